@@ -1,0 +1,112 @@
+//! Bevy plugins for worlds that are wet, solid and wired, on one fixed tick.
+//!
+//! ```no_run
+//! use bevy::prelude::*;
+//! use bevy_sluice::prelude::*;
+//!
+//! App::new().add_plugins((DefaultPlugins, SluicePlugins::default())).run();
+//! ```
+//!
+//! | Feature | Brings |
+//! | --- | --- |
+//! | `wetmap` | Liquid that runs and dries on surfaces. |
+//! | `materials` | Friction and bounce with combine modes. It implies `rapier`. |
+//! | `water` | Seas, lakes, rivers, canals, pools and lava. |
+//! | `wiring` | Circuits. |
+//! | `render` | Everything drawn. Without it there is no renderer in the tree, which suits a server. |
+//! | `rapier` | Rapier on the tick, and wiring's touches, projectiles and blocks. |
+//!
+//! All are on by default.
+
+use bevy::{app::PluginGroupBuilder, asset::AssetPath, prelude::*};
+
+pub use bevy_sluice_core as core;
+#[cfg(feature = "materials")]
+pub use bevy_sluice_materials as materials;
+#[cfg(feature = "water")]
+pub use bevy_sluice_water as water;
+#[cfg(feature = "wetmap")]
+pub use bevy_sluice_wetmap as wetmap;
+#[cfg(feature = "wiring")]
+pub use bevy_sluice_wiring as wiring;
+
+/// The names that most games need. None collides with Bevy's prelude or Rapier's.
+pub mod prelude {
+    #[cfg(feature = "rapier")]
+    pub use crate::SluiceRapierPlugin;
+    #[cfg(feature = "materials")]
+    pub use crate::materials::{CombineMode, CombinePriority, PhysicsMaterial};
+    #[cfg(all(feature = "water", feature = "render"))]
+    pub use crate::water::WaterMirror;
+    #[cfg(feature = "water")]
+    pub use crate::water::{
+        LiquidGrid, Swimmer, WaterBed, WaterBody, WaterHour, WaterKind, WaterLane, WaterLanes,
+        WaterProfile, WaterQuality, WaterQuery, WaterShape, WaterWind,
+    };
+    #[cfg(feature = "wetmap")]
+    pub use crate::wetmap::{Paint, WetCanvas, WetSettings};
+    #[cfg(feature = "wiring")]
+    pub use crate::wiring::{
+        Action, Circuit, CircuitSource, Effect, Interact, OutputFormula, Signals, Wire, Wiring,
+    };
+    pub use crate::{
+        SluicePlugins,
+        core::{SluiceSystems, SluiceTick, file::FileError, sluice_ready},
+    };
+}
+
+/// Every plugin whose cargo feature is on.
+///
+/// Without a renderer it needs only `MinimalPlugins`, `TransformPlugin` and `AssetPlugin`.
+#[derive(Default)]
+pub struct SluicePlugins {
+    settings: Option<AssetPath<'static>>,
+}
+
+impl SluicePlugins {
+    /// Loads a settings file from the assets folder, and follows its edits.
+    pub fn with_settings(mut self, path: impl Into<AssetPath<'static>>) -> Self {
+        self.settings = Some(path.into());
+        self
+    }
+}
+
+impl PluginGroup for SluicePlugins {
+    fn build(self) -> PluginGroupBuilder {
+        let group = PluginGroupBuilder::start::<Self>().add(core::SluiceCorePlugin);
+        #[cfg(feature = "rapier")]
+        let group = group.add(SluiceRapierPlugin);
+        #[cfg(feature = "materials")]
+        let group = group.add(materials::MaterialsPlugin);
+        #[cfg(feature = "wetmap")]
+        let group = group.add(wetmap::WetmapPlugin);
+        #[cfg(feature = "water")]
+        let group = group.add(water::WaterPlugin);
+        #[cfg(all(feature = "water", feature = "render"))]
+        let group = group.add(water::EnhancedWaterPlugin);
+        #[cfg(feature = "wiring")]
+        let group = group.add(wiring::WiringPlugin);
+        match self.settings {
+            Some(path) => group.add(core::SettingsPlugin::new(path)),
+            None => group,
+        }
+    }
+}
+
+/// The member of [`SluicePlugins`] that brings Rapier, set up for the tick and for materials.
+///
+/// An app that adds Rapier itself disables it: `SluicePlugins::default().build().disable::<SluiceRapierPlugin>()`.
+#[cfg(feature = "rapier")]
+#[derive(Default)]
+pub struct SluiceRapierPlugin;
+
+#[cfg(feature = "rapier")]
+impl Plugin for SluiceRapierPlugin {
+    fn build(&self, app: &mut App) {
+        #[cfg(feature = "materials")]
+        let rapier = core::RapierTickPlugin::<materials::MaterialHooks>::default();
+        #[cfg(not(feature = "materials"))]
+        let rapier: core::RapierTickPlugin = default();
+        app.add_plugins(rapier);
+    }
+}

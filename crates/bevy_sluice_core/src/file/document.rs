@@ -1,0 +1,200 @@
+//! A file that is well-formed RON, and the typed values in it.
+
+use std::ops::Range;
+
+use annotate_snippets::Level;
+use ron::{Error as RonError, error::Position, extensions::Extensions};
+use serde::de::DeserializeOwned;
+
+use super::{
+    FileError, MAX_BYTES, Problem,
+    decode::{Decoded, decode},
+    outline::Outline,
+};
+
+/// The decoded and checked text of a RON file.
+pub struct Document {
+    name: String,
+    text: String,
+    outline: Outline,
+}
+
+impl Document {
+    /// Reads a file's bytes. `name` appears in errors.
+    pub fn new(name: impl Into<String>, bytes: &[u8]) -> Result<Self, FileError> {
+        let name = name.into();
+        if bytes.len() > MAX_BYTES {
+            let cause = format!("the file is over the limit of {} MiB", MAX_BYTES >> 20);
+            return Err(FileError::new(name, cause));
+        }
+        let Decoded { text, is_lossy } = decode(bytes);
+        match Outline::new(&text, is_lossy) {
+            Ok(outline) => Ok(Self {
+                name,
+                text,
+                outline,
+            }),
+            Err((span, problem)) => Err(FileError::at(Level::ERROR, &name, &text, span, problem)),
+        }
+    }
+
+    /// The name that errors give.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The file's `version`, which is 1 if absent. One above `newest` is an error.
+    pub fn version(&self, newest: u32) -> Result<u32, FileError> {
+        let version = self.parse_field("version")?.unwrap_or(1);
+        let problem = if version == 0 {
+            Problem::new("there is no version 0: the first is 1")
+        } else if version > newest {
+            Problem::new(format!(
+                "version {version} is newer than this build, which reads up to {newest}"
+            ))
+            .with_hint("update bevy_sluice to open this file")
+        } else {
+            return Ok(version);
+        };
+        Err(self.error(problem.within("version")))
+    }
+
+    /// Parses the whole file. An empty one is read as `()`.
+    ///
+    /// A variant that wraps a struct is written with one pair of brackets: `Variant(field: 1)`.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, FileError> {
+        match self.outline.root() {
+            Some(root) => self.parse_span(root.value()),
+            None => ron::from_str("()").map_err(|error| {
+                FileError::new(&self.name, format!("the file is empty: {}", error.code))
+            }),
+        }
+    }
+
+    /// Parses one outermost field, if the file has it.
+    pub(crate) fn parse_field<T: DeserializeOwned>(
+        &self,
+        name: &str,
+    ) -> Result<Option<T>, FileError> {
+        self.outline
+            .fields()
+            .find(|field| field.key().is_some_and(|key| &self.text[key] == name))
+            .map(|field| self.parse_span(field.value()))
+            .transpose()
+    }
+
+    /// The keys of the outermost struct.
+    pub(crate) fn field_names(&self) -> Result<Vec<&str>, FileError> {
+        self.outline
+            .fields()
+            .map(|field| match field.key() {
+                Some(key) if self.text[key.clone()].starts_with('"') => {
+                    Err(self.error_at(key, Problem::new("a field's name takes no quotes")))
+                }
+                Some(key) => Ok(&self.text[key]),
+                None => Err(self.error_at(field.value(), Problem::new("expected `name: value`"))),
+            })
+            .collect()
+    }
+
+    /// Gives a problem its place in the file.
+    pub fn error(&self, problem: Problem) -> FileError {
+        self.error_at(self.locate(&problem), problem)
+    }
+
+    /// The same, as the text of a warning.
+    pub fn warning(&self, problem: Problem) -> String {
+        let span = self.locate(&problem);
+        FileError::at(Level::WARNING, &self.name, &self.text, span, problem).to_string()
+    }
+
+    fn locate(&self, problem: &Problem) -> Range<usize> {
+        let node = self.outline.follow(&self.text, problem.path.iter().rev());
+        node.map_or(0..0, |node| {
+            let key = node.key().filter(|_| problem.is_on_key);
+            key.unwrap_or(node.value())
+        })
+    }
+
+    fn error_at(&self, span: Range<usize>, problem: Problem) -> FileError {
+        FileError::at(Level::ERROR, &self.name, &self.text, span, problem)
+    }
+
+    fn parse_span<T: DeserializeOwned>(&self, span: Range<usize>) -> Result<T, FileError> {
+        let source = &self.text[span.clone()];
+        ron::Options::default()
+            .with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES)
+            // The outline has already enforced `MAX_DEPTH`.
+            .without_recursion_limit()
+            .from_str(source)
+            .map_err(|error| {
+                let start = span.start + offset_of(source, error.span.start);
+                let end = span.start + offset_of(source, error.span.end);
+                self.explain(error.code, start.min(end)..end)
+            })
+    }
+
+    fn explain(&self, error: RonError, span: Range<usize>) -> FileError {
+        let unknown = |kind, found: &str, valid: &[&str]| {
+            let start = self.text[..span.end].rfind(found).unwrap_or(span.start);
+            let problem = Problem::unknown(kind, found, valid.iter().copied());
+            self.error_at(start..span.end, problem)
+        };
+        let value = self
+            .outline
+            .around(span.end)
+            .map_or(span.clone(), |node| node.value());
+        let is_fraction = self.text[value.clone()].parse::<f64>().is_ok()
+            && self.text[value.clone()].contains(['.', 'e', 'E']);
+        let (span, cause) = match &error {
+            RonError::NoSuchStructField {
+                expected, found, ..
+            } => return unknown("field", found, expected),
+            RonError::NoSuchEnumVariant {
+                expected, found, ..
+            } => return unknown("name", found, expected),
+            RonError::ExpectedDifferentStructName { expected, found } => {
+                return unknown("name", found, &[expected]);
+            }
+            RonError::MissingStructField { field, .. } => {
+                (value, format!("the field `{field}` is missing"))
+            }
+            RonError::IntegerOutOfBounds | RonError::InvalidValueForType { .. }
+                if self.text[value.clone()].parse::<f64>().is_ok() =>
+            {
+                (value, "this number is out of range".to_owned())
+            }
+            RonError::ExpectedComma
+            | RonError::TrailingCharacters
+            | RonError::InvalidIntegerDigit { .. }
+                if is_fraction =>
+            {
+                (value, "expected a whole number".to_owned())
+            }
+            _ => {
+                // `ron` starts a span at the token before the one at fault.
+                let start = span.start.max(value.start).min(span.end);
+                let mut cause = error.to_string();
+                if let Some(first) = cause.get_mut(..1) {
+                    first.make_ascii_lowercase();
+                }
+                (start..span.end, cause)
+            }
+        };
+        self.error_at(span, Problem::new(cause))
+    }
+}
+
+fn offset_of(source: &str, position: Position) -> usize {
+    let lines = source.split_inclusive('\n');
+    let line_start: usize = lines
+        .take(position.line.saturating_sub(1))
+        .map(str::len)
+        .sum();
+    let line = source[line_start..].chars();
+    let in_line: usize = line
+        .take(position.col.saturating_sub(1))
+        .map(char::len_utf8)
+        .sum();
+    line_start + in_line
+}

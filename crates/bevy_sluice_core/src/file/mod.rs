@@ -1,0 +1,29 @@
+//! The reader that every RON format shares.
+//!
+//! Bytes are decoded as editors save them, then outlined, which catches what `ron` lets through and
+//! maps each value to its place in the text. A format parses the [`Document`] with serde and reports
+//! anything else as a [`Problem`], which the document turns into a [`FileError`] with a position.
+
+mod decode;
+mod document;
+mod error;
+mod loader;
+mod outline;
+mod problem;
+mod scanner;
+mod watch;
+
+pub use document::Document;
+pub use error::FileError;
+pub(crate) use loader::register;
+pub use loader::{RonAsset, load_file};
+pub use problem::{Problem, Step};
+
+/// The largest file that is read, in bytes.
+pub const MAX_BYTES: usize = 64 << 20;
+
+/// How deep brackets may nest. Parsing recurses, and must fit a loader thread's stack unoptimised.
+pub const MAX_DEPTH: usize = 128;
+
+/// The most values, fields and list items together that one file may hold.
+pub const MAX_VALUES: usize = 8_000_000;

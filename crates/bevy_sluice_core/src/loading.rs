@@ -1,0 +1,80 @@
+//! Whether everything that the simulation depends on has arrived.
+
+use std::marker::PhantomData;
+
+use bevy::{
+    ecs::{lifecycle::HookContext, system::SystemParam, world::DeferredWorld},
+    prelude::*,
+    world_serialization::{WorldAssetRoot, WorldInstance, WorldInstanceSpawner},
+};
+
+/// A run condition: true once every file and mesh that the plugins wait for has loaded or failed.
+///
+/// Ticks run while files load. For a run that repeats exactly, pause virtual time until this holds.
+pub fn sluice_ready(loading: Loading) -> bool {
+    loading.is_done()
+}
+
+/// [`sluice_ready`], for use inside a system.
+#[derive(SystemParam)]
+pub struct Loading<'w> {
+    pending: Res<'w, PendingCount>,
+}
+
+impl Loading<'_> {
+    /// True once nothing is [`Pending`].
+    pub fn is_done(&self) -> bool {
+        self.pending.0 == 0
+    }
+}
+
+#[derive(Resource, Default)]
+pub struct PendingCount(usize);
+
+/// Keeps [`sluice_ready`] false while it is on an entity. `Subject` tells one wait from another.
+#[derive(Component)]
+#[component(storage = "SparseSet", on_add = count_in, on_remove = count_out)]
+pub struct Pending<Subject: 'static>(PhantomData<fn() -> Subject>);
+
+impl<Subject> Default for Pending<Subject> {
+    fn default() -> Self {
+        Self(PhantomData)
+    }
+}
+
+fn count_in(mut world: DeferredWorld, _: HookContext) {
+    if let Some(mut pending) = world.get_resource_mut::<PendingCount>() {
+        pending.0 += 1;
+    }
+}
+
+fn count_out(mut world: DeferredWorld, _: HookContext) {
+    if let Some(mut pending) = world.get_resource_mut::<PendingCount>() {
+        pending.0 = pending.0.saturating_sub(1);
+    }
+}
+
+/// Tells whether the scenes at and under an entity have spawned.
+#[derive(SystemParam)]
+pub struct Scenes<'w, 's> {
+    roots: Query<'w, 's, (&'static WorldAssetRoot, Option<&'static WorldInstance>)>,
+    children: Query<'w, 's, &'static Children>,
+    spawner: Option<Res<'w, WorldInstanceSpawner>>,
+    server: Res<'w, AssetServer>,
+}
+
+impl Scenes<'_, '_> {
+    /// True while a scene at or under `entity` is still to come. One that failed to load is not.
+    pub fn are_loading(&self, entity: Entity) -> bool {
+        let Some(spawner) = &self.spawner else {
+            return false;
+        };
+        std::iter::once(entity)
+            .chain(self.children.iter_descendants(entity))
+            .filter_map(|member| self.roots.get(member).ok())
+            .any(|(root, instance)| {
+                !instance.is_some_and(|instance| spawner.instance_is_ready(**instance))
+                    && !self.server.load_state(&root.0).is_failed()
+            })
+    }
+}

@@ -1,0 +1,123 @@
+//! Rapier on the tick.
+
+use std::{any::TypeId, marker::PhantomData};
+
+use bevy::{
+    ecs::system::SystemParamItem,
+    prelude::*,
+    transform::systems::{mark_dirty_trees, propagate_parent_transforms, sync_simple_transforms},
+};
+use bevy_rapier3d::prelude::*;
+
+use crate::{Digest, SluiceAppExt, SluiceCorePlugin, SluiceSystems};
+
+/// Adds Rapier, stepping once per tick in [`SluiceSystems::Physics`], with `Hooks` as its hooks.
+pub struct RapierTickPlugin<Hooks = NoUserData>(PhantomData<fn() -> Hooks>);
+
+impl<Hooks> Default for RapierTickPlugin<Hooks> {
+    fn default() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<Hooks> Plugin for RapierTickPlugin<Hooks>
+where
+    Hooks: 'static + BevyPhysicsHooks,
+    for<'w, 's> SystemParamItem<'w, 's, Hooks>: BevyPhysicsHooks,
+{
+    fn build(&self, app: &mut App) {
+        app.add_plugins(SluiceCorePlugin);
+        add_rapier::<Hooks>(app);
+    }
+}
+
+/// Has Rapier added with `Hooks` at start-up if nothing else has added it, so a plugin works alone.
+pub fn request_rapier<Hooks>(app: &mut App)
+where
+    Hooks: 'static + BevyPhysicsHooks,
+    for<'w, 's> SystemParamItem<'w, 's, Hooks>: BevyPhysicsHooks,
+{
+    let needs_hooks = TypeId::of::<Hooks>() != TypeId::of::<NoUserData>();
+    if needs_hooks || !app.world().contains_resource::<RequestedRapier>() {
+        app.insert_resource(RequestedRapier(add_rapier::<Hooks>));
+    }
+}
+
+#[derive(Resource)]
+struct RequestedRapier(fn(&mut App));
+
+pub(crate) fn add_requested_rapier(app: &mut App) {
+    let requested = app.world_mut().remove_resource::<RequestedRapier>();
+    // Rapier's plugin is generic, so it is known by a resource that it always adds.
+    let has_rapier = app
+        .world()
+        .contains_resource::<Messages<ContactForceEvent>>();
+    if let (Some(RequestedRapier(add)), false) = (requested, has_rapier) {
+        add(app);
+    }
+}
+
+fn add_rapier<Hooks>(app: &mut App)
+where
+    Hooks: 'static + BevyPhysicsHooks,
+    for<'w, 's> SystemParamItem<'w, 's, Hooks>: BevyPhysicsHooks,
+{
+    let step = one_step(app.world().resource::<Time<Fixed>>(), 1);
+    // Rapier inserts its messages without registering them, so they would never be cleared.
+    app.add_message::<CollisionEvent>()
+        .add_message::<ContactForceEvent>()
+        .add_message::<MassModifiedEvent>()
+        .insert_resource(step)
+        .add_plugins(RapierPhysicsPlugin::<Hooks>::default().in_fixed_schedule())
+        .add_systems(
+            FixedUpdate,
+            (
+                // Bevy marks moved trees once a frame, which leaves children stale between ticks.
+                (follow_tick_rate, mark_dirty_trees).before(PhysicsSet::SyncBackend),
+                (
+                    mark_dirty_trees,
+                    propagate_parent_transforms,
+                    sync_simple_transforms,
+                )
+                    .chain()
+                    .after(PhysicsSet::Writeback),
+            )
+                .in_set(SluiceSystems::Physics),
+        );
+}
+
+/// Puts Rapier in its stage, also when the app adds Rapier itself.
+pub(crate) fn order_rapier(app: &mut App) {
+    app.add_digest("bodies", digest_bodies).configure_sets(
+        FixedUpdate,
+        (
+            PhysicsSet::SyncBackend,
+            PhysicsSet::StepSimulation,
+            PhysicsSet::Writeback,
+        )
+            .in_set(SluiceSystems::Physics),
+    );
+}
+
+fn one_step(time: &Time<Fixed>, substeps: usize) -> TimestepMode {
+    let dt = time.timestep().as_secs_f32();
+    TimestepMode::Fixed { dt, substeps }
+}
+
+fn follow_tick_rate(time: Res<Time<Fixed>>, mut mode: ResMut<TimestepMode>) {
+    let substeps = match *mode {
+        TimestepMode::Fixed { substeps, .. } => substeps,
+        _ => 1,
+    };
+    mode.set_if_neq(one_step(&time, substeps));
+}
+
+fn digest_bodies(world: &mut World, digest: &mut Digest) {
+    let mut bodies = world.query_filtered::<(Entity, &Transform), With<RigidBody>>();
+    for (entity, transform) in bodies.iter(world) {
+        digest.entity(world, entity, |digest| {
+            digest.floats(&transform.translation.to_array());
+            digest.floats(&transform.rotation.to_array());
+        });
+    }
+}

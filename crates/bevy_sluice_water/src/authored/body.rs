@@ -1,0 +1,124 @@
+//! A body of water, its shape, and the things that it takes notice of.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{LiquidGrid, WaterKind, WaterProfile};
+
+/// Water or lava whose mean level is this entity's height.
+///
+/// The shape follows the entity's position, its turn about Y and its scale. A surface is always level,
+/// so any tilt is ignored. A body that cannot be used is left out, with one warning that says why.
+#[derive(Component, Reflect, Clone, Debug, Default)]
+#[reflect(Component, Default)]
+#[require(Transform)]
+#[non_exhaustive]
+pub struct WaterBody {
+    /// Which built-in profile it has, unless `profile` is set.
+    pub kind: WaterKind,
+    /// Where it lies.
+    pub shape: WaterShape,
+    /// A profile of the game's own. Until it has loaded, `kind` stands in.
+    pub profile: Option<Handle<WaterProfile>>,
+    /// The current in m/s along the entity's X and Z. A grid's own flows add to it.
+    pub flow: Vec2,
+}
+
+impl WaterBody {
+    /// Still water of a kind and shape.
+    pub fn new(kind: WaterKind, shape: WaterShape) -> Self {
+        Self {
+            kind,
+            shape,
+            ..default()
+        }
+    }
+
+    /// An ocean to the horizon.
+    pub fn sea() -> Self {
+        Self::default()
+    }
+
+    /// Uses a profile in place of the kind's.
+    pub fn with_profile(mut self, profile: Handle<WaterProfile>) -> Self {
+        self.profile = Some(profile);
+        self
+    }
+
+    /// Sets the current.
+    pub fn with_flow(mut self, flow: Vec2) -> Self {
+        self.flow = flow;
+        self
+    }
+}
+
+/// The extent of a body, in metres along its entity's X and Z. Let it reach a little into its banks.
+#[derive(Reflect, Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
+#[reflect(Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum WaterShape {
+    /// Everywhere, out to the horizon.
+    #[default]
+    Sea,
+    /// A rectangle of this size, centred on the entity.
+    Rectangle(Vec2),
+    /// The inside of 3 to 4096 corners, in either winding. Its sides must not cross.
+    Polygon(Vec<Vec2>),
+    /// Level data, with its first vertex on the entity.
+    Grid(LiquidGrid),
+}
+
+/// Marks the meshes at and under this entity as terrain, which waves feel and surf breaks on.
+///
+/// The highest marked surface at each place is the bed, so leave bridges, roofs and hulls unmarked.
+/// Moving terrain has the depths measured anew, which is slow.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Component, Default)]
+#[require(Transform)]
+pub struct WaterBed;
+
+/// Makes wake foam and rings while this entity is at the surface, and bobs it with the swell.
+///
+/// The bob is visual: it moves `GlobalTransform` for drawing only, and never `Transform`.
+#[derive(Component, Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
+#[reflect(Component, Default, Serialize, Deserialize)]
+#[require(Transform)]
+#[non_exhaustive]
+pub struct Swimmer {
+    /// Half its width at the waterline, in metres.
+    pub radius: f32,
+    /// How far above or below the mean level its origin may be while it swims, in metres.
+    pub reach: f32,
+    /// Whether it bobs and leans.
+    pub bobs: bool,
+}
+
+impl Default for Swimmer {
+    fn default() -> Self {
+        Self {
+            radius: 0.35,
+            reach: 1.5,
+            bobs: true,
+        }
+    }
+}
+
+impl Swimmer {
+    /// Sets the radius.
+    pub fn with_radius(mut self, radius: f32) -> Self {
+        self.radius = radius;
+        self
+    }
+
+    /// Sets the reach.
+    pub fn with_reach(mut self, reach: f32) -> Self {
+        self.reach = reach;
+        self
+    }
+
+    /// Turns the bob on or off.
+    pub fn with_bob(mut self, bobs: bool) -> Self {
+        self.bobs = bobs;
+        self
+    }
+}

@@ -1,0 +1,44 @@
+//! What a game says about its water: components, resources, profiles and the settings section.
+
+mod body;
+mod grid;
+mod lava;
+mod palette;
+mod profile;
+mod quality;
+mod settings;
+mod wind;
+
+use bevy::prelude::*;
+use bevy_sluice_core::SluiceAppExt;
+
+pub use body::{Swimmer, WaterBed, WaterBody, WaterShape};
+pub use grid::{GridFill, LiquidGrid};
+pub use lava::{LavaBloom, LavaGlow};
+pub use palette::{PaletteKey, WaterHour, WaterPalette};
+pub use profile::{WaterKind, WaterProfile};
+pub use quality::{WaterLane, WaterLanes, WaterQuality};
+pub use wind::WaterWind;
+
+pub(crate) fn plugin(app: &mut App) {
+    if let Some(quality) = WaterQuality::from_environment() {
+        app.insert_resource(quality);
+    }
+    app.register_type::<(WaterBody, WaterBed, Swimmer)>()
+        .register_type::<(
+            WaterQuality,
+            WaterLanes,
+            WaterWind,
+            WaterHour,
+            WaterPalette,
+            LavaGlow,
+        )>()
+        .init_resource::<WaterQuality>()
+        .init_resource::<WaterLanes>()
+        .init_resource::<WaterWind>()
+        .init_resource::<WaterHour>()
+        .init_resource::<WaterPalette>()
+        .init_resource::<LavaGlow>()
+        .init_ron_asset::<WaterProfile>()
+        .add_settings_section::<settings::WaterSettings>();
+}

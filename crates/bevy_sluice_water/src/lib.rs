@@ -1,0 +1,48 @@
+//! Seas, lakes, rivers, canals, pools and lava, with waves that the CPU can query.
+//!
+//! Spawn a [`WaterBody`], and mark the terrain under it with [`WaterBed`]. [`WaterWind`] raises the
+//! waves, [`WaterQuery`] tells where the surface is, and [`WaterQuality`] chooses how it is drawn.
+//!
+//! [`WaterPlugin`] simulates and draws the Classic tier. `EnhancedWaterPlugin` adds the other two.
+//!
+//! The Enhanced tier follows the design of the enhanced water in
+//! [benilla](https://github.com/samwhosung/benilla), whose own reference is the water of
+//! [WarcraftXL](https://github.com/WarcraftXL), by iThorgrim. It shares no code with either.
+
+mod authored;
+mod model;
+mod query;
+#[cfg(feature = "render")]
+mod render;
+mod systems;
+
+use bevy::prelude::*;
+use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin};
+
+pub use authored::{
+    GridFill, LavaBloom, LavaGlow, LiquidGrid, PaletteKey, Swimmer, WaterBed, WaterBody, WaterHour,
+    WaterKind, WaterLane, WaterLanes, WaterPalette, WaterProfile, WaterQuality, WaterShape,
+    WaterWind,
+};
+pub use query::{WaterQuery, WaterSample};
+#[cfg(feature = "render")]
+pub use render::{EnhancedWaterPlugin, WaterMirror};
+
+/// Simulates every [`WaterBody`] and, with a renderer, draws it as [`WaterQuality::Classic`].
+#[derive(Default)]
+pub struct WaterPlugin;
+
+impl Plugin for WaterPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_plugins((SluiceCorePlugin, authored::plugin, systems::plugin));
+        #[cfg(feature = "render")]
+        app.register_required_components::<WaterBody, Visibility>();
+    }
+
+    /// Late, so that Bevy's own plugins come first wherever they stand in the list.
+    fn finish(&self, app: &mut App) {
+        app.init_asset_if_absent::<Mesh>();
+        #[cfg(feature = "render")]
+        render::add_classic(app);
+    }
+}

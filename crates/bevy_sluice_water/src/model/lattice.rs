@@ -1,0 +1,59 @@
+//! Four floats at each vertex of a square lattice, read the same way by the CPU and the shaders.
+
+use bevy::math::{UVec2, Vec2, Vec4};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Lattice {
+    /// The place of the first vertex.
+    pub corner: Vec2,
+    pub spacing: f32,
+    /// Vertices along each side.
+    pub size: UVec2,
+    pub values: Vec<[f32; 4]>,
+}
+
+impl Lattice {
+    pub fn from_fn(
+        corner: Vec2,
+        spacing: f32,
+        size: UVec2,
+        value: impl FnMut(usize) -> [f32; 4],
+    ) -> Self {
+        Self {
+            corner,
+            spacing,
+            size,
+            values: (0..size.element_product() as usize).map(value).collect(),
+        }
+    }
+
+    /// One value for the whole plane.
+    pub fn constant(value: [f32; 4]) -> Self {
+        Self::from_fn(Vec2::ZERO, 1.0, UVec2::ONE, |_| value)
+    }
+
+    pub fn index(&self, vertex: UVec2) -> usize {
+        (vertex.y * self.size.x + vertex.x) as usize
+    }
+
+    pub fn vertex(&self, index: usize) -> UVec2 {
+        UVec2::new(index as u32 % self.size.x, index as u32 / self.size.x)
+    }
+
+    pub fn extent(&self) -> Vec2 {
+        (self.size - 1).as_vec2() * self.spacing
+    }
+
+    /// The value of the nearest vertex on the lattice.
+    pub fn at(&self, vertex: UVec2) -> Vec4 {
+        self.values[self.index(vertex.min(self.size - 1))].into()
+    }
+
+    /// Bilinear, and held at the border beyond it.
+    pub fn sample(&self, from_corner: Vec2) -> Vec4 {
+        let place = (from_corner / self.spacing).clamp(Vec2::ZERO, (self.size - 1).as_vec2());
+        let (cell, share) = (place.as_uvec2(), place.fract());
+        let row = |first: UVec2| self.at(first).lerp(self.at(first + UVec2::X), share.x);
+        row(cell).lerp(row(cell + UVec2::Y), share.y)
+    }
+}

@@ -1,0 +1,28 @@
+//! Waves, shapes and depths, in plain Rust with no `World`.
+
+mod bed;
+mod dispersion;
+mod footprint;
+mod lattice;
+mod polygon;
+mod sea;
+mod shoreline;
+mod spectrum;
+mod surf;
+mod surface;
+mod waves;
+
+pub(crate) use bed::{BedMap, BedSurvey};
+pub(crate) use footprint::{Footprint, Placement};
+pub(crate) use lattice::Lattice;
+pub(crate) use sea::Sea;
+#[cfg(feature = "render")]
+pub(crate) use spectrum::BANDS;
+pub(crate) use surface::Surface;
+pub(crate) use waves::WaveTable;
+
+/// Hermite's ease from 0 at `low` to 1 at `high`, as WGSL has it.
+pub(crate) fn smoothstep(low: f32, high: f32, value: f32) -> f32 {
+    let share = ((value - low) / (high - low)).clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}

@@ -1,0 +1,139 @@
+//! The state that all bodies share: the time, and the wind as the waves have felt it so far.
+
+use bevy::math::{DVec2, Vec2};
+use bevy_sluice_core::Digest;
+
+use super::smoothstep;
+use crate::WaterWind;
+
+/// In m/s². Any faster, and the sea would rise quicker than its own waves move.
+const WIND_ACCELERATION: f32 = 0.75;
+
+/// A band cannot turn without its phase racing far out, so it fades, turns unseen and comes back.
+const FADE_SECONDS: f32 = 2.5;
+
+/// Bands turn in this many shifts, so that most of the sea is always there.
+pub(super) const SHIFTS: usize = 3;
+
+/// Headings are whole steps, so that a settled sea does not depend on how the wind got there.
+const HEADING_STEP_DEGREES: f32 = 5.0;
+
+/// Gust patterns cross the water at about this share of the wind's speed.
+const GUST_SPEED_SHARE: f32 = 0.2;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Shift {
+    pub heading_degrees: f32,
+    presence: f32,
+}
+
+impl Shift {
+    /// The share of their amplitude that this shift's bands have.
+    pub fn strength(self) -> f32 {
+        smoothstep(0.0, 1.0, self.presence)
+    }
+}
+
+/// What the waves are made from. While this holds still, so do the wave tables.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct FeltWind {
+    pub(super) speed: f32,
+    pub(super) shifts: [Shift; SHIFTS],
+}
+
+impl FeltWind {
+    pub(super) fn steady(wind: WaterWind) -> Self {
+        let shift = Shift {
+            heading_degrees: heading_of(wind),
+            presence: 1.0,
+        };
+        Self {
+            speed: wind.speed,
+            shifts: [shift; SHIFTS],
+        }
+    }
+
+    /// The way that the waves run. It is shorter than 1 while they turn.
+    pub(super) fn heading(&self) -> Vec2 {
+        let parts = self
+            .shifts
+            .map(|shift| Vec2::from_angle(shift.heading_degrees.to_radians()) * shift.strength());
+        parts.iter().sum::<Vec2>() / SHIFTS as f32
+    }
+}
+
+fn heading_of(wind: WaterWind) -> f32 {
+    ((wind.direction / HEADING_STEP_DEGREES).round() * HEADING_STEP_DEGREES).rem_euclid(360.0)
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Sea {
+    pub seconds: f64,
+    pub wind: FeltWind,
+    /// The shift whose turn it is to follow the wind.
+    turning: usize,
+    is_fading_out: bool,
+    /// How far the gusts had been carried by `gusts_since`, which is when the wind last changed.
+    gusts_before: DVec2,
+    gusts_since: f64,
+}
+
+impl Sea {
+    /// The sea after `wind` has blown for ever.
+    pub fn settled(wind: WaterWind, seconds: f64) -> Self {
+        Self {
+            seconds,
+            wind: FeltWind::steady(wind),
+            turning: 0,
+            is_fading_out: false,
+            gusts_before: DVec2::ZERO,
+            gusts_since: 0.0,
+        }
+    }
+
+    /// Moves on to `seconds`, by a tick of `step` seconds.
+    pub fn advance(&mut self, wind: WaterWind, seconds: f64, step: f32) {
+        if self.wind != FeltWind::steady(wind) {
+            self.gusts_before = self.gusts_carried(self.seconds);
+            self.gusts_since = self.seconds;
+            self.ease_toward(wind, step);
+        }
+        self.seconds = seconds;
+    }
+
+    fn ease_toward(&mut self, wind: WaterWind, step: f32) {
+        let FeltWind { speed, shifts } = &mut self.wind;
+        *speed = wind.speed.clamp(
+            *speed - WIND_ACCELERATION * step,
+            *speed + WIND_ACCELERATION * step,
+        );
+
+        let heading = heading_of(wind);
+        // Shifts take strict turns, or a wind that keeps veering would never get past the first.
+        let shift = &mut shifts[self.turning];
+        if shift.presence == 1.0 {
+            self.is_fading_out = shift.heading_degrees != heading;
+        }
+        let change = if self.is_fading_out { -step } else { step };
+        shift.presence = (shift.presence + change / FADE_SECONDS).clamp(0.0, 1.0);
+        if shift.presence == 0.0 {
+            shift.heading_degrees = heading;
+            self.is_fading_out = false;
+        } else if shift.presence == 1.0 {
+            self.turning = (self.turning + 1) % SHIFTS;
+        }
+    }
+
+    /// How far the wind has carried its gust patterns, in metres.
+    pub fn gusts_carried(&self, seconds: f64) -> DVec2 {
+        let velocity = self.wind.heading() * self.wind.speed * GUST_SPEED_SHARE;
+        self.gusts_before + velocity.as_dvec2() * (seconds - self.gusts_since)
+    }
+
+    pub fn digest(&self, digest: &mut Digest) {
+        digest.floats(&[self.wind.speed]);
+        for shift in self.wind.shifts {
+            digest.floats(&[shift.heading_degrees, shift.presence]);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The fixed ladder of wave bands, and how much of each a wind raises.
+//!
+//! The wind changes only amplitudes. If it changed a wavelength, phases far from the origin would race.
+
+use std::f64::consts::TAU;
+
+use super::{dispersion::GRAVITY, smoothstep};
+
+/// From 400 m down to 12 cm.
+pub(crate) const BANDS: usize = 48;
+const LONGEST_M: f64 = 400.0;
+const LENGTH_RATIO: f64 = 1.188;
+
+/// Five vertices at the mesh's base spacing. Shorter bands only shade.
+pub(super) const SHORTEST_DISPLACING_M: f32 = 2.5;
+
+/// The Pierson-Moskowitz constants, with α raised from 0.0081 so that Hs = 0.22·U²/g for the wind at 10 m.
+const ALPHA: f64 = 0.0094;
+const BETA: f64 = 0.74;
+
+/// Taken off every band's steepness, so that the negligible ones are exactly 0 and can be left out.
+const NEGLIGIBLE_STEEPNESS: f32 = 0.001;
+
+pub(super) fn wavelength(band: usize) -> f64 {
+    LONGEST_M / libm::pow(LENGTH_RATIO, band as f64)
+}
+
+/// The length of the most energetic wave of a fully developed sea.
+pub(super) fn peak_wavelength(wind_speed: f32) -> f32 {
+    0.83 * wind_speed * wind_speed
+}
+
+/// Amplitude times wavenumber, in a fully developed sea.
+pub(super) fn steepness(wavelength: f64, wind_speed: f32) -> f32 {
+    let age = GRAVITY * wavelength / (TAU * f64::from(wind_speed * wind_speed));
+    let squared = (ALPHA * libm::log(LENGTH_RATIO) * libm::exp(-BETA * age * age)) as f32;
+    // The spectrum's tail ignores the wind, but Cox and Munk found that slopes grow with it.
+    let ripple = 1.0 - smoothstep(1.0, SHORTEST_DISPLACING_M, wavelength as f32);
+    let roughening = 1.0 + ripple * ((wind_speed / 5.5).min(2.5) - 1.0);
+    ((squared * roughening).sqrt() - NEGLIGIBLE_STEEPNESS).max(0.0)
+}
+
+/// Degrees between a band and the wind. Short waves scatter wider, and no two neighbours run alike.
+pub(super) fn bearing(band: usize) -> f32 {
+    let spread = 28.0 + 62.0 * band as f32 / BANDS as f32;
+    spread * (2.0 * (band as f32 * 0.618_034 + 0.3).fract() - 1.0)
+}
+
+/// A band's phase at the origin at time 0, in turns.
+pub(super) fn first_phase(band: usize) -> f64 {
+    ((band * band) as f64 * 0.754_877_666).fract()
+}
+
+/// The share of the open sea under whitecaps, by Monahan and O'Muircheartaigh.
+pub(super) fn whitecap_share(wind_speed: f32) -> f32 {
+    3.84e-6 * libm::powf(wind_speed, 3.41)
+}

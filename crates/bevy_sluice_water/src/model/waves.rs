@@ -1,0 +1,182 @@
+//! One body's wave table, and the sum over it. `waves.wgsl` does the same sum over the same table.
+
+use std::f64::consts::TAU;
+
+use bevy::math::{DVec2, Vec2, Vec3, Vec3Swizzles, ops};
+
+use super::{
+    bed::Shore,
+    dispersion::deep_frequency,
+    sea::{FeltWind, SHIFTS},
+    smoothstep,
+    spectrum::{self, BANDS, SHORTEST_DISPLACING_M},
+    surf::{LocalSurf, Surf},
+};
+use crate::{WaterProfile, WaterWind};
+
+/// The draught that stirs an indoor pool.
+const INDOOR_WIND: WaterWind = WaterWind::new(5.0, 0.0);
+
+/// A train of waves: `amplitude · cos(wave_vector · x − frequency · t + phase)`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Band {
+    /// In radians per metre, the way that it runs.
+    pub wave_vector: Vec2,
+    /// In radians per second.
+    pub frequency: f64,
+    pub amplitude: f32,
+    pub(super) phase: f64,
+}
+
+impl Band {
+    /// The phase at a place and time, reduced in `f64` so that `f32` can go on from there.
+    pub fn phase_at(&self, origin: DVec2, seconds: f64) -> f32 {
+        let turns =
+            (self.wave_vector.as_dvec2().dot(origin) - self.frequency * seconds + self.phase) / TAU;
+        ((turns - turns.round()) * TAU) as f32
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct WaveTable {
+    /// Longest first. The first `displacing` move the surface, and the rest only shade it.
+    pub bands: Vec<Band>,
+    pub displacing: usize,
+    pub choppiness: f32,
+    /// Sideways motion narrows crests, which would lower the mean level by this much.
+    pub lift: f32,
+    /// The depth at which the bed has taken 30 % of the height, which keeps waves under the breaker index.
+    pub damping_depth: f32,
+    pub surf: Surf,
+    wind: FeltWind,
+}
+
+/// A point of the surface, as moved from its place of rest.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Motion {
+    pub offset: Vec3,
+    /// The surface's tangents: its derivatives by the X and the Z of the place of rest.
+    pub along_x: Vec3,
+    pub along_z: Vec3,
+    pub velocity: Vec3,
+}
+
+impl WaveTable {
+    pub fn new(wind: FeltWind, profile: &WaterProfile) -> Self {
+        let wind = if profile.indoor {
+            FeltWind::steady(INDOOR_WIND)
+        } else {
+            wind
+        };
+        let (mut bands, mut displacing, mut lift, mut variance) = (Vec::new(), 0, 0.0, 0.0);
+        for index in 0..BANDS {
+            let (length, shift) = (spectrum::wavelength(index), wind.shifts[index % SHIFTS]);
+            let wavenumber = TAU / length;
+            let kept = 1.0 - smoothstep(1.0, 1.3, length as f32 / profile.longest_wave);
+            let steepness = spectrum::steepness(length, wind.speed) * profile.wave_energy * kept;
+            if steepness == 0.0 {
+                continue;
+            }
+            let amplitude = steepness * shift.strength() / wavenumber as f32;
+            let heading =
+                Vec2::from_angle((shift.heading_degrees + spectrum::bearing(index)).to_radians());
+            bands.push(Band {
+                wave_vector: heading * wavenumber as f32,
+                frequency: deep_frequency(wavenumber),
+                amplitude,
+                phase: spectrum::first_phase(index) * TAU,
+            });
+            if length as f32 >= SHORTEST_DISPLACING_M {
+                displacing += 1;
+                lift += profile.choppiness * wavenumber as f32 * amplitude * amplitude / 2.0;
+                variance += amplitude * amplitude / 2.0;
+            }
+        }
+        let significant_height = 4.0 * variance.sqrt();
+        Self {
+            bands,
+            displacing,
+            choppiness: profile.choppiness,
+            lift,
+            damping_depth: 2.5 * significant_height + 0.05,
+            surf: Surf::new(significant_height, wind.heading(), profile),
+            wind,
+        }
+    }
+
+    /// Whether this table still holds in `wind`.
+    pub fn is_for(&self, wind: FeltWind, profile: &WaterProfile) -> bool {
+        profile.indoor || self.wind == wind
+    }
+
+    /// The displacing bands with their phases reduced at `origin`.
+    pub(super) fn near(&self, origin: DVec2, seconds: f64) -> LocalWaves<'_> {
+        let mut phases = [0.0; BANDS];
+        for (phase, band) in phases.iter_mut().zip(&self.bands[..self.displacing]) {
+            *phase = band.phase_at(origin, seconds);
+        }
+        LocalWaves {
+            table: self,
+            phases,
+            surf: self.surf.near(origin, seconds),
+        }
+    }
+}
+
+/// What only the picture needs.
+#[cfg(feature = "render")]
+impl WaveTable {
+    /// No point of the surface is further than this from its place of rest.
+    pub fn reach(&self) -> f32 {
+        let swell: f32 = self.bands[..self.displacing]
+            .iter()
+            .map(|band| band.amplitude)
+            .sum();
+        swell * self.choppiness.max(1.0) + self.lift + 2.5 * self.surf.height + 0.3
+    }
+
+    pub fn wind_speed(&self) -> f32 {
+        self.wind.speed
+    }
+
+    pub fn peak_wavelength(&self) -> f32 {
+        spectrum::peak_wavelength(self.wind.speed)
+    }
+
+    pub fn whitecap_share(&self) -> f32 {
+        spectrum::whitecap_share(self.wind.speed)
+    }
+}
+
+pub(super) struct LocalWaves<'a> {
+    table: &'a WaveTable,
+    phases: [f32; BANDS],
+    surf: LocalSurf,
+}
+
+impl LocalWaves<'_> {
+    /// The point whose place of rest is `rest` from the origin, where the bed is as `shore` says.
+    pub fn motion(&self, rest: Vec2, shore: Shore) -> Motion {
+        let table = self.table;
+        let depth = shore.depth.max(0.0);
+        let gain = depth / Vec2::new(depth, table.damping_depth).length();
+        let mut motion = Motion {
+            offset: Vec3::Y * table.lift * gain * gain,
+            along_x: Vec3::X,
+            along_z: Vec3::Z,
+            velocity: Vec3::ZERO,
+        };
+        for (band, phase) in table.bands[..table.displacing].iter().zip(self.phases) {
+            let (sin, cos) = ops::sin_cos(band.wave_vector.dot(rest) + phase);
+            let sideways = band.wave_vector.normalize() * table.choppiness;
+            let amplitude = band.amplitude * gain;
+            let by_phase = -amplitude * (sideways * cos).extend(sin).xzy();
+            motion.offset += amplitude * (-sideways * sin).extend(cos).xzy();
+            motion.along_x += by_phase * band.wave_vector.x;
+            motion.along_z += by_phase * band.wave_vector.y;
+            motion.velocity -= by_phase * band.frequency as f32;
+        }
+        self.surf.add_to(&mut motion, rest, shore);
+        motion
+    }
+}

@@ -1,0 +1,95 @@
+//! Classic: one item in Bevy's transparent pass, drawn before the rest of it.
+
+use bevy::{
+    core_pipeline::core_3d::{Transparent3d, TransparentSortingInfo3d},
+    ecs::system::{SystemParamItem, lifetimeless::SRes},
+    pbr::{SetMeshViewBindGroup, ViewKeyCache},
+    prelude::*,
+    render::{
+        render_phase::*,
+        render_resource::{PipelineCache, SpecializedRenderPipelines},
+        view::ExtractedView,
+    },
+};
+
+use super::{
+    extract::WaterScene,
+    features::Features,
+    pipeline::{WaterPipeline, WaterPipelineKey},
+    plan::Plan,
+};
+
+pub(super) type DrawClassic = (SetMeshViewBindGroup<0>, DrawBodies);
+
+pub(super) fn queue(
+    views: Query<&ExtractedView>,
+    scene: Res<WaterScene>,
+    mut plan: ResMut<Plan>,
+    view_keys: Res<ViewKeyCache>,
+    pipeline: Res<WaterPipeline>,
+    mut pipelines: ResMut<SpecializedRenderPipelines<WaterPipeline>>,
+    cache: Res<PipelineCache>,
+    functions: Res<DrawFunctions<Transparent3d>>,
+    mut phases: ResMut<ViewSortedRenderPhases<Transparent3d>>,
+) {
+    if scene.is_enhanced {
+        return;
+    }
+    for (&entity, draws) in &mut plan.views {
+        let Ok(view) = views.get(entity) else {
+            continue;
+        };
+        let (Some(&view_key), Some(phase)) = (
+            view_keys.get(&view.retained_view_entity),
+            phases.get_mut(&view.retained_view_entity),
+        ) else {
+            continue;
+        };
+        for draw in draws.iter_mut() {
+            let key = WaterPipelineKey {
+                view: view_key,
+                features: Features::of(&scene.bodies[draw.body].surface),
+                is_enhanced: false,
+            };
+            draw.pipeline = Some(pipelines.specialize(&cache, &pipeline, key));
+        }
+        if let Some(pipeline) = draws[0].pipeline {
+            phase.add_transient(Transparent3d {
+                // No one distance is right for a sea. Drawn first, it lets spray and glass above it show.
+                sorting_info: TransparentSortingInfo3d::Sorted {
+                    mesh_center: Vec3::ZERO,
+                    depth_bias: f32::MIN,
+                },
+                distance: f32::MIN,
+                pipeline,
+                entity: (entity, Entity::PLACEHOLDER.into()),
+                draw_function: functions.read().id::<DrawClassic>(),
+                batch_range: 0..1,
+                extra_index: PhaseItemExtraIndex::None,
+                indexed: true,
+            });
+        }
+    }
+}
+
+pub(super) struct DrawBodies;
+
+impl RenderCommand<Transparent3d> for DrawBodies {
+    type Param = (SRes<Plan>, SRes<PipelineCache>);
+    type ViewQuery = Entity;
+    type ItemQuery = ();
+
+    fn render<'w>(
+        _: &Transparent3d,
+        view: Entity,
+        _: Option<()>,
+        (plan, cache): SystemParamItem<'w, '_, Self::Param>,
+        pass: &mut TrackedRenderPass<'w>,
+    ) -> RenderCommandResult {
+        let (plan, cache) = (plan.into_inner(), cache.into_inner());
+        for draw in plan.views.get(&view).into_iter().flatten() {
+            plan.draw(draw, cache, pass);
+        }
+        RenderCommandResult::Success
+    }
+}

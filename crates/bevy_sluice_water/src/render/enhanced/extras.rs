@@ -1,0 +1,173 @@
+//! All else that the module's shaders need for one body in one view, in the layout of `bindings.wgsl`.
+
+use std::f32::consts::TAU;
+
+use bevy::{
+    math::{Vec3Swizzles, ops},
+    prelude::*,
+    render::{Extract, render_resource::ShaderType},
+};
+
+use super::{
+    super::extract::SceneBody,
+    wakes::{Trail, WakeUniform},
+};
+use crate::{
+    LavaBloom, LavaGlow,
+    model::{Surface, smoothstep},
+};
+
+const MAX_FOLDS: usize = 16;
+
+/// The swimmers nearest to a camera that leave wakes in its view of one body.
+const MAX_WAKES: usize = 8;
+
+/// A level that no water has.
+const NO_MIRROR: f32 = 1e30;
+
+/// What the module takes from the main world beside the scene.
+#[derive(Resource, Default)]
+pub(super) struct Surroundings {
+    trails: Vec<Trail>,
+    bloom: LavaBloom,
+}
+
+pub(super) fn extract_surroundings(
+    mut surroundings: ResMut<Surroundings>,
+    trails: Extract<Query<&Trail>>,
+    lava: Extract<Res<LavaGlow>>,
+) {
+    surroundings.trails.clear();
+    surroundings
+        .trails
+        .extend(trails.iter().filter(|trail| trail.body.is_some()).cloned());
+    surroundings.bloom = lava.bloom;
+}
+
+/// What holds for all bodies in a view.
+pub(super) struct ViewExtras {
+    pub eye: Vec3,
+    pub seconds: f64,
+    /// The mirror's level, and its projection of places measured from the eye.
+    pub mirror: Option<(f32, Mat4)>,
+    /// The skybox's rotation, and its brightness after exposure.
+    pub skybox: Option<(Quat, f32)>,
+}
+
+#[derive(ShaderType, Clone)]
+pub(super) struct ExtrasUniform {
+    mirror_clip_from_eye: Mat4,
+    skybox_from_world: Mat3,
+    folds: [Vec4; MAX_FOLDS],
+    wakes: [WakeUniform; MAX_WAKES],
+    fold_count: u32,
+    wake_count: u32,
+    fold_threshold: f32,
+    whitecap_share: f32,
+    mirror_level: f32,
+    skybox_brightness: f32,
+    capillary_roughness: f32,
+    undulation: f32,
+    lava_peak: f32,
+}
+
+impl ExtrasUniform {
+    pub fn new(body: &SceneBody, view: &ViewExtras, surroundings: &Surroundings) -> Self {
+        let Surface { profile, waves, .. } = &*body.surface;
+        let (mirror_level, mirror_clip_from_eye) =
+            view.mirror.unwrap_or((NO_MIRROR, Mat4::IDENTITY));
+        let (skybox_rotation, skybox_brightness) = view.skybox.unwrap_or_default();
+
+        let mut trails: Vec<&Trail> = surroundings
+            .trails
+            .iter()
+            .filter(|trail| trail.body == Some(body.entity))
+            .collect();
+        trails.sort_by(|a, b| {
+            a.distance_to(view.eye.xz())
+                .total_cmp(&b.distance_to(view.eye.xz()))
+        });
+        trails.truncate(MAX_WAKES);
+
+        let whitecap_share = (waves.whitecap_share() * profile.whitecaps).min(0.3);
+        let folds = if whitecap_share > 1e-5 {
+            folds(&body.surface, view)
+        } else {
+            Vec::new()
+        };
+        Self {
+            mirror_clip_from_eye,
+            skybox_from_world: Mat3::from_quat(skybox_rotation.inverse()),
+            fold_count: folds.len() as u32,
+            folds: std::array::from_fn(|index| folds.get(index).copied().unwrap_or_default()),
+            wake_count: trails.len() as u32,
+            wakes: std::array::from_fn(|index| {
+                trails
+                    .get(index)
+                    .map_or_else(default, |trail| trail.uniform(view.eye.xz(), view.seconds))
+            }),
+            // The crest itself is about half of a whitecap, and its trail the rest.
+            fold_threshold: deviations_exceeded_by(whitecap_share / 2.0),
+            whitecap_share,
+            mirror_level: mirror_level - view.eye.y,
+            skybox_brightness,
+            // Cox and Munk's mean square slope grows by 0.005 per m/s, and the bands hold most of it.
+            capillary_roughness: 0.0004
+                * waves.wind_speed()
+                * profile.wave_energy
+                * profile.wave_energy,
+            undulation: 0.007 * smoothstep(0.0, 0.05, profile.drift),
+            lava_peak: match surroundings.bloom {
+                LavaBloom::Off => 1.0,
+                LavaBloom::Low => 4.0,
+                LavaBloom::High => 12.0,
+            },
+        }
+    }
+
+    pub fn has_wakes(&self) -> bool {
+        self.wake_count > 0
+    }
+}
+
+/// The bands whose crests gather and fold, weighted so that their sum has a variance of 1.
+///
+/// They run from the spectrum's peak down to a fifth of it. The next two join at a falling weight, since
+/// so few long bands alone would break in a lattice.
+fn folds(surface: &Surface, view: &ViewExtras) -> Vec<Vec4> {
+    let peak = surface
+        .waves
+        .peak_wavelength()
+        .min(surface.profile.longest_wave)
+        .min(110.0);
+    let weighted = surface.waves.bands.iter().map(|band| {
+        let wavenumber = band.wave_vector.length();
+        let of_peak = TAU / wavenumber / peak;
+        let weight = band.amplitude
+            * wavenumber
+            * smoothstep(0.11, 0.2, of_peak)
+            * (1.0 - smoothstep(0.9, 1.5, of_peak));
+        Vec4::from((
+            band.wave_vector,
+            weight,
+            band.phase_at(view.eye.xz().as_dvec2(), view.seconds),
+        ))
+    });
+    let mut folds: Vec<Vec4> = weighted
+        .filter(|fold| fold.z > 0.0)
+        .take(MAX_FOLDS)
+        .collect();
+    let deviation = folds
+        .iter()
+        .map(|fold| fold.z * fold.z / 2.0)
+        .sum::<f32>()
+        .sqrt();
+    folds.iter_mut().for_each(|fold| fold.z /= deviation);
+    folds
+}
+
+/// How many standard deviations a normal variable exceeds with this chance (Abramowitz and Stegun, 26.2.22).
+fn deviations_exceeded_by(chance: f32) -> f32 {
+    let root = (-2.0 * ops::ln(chance.max(1e-30))).sqrt();
+    root - (2.30753 + 0.27061 * root) / (1.0 + 0.99229 * root + 0.04481 * root * root)
+}

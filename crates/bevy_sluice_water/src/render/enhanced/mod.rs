@@ -1,0 +1,112 @@
+//! The Enhanced module: its own plugin, pass, bindings and WGSL library, on top of Classic.
+
+mod bob;
+mod extras;
+mod lava_lights;
+mod mirror;
+mod mirror_sun;
+mod pass;
+mod prepare;
+mod scene_copy;
+mod vote;
+mod wakes;
+mod wave_uniform;
+#[cfg(test)]
+mod wgsl_tests;
+
+use bevy::{
+    asset::embedded_asset,
+    core_pipeline::{
+        core_3d::{main_opaque_pass_3d, main_transparent_pass_3d},
+        schedule::{Core3d, Core3dSystems},
+    },
+    pbr::main_transmissive_pass_3d,
+    prelude::*,
+    render::{
+        Render, RenderApp, RenderStartup, RenderSystems,
+        render_resource::SpecializedRenderPipelines,
+    },
+    shader::load_shader_library,
+};
+
+pub use mirror::WaterMirror;
+pub(super) use prepare::layout;
+
+use super::{has_renderer, plan::plan_views};
+use crate::{WaterPlugin, systems::is_set};
+
+/// Draws [`WaterQuality::Enhanced`](crate::WaterQuality::Enhanced) and
+/// [`High`](crate::WaterQuality::High). Without it, every tier draws as Classic.
+///
+/// It needs [`WaterPlugin`].
+#[derive(Default)]
+pub struct EnhancedWaterPlugin;
+
+/// Present while the module is.
+#[derive(Resource)]
+pub(super) struct EnhancedModule {
+    /// `SLUICE_WATER_REFLECT=0`: no mirror, so that the march can be compared with it.
+    pub forces_march: bool,
+}
+
+impl Plugin for EnhancedWaterPlugin {
+    fn build(&self, _: &mut App) {}
+
+    fn finish(&self, app: &mut App) {
+        if !has_renderer(app) || !app.is_plugin_added::<WaterPlugin>() {
+            return;
+        }
+        load_shader_library!(app, "shaders/bindings.wgsl");
+        load_shader_library!(app, "shaders/breakers.wgsl");
+        load_shader_library!(app, "shaders/caustics.wgsl");
+        load_shader_library!(app, "shaders/enhanced.wgsl");
+        load_shader_library!(app, "shaders/foam.wgsl");
+        load_shader_library!(app, "shaders/lava.wgsl");
+        load_shader_library!(app, "shaders/lighting.wgsl");
+        load_shader_library!(app, "shaders/optics.wgsl");
+        load_shader_library!(app, "shaders/reflection.wgsl");
+        load_shader_library!(app, "shaders/ripples.wgsl");
+        load_shader_library!(app, "shaders/scene.wgsl");
+        load_shader_library!(app, "shaders/sky.wgsl");
+        load_shader_library!(app, "shaders/wakes.wgsl");
+        load_shader_library!(app, "shaders/waves.wgsl");
+        embedded_asset!(app, "shaders/copy.wgsl");
+
+        app.insert_resource(EnhancedModule {
+            forces_march: is_set("SLUICE_WATER_REFLECT", "0"),
+        });
+        mirror::add_systems(app);
+        wakes::add_systems(app);
+        bob::add_systems(app);
+        lava_lights::add_systems(app);
+
+        app.sub_app_mut(RenderApp)
+            .init_resource::<extras::Surroundings>()
+            .init_resource::<SpecializedRenderPipelines<scene_copy::CopyPipeline>>()
+            .add_systems(RenderStartup, (scene_copy::init, prepare::init))
+            .add_systems(
+                ExtractSchedule,
+                (extras::extract_surroundings, mirror::extract_mirrors),
+            )
+            .add_systems(
+                Render,
+                (
+                    mirror_sun::light_mirrors
+                        .after(RenderSystems::ExtractCommands)
+                        .before(RenderSystems::CreateViews),
+                    scene_copy::make_depth_readable
+                        .after(plan_views)
+                        .in_set(RenderSystems::Queue),
+                    prepare::prepare_views.in_set(RenderSystems::PrepareBindGroups),
+                ),
+            )
+            .add_systems(
+                Core3d,
+                pass::draw_water
+                    .after(main_opaque_pass_3d)
+                    .before(main_transmissive_pass_3d)
+                    .before(main_transparent_pass_3d)
+                    .in_set(Core3dSystems::MainPass),
+            );
+    }
+}

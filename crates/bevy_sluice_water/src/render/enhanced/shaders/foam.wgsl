@@ -1,0 +1,85 @@
+// Where foam lies: on folding crests, behind breakers and in fast water.
+//
+// Fold foam with breakers
+// is an idea from WarcraftXL (https://github.com/WarcraftXL), by iThorgrim, by way of benilla
+// (https://github.com/samwhosung/benilla).
+#define_import_path bevy_sluice::foam
+
+#import bevy_sluice::bed::Shore
+#import bevy_sluice::bindings::extras
+#import bevy_sluice::body::{body, carried_by, footprint, Point, Spot}
+#import bevy_sluice::breakers::Breaker
+#import bevy_sluice::features::{has, FLOWING}
+#import bevy_sluice::noise::{detail_lost, gaussian, noise, turned_noise}
+#import bevy_sluice::waves::{resolved, waves}
+
+const LACE_SIZE: f32 = 7.3;
+
+// Seconds after a crest broke at which its foam is looked for again.
+const TRAIL_SECONDS: vec3<f32> = vec3(0.35, 0.75, 1.3);
+const TRAIL_AMOUNTS: vec3<f32> = vec3(0.6, 0.4, 0.22);
+
+// How much foam the open sea has here, from 0 to 1.
+fn whitecaps(point: Point, depth: f32, gust: vec2<f32>) -> f32 {
+    // The fold now and a while ago, in standard deviations.
+    var fold = vec4(0.0);
+    var variance = 0.0;
+    for (var index = 0u; index < extras.fold_count; index += 1u) {
+        let band = extras.folds[index];
+        let weight = band.z * resolved(0.6 * band.xy, point.per_column, point.per_row);
+        let frequency = sqrt(9.81 * length(band.xy));
+        fold += weight * cos(dot(band.xy, point.rest) + band.w + frequency * vec4(0.0, TRAIL_SECONDS));
+        variance += 0.5 * weight * weight;
+    }
+    // Gusts make some stretches break early, and a crest breaks in runs of about 5 m.
+    let run = gaussian(turned_noise(point.rest + 2.0 * gust, 43.0, vec2(0.3, 0.2), footprint(point))).x;
+    let over = 0.85 * fold + 0.35 * gust.x + 0.4 * run - extras.fold_threshold;
+    let amounts = smoothstep(vec4(-0.35), vec4(0.45), over) * vec4(1.0, TRAIL_AMOUNTS);
+    let sharp = max(max(amounts.x, amounts.y), max(amounts.z, amounts.w));
+    return (sharp + extras.whitecap_share * saturate(1.0 - variance)) * smoothstep(0.3, 1.0, depth / waves.damping_depth);
+}
+
+// `column` is the depth to whatever is drawn behind. Only the depth to the terrain opens the gate.
+fn surf_foam(point: Point, wave: Breaker, shore: Shore, column: f32) -> f32 {
+    if wave.arriving <= 0.0 {
+        return 0.0;
+    }
+    let ragged = gaussian(turned_noise(point.rest, 19.0, vec2(0.07, 0.1), footprint(point)));
+    let has_broken = smoothstep(0.8, 1.1, wave.excess * (1.0 + 0.1 * ragged.x));
+    // The roller lies on the face of the wave, just ahead of the crest, and its foam thins behind it.
+    let since = fract(wave.age + 0.06 + 0.012 * ragged.y);
+    let roller = smoothstep(0.0, 0.025, since) * (0.55 * exp(-since * 9.0) + 0.62 * exp(-since * 2.2) * (1.0 - since));
+    let lingering = 0.13 * (1.0 + 0.4 * ragged.y);
+    let spent = mix(0.55, 1.0, smoothstep(0.0, 0.35 * wave.arriving, shore.depth));
+    let lip = (1.0 - smoothstep(0.004, 0.035, column)) * (1.0 - smoothstep(0.1, 0.3, shore.depth)) * mix(0.75, 0.25, smoothstep(0.05, 0.4, since));
+    return saturate(max(has_broken * (roller * spent + lingering), lip)) * smoothstep(0.0, 0.15, wave.arriving);
+}
+
+// Fast water carries flecks, and more where it runs shallow.
+fn current_foam(spot: Spot, column: f32) -> f32 {
+    return smoothstep(0.4, 3.0, length(spot.flow)) * (0.12 + 0.5 * exp(-column * 5.0));
+}
+
+fn lace_at(rest: vec2<f32>, blur: f32) -> f32 {
+    let coarse = noise(rest, LACE_SIZE, vec2(0.02, 0.01), blur).b;
+    let fine = turned_noise(rest, 2.9, vec2(-0.02, 0.015), blur).b;
+    return smoothstep(0.0, 1.0, 0.62 * coarse + 0.38 * fine);
+}
+
+// The share of a pixel that an amount of foam covers. Thin foam is a lace, and thick foam a sheet.
+fn foam_cover(point: Point, spot: Spot, amount: f32, stirred: vec2<f32>) -> f32 {
+    let blur = footprint(point);
+    let rest = point.rest + stirred;
+    var lace: f32;
+    if has(FLOWING) {
+        let carried = carried_by(spot.flow, gaussian(noise(point.rest, 37.0, vec2(0.0), 0.5)).x * 0.3);
+        let faded = 1.0 - vec2(carried.share, 1.0 - carried.share);
+        let laces = vec2(lace_at(rest + carried.first, blur), lace_at(rest + carried.second, blur)) + faded * faded;
+        lace = min(laces.x, laces.y);
+    } else {
+        lace = lace_at(rest, blur);
+    }
+    let sharp = saturate((amount * 1.25 - lace) / 0.4) * saturate(0.55 + amount);
+    // Far away the lace has blurred to its mean, and the amount itself is the cover.
+    return mix(sharp, amount * 0.9, saturate(detail_lost(LACE_SIZE, blur) / 3.0 - 0.4));
+}

@@ -1,0 +1,102 @@
+//! What the renderer takes from the simulation each frame.
+
+use std::sync::Arc;
+
+use bevy::{
+    camera::visibility::RenderLayers, ecs::system::SystemParam, math::DVec2, prelude::*,
+    render::Extract,
+};
+
+use super::features::{Features, Tier};
+use crate::{
+    PaletteKey, WaterHour, WaterPalette,
+    model::Surface,
+    systems::{BodyState, SeaState},
+};
+
+#[derive(Resource)]
+pub(super) struct WaterScene {
+    pub bodies: Vec<SceneBody>,
+    pub is_enhanced: bool,
+    pub lanes: Features,
+    pub seconds: f64,
+    /// How far the wind has carried its gusts, in metres.
+    pub gusts: DVec2,
+    pub colours: PaletteKey,
+}
+
+impl Default for WaterScene {
+    fn default() -> Self {
+        let colours = WaterPalette::default().at(WaterHour::default().0);
+        Self {
+            bodies: Vec::new(),
+            is_enhanced: false,
+            lanes: Features(0),
+            seconds: 0.0,
+            gusts: DVec2::ZERO,
+            colours,
+        }
+    }
+}
+
+pub(super) struct SceneBody {
+    pub entity: Entity,
+    pub surface: Arc<Surface>,
+    pub layers: RenderLayers,
+}
+
+/// The bodies that are not hidden, and the moment that a frame shows.
+#[derive(SystemParam)]
+pub(super) struct Shown<'w, 's> {
+    bodies: Query<
+        'w,
+        's,
+        (
+            Entity,
+            &'static BodyState,
+            &'static InheritedVisibility,
+            Option<&'static RenderLayers>,
+        ),
+    >,
+    sea: Res<'w, SeaState>,
+    time: Res<'w, Time<Fixed>>,
+}
+
+impl Shown<'_, '_> {
+    pub fn bodies(&self) -> impl Iterator<Item = (Entity, &Arc<Surface>, &RenderLayers)> {
+        let visible = self
+            .bodies
+            .iter()
+            .filter(|(_, _, visibility, _)| visibility.get());
+        visible.filter_map(|(entity, state, _, layers)| {
+            Some((entity, state.surface()?, layers.unwrap_or_default()))
+        })
+    }
+
+    /// Between the last two ticks, by the share of the next one that has passed.
+    pub fn seconds(&self) -> f64 {
+        self.sea.seconds
+            - (1.0 - self.time.overstep_fraction_f64()) * self.time.timestep().as_secs_f64()
+    }
+}
+
+pub(super) fn extract_scene(
+    mut scene: ResMut<WaterScene>,
+    shown: Extract<Shown>,
+    tier: Extract<Tier>,
+    palette: Extract<Res<WaterPalette>>,
+    hour: Extract<Res<WaterHour>>,
+) {
+    scene.bodies.clear();
+    let bodies = shown.bodies().map(|(entity, surface, layers)| SceneBody {
+        entity,
+        surface: surface.clone(),
+        layers: layers.clone(),
+    });
+    scene.bodies.extend(bodies);
+    scene.is_enhanced = tier.is_enhanced();
+    scene.lanes = tier.lanes();
+    scene.seconds = shown.seconds();
+    scene.gusts = shown.sea.gusts_carried(scene.seconds);
+    scene.colours = palette.at(hour.0);
+}

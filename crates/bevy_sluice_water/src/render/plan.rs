@@ -1,0 +1,188 @@
+//! Works out what each view draws of each body, and puts that on the GPU.
+
+use std::ops::Range;
+
+use bevy::{
+    camera::{primitives::Frustum, visibility::RenderLayers},
+    ecs::entity::EntityHashMap,
+    prelude::*,
+    render::{
+        render_phase::TrackedRenderPass,
+        render_resource::*,
+        renderer::{RenderDevice, RenderQueue},
+        view::ExtractedView,
+    },
+};
+
+use super::{
+    enhanced::WaterMirror,
+    extract::WaterScene,
+    patches::{self, Cutter, Patch},
+    pipeline::body_layout,
+    textures::Textures,
+    uniforms::{BedUniform, BodyUniform},
+};
+use crate::WaterLane;
+
+/// One body in one view.
+pub(super) struct Draw {
+    /// An index into the scene's bodies.
+    pub body: usize,
+    /// Set by the tier that draws it.
+    pub pipeline: Option<CachedRenderPipelineId>,
+    patches: Range<u32>,
+    offsets: [u32; 2],
+}
+
+#[derive(Resource)]
+pub(super) struct Plan {
+    /// Only the views that see water, each with its bodies from far to near.
+    pub views: EntityHashMap<Vec<Draw>>,
+    /// Per body of the scene, if any view sees it.
+    bind_groups: Vec<Option<BindGroup>>,
+    indices: Buffer,
+    patches: RawBufferVec<Patch>,
+    bodies: DynamicUniformBuffer<BodyUniform>,
+    beds: DynamicUniformBuffer<BedUniform>,
+    textures: Textures,
+}
+
+pub(super) fn init(mut commands: Commands, device: Res<RenderDevice>) {
+    let indices = patches::indices();
+    commands.insert_resource(Plan {
+        views: default(),
+        bind_groups: Vec::new(),
+        indices: device.create_buffer_with_data(&BufferInitDescriptor {
+            label: Some("water_patch"),
+            contents: bytemuck::cast_slice(&indices),
+            usage: BufferUsages::INDEX,
+        }),
+        patches: RawBufferVec::new(BufferUsages::VERTEX),
+        bodies: default(),
+        beds: default(),
+        textures: default(),
+    });
+}
+
+pub(super) fn plan_views(
+    views: Query<
+        (Entity, &ExtractedView, &Frustum, Option<&RenderLayers>),
+        (With<Camera3d>, Without<WaterMirror>),
+    >,
+    scene: Res<WaterScene>,
+    plan: ResMut<Plan>,
+    device: Res<RenderDevice>,
+    queue: Res<RenderQueue>,
+    cache: Res<PipelineCache>,
+) {
+    let plan = plan.into_inner();
+    plan.views.clear();
+    plan.bind_groups.clear();
+    plan.patches.clear();
+    plan.bodies.clear();
+    plan.beds.clear();
+    plan.textures.drop_unused();
+
+    let finest = scene.is_enhanced.then(|| {
+        if scene.lanes.has(WaterLane::Refinement) {
+            0
+        } else {
+            1
+        }
+    });
+    for (entity, view, frustum, layers) in &views {
+        let eye = view.world_from_view.translation();
+        let mut draws = Vec::new();
+        for (index, body) in scene.bodies.iter().enumerate() {
+            let first = plan.patches.len() as u32;
+            if eye.is_finite() && body.layers.intersects(layers.unwrap_or_default()) {
+                Cutter::new(&body.surface, eye, frustum, finest)
+                    .cut(&mut |patch| _ = plan.patches.push(patch));
+            }
+            let patches = first..plan.patches.len() as u32;
+            if !patches.is_empty() {
+                let offsets = [
+                    plan.bodies
+                        .push(&BodyUniform::new(&body.surface, eye, &scene)),
+                    plan.beds.push(&BedUniform::new(&body.surface, eye)),
+                ];
+                draws.push(Draw {
+                    body: index,
+                    pipeline: None,
+                    patches,
+                    offsets,
+                });
+            }
+        }
+        let from_eye =
+            |draw: &Draw| (scene.bodies[draw.body].surface.placement.origin.y - eye.y).abs();
+        draws.sort_by(|a, b| from_eye(b).total_cmp(&from_eye(a)));
+        if !draws.is_empty() {
+            plan.views.insert(entity, draws);
+        }
+    }
+    if !plan.views.is_empty() {
+        plan.upload(
+            &scene,
+            &device,
+            &queue,
+            &cache.get_bind_group_layout(&body_layout()),
+        );
+    }
+}
+
+impl Plan {
+    fn upload(
+        &mut self,
+        scene: &WaterScene,
+        device: &RenderDevice,
+        queue: &RenderQueue,
+        layout: &BindGroupLayout,
+    ) {
+        self.patches.write_buffer(device, queue);
+        self.bodies.write_buffer(device, queue);
+        self.beds.write_buffer(device, queue);
+        let (noise, sampler) = self.textures.noise(device, queue);
+        self.bind_groups.resize(scene.bodies.len(), None);
+        for draw in self.views.values().flatten() {
+            self.bind_groups[draw.body].get_or_insert_with(|| {
+                let surface = &scene.bodies[draw.body].surface;
+                let bed = self.textures.lattice(&surface.bed.field, device, queue);
+                // A shape with no lattice reads none, so any will do.
+                let shape = self.textures.lattice(
+                    surface.footprint.lattice().unwrap_or(&surface.bed.field),
+                    device,
+                    queue,
+                );
+                let entries = BindGroupEntries::sequential((
+                    &self.bodies,
+                    &self.beds,
+                    &bed,
+                    &shape,
+                    &noise,
+                    &sampler,
+                ));
+                device.create_bind_group("water_body", layout, &entries)
+            });
+        }
+    }
+
+    /// Draws one body, if its pipeline is ready. The caller has set every group but the body's.
+    pub fn draw<'w>(
+        &'w self,
+        draw: &Draw,
+        cache: &'w PipelineCache,
+        pass: &mut TrackedRenderPass<'w>,
+    ) {
+        if let Some(pipeline) = draw.pipeline.and_then(|id| cache.get_render_pipeline(id))
+            && let Some(bind_group) = &self.bind_groups[draw.body]
+            && let Some(instances) = self.patches.buffer()
+        {
+            pass.set_render_pipeline(pipeline);
+            pass.set_bind_group(1, bind_group, &draw.offsets);
+            pass.set_vertex_buffer(0, instances.slice(..));
+            pass.set_index_buffer(self.indices.slice(..), IndexFormat::Uint16);
+            pass.draw_indexed(0..patches::INDEX_COUNT, 0, draw.patches.clone());
+        }
+    }
+}

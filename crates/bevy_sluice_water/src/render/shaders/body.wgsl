@@ -1,0 +1,98 @@
+// One body as one view sees it. Places are measured from the eye, so they stay exact far from the origin.
+#define_import_path bevy_sluice::body
+
+#import bevy_sluice::features::{has, BOUNDED, GRID, POLYGON}
+#import bevy_sluice::lattice::{blend, lattice_cell}
+
+struct Body {
+    // Two 2x2 matrices, column by column.
+    local_from_world: vec4<f32>,
+    turn: vec4<f32>,
+    bounds: vec4<f32>,
+    colour: vec3<f32>,
+    level: f32,
+    extinction: vec3<f32>,
+    reflectivity: f32,
+    zenith: vec3<f32>,
+    clock: f32,
+    horizon: vec3<f32>,
+    shape_spacing: f32,
+    eye_local: vec2<f32>,
+    shape_corner: vec2<f32>,
+    noise_origin: vec2<f32>,
+    gusts: vec2<f32>,
+    drifted: vec2<f32>,
+    flow: vec2<f32>,
+    height_scale: f32,
+}
+
+@group(1) @binding(0) var<uniform> body: Body;
+@group(1) @binding(3) var shape_lattice: texture_2d<f32>;
+
+// A pixel of water.
+struct Point {
+    pixel: vec2<f32>,
+    from_eye: vec3<f32>,
+    // Where this water lies when there are no waves, and how that changes from pixel to pixel.
+    rest: vec2<f32>,
+    per_column: vec2<f32>,
+    per_row: vec2<f32>,
+    // How far the mesh lies above the true surface, to reach the wet sand beyond it.
+    lift: f32,
+}
+
+struct Spot {
+    is_inside: bool,
+    level: f32,
+    opacity: f32,
+    flow: vec2<f32>,
+}
+
+fn spot_at(rest: vec2<f32>) -> Spot {
+    let local = body.eye_local + mat2x2(body.local_from_world.xy, body.local_from_world.zw) * rest;
+    var spot = Spot(true, body.level, 0.0, body.flow);
+    if has(BOUNDED) {
+        spot.is_inside = all(local >= body.bounds.xy) && all(local <= body.bounds.zw);
+    }
+    if has(POLYGON | GRID) {
+        var cell = lattice_cell(shape_lattice, (local - body.shape_corner) / body.shape_spacing);
+        if has(POLYGON) {
+            spot.is_inside &= blend(cell).x >= 0.0;
+        } else {
+            // The sign of the opacity tells whether the cell is a hole.
+            spot.is_inside &= cell.corners[0].y > 0.0;
+            for (var corner = 0; corner < 4; corner += 1) {
+                cell.corners[corner].y = abs(cell.corners[corner].y) - 1.0;
+            }
+            let value = blend(cell);
+            spot.level += value.x * body.height_scale;
+            spot.opacity = value.y;
+            spot.flow += value.zw;
+        }
+    }
+    spot.flow = mat2x2(body.turn.xy, body.turn.zw) * spot.flow;
+    return spot;
+}
+
+// The metres that a pixel covers. It leans to the longer side, so far water blurs and does not fizz.
+fn footprint(point: Point) -> f32 {
+    let sides = vec2(length(point.per_column), length(point.per_row));
+    let longer = max(sides.x, sides.y);
+    return sqrt(longer * mix(min(sides.x, sides.y), longer, 0.25));
+}
+
+// A pattern that follows a current would stretch without end, so two copies take turns to start afresh.
+struct Carried {
+    first: vec2<f32>,
+    second: vec2<f32>,
+    // The weight of the first.
+    share: f32,
+}
+
+fn carried_by(flow: vec2<f32>, stagger: f32) -> Carried {
+    let seconds = 2.0;
+    let age = fract(body.clock / seconds + stagger);
+    let first = flow * seconds * (0.5 - age);
+    let second = flow * seconds * (0.5 - fract(age + 0.5)) + vec2(3.7, 5.3);
+    return Carried(first, second, smoothstep(0.0, 1.0, 1.0 - abs(2.0 * age - 1.0)));
+}

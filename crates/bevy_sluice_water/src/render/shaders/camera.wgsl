@@ -1,0 +1,79 @@
+// The view's projection, fog and tonemapping, for places measured from the eye.
+#define_import_path bevy_sluice::camera
+
+#import bevy_pbr::mesh_view_bindings::{lights, view}
+#ifdef DISTANCE_FOG
+#import bevy_pbr::mesh_view_bindings::fog
+#import bevy_pbr::mesh_view_types
+#import bevy_pbr::fog::{atmospheric_fog, exponential_fog, exponential_squared_fog, linear_fog}
+#endif
+#ifdef TONEMAP_IN_SHADER
+#import bevy_core_pipeline::tonemapping::tone_mapping
+#endif
+
+fn is_orthographic() -> bool {
+    return view.clip_from_view[3].w == 1.0;
+}
+
+fn to_view(from_eye: vec3<f32>) -> vec3<f32> {
+    return (view.view_from_world * vec4(from_eye, 0.0)).xyz;
+}
+
+fn to_clip(from_eye: vec3<f32>) -> vec4<f32> {
+    return view.clip_from_view * vec4(to_view(from_eye), 1.0);
+}
+
+// The unit direction in which the camera looks at a place.
+fn ray_to(from_eye: vec3<f32>) -> vec3<f32> {
+    return normalize(select(from_eye, -view.world_from_view[2].xyz, is_orthographic()));
+}
+
+// A directional light's illuminance after exposure.
+fn daylight_colour(light: u32) -> vec3<f32> {
+    return lights.directional_lights[light].color.rgb * view.exposure;
+}
+
+fn fogged(colour: vec3<f32>, from_eye: vec3<f32>) -> vec3<f32> {
+#ifdef DISTANCE_FOG
+    let reach = length(from_eye);
+    var scattering = vec3(0.0);
+    if fog.directional_light_color.a > 0.0 {
+        for (var light = 0u; light < lights.n_directional_lights; light += 1u) {
+            let toward = max(dot(from_eye / reach, lights.directional_lights[light].direction_to_light), 0.0);
+            scattering += pow(toward, fog.directional_light_exponent) * daylight_colour(light);
+        }
+    }
+    let clear = vec4(colour, 1.0);
+    if fog.mode == mesh_view_types::FOG_MODE_LINEAR {
+        return linear_fog(fog, clear, reach, scattering).rgb;
+    } else if fog.mode == mesh_view_types::FOG_MODE_EXPONENTIAL {
+        return exponential_fog(fog, clear, reach, scattering).rgb;
+    } else if fog.mode == mesh_view_types::FOG_MODE_EXPONENTIAL_SQUARED {
+        return exponential_squared_fog(fog, clear, reach, scattering).rgb;
+    } else if fog.mode == mesh_view_types::FOG_MODE_ATMOSPHERIC {
+        return atmospheric_fog(fog, clear, reach, scattering).rgb;
+    }
+#endif
+    return colour;
+}
+
+fn fog_colour_or(fallback: vec3<f32>) -> vec3<f32> {
+#ifdef DISTANCE_FOG
+    return fog.base_color.rgb;
+#else
+    return fallback;
+#endif
+}
+
+// Adds light to a colour from the picture. A camera without HDR has tonemapped that colour already.
+fn add_light(seen: vec3<f32>, light: vec3<f32>) -> vec3<f32> {
+#ifdef TONEMAP_IN_SHADER
+#ifdef TONEMAP_METHOD_NONE
+    return seen + tone_mapping(vec4(light, 1.0), view.color_grading).rgb;
+#else
+    return seen + tone_mapping(vec4(light, 1.0), view.color_grading).rgb * saturate(1.0 - seen);
+#endif
+#else
+    return seen + light;
+#endif
+}

@@ -1,0 +1,66 @@
+// The Classic look: tinted by depth, blended, and gently animated.
+#define_import_path bevy_sluice::classic
+
+#import bevy_pbr::mesh_view_bindings::lights
+#import bevy_sluice::bed::shore_at
+#import bevy_sluice::body::{body, carried_by, footprint, Point, Spot}
+#import bevy_sluice::camera::{add_light, daylight_colour, fog_colour_or, fogged, ray_to}
+#import bevy_sluice::features::{has, FLOWING, INDOOR, MOLTEN, OPACITIES}
+#import bevy_sluice::noise::{gaussian, noise, turned_noise}
+
+const SHALLOW_ALPHA: f32 = 0.25;
+
+fn wobble(rest: vec2<f32>, blur: f32) -> vec2<f32> {
+    return gaussian(noise(rest - body.drifted, 13.0, vec2(0.21, 0.08), blur))
+        + gaussian(turned_noise(rest, 31.0, vec2(-0.17, 0.33), blur));
+}
+
+// Premultiplied by alpha.
+fn classic_colour(point: Point, spot: Spot) -> vec4<f32> {
+    let blur = footprint(point);
+    var wave: vec2<f32>;
+    if has(FLOWING) {
+        let carried = carried_by(spot.flow, 0.0);
+        wave = mix(wobble(point.rest + carried.second, blur), wobble(point.rest + carried.first, blur), carried.share);
+    } else {
+        wave = wobble(point.rest, blur);
+    }
+    if has(MOLTEN) {
+        let heat = smoothstep(-1.5, 2.5, wave.x);
+        let glow = body.colour * (0.08 + 1.6 * heat * heat) + vec3(0.0, 0.25, 0.01) * heat * heat * heat;
+        return vec4(add_light(vec3(0.0), fogged(glow, point.from_eye)), 1.0);
+    }
+
+    // A depth is turned into a place on the ramp. An opacity byte is one already.
+    var ramp = spot.opacity;
+    var edge = 1.0;
+    if !has(OPACITIES) {
+        let depth = max(shore_at(point.rest).depth, 0.0);
+        ramp = 1.0 - exp(-depth * dot(body.extinction, vec3(0.6)));
+        edge = smoothstep(0.0, 0.15, depth);
+    }
+
+    let ray = ray_to(point.from_eye);
+    let normal = normalize(vec3(0.04 * wave.x, 1.0, 0.04 * wave.y));
+    let mirrored = reflect(ray, normal);
+    var sky = fog_colour_or(body.colour);
+    var light = vec3(1.0);
+    var sheen = vec3(0.0);
+    if !has(INDOOR) {
+        sky = mix(body.horizon, body.zenith, sqrt(saturate(abs(mirrored.y) + 0.15)));
+        light = mix(body.horizon, body.zenith, 0.6);
+        for (var index = 0u; index < lights.n_directional_lights; index += 1u) {
+            let toward = lights.directional_lights[index].direction_to_light;
+            light += daylight_colour(index) * max(toward.y, 0.0) * 0.318;
+            sheen += daylight_colour(index) * 0.12 * pow(max(dot(mirrored, toward), 0.0), 220.0);
+        }
+    }
+
+    let shallow = body.colour + 0.06 * exp(-4.0 * body.extinction) * length(body.colour) / 0.04;
+    let tint = mix(select(shallow, body.colour, has(INDOOR)), body.colour, ramp) * light * (1.0 + 0.05 * wave.x);
+    let fresnel = body.reflectivity * (0.02 + 0.6 * pow(1.0 - saturate(abs(dot(ray, normal))), 5.0));
+    let cover = mix(SHALLOW_ALPHA, 1.0, ramp) * (1.0 - fresnel);
+    let alpha = cover + fresnel;
+    let colour = (tint * cover + sky * fresnel + sheen * body.reflectivity) / alpha;
+    return vec4(add_light(vec3(0.0), fogged(colour, point.from_eye)), 1.0) * alpha * edge;
+}

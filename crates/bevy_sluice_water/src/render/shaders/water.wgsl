@@ -1,0 +1,54 @@
+// The reference water. It knows the Enhanced module in three places only.
+
+#import bevy_sluice::body::{body, spot_at, Point}
+#import bevy_sluice::camera::to_clip
+#import bevy_sluice::classic::classic_colour
+#ifdef WATER_ENHANCED
+#import bevy_sluice::enhanced
+#endif
+
+const PATCH_VERTICES: u32 = 17u;
+
+struct Tile {
+    // The corner from the eye, and the spacing.
+    @location(0) lattice: vec3<f32>,
+    // The distances between which it melts into the next coarser lattice.
+    @location(1) morph: vec2<f32>,
+    // The vertices that the body's bounds leave of it.
+    @location(2) limits: vec4<f32>,
+}
+
+struct Varyings {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) from_eye: vec3<f32>,
+    @location(1) rest: vec2<f32>,
+    @location(2) lift: f32,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, tile: Tile) -> Varyings {
+    let cells = clamp(vec2(f32(index % PATCH_VERTICES), f32(index / PATCH_VERTICES)), tile.limits.xy, tile.limits.zw);
+    let reach = length(vec3(tile.lattice.xy + cells * tile.lattice.z, body.level));
+    let melted = saturate((reach - tile.morph.x) / (tile.morph.y - tile.morph.x));
+    let rest = tile.lattice.xy + (cells - cells % 2.0 * melted) * tile.lattice.z;
+
+    var moved = vec4(rest.x, spot_at(rest).level, rest.y, 0.0);
+#ifdef WATER_ENHANCED
+    moved += enhanced::vertex_offset(rest);
+#endif
+    return Varyings(to_clip(moved.xyz), moved.xyz, rest, moved.w);
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4<f32> {
+    let point = Point(in.clip.xy, in.from_eye, in.rest, dpdx(in.rest), dpdy(in.rest), in.lift);
+    let spot = spot_at(in.rest);
+    if !spot.is_inside {
+        discard;
+    }
+#ifdef WATER_ENHANCED
+    return enhanced::fragment_colour(point, spot);
+#else
+    return classic_colour(point, spot);
+#endif
+}

@@ -1,0 +1,71 @@
+//! Carries bodies, terrain and wind into the model.
+
+mod bodies;
+mod probe;
+mod sea;
+mod terrain;
+
+use bevy::{asset::AssetEventSystems, prelude::*};
+use bevy_sluice_core::{Digest, Pending, SluiceAppExt, SluiceSystems};
+
+use crate::{WaterBed, WaterBody};
+pub(crate) use {bodies::BodyState, sea::SeaState};
+
+/// Where bodies are brought up to date for drawing, in `PostUpdate`.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct RefreshSystems;
+
+pub(crate) fn plugin(app: &mut App) {
+    let refresh = || (sea::settle, terrain::track, bodies::refresh).chain();
+    app.init_resource::<SeaState>()
+        .init_resource::<terrain::Terrain>()
+        .register_required_components::<WaterBody, BodyState>()
+        .add_digest("water", digest_water)
+        .add_observer(|removal: On<Remove, WaterBody>, mut commands: Commands| {
+            commands
+                .entity(removal.entity)
+                .try_remove::<(BodyState, Pending<WaterBody>)>();
+        })
+        .add_observer(|removal: On<Remove, WaterBed>, mut commands: Commands| {
+            commands
+                .entity(removal.entity)
+                .try_remove::<Pending<WaterBed>>();
+        })
+        .add_systems(
+            FixedUpdate,
+            (
+                refresh().before(SluiceSystems::Sense),
+                (sea::advance, bodies::refresh)
+                    .chain()
+                    .in_set(SluiceSystems::Forces),
+            ),
+        )
+        .add_systems(
+            PostUpdate,
+            (
+                terrain::note_edited_meshes.after(AssetEventSystems),
+                refresh()
+                    .in_set(RefreshSystems)
+                    .before(TransformSystems::Propagate),
+            ),
+        );
+    if is_set("SLUICE_WATER_PROBE", "1") {
+        app.add_systems(Last, probe::log_bodies);
+    }
+}
+
+/// Whether an environment variable has this value.
+pub(crate) fn is_set(variable: &str, value: &str) -> bool {
+    std::env::var(variable).is_ok_and(|found| found.trim() == value)
+}
+
+fn digest_water(world: &mut World, digest: &mut Digest) {
+    world.resource::<SeaState>().digest(digest);
+    for (entity, state) in world.query::<(Entity, &BodyState)>().iter(world) {
+        if let Some(surface) = state.surface() {
+            digest.entity(world, entity, |digest| {
+                digest.floats(&surface.placement.origin.to_array())
+            });
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! A small grid of blocks that circuits open and close.
+
+use bevy::{platform::collections::HashMap, prelude::*};
+use bevy_rapier3d::prelude::*;
+use bevy_sluice_core::{SluiceSystems, WarnOnce};
+
+use super::SetBlockCollidability;
+use crate::WiringSystems;
+
+/// Where [`Block`]s lie in the world.
+#[derive(Resource, Reflect, Clone, Copy, Debug, PartialEq)]
+#[reflect(Resource, Default)]
+#[non_exhaustive]
+pub struct BlockGrid {
+    /// The centre of block (0, 0, 0).
+    pub origin: Vec3,
+    /// A block's edge in metres. Default 1.
+    pub size: f32,
+}
+
+impl BlockGrid {
+    /// A grid with block (0, 0, 0) centred on `origin`, and blocks `size` metres across.
+    pub fn new(origin: Vec3, size: f32) -> Self {
+        Self { origin, size }
+    }
+}
+
+impl Default for BlockGrid {
+    fn default() -> Self {
+        Self::new(Vec3::ZERO, 1.0)
+    }
+}
+
+/// A cube of the [`BlockGrid`]. It gets its place and its collider from this; the look is the game's.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component)]
+#[require(Transform)]
+#[non_exhaustive]
+pub struct Block {
+    /// Its place in the grid.
+    pub coords: IVec3,
+    /// Whether things collide with it.
+    pub solid: bool,
+}
+
+impl Block {
+    /// A solid block.
+    pub fn solid(coords: IVec3) -> Self {
+        Self {
+            coords,
+            solid: true,
+        }
+    }
+
+    /// A block that things pass through.
+    pub fn passable(coords: IVec3) -> Self {
+        Self {
+            coords,
+            solid: false,
+        }
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_type::<Block>()
+        .register_type::<BlockGrid>()
+        .init_resource::<BlockGrid>()
+        .add_observer(|removal: On<Remove, Block>, mut commands: Commands| {
+            commands.entity(removal.entity).try_remove::<Collider>();
+        })
+        .add_systems(
+            FixedUpdate,
+            (switch_blocks, shape_blocks)
+                .chain()
+                .after(WiringSystems::Dispatch)
+                .in_set(SluiceSystems::Logic),
+        );
+}
+
+fn switch_blocks(
+    mut requests: MessageReader<SetBlockCollidability>,
+    mut blocks: Query<&mut Block>,
+    mut wanted: Local<HashMap<IVec3, bool>>,
+) {
+    if requests.is_empty() {
+        return;
+    }
+    wanted.clear();
+    wanted.extend(
+        requests
+            .read()
+            .map(|request| (request.coords, request.solid)),
+    );
+    for mut block in &mut blocks {
+        if wanted
+            .get(&block.coords)
+            .is_some_and(|&solid| solid != block.solid)
+        {
+            block.solid = !block.solid;
+        }
+    }
+}
+
+fn shape_blocks(
+    mut commands: Commands,
+    grid: Res<BlockGrid>,
+    mut blocks: Query<(Entity, Ref<Block>, &mut Transform)>,
+) {
+    for (entity, block, mut transform) in &mut blocks {
+        if !block.is_changed() && !grid.is_changed() {
+            continue;
+        }
+        if !(grid.size > 0.0 && grid.size.is_finite() && grid.origin.is_finite()) {
+            commands.warn_once(
+                entity,
+                "it cannot be placed: BlockGrid needs a finite origin and a size above 0",
+            );
+            continue;
+        }
+        transform.translation = grid.origin + block.coords.as_vec3() * grid.size;
+        let half = grid.size / 2.0;
+        // Removing the collider, unlike disabling it, wakes whatever rests on it.
+        match block.solid {
+            true => commands
+                .entity(entity)
+                .try_insert(Collider::cuboid(half, half, half)),
+            false => commands.entity(entity).try_remove::<Collider>(),
+        };
+    }
+}

@@ -1,0 +1,66 @@
+//! Levers, plates, lamps and traps, built from data.
+//!
+//! A [`Wiring`] component is an element, with inputs, outputs and actions. A [`Circuit`] holds the
+//! [`Wire`]s between elements. A [`CircuitSource`] builds both from a RON file.
+//!
+//! Each tick runs the three [`WiringSystems`]. So a sensor reaches an action over one wire in the same
+//! tick, each element between adds a tick, and loops are legal. Every value is an `f32`, and whatever
+//! cannot be worked out is 0. [`Signals`] reads the live values.
+
+mod authored;
+mod effects;
+mod file;
+mod network;
+#[cfg(feature = "rapier")]
+mod parts;
+mod systems;
+
+use bevy::prelude::*;
+use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin, SluiceSystems};
+
+pub use authored::{
+    Action, Circuit, Effect, LogicKind, OutputFormula, ProjectileSpec, Wire, Wiring, constant,
+    input,
+};
+#[cfg(feature = "rapier")]
+pub use effects::{Block, BlockGrid, Projectile, ProjectileHit};
+pub use effects::{ProjectileFired, SetBlockCollidability};
+pub use file::{CircuitFile, CircuitSource};
+pub use systems::{Death, Interact, Signals, Touched};
+
+/// The stages of a circuit's tick, chained inside [`SluiceSystems::Logic`].
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum WiringSystems {
+    /// Works out every output from its element's inputs as they stand.
+    Compute,
+    /// Carries the outputs along every wire.
+    Transport,
+    /// Fires each action whose formula, on the inputs just delivered, reaches its threshold.
+    Dispatch,
+}
+
+/// Runs circuits on the tick. With the `rapier` feature it brings Rapier if nothing else does.
+#[derive(Default)]
+pub struct WiringPlugin;
+
+impl Plugin for WiringPlugin {
+    fn build(&self, app: &mut App) {
+        use WiringSystems::*;
+        app.add_plugins(SluiceCorePlugin)
+            .register_type::<Wiring>()
+            .register_type::<Circuit>()
+            .register_type::<CircuitSource>()
+            .register_type::<Touched>()
+            .init_ron_asset::<CircuitFile>()
+            .configure_sets(
+                FixedUpdate,
+                (Compute, Transport, Dispatch)
+                    .chain()
+                    .in_set(SluiceSystems::Logic),
+            )
+            .add_plugins((systems::plugin, effects::plugin, file::plugin));
+        #[cfg(feature = "rapier")]
+        bevy_sluice_core::request_rapier::<bevy_rapier3d::prelude::NoUserData>(app);
+    }
+}

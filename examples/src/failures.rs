@@ -1,0 +1,77 @@
+//! Gathers what Bevy would only log: a shader that does not compile, and a file that does not load.
+
+use std::sync::{Arc, Mutex};
+
+use bevy::{
+    asset::UntypedAssetLoadFailedEvent,
+    prelude::*,
+    render::{
+        Render, RenderApp, RenderSystems,
+        error_handler::{RenderErrorHandler, RenderErrorPolicy},
+        render_resource::{CachedPipelineState, PipelineCache},
+    },
+    shader::ShaderCacheError,
+};
+use bevy_sluice::prelude::*;
+
+/// The first failure. Both worlds hold it.
+#[derive(Resource, Clone, Default)]
+pub(crate) struct Failure(Arc<Mutex<Option<String>>>);
+
+impl Failure {
+    pub fn set(&self, cause: impl ToString) {
+        self.0
+            .lock()
+            .expect("no holder panics")
+            .get_or_insert_with(|| cause.to_string());
+    }
+
+    pub fn check(&self) -> Result<(), String> {
+        self.0
+            .lock()
+            .expect("no holder panics")
+            .clone()
+            .map_or(Ok(()), Err)
+    }
+}
+
+/// Present once everything has loaded. From then on a bad edit is logged, and the scene goes on.
+#[derive(Resource)]
+pub(crate) struct Loaded;
+
+pub(crate) fn plugin(app: &mut App) {
+    let failure = Failure::default();
+    app.insert_resource(failure.clone())
+        .insert_resource(RenderErrorHandler(|error, world, _| {
+            world.resource::<Failure>().set(&error.description);
+            RenderErrorPolicy::StopRendering
+        }))
+        .add_systems(Last, note_bad_files.run_if(not(resource_exists::<Loaded>)));
+    app.sub_app_mut(RenderApp)
+        .insert_resource(failure)
+        .add_systems(Render, note_bad_shaders.after(RenderSystems::Render));
+}
+
+fn note_bad_files(
+    mut ours: MessageReader<FileError>,
+    mut bevys: MessageReader<UntypedAssetLoadFailedEvent>,
+    failure: Res<Failure>,
+) {
+    ours.read().for_each(|error| failure.set(error));
+    bevys.read().for_each(|failed| failure.set(&failed.error));
+}
+
+fn note_bad_shaders(cache: Res<PipelineCache>, failure: Res<Failure>) {
+    for pipeline in cache.pipelines() {
+        match &pipeline.state {
+            CachedPipelineState::Err(
+                ShaderCacheError::ShaderNotLoaded(_)
+                | ShaderCacheError::ShaderImportNotYetAvailable,
+            ) => {}
+            CachedPipelineState::Err(error) => {
+                failure.set(format!("a shader does not compile: {error}"))
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! The figures that `--report` prints.
+
+use std::fmt::Display;
+
+use bevy::prelude::*;
+use bevy_sluice::core::state_digest;
+
+/// What a scene measures at its end.
+#[derive(Resource, Default)]
+pub struct Report(Vec<(String, Box<dyn Fn(&mut World) -> String + Send + Sync>)>);
+
+impl Report {
+    /// Adds the line `name=value`.
+    pub fn add<T: Display>(
+        world: &mut World,
+        name: impl Into<String>,
+        measure: impl Fn(&mut World) -> T + Send + Sync + 'static,
+    ) {
+        world.get_resource_or_init::<Self>().0.push((
+            name.into(),
+            Box::new(move |world| measure(world).to_string()),
+        ));
+    }
+
+    pub(crate) fn print(world: &mut World) {
+        for (name, measure) in world.remove_resource::<Self>().unwrap_or_default().0 {
+            println!("{name}={}", measure(world));
+        }
+        println!("digest={:016x}", state_digest(world));
+    }
+}

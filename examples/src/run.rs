@@ -1,0 +1,191 @@
+//! Runs an example's scene in a window, or to a picture.
+
+use std::{
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use bevy::{
+    asset::AssetPath,
+    camera_controller::free_camera::{FreeCamera, FreeCameraPlugin},
+    prelude::*,
+};
+use bevy_sluice::prelude::*;
+use clap::Parser;
+
+use crate::{
+    Flags, Report, Studio,
+    failures::{self, Failure, Loaded},
+    model,
+    studio::bevy_plugins,
+};
+
+/// A name for `--scene`, and what builds it.
+pub type Scene = (&'static str, fn(&mut World));
+
+/// An example with the shared flags.
+pub struct Example {
+    /// As in `cargo run --example NAME`.
+    pub name: &'static str,
+    /// The first is the default.
+    pub scenes: &'static [Scene],
+    /// The file in `assets/` that is followed unless `--settings` names another.
+    pub settings: Option<&'static str>,
+    /// Adds the example's own systems.
+    pub plugin: fn(&mut App),
+}
+
+impl Example {
+    /// Reads the command line and runs.
+    pub fn run(self) -> ExitCode {
+        match self.run_with(Flags::parse()) {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(cause) => {
+                eprintln!("error: {}", cause.trim_start_matches("error: "));
+                ExitCode::FAILURE
+            }
+        }
+    }
+
+    fn run_with(self, flags: Flags) -> Result<(), String> {
+        let wanted = flags.scene.as_deref().unwrap_or(self.scenes[0].0);
+        let Some(&(_, build)) = self.scenes.iter().find(|(name, _)| *name == wanted) else {
+            let names: Vec<_> = self.scenes.iter().map(|(name, _)| *name).collect();
+            return Err(format!(
+                "unknown scene `{wanted}`: the scenes are {}",
+                names.join(", ")
+            ));
+        };
+        let sluice = match flags
+            .settings
+            .clone()
+            .map(AssetPath::from_path_buf)
+            .or(self.settings.map(AssetPath::from))
+        {
+            Some(path) => SluicePlugins::default().with_settings(path),
+            None => SluicePlugins::default(),
+        };
+        let (own, own_flags) = (self.plugin, flags.clone());
+        let plugins = (sluice, move |app: &mut App| {
+            own(app
+                .insert_resource(own_flags.clone())
+                .add_systems(Startup, build));
+        });
+
+        if let Some(path) = &flags.capture {
+            return capture(Studio::new(flags.size, plugins), &flags, path);
+        }
+        if !has_display() {
+            let path = PathBuf::from(format!("{}.png", self.name));
+            capture(Studio::new(flags.size, plugins), &flags, &path)?;
+            eprintln!(
+                "There is no display, so the picture is in {}",
+                std::path::absolute(&path).unwrap_or(path).display()
+            );
+            return Ok(());
+        }
+        let window = Window {
+            title: format!("bevy_sluice: {}", self.name),
+            resolution: flags.size.into(),
+            ..default()
+        };
+        let mut app = App::new();
+        app.add_plugins(bevy_plugins().set(WindowPlugin {
+            primary_window: Some(window),
+            ..default()
+        }))
+        .add_plugins((
+            failures::plugin,
+            model::plugin,
+            FreeCameraPlugin,
+            window_plugin,
+        ))
+        .add_plugins(plugins);
+        let failure = app.world().resource::<Failure>().clone();
+        app.run();
+        failure.check()
+    }
+}
+
+/// The examples are built for X11, which Wayland desktops offer too.
+fn has_display() -> bool {
+    !cfg!(target_os = "linux")
+        || std::env::var_os("DISPLAY").is_some_and(|display| !display.is_empty())
+}
+
+fn capture(mut studio: Studio, flags: &Flags, path: &Path) -> Result<(), String> {
+    studio.load()?;
+    apply_tier(studio.world_mut());
+    studio.run_ticks(flags.ticks)?;
+    studio.picture()?.save(path)?;
+    if flags.report {
+        Report::print(studio.world_mut());
+    }
+    Ok(())
+}
+
+/// Once the settings file is in, since the flag wins over it.
+fn apply_tier(world: &mut World) {
+    if let Some(tier) = world.resource::<Flags>().tier {
+        world.insert_resource(tier);
+    }
+}
+
+fn window_plugin(app: &mut App) {
+    let pause = |mut time: ResMut<Time<Virtual>>| time.pause();
+    let start = |world: &mut World| {
+        apply_tier(world);
+        world.insert_resource(Loaded);
+        world.resource_mut::<Time<Virtual>>().unpause();
+    };
+    let is_reported = |flags: Res<Flags>| flags.report;
+    app.add_systems(Startup, pause)
+        .add_systems(PostStartup, free_cameras)
+        .add_systems(
+            First,
+            start
+                .run_if(not(resource_exists::<Loaded>))
+                .run_if(has_been_ready),
+        )
+        .add_systems(Update, (choose_tier, exit_on_failure))
+        .add_systems(
+            Last,
+            Report::print
+                .after(bevy::window::ExitSystems)
+                .run_if(on_message::<AppExit>)
+                .run_if(is_reported),
+        );
+}
+
+/// For two frames, so that the last file's error has been seen.
+fn has_been_ready(loading: bevy_sluice::core::Loading, mut frames: Local<u32>) -> bool {
+    *frames = if loading.is_done() {
+        frames.saturating_add(1)
+    } else {
+        0
+    };
+    *frames > 2
+}
+
+fn free_cameras(mut commands: Commands, cameras: Query<Entity, With<Camera3d>>) {
+    for camera in &cameras {
+        commands.entity(camera).insert(FreeCamera::default());
+    }
+}
+
+fn choose_tier(keys: Res<ButtonInput<KeyCode>>, mut quality: ResMut<WaterQuality>) {
+    let tiers = [
+        (KeyCode::Digit1, WaterQuality::Classic),
+        (KeyCode::Digit2, WaterQuality::Enhanced),
+        (KeyCode::Digit3, WaterQuality::High),
+    ];
+    if let Some(&(_, tier)) = tiers.iter().find(|(key, _)| keys.just_pressed(*key)) {
+        *quality = tier;
+    }
+}
+
+fn exit_on_failure(failure: Res<Failure>, mut exit: MessageWriter<AppExit>) {
+    if failure.check().is_err() {
+        exit.write(AppExit::error());
+    }
+}

@@ -1,0 +1,204 @@
+//! An app that draws to a picture, with no window and with time stepped by hand.
+
+use std::{
+    sync::mpsc,
+    time::{Duration, Instant},
+};
+
+use bevy::{
+    app::{PluginGroupBuilder, Plugins},
+    asset::{RenderAssetUsages, UnapprovedPathMode},
+    camera::RenderTarget,
+    ecs::system::RunSystemOnce,
+    log::LogPlugin,
+    prelude::*,
+    render::{
+        RenderApp, RenderPlugin,
+        pipelined_rendering::PipelinedRenderingPlugin,
+        render_resource::{
+            Extent3d, PipelineCache, PollType, TextureDimension, TextureFormat, TextureUsages,
+        },
+        renderer::RenderDevice,
+        view::screenshot::{Screenshot, ScreenshotCaptured},
+    },
+    time::TimeUpdateStrategy,
+    window::ExitCondition,
+    winit::WinitPlugin,
+};
+use bevy_sluice::prelude::*;
+
+use crate::{
+    Picture,
+    failures::{self, Failure, Loaded},
+    model,
+};
+
+/// Far longer than any load or compile, even on a software device.
+const PATIENCE: Duration = Duration::from_secs(600);
+
+/// Frames in a row with nothing left to compile, after which a picture is complete.
+const SETTLED_FRAMES: u32 = 3;
+
+/// A windowless app. Every camera that is spawned in it draws to the one picture.
+#[derive(Deref, DerefMut)]
+pub struct Studio {
+    #[deref]
+    app: App,
+    target: Handle<Image>,
+}
+
+/// Bevy's plugins, able to load a file from anywhere on disk.
+pub(crate) fn bevy_plugins() -> PluginGroupBuilder {
+    DefaultPlugins.set(AssetPlugin {
+        unapproved_path_mode: UnapprovedPathMode::Allow,
+        ..default()
+    })
+}
+
+impl Studio {
+    /// Starts an app with Bevy's plugins and these. It panics if there is no GPU adapter at all.
+    pub fn new<M>(size: UVec2, plugins: impl Plugins<M>) -> Self {
+        let mut bevy = bevy_plugins()
+            .set(WindowPlugin {
+                primary_window: None,
+                exit_condition: ExitCondition::DontExit,
+                ..default()
+            })
+            .set(RenderPlugin {
+                synchronous_pipeline_compilation: true,
+                ..default()
+            })
+            .disable::<WinitPlugin>()
+            .disable::<PipelinedRenderingPlugin>();
+        // A process has one logger, and tests make many apps.
+        static LOGGER: std::sync::Once = std::sync::Once::new();
+        let mut is_first = false;
+        LOGGER.call_once(|| is_first = true);
+        if !is_first {
+            bevy = bevy.disable::<LogPlugin>();
+        }
+        let mut app = App::new();
+        app.add_plugins((bevy, failures::plugin, model::plugin))
+            .add_plugins(plugins)
+            .insert_resource(TimeUpdateStrategy::FixedTimesteps(0));
+        app.finish();
+        app.cleanup();
+        let mut studio = Self {
+            app,
+            target: default(),
+        };
+        studio.resize(size);
+        studio
+    }
+
+    /// Changes the size of the picture.
+    pub fn resize(&mut self, size: UVec2) {
+        let size = Extent3d {
+            width: size.x,
+            height: size.y,
+            depth_or_array_layers: 1,
+        };
+        let mut image = Image::new_uninit(
+            size,
+            TextureDimension::D2,
+            TextureFormat::Rgba8UnormSrgb,
+            RenderAssetUsages::default(),
+        );
+        image.texture_descriptor.usage |= TextureUsages::RENDER_ATTACHMENT;
+        self.target = self
+            .app
+            .world_mut()
+            .resource_mut::<Assets<Image>>()
+            .add(image);
+    }
+
+    /// Waits for every file, with time standing still.
+    pub fn load(&mut self) -> Result<(), String> {
+        let started = Instant::now();
+        // Twice in a row, since what has loaded may start another wait.
+        let mut ready_frames = 0;
+        while ready_frames < 2 {
+            self.frame(0, false)?;
+            let is_ready = matches!(self.world_mut().run_system_once(sluice_ready), Ok(true));
+            ready_frames = if is_ready { ready_frames + 1 } else { 0 };
+            if started.elapsed() > PATIENCE {
+                return Err("a file never finished loading".to_owned());
+            }
+        }
+        self.insert_resource(Loaded);
+        Ok(())
+    }
+
+    /// Simulates without drawing.
+    pub fn run_ticks(&mut self, ticks: u32) -> Result<(), String> {
+        (0..ticks).try_for_each(|_| self.frame(1, false))
+    }
+
+    /// Runs one frame of `ticks` ticks, and waits for the GPU to finish it.
+    pub fn frame(&mut self, ticks: u32, is_drawn: bool) -> Result<(), String> {
+        let world = self.app.world_mut();
+        for (mut camera, mut target) in world
+            .query_filtered::<(&mut Camera, &mut RenderTarget), Without<WaterMirror>>()
+            .iter_mut(world)
+        {
+            camera.is_active = is_drawn;
+            if target.as_image() != Some(&self.target) {
+                *target = self.target.clone().into();
+            }
+        }
+        self.insert_resource(TimeUpdateStrategy::FixedTimesteps(ticks));
+        self.update();
+        let device = self.world().resource::<RenderDevice>().wgpu_device();
+        device
+            .poll(PollType::wait_indefinitely())
+            .map_err(|error| error.to_string())?;
+        self.world().resource::<Failure>().check()
+    }
+
+    /// Draws until every shader has compiled, with time standing still.
+    pub fn settle(&mut self) -> Result<(), String> {
+        let (started, mut settled) = (Instant::now(), 0);
+        while settled < SETTLED_FRAMES {
+            self.frame(0, true)?;
+            let cache = self.sub_app(RenderApp).world().resource::<PipelineCache>();
+            settled = if cache.waiting_pipelines().next().is_none() {
+                settled + 1
+            } else {
+                0
+            };
+            if started.elapsed() > PATIENCE {
+                return Err("a shader never finished loading".to_owned());
+            }
+        }
+        Ok(())
+    }
+
+    /// The very next frame.
+    pub fn next_picture(&mut self) -> Result<Picture, String> {
+        let (sender, receiver) = mpsc::channel();
+        let screenshot = Screenshot::image(self.target.clone());
+        self.world_mut()
+            .spawn(screenshot)
+            .observe(move |captured: On<ScreenshotCaptured>| {
+                _ = sender.send(captured.image.clone())
+            });
+        self.frame(0, true)?;
+        let started = Instant::now();
+        while started.elapsed() < PATIENCE {
+            if let Ok(image) = receiver.try_recv() {
+                return image
+                    .try_into_dynamic()
+                    .map(|image| Picture(image.to_rgb8()))
+                    .map_err(|error| error.to_string());
+            }
+            self.frame(0, false)?;
+        }
+        Err("the picture never came back from the GPU".to_owned())
+    }
+
+    /// The scene as it stands, completely drawn.
+    pub fn picture(&mut self) -> Result<Picture, String> {
+        self.settle()?;
+        self.next_picture()
+    }
+}

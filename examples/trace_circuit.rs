@@ -1,0 +1,177 @@
+//! Runs a circuit file through the real plugin, and prints every output on every tick as CSV.
+//!
+//! `cargo run --example trace_circuit -- assets/lamp.circuit.ron --ticks 10`
+
+use std::{
+    borrow::Cow,
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use bevy::{
+    asset::{AssetPath, UnapprovedPathMode},
+    ecs::system::{RunSystemOnce, SystemState},
+    log::{Level, LogPlugin},
+    platform::collections::HashMap,
+    prelude::*,
+    time::TimeUpdateStrategy,
+};
+use bevy_sluice::{
+    core::file::Problem,
+    prelude::*,
+    wiring::{CircuitFile, WiringPlugin},
+};
+use clap::Parser;
+
+/// Prints the header `tick` and every `element.output`, then what Compute gave on each tick.
+#[derive(Parser)]
+struct Flags {
+    /// A circuit file, anywhere on disk
+    file: PathBuf,
+    /// How many ticks to run, from tick 0
+    #[arg(long, value_name = "N", default_value_t = 120)]
+    ticks: u64,
+    /// An interaction that this tick takes in. May be given many times
+    #[arg(long, value_name = "ELEMENT@TICK", value_parser = parse_interaction)]
+    interact: Vec<(String, u64)>,
+}
+
+fn parse_interaction(text: &str) -> Result<(String, u64), &'static str> {
+    let parsed = text
+        .rsplit_once('@')
+        .and_then(|(element, tick)| Some((element.to_owned(), tick.parse().ok()?)));
+    parsed.ok_or("expected an element's name, an @ and a tick")
+}
+
+fn main() -> ExitCode {
+    match trace(&Flags::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader has seen enough, as `head` does.
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("error: {}", error.to_string().trim_start_matches("error: "));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+
+fn trace(flags: &Flags) -> Outcome<()> {
+    let mut app = load(flags)?;
+    let world = app.world_mut();
+    let mut elements = HashMap::new();
+    let mut columns = Vec::new();
+    for (entity, name, wiring) in world.query::<(Entity, &Name, &Wiring)>().iter(world) {
+        elements.insert(name.to_string(), entity);
+        columns.extend(
+            wiring
+                .outputs
+                .keys()
+                .map(|output| (format!("{name}.{output}"), entity, output.clone())),
+        );
+    }
+    columns.sort();
+    if let Some((name, _)) = flags
+        .interact
+        .iter()
+        .find(|(name, _)| !elements.contains_key(name))
+    {
+        return Err(format!(
+            "--interact: {}",
+            Problem::unknown("element", name, elements.keys().map(String::as_str))
+        )
+        .into());
+    }
+
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    write!(out, "tick")?;
+    columns
+        .iter()
+        .try_for_each(|(header, ..)| write!(out, ",{}", as_text(header)))?;
+    writeln!(out)?;
+    let mut signals = SystemState::<Signals>::new(world);
+    app.insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
+    for tick in 0..flags.ticks {
+        for (name, _) in flags.interact.iter().filter(|(_, due)| *due == tick) {
+            app.world_mut().trigger(Interact::with(elements[name]));
+        }
+        app.update();
+        let signals = signals.get(app.world())?;
+        write!(out, "{tick}")?;
+        // Adding 0 turns -0 into 0.
+        columns.iter().try_for_each(|(_, entity, output)| {
+            write!(out, ",{}", signals.output(*entity, output) + 0.0)
+        })?;
+        writeln!(out)?;
+    }
+    Ok(out.flush()?)
+}
+
+fn load(flags: &Flags) -> Outcome<App> {
+    let path = AssetPath::from_path_buf(std::path::absolute(&flags.file)?);
+    let assets = AssetPlugin {
+        unapproved_path_mode: UnapprovedPathMode::Allow,
+        watch_for_changes_override: Some(false),
+        ..default()
+    };
+    // The asset server would log a bad file's error a second time.
+    let log = LogPlugin {
+        level: Level::WARN,
+        filter: "bevy_asset=off".to_owned(),
+        ..default()
+    };
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, TransformPlugin, assets, log, WiringPlugin))
+        .insert_resource(TimeUpdateStrategy::FixedTimesteps(0))
+        // There is no level here, so every element gets a light for `SetLight` to find.
+        .add_observer(|added: On<Add, Wiring>, mut commands: Commands| {
+            _ = commands.entity(added.entity).insert(PointLight::default())
+        });
+    app.finish();
+    app.cleanup();
+    let file: Handle<CircuitFile> = app.world().resource::<AssetServer>().load(path);
+    app.world_mut().spawn(CircuitSource(file.clone()));
+    loop {
+        app.update();
+        if let Some(error) = app
+            .world_mut()
+            .resource_mut::<Messages<FileError>>()
+            .drain()
+            .next()
+        {
+            return Err(error.into());
+        }
+        let has_loaded = app
+            .world()
+            .resource::<Assets<CircuitFile>>()
+            .contains(&file);
+        if has_loaded && matches!(app.world_mut().run_system_once(sluice_ready), Ok(true)) {
+            return Ok(app);
+        }
+        std::thread::yield_now();
+    }
+}
+
+/// A CSV cell that a spreadsheet reads as this text, and never as a formula or as two cells.
+fn as_text(name: &str) -> Cow<'_, str> {
+    let is_formula =
+        name.trim_start().starts_with(['=', '+', '-', '@']) || name.starts_with(['\t', '\r']);
+    let name: Cow<str> = if is_formula {
+        format!("'{name}").into()
+    } else {
+        name.into()
+    };
+    if name.contains([',', ';', '"', '\t', '\n', '\r']) {
+        format!("\"{}\"", name.replace('"', "\"\"")).into()
+    } else {
+        name
+    }
+}
