@@ -37,7 +37,9 @@ use crate::{
 const PATIENCE: Duration = Duration::from_secs(600);
 
 /// Frames in a row with nothing left to compile, after which a picture is complete.
-const SETTLED_FRAMES: u32 = 3;
+const SETTLED_FRAMES: u32 = 2;
+
+const SETTLING_SIDE: u32 = 80;
 
 /// A windowless app. Every camera that is spawned in it draws to the one picture.
 #[derive(Deref, DerefMut)]
@@ -45,6 +47,7 @@ pub struct Studio {
     #[deref]
     app: App,
     target: Handle<Image>,
+    size: UVec2,
 }
 
 /// Bevy's plugins, able to load a file from anywhere on disk.
@@ -86,6 +89,7 @@ impl Studio {
         let mut studio = Self {
             app,
             target: default(),
+            size,
         };
         studio.resize(size);
         studio
@@ -93,6 +97,7 @@ impl Studio {
 
     /// Changes the size of the picture.
     pub fn resize(&mut self, size: UVec2) {
+        self.size = size;
         let size = Extent3d {
             width: size.x,
             height: size.y,
@@ -198,7 +203,12 @@ impl Studio {
 
     /// The scene as it stands, completely drawn.
     pub fn picture(&mut self) -> Result<Picture, String> {
+        // Shaders compile just as well at a small size, where a software device draws far quicker.
+        let size = self.size;
+        self.resize((size / (size.max_element() / SETTLING_SIDE).max(1)).max(UVec2::ONE));
         self.settle()?;
+        self.resize(size);
+        self.frame(0, false)?;
         self.next_picture()
     }
 }

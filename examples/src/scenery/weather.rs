@@ -1,7 +1,7 @@
 //! The light of a scene, and a camera to see it by.
 
 use bevy::{
-    camera::{Exposure, Hdr},
+    camera::{Exposure, Hdr, ShadowLodOrigin},
     light::{CascadeShadowConfigBuilder, Skybox},
     post_process::bloom::Bloom,
     prelude::*,
@@ -172,6 +172,7 @@ impl Weather {
             Camera3d::default(),
             Projection::from(lens),
             Hdr,
+            ShadowLodOrigin,
             bloom,
             Transform::from_translation(eye).looking_at(target, Vec3::Y),
         ))

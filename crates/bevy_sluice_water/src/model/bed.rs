@@ -6,7 +6,7 @@ use bevy::math::{Rect, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
 
 use super::{lattice::Lattice, shoreline};
 
-/// The mesh's base spacing: a finer bed could not show in the waves.
+/// The mesh's finest spacing: a finer bed could not show in the waves.
 const FINEST_SPACING_M: f32 = 0.5;
 
 /// A larger terrain gets a coarser lattice, so a map is 17 MB at the most.
@@ -136,12 +136,13 @@ impl BedSurvey {
         if !depths.iter().any(|depth| depth.is_finite()) {
             return None;
         }
+        let is_terrain: Vec<bool> = depths.iter().map(|depth| depth.is_finite()).collect();
         self.fill_drop_offs(&mut depths);
         for (value, depth) in self.field.values.iter_mut().zip(depths) {
             value[0] = depth;
         }
         if let Some(frequency) = surf_frequency {
-            shoreline::lay_out_breakers(&mut self.field, frequency);
+            shoreline::lay_out_breakers(&mut self.field, &is_terrain, frequency);
         }
         Some(BedMap {
             field: Arc::new(self.field),

@@ -29,7 +29,7 @@ pub(super) fn neighbours(index: usize, across: usize, count: usize) -> [usize; 4
 }
 
 /// Fills in the last three channels of a field whose first is the depth.
-pub(super) fn lay_out_breakers(field: &mut Lattice, frequency: f64) {
+pub(super) fn lay_out_breakers(field: &mut Lattice, is_terrain: &[bool], frequency: f64) {
     let (across, count, spacing) = (field.size.x as usize, field.values.len(), field.spacing);
     let beside = |index| neighbours(index, across, count);
     let gradient = |values: &[f32], index| {
@@ -37,10 +37,9 @@ pub(super) fn lay_out_breakers(field: &mut Lattice, frequency: f64) {
         Vec2::new(right - left, below - above) / (2.0 * spacing)
     };
     let depths: Vec<f32> = field.values.iter().map(|value| value[0]).collect();
-    let wavenumbers: Vec<f32> = depths
-        .iter()
-        .map(|depth| wavenumber(frequency, depth.max(SHALLOWEST_M).into()) as f32)
-        .collect();
+    // Slowest beyond the terrain, or crests would take a short cut round its edge.
+    let felt = |index: usize| if is_terrain[index] { depths[index].max(SHALLOWEST_M) } else { SHALLOWEST_M };
+    let wavenumbers: Vec<f32> = (0..count).map(|index| wavenumber(frequency, felt(index).into()) as f32).collect();
 
     let is_on_shoreline = |index: usize| {
         beside(index)

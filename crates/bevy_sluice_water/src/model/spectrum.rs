@@ -11,8 +11,8 @@ pub(crate) const BANDS: usize = 48;
 const LONGEST_M: f64 = 400.0;
 const LENGTH_RATIO: f64 = 1.188;
 
-/// Five vertices at the mesh's base spacing. Shorter bands only shade.
-pub(super) const SHORTEST_DISPLACING_M: f32 = 2.5;
+/// Over four vertices at the mesh's base spacing. Shorter bands only shade.
+pub(super) const SHORTEST_DISPLACING_M: f32 = 4.5;
 
 /// The Pierson-Moskowitz constants, with α raised from 0.0081 so that Hs = 0.22·U²/g for the wind at 10 m.
 const ALPHA: f64 = 0.0094;
@@ -35,7 +35,7 @@ pub(super) fn steepness(wavelength: f64, wind_speed: f32) -> f32 {
     let age = GRAVITY * wavelength / (TAU * f64::from(wind_speed * wind_speed));
     let squared = (ALPHA * libm::log(LENGTH_RATIO) * libm::exp(-BETA * age * age)) as f32;
     // The spectrum's tail ignores the wind, but Cox and Munk found that slopes grow with it.
-    let ripple = 1.0 - smoothstep(1.0, SHORTEST_DISPLACING_M, wavelength as f32);
+    let ripple = 1.0 - smoothstep(1.0, 2.5, wavelength as f32);
     let roughening = 1.0 + ripple * ((wind_speed / 5.5).min(2.5) - 1.0);
     ((squared * roughening).sqrt() - NEGLIGIBLE_STEEPNESS).max(0.0)
 }

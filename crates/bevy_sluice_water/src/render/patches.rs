@@ -12,11 +12,12 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::model::{Footprint, Surface};
 
-const CELLS: u16 = 16;
+/// Few, since a level then reaches only 40 spacings: finer triangles would be thinner than a pixel.
+const CELLS: u16 = 8;
 pub(super) const INDEX_COUNT: u32 = 6 * CELLS as u32 * CELLS as u32;
 
 /// Level 0 is High's near refinement. Each further level doubles the spacing.
-const FINEST_SPACING_M: f32 = 0.25;
+const FINEST_SPACING_M: f32 = 0.5;
 const REFINED_RANGE_M: [f32; 2] = [58.0, 73.0];
 const COARSEST_LEVEL: u32 = 20;
 

@@ -7,7 +7,7 @@
 #import bevy_sluice::enhanced
 #endif
 
-const PATCH_VERTICES: u32 = 17u;
+const PATCH_VERTICES: u32 = 9u;
 
 struct Tile {
     // The corner from the eye, and the spacing.

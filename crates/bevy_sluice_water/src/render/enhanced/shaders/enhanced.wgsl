@@ -36,11 +36,11 @@ fn wet_line(wave: Breaker) -> f32 {
 // The offset from the place of rest, and in `w` the part of its height that is no wave.
 fn vertex_offset(rest: vec2<f32>) -> vec4<f32> {
     // Beyond the refined mesh, bands go as the spacing outgrows them.
-    let spacing = max(length(vec3(rest, body.level)) / 55.0 - 0.8, 0.0);
+    let spacing = max(length(vec3(rest, body.level)) / 28.0 - 1.6, 0.0);
     let shore = shore_at(rest);
     let wave = breaker(rest, shore);
     var offset = swell(rest, shore.depth, vec2(spacing, 0.0), vec2(0.0, spacing)).offset;
-    offset.y += wave.rise * (1.0 - smoothstep(2.0, 5.0, spacing));
+    offset.y += wave.rise * (1.0 - smoothstep(3.0, 7.0, spacing));
     var lift = 0.0;
     if has(SURF) {
         let is_beach = smoothstep(0.0, 0.1, wave.arriving) * (1.0 - smoothstep(0.05, 0.3, shore.depth));

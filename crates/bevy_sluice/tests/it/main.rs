@@ -1,0 +1,5 @@
+//! The four plugins together, with no renderer.
+
+mod formats;
+mod group;
+mod settings;

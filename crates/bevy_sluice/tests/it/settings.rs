@@ -1,0 +1,120 @@
+//! The settings file, as it is edited under a running game.
+
+use bevy::prelude::*;
+use bevy_sluice::{core::testing::*, prelude::*, wetmap::WetmapPlugin};
+use tempfile::TempDir;
+
+const NAME: &str = "mes réglages.ron";
+
+fn save(folder: &TempDir, text: &str) {
+    std::fs::write(folder.path().join(NAME), text).unwrap();
+}
+
+fn start(text: &str) -> (App, TempDir) {
+    let folder = TempDir::new().unwrap();
+    save(&folder, text);
+    let mut app = app_with_assets(folder.path(), SluicePlugins::default().with_settings(NAME));
+    wait_for_files(&mut app);
+    (app, folder)
+}
+
+fn errors(world: &World) -> &[FileError] {
+    &world.resource::<FileErrors>().0
+}
+
+#[test]
+fn an_edit_takes_effect_and_leaves_alone_what_it_did_not_touch() {
+    let (mut app, folder) =
+        start("(wetmap: (dry_ticks: 900), water: (quality: High, wind: (speed: 9)))");
+    app.insert_resource(WaterQuality::Classic);
+    save(&folder, "(water: (quality: High, wind: (speed: 2)))");
+    wait_until(&mut app, |world| world.resource::<WaterWind>().speed == 2.0);
+    assert_eq!(
+        *app.world().resource::<WetSettings>(),
+        WetSettings::default()
+    );
+    assert_eq!(
+        *app.world().resource::<WaterQuality>(),
+        WaterQuality::Classic
+    );
+}
+
+#[test]
+fn after_a_bad_edit_all_of_the_last_good_values_stay_until_it_is_put_right() {
+    let (mut app, folder) = start("(wetmap: (dry_ticks: 900))");
+    save(&folder, "(wetmap: (dry_ticks: 5),\n water: (qualty: High))");
+    wait_until(&mut app, |world| !errors(world).is_empty());
+    let error = &errors(app.world())[0];
+    assert_eq!((error.file(), error.position()), (NAME, Some((2, 10))));
+    assert_eq!(app.world().resource::<WetSettings>().dry_ticks, 900);
+
+    save(&folder, "(wetmap: (dry_ticks: 5))");
+    wait_until(&mut app, |world| {
+        world.resource::<WetSettings>().dry_ticks == 5
+    });
+}
+
+#[test]
+fn each_wrong_value_is_named() {
+    let cases = [
+        (
+            "(wetmap: (humidity: 1.5))",
+            "`humidity` is 1.5, but must be from 0 to 1",
+        ),
+        ("(wetmap: (dry_ticks: 0))", "from 1 to 65535"),
+        (
+            "(materials: (priority: [Max, Min, Min, Average]))",
+            "`Min` twice",
+        ),
+        (
+            "(materials: (priority: [Max, Min, Average]))",
+            "lacks `Multiply`",
+        ),
+        ("(water: (quality: high))", "did you mean `High`?"),
+        ("(water: (wind: (speed: -1)))", "from 0 to 30"),
+        ("(water: (palette: []))", "one key"),
+        ("(Water: ())", "did you mean `water`?"),
+        ("(version: 2)", "newer"),
+    ];
+    for (text, cause) in cases {
+        let (app, _folder) = start(text);
+        assert!(
+            matches!(errors(app.world()), [error] if error.to_string().contains(cause) && error.position().is_some()),
+            "{text}: {:?}",
+            errors(app.world())
+        );
+    }
+}
+
+#[test]
+fn an_empty_file_means_the_defaults_and_a_missing_one_is_reported() {
+    let (app, folder) = start("");
+    assert_eq!(
+        (errors(app.world()), *app.world().resource::<WetSettings>()),
+        (&[][..], WetSettings::default())
+    );
+
+    let mut app = app_with_assets(
+        folder.path(),
+        SluicePlugins::default().with_settings("absent.ron"),
+    );
+    wait_for_files(&mut app);
+    assert!(matches!(errors(app.world()), [error] if error.cause() == "there is no such file"));
+}
+
+#[test]
+fn a_section_for_a_plugin_that_is_absent_is_skipped() {
+    let (_, folder) = start("(water: (quality: High), wetmap: (dry_ticks: 7))");
+    let mut app = app_with_assets(
+        folder.path(),
+        (WetmapPlugin, bevy_sluice::core::SettingsPlugin::new(NAME)),
+    );
+    wait_for_files(&mut app);
+    assert_eq!(
+        (
+            errors(app.world()),
+            app.world().resource::<WetSettings>().dry_ticks
+        ),
+        (&[][..], 7)
+    );
+}

@@ -1,0 +1,4 @@
+//! The tick and the reader, through their public API.
+
+mod reader;
+mod tick;

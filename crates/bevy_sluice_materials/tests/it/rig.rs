@@ -1,0 +1,116 @@
+//! A box on a slope, and a ball over a floor.
+
+use bevy::{math::ops, prelude::*};
+use bevy_rapier3d::prelude::*;
+use bevy_sluice_core::testing::*;
+use bevy_sluice_materials::{CombineMode, MaterialsPlugin, PhysicsMaterial};
+
+const GRAVITY: f32 = 9.81;
+
+pub fn grip(friction: f32, mode: CombineMode) -> PhysicsMaterial {
+    PhysicsMaterial::new(friction, 0.0)
+        .unwrap()
+        .with_friction_combine(mode)
+}
+
+pub fn bounce(restitution: f32, mode: CombineMode) -> PhysicsMaterial {
+    PhysicsMaterial::new(0.5, restitution)
+        .unwrap()
+        .with_restitution_combine(mode)
+}
+
+/// The acceleration of a sliding box, in m/s².
+pub fn sliding(degrees: f32, friction: f32) -> f32 {
+    let (sin, cos) = ops::sin_cos(degrees.to_radians());
+    GRAVITY * (sin - friction * cos)
+}
+
+#[track_caller]
+pub fn assert_within_3_percent(measured: f32, expected: f32) {
+    assert!(
+        (measured / expected - 1.0).abs() < 0.03,
+        "measured {measured}, expected {expected}"
+    );
+}
+
+pub struct Rig {
+    pub app: App,
+    pub ground: Entity,
+    pub body: Entity,
+}
+
+impl Rig {
+    fn new(tilt: Quat, ground: impl Bundle, height: f32, body: impl Bundle) -> Self {
+        let mut app = app(MaterialsPlugin);
+        let place = |y: f32| Transform::from_translation(tilt * Vec3::Y * y).with_rotation(tilt);
+        let ground = app
+            .world_mut()
+            .spawn((Collider::cuboid(200.0, 0.5, 5.0), place(-0.5), ground))
+            .id();
+        let body = app
+            .world_mut()
+            .spawn((
+                RigidBody::Dynamic,
+                Velocity::zero(),
+                Sleeping::default(),
+                place(height),
+                body,
+            ))
+            .id();
+        Self { app, ground, body }
+    }
+
+    pub fn slope(degrees: f32, ground: impl Bundle, body: impl Bundle) -> Self {
+        Self::new(
+            Quat::from_rotation_z(degrees.to_radians()),
+            ground,
+            0.1,
+            (Collider::cuboid(0.5, 0.1, 0.5), body),
+        )
+    }
+
+    pub fn drop(ground: impl Bundle, body: impl Bundle) -> Self {
+        Self::new(Quat::IDENTITY, ground, 4.25, (Collider::ball(0.25), body))
+    }
+
+    fn velocity(&self) -> Vec3 {
+        self.app.world().get::<Velocity>(self.body).unwrap().linear
+    }
+
+    pub fn acceleration(&mut self) -> f32 {
+        run_ticks(&mut self.app, 20);
+        let before = self.velocity();
+        run_ticks(&mut self.app, 60);
+        self.velocity().distance(before)
+    }
+
+    pub fn fall_asleep(&mut self) {
+        run_ticks(&mut self.app, 300);
+        assert!(
+            self.app
+                .world()
+                .get::<Sleeping>(self.body)
+                .unwrap()
+                .sleeping
+        );
+    }
+
+    /// The highest that the ball gets within `ticks` of its first landing, as a share of its drop.
+    pub fn rebound(&mut self, ticks: u32) -> f32 {
+        run_ticks(&mut self.app, 56);
+        let heights = (0..ticks).map(|_| {
+            run_ticks(&mut self.app, 1);
+            self.app
+                .world()
+                .get::<Transform>(self.body)
+                .unwrap()
+                .translation
+                .y
+        });
+        (heights.fold(0.0, f32::max) - 0.25) / 4.0
+    }
+
+    pub fn edit(&mut self, entity: Entity) -> EntityWorldMut<'_> {
+        self.app.world_mut().entity_mut(entity)
+    }
+}

@@ -1,0 +1,174 @@
+use bevy::prelude::*;
+use bevy_sluice_core::testing::*;
+use bevy_sluice_wetmap::*;
+
+use crate::STILL;
+
+fn stained(app: &mut App, settings: WetSettings) -> Entity {
+    let mut canvas = WetCanvas::new(32, 32).with_settings(settings);
+    canvas.paint(Paint::uv(Vec2::splat(0.375), 0.125).with_amount(120));
+    app.world_mut().spawn(canvas).id()
+}
+
+/// The albedo's bytes and the roughness along the row through the stain, which covers texels 8 to 15.
+fn pixel(app: &App, canvas: Entity, x: u32) -> ([u8; 4], u8) {
+    let (handles, images) = (
+        app.world().get::<WetImages>(canvas).unwrap(),
+        app.world().resource::<Assets<Image>>(),
+    );
+    let bytes = |handle| {
+        images
+            .get(handle)
+            .unwrap()
+            .pixel_bytes(uvec3(x, 12, 0))
+            .unwrap()
+    };
+    (
+        bytes(&handles.albedo).try_into().unwrap(),
+        bytes(&handles.metallic_roughness)[1],
+    )
+}
+
+/// Runs a frame, and counts the canvases whose images it wrote.
+fn uploads_in_frame(app: &mut App, ticks: u32) -> usize {
+    app.world_mut()
+        .resource_mut::<Messages<AssetEvent<Image>>>()
+        .clear();
+    run_frame(app, ticks);
+    let mut events = app
+        .world_mut()
+        .resource_mut::<Messages<AssetEvent<Image>>>();
+    events
+        .drain()
+        .filter(|event| {
+            matches!(
+                event,
+                AssetEvent::Added { .. } | AssetEvent::Modified { .. }
+            )
+        })
+        .count()
+        / 2
+}
+
+#[test]
+fn blood_darkens_and_dulls_over_whatever_span_it_has() {
+    let mut app = app(WetmapPlugin);
+    let [quick, slow] =
+        [20, 2000].map(|dry_ticks| stained(&mut app, WetSettings { dry_ticks, ..STILL }));
+    run_ticks(&mut app, 20);
+    let ((dry, dry_roughness), (fresh, fresh_roughness)) =
+        (pixel(&app, quick, 12), pixel(&app, slow, 12));
+    assert!(fresh[0] > 3 * fresh[1] && fresh[3] > 240, "{fresh:?}");
+    assert!(
+        dry[0] < fresh[0] && dry_roughness > 2 * fresh_roughness,
+        "{dry:?}"
+    );
+    assert_eq!(pixel(&app, slow, 25).0[3], 0);
+}
+
+#[test]
+fn a_halo_grows_at_the_rim_only_in_humid_air() {
+    let mut app = app(WetmapPlugin);
+    let [arid, humid] = [0.4, 0.8].map(|humidity| {
+        stained(
+            &mut app,
+            WetSettings {
+                dry_ticks: 10,
+                humidity,
+                ..STILL
+            },
+        )
+    });
+    run_ticks(&mut app, 12);
+    assert_eq!(pixel(&app, arid, 12), pixel(&app, humid, 12));
+    // Texel 16 lies in the next tile, which holds no liquid at all.
+    for rim in [7, 16] {
+        assert_eq!(pixel(&app, arid, rim).0[3], 0);
+        assert!(pixel(&app, humid, rim).0[3] > 50);
+    }
+}
+
+#[test]
+fn a_hundred_canvases_go_up_four_a_frame_and_then_cost_nothing() {
+    let mut app = app(WetmapPlugin);
+    let canvases: Vec<_> = (0..100)
+        .map(|_| {
+            stained(
+                &mut app,
+                WetSettings {
+                    dry_ticks: 1,
+                    ..STILL
+                },
+            )
+        })
+        .collect();
+    let uploads: Vec<_> = (0..27).map(|_| uploads_in_frame(&mut app, 1)).collect();
+    assert_eq!(uploads, [[4; 25].as_slice(), &[0, 0]].concat());
+    assert!(
+        canvases
+            .iter()
+            .all(|&canvas| pixel(&app, canvas, 12).0[3] > 0)
+    );
+}
+
+#[test]
+fn canvases_that_never_stop_changing_starve_no_other() {
+    let mut app = app(WetmapPlugin);
+    let canvases: Vec<_> = (0..12).map(|_| stained(&mut app, STILL)).collect();
+    run_ticks(&mut app, 3);
+    assert!(
+        canvases
+            .iter()
+            .all(|&canvas| app.world().get::<WetImages>(canvas).is_some())
+    );
+}
+
+#[test]
+fn no_stale_picture_is_left_by_a_clear_a_new_canvas_or_new_settings() {
+    let dried = WetSettings {
+        dry_ticks: 1,
+        ..STILL
+    };
+    let edits: [(fn(&mut WetCanvas), u32, bool); 3] = [
+        (WetCanvas::clear, 12, false),
+        (|canvas| *canvas = WetCanvas::new(48, 48), 12, false),
+        (
+            |canvas| {
+                canvas.set_settings(Some(WetSettings {
+                    humidity: 1.0,
+                    ..STILL
+                }))
+            },
+            16,
+            true,
+        ),
+    ];
+    for (edit, x, is_covered) in edits {
+        let mut app = app(WetmapPlugin);
+        let canvas = stained(&mut app, dried);
+        run_ticks(&mut app, 2);
+        assert_ne!(pixel(&app, canvas, x).0[3] > 0, is_covered);
+        edit(&mut app.world_mut().get_mut(canvas).unwrap());
+        run_ticks(&mut app, 1);
+        assert_eq!(pixel(&app, canvas, x).0[3] > 0, is_covered);
+    }
+}
+
+#[test]
+fn images_go_when_their_canvases_do() {
+    let mut app = app(WetmapPlugin);
+    app.insert_resource(WetSettings {
+        max_canvas_updates_per_tick: 1000,
+        ..default()
+    });
+    let count = |app: &App| app.world().resource::<Assets<Image>>().len();
+    let canvases: Vec<_> = (0..1000).map(|_| stained(&mut app, STILL)).collect();
+    run_ticks(&mut app, 1);
+    assert_eq!(count(&app), 2000);
+    for pair in canvases.chunks(2) {
+        app.world_mut().despawn(pair[0]);
+        app.world_mut().entity_mut(pair[1]).remove::<WetCanvas>();
+    }
+    run_ticks(&mut app, 3);
+    assert_eq!(count(&app), 0);
+}

@@ -1,0 +1,136 @@
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::*;
+use bevy_sluice_core::testing::*;
+use bevy_sluice_wiring::*;
+
+use crate::*;
+
+fn actor(app: &mut App, action: Action, parts: impl Bundle) -> Entity {
+    app.world_mut()
+        .spawn((Wiring::default().with_action(action), parts))
+        .id()
+}
+
+fn shots(app: &mut App) -> Vec<Vec3> {
+    let world = app.world_mut();
+    world
+        .query_filtered::<&Transform, With<Projectile>>()
+        .iter(world)
+        .map(|shot| shot.translation)
+        .collect()
+}
+
+#[test]
+fn a_sensor_lights_a_lamp_in_the_same_tick() {
+    let mut app = app(WiringPlugin);
+    let button = element(&mut app, OutputFormula::OnInteract(0.5));
+    let shine = Effect::SetLight {
+        r: input("in"),
+        g: input("in") * 0.5,
+        b: constant(-1.0),
+    };
+    let lamp = actor(
+        &mut app,
+        Action::when(1.0).with_effect(shine),
+        PointLight {
+            intensity: 1000.0,
+            ..default()
+        },
+    );
+    connect(&mut app, &[(button, lamp)]);
+    for _ in 0..2 {
+        run_ticks(&mut app, 2);
+        assert_eq!(app.world().get::<PointLight>(lamp).unwrap().intensity, 0.0);
+        app.world_mut().trigger(Interact::with(button));
+        run_ticks(&mut app, 1);
+        let light = app.world().get::<PointLight>(lamp).unwrap();
+        assert_eq!(
+            (light.intensity, light.color),
+            (500.0, Color::linear_rgb(1.0, 0.5, 0.0))
+        );
+    }
+}
+
+#[test]
+fn an_action_fires_on_every_tick_at_or_above_its_threshold() {
+    for (value, expected) in [(1.99, 0), (2.0, 4)] {
+        let mut app = app(WiringPlugin);
+        actor(
+            &mut app,
+            Action::when(value)
+                .with_threshold(2.0)
+                .with_effect(Effect::SpawnProjectile(default())),
+            (),
+        );
+        run_ticks(&mut app, 4);
+        assert_eq!(shots(&mut app).len(), expected);
+    }
+}
+
+#[test]
+fn a_projectile_flies_along_the_rotation_reports_its_hit_and_expires() {
+    let mut app = app(WiringPlugin);
+    let spec = ProjectileSpec::default()
+        .with_speed(12.0)
+        .with_gravity(0.0)
+        .with_lifetime(1.0);
+    let aimed = Transform::default().looking_to(Vec3::X, Vec3::Y);
+    let gun = actor(
+        &mut app,
+        Action::when(OutputFormula::OnInteract(1.0)).with_effect(Effect::SpawnProjectile(spec)),
+        (aimed, Collider::ball(0.5)),
+    );
+    let wall = app
+        .world_mut()
+        .spawn((
+            Collider::cuboid(0.1, 2.0, 2.0),
+            Transform::from_xyz(8.0, 0.0, 0.0),
+        ))
+        .id();
+    run_ticks(&mut app, 1);
+    app.world_mut().trigger(Interact::with(gun));
+    run_ticks(&mut app, 15);
+    let before = shots(&mut app)[0];
+    run_ticks(&mut app, 15);
+    assert!((shots(&mut app)[0] - before).abs_diff_eq(Vec3::X * 3.0, 1e-3));
+
+    let mut hits = Vec::new();
+    for _ in 0..31 {
+        run_ticks(&mut app, 1);
+        hits.extend(
+            app.world_mut()
+                .resource_mut::<Messages<ProjectileHit>>()
+                .drain()
+                .map(|hit| (hit.source, hit.target)),
+        );
+    }
+    assert_eq!(hits, [(gun, wall)]);
+    assert_eq!(shots(&mut app), []);
+}
+
+#[test]
+fn a_sleeping_body_falls_through_a_block_that_opens() {
+    let mut app = app(WiringPlugin);
+    let coords = ivec3(2, 0, -1);
+    app.world_mut().spawn(Block::solid(coords));
+    let cargo = (
+        RigidBody::Dynamic,
+        Collider::cuboid(0.2, 0.2, 0.2),
+        Sleeping::default(),
+        Transform::from_xyz(2.0, 0.7, -1.0),
+    );
+    let cargo = app.world_mut().spawn(cargo).id();
+    let lever = actor(
+        &mut app,
+        Action::when(OutputFormula::OnInteract(1.0)).with_effect(Effect::SetBlockCollidability {
+            coords,
+            solid: false,
+        }),
+        (),
+    );
+    run_ticks(&mut app, 300);
+    assert!(app.world().get::<Sleeping>(cargo).unwrap().sleeping);
+    app.world_mut().trigger(Interact::with(lever));
+    run_ticks(&mut app, 60);
+    assert!(app.world().get::<Transform>(cargo).unwrap().translation.y < -3.5);
+}

@@ -1,0 +1,120 @@
+use bevy::prelude::*;
+use bevy_sluice_core::testing::*;
+use bevy_sluice_wiring::*;
+use tempfile::TempDir;
+
+use crate::*;
+
+const FILE: &str = r#"(
+    elements: {
+        "Lever.001": (outputs: {"out": OnInteract(4.0)}),
+        "dimmer": (inputs: {"gain": 0.5}, outputs: {"out": Logic(Mul, Input("in"), Input("gain"))}),
+    },
+    wires: [(from: "Lever.001.out", to: "dimmer.in")],
+)"#;
+
+fn app_with(text: &str) -> (App, TempDir) {
+    let folder = TempDir::new().unwrap();
+    std::fs::write(folder.path().join("a.circuit.ron"), text).unwrap();
+    (app_with_assets(folder.path(), WiringPlugin), folder)
+}
+
+fn level(app: &mut App, names: &[&'static str]) -> Entity {
+    let source = CircuitSource(app.world().resource::<AssetServer>().load("a.circuit.ron"));
+    let root = app.world_mut().spawn(source).id();
+    for &name in names {
+        app.world_mut().spawn((Name::new(name), ChildOf(root)));
+    }
+    wait_for_files(app);
+    root
+}
+
+fn child(app: &App, root: Entity, name: &str) -> Entity {
+    let children = app.world().get::<Children>(root).unwrap();
+    children
+        .iter()
+        .find(|&child| app.world().get::<Name>(child).unwrap().as_str() == name)
+        .unwrap()
+}
+
+fn pulse(app: &mut App, root: Entity, watched: Entity) -> f32 {
+    let lever = child(app, root, "Lever.001");
+    app.world_mut().trigger(Interact::with(lever));
+    let dimmer = child(app, watched, "dimmer");
+    trace(app, dimmer, 3)[1]
+}
+
+fn errors(app: &App) -> Vec<String> {
+    app.world()
+        .resource::<FileErrors>()
+        .0
+        .iter()
+        .map(ToString::to_string)
+        .collect()
+}
+
+#[test]
+fn elements_bind_by_name_and_one_file_serves_many_levels() {
+    let (mut app, _folder) = app_with(FILE);
+    let [first, second] = [(); 2].map(|()| level(&mut app, &["Lever.001"]));
+    assert_eq!(
+        app.world().get::<Children>(first).unwrap().len(),
+        2,
+        "the lever is bound, and the dimmer spawned"
+    );
+    assert_eq!(pulse(&mut app, first, first), 2.0);
+    assert_eq!(pulse(&mut app, first, second), 0.0);
+}
+
+#[test]
+fn an_edit_takes_effect_and_a_bad_one_leaves_the_circuit_running() {
+    let (mut app, folder) = app_with(FILE);
+    let root = level(&mut app, &[]);
+    let dimmer = child(&app, root, "dimmer");
+    std::fs::write(
+        folder.path().join("a.circuit.ron"),
+        FILE.replace("0.5", "0.25"),
+    )
+    .unwrap();
+    wait_until(&mut app, |world| {
+        world.get::<Wiring>(dimmer).unwrap().inputs["gain"] == 0.25
+    });
+    assert_eq!(pulse(&mut app, root, root), 1.0);
+
+    std::fs::write(
+        folder.path().join("a.circuit.ron"),
+        FILE.replace("Mul", "Mull"),
+    )
+    .unwrap();
+    wait_until(&mut app, |world| {
+        !world.resource::<FileErrors>().0.is_empty()
+    });
+    assert!(errors(&app)[0].contains("did you mean `Mul`?"));
+    assert_eq!(pulse(&mut app, root, root), 1.0);
+}
+
+#[test]
+fn a_wire_with_a_wrong_end_is_a_load_error() {
+    for (right, wrong, hint) in [
+        ("dimmer.in", "dimer.in", "`dimmer`?"),
+        ("001.out", "001.Out", "`out`?"),
+        ("dimmer.in", "dimmer", "element.name"),
+    ] {
+        let (mut app, _folder) = app_with(&FILE.replace(right, wrong));
+        level(&mut app, &[]);
+        assert!(
+            matches!(&errors(&app)[..], [error] if error.contains("a.circuit.ron:6:") && error.contains(hint)),
+            "{:?}",
+            errors(&app)
+        );
+    }
+}
+
+#[test]
+fn two_entities_of_one_name_are_an_error() {
+    let (mut app, _folder) = app_with(FILE);
+    level(&mut app, &["dimmer", "dimmer"]);
+    assert!(
+        matches!(&errors(&app)[..], [error] if error.contains("`dimmer`") && error.contains("two entities"))
+    );
+}

@@ -1,0 +1,82 @@
+use bevy_sluice_core::{SluiceTick, testing::*};
+use bevy_sluice_wiring::*;
+
+use crate::*;
+
+#[test]
+fn arithmetic_works_and_what_cannot_be_worked_out_is_zero() {
+    let cases = [
+        (constant(2.5), 2.5),
+        (constant(2.0).min(5.0), 2.0),
+        (constant(2.0).max(5.0), 5.0),
+        (constant(2.0) - 5.0, -3.0),
+        (constant(2.0) + 5.0, 7.0),
+        (constant(2.0) * 5.0, 10.0),
+        (input("nowhere") + 1.0, 1.0),
+        (constant(f32::NAN) + 1.0, 1.0),
+        (constant(f32::MAX) * 2.0 + 3.0, 3.0),
+    ];
+    let mut app = app(WiringPlugin);
+    for (formula, expected) in cases {
+        let entity = element(&mut app, formula.clone());
+        assert_eq!(trace(&mut app, entity, 1), [expected], "{formula:?}");
+    }
+}
+
+#[test]
+fn a_sine_wave_is_as_exact_after_a_month_as_at_the_start() {
+    for first_tick in [0, 30 * 24 * 3600 * 60] {
+        let mut app = app(WiringPlugin);
+        app.insert_resource(SluiceTick(first_tick));
+        let wave = element(
+            &mut app,
+            OutputFormula::SineWave {
+                amplitude: 2.0,
+                frequency: 5.0,
+                phase: 0.0,
+            },
+        );
+        let expected = [
+            0.0,
+            1.0,
+            3.0_f32.sqrt(),
+            2.0,
+            3.0_f32.sqrt(),
+            1.0,
+            0.0,
+            -1.0,
+        ];
+        for (value, expected) in trace(&mut app, wave, 8).into_iter().zip(expected) {
+            assert!(
+                (value - expected).abs() < 1e-5,
+                "{value}, expected {expected}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_loop_alternates_and_recovers_from_overflow() {
+    let mut app = app(WiringPlugin);
+    let blinker = element(&mut app, constant(1.0) - input("in"));
+    connect(&mut app, &[(blinker, blinker)]);
+    assert_eq!(trace(&mut app, blinker, 4), [1.0, 0.0, 1.0, 0.0]);
+
+    let runaway = element(&mut app, input("in") * 1e30 + 1.0);
+    connect(&mut app, &[(runaway, runaway)]);
+    assert_eq!(trace(&mut app, runaway, 4), [1.0, 1e30, 1.0, 1e30]);
+}
+
+#[test]
+fn a_formula_nested_100_000_deep_is_refused_with_one_warning() {
+    let mut app = app(WiringPlugin);
+    let deep = element(
+        &mut app,
+        (0..100_000).fold(constant(1.0), |formula, _| formula + 1.0),
+    );
+    let logged = warnings(|| assert_eq!(trace(&mut app, deep, 2), [0.0, 0.0]));
+    assert!(
+        matches!(&logged[..], [line] if line.contains("deeper than the limit")),
+        "{logged:?}"
+    );
+}
