@@ -41,8 +41,6 @@ fn plugin(app: &mut App) {
     let round_starts = |tick: Res<SluiceTick>| tick.0.is_multiple_of(ROUND_TICKS);
     app.add_plugins(trap::plugin).add_systems(
         FixedUpdate,
-        (wall::spatter, ramps::reset_crates)
-            .run_if(round_starts)
-            .before(SluiceSystems::Sense),
+        (wall::bleed, ramps::reset_crates.run_if(round_starts)).before(SluiceSystems::Sense),
     );
 }

@@ -22,10 +22,10 @@ fn height(place: Vec2) -> f32 {
 }
 
 pub fn build(world: &mut World) {
-    Weather::DAY.with_sun(vec3(-0.85, 0.62, -0.02)).spawn(
+    Weather::DAY.with_sun(vec3(-0.75, 0.65, 0.3)).spawn(
         world,
-        vec3(-5.5, 6.4, 19.5),
-        vec3(-1.2, 2.3, -6.0),
+        vec3(-3.6, 5.2, 18.5),
+        vec3(-0.6, 2.3, -6.0),
     );
     world.spawn((Name::new("sea"), WaterBody::sea()));
     let colour = |point, normal| shore_colour(point, normal, vec3(0.66, 0.56, 0.38), 2.0);
@@ -57,7 +57,7 @@ pub fn build(world: &mut World) {
     moor(
         world,
         Mooring {
-            place: vec3(-13.0, 0.0, -22.0),
+            place: vec3(-15.0, 0.0, -36.0),
             heading: 3.6,
             length: 22.0,
         },
@@ -66,7 +66,7 @@ pub fn build(world: &mut World) {
     Report::add(world, "sea_height", |world| {
         let height = |water: WaterQuery| {
             water
-                .sample(vec3(-13.0, 0.0, -22.0))
+                .sample(vec3(-15.0, 0.0, -36.0))
                 .map_or(f32::NAN, |sample| sample.height)
         };
         format!("{:.3}", world.run_system_cached(height).unwrap_or(f32::NAN))

@@ -55,7 +55,7 @@ pub fn build(world: &mut World) {
     Kit::build(world, |kit| kit.lamp(foot, 0.0));
     let light = PointLight {
         intensity: 250_000.0,
-        range: 14.0,
+        range: 6.0,
         ..default()
     };
     let lamp = world

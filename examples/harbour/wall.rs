@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_sluice::prelude::*;
 use sluice_examples::{Report, scenery::*};
 
-use crate::QUAY;
+use crate::{QUAY, ROUND_TICKS};
 
 const SIDE: f32 = 3.4;
 
@@ -44,23 +44,24 @@ pub fn build(world: &mut World) {
     Report::add(world, "accounted", move |world| ledger(world).accounted());
 }
 
-/// A few heavy blots, which run, among fine drops, which stay.
-pub fn spatter(mut canvas: Single<&mut WetCanvas>, tick: Res<SluiceTick>) {
-    let round = (tick.0 / crate::ROUND_TICKS) as i32;
-    if round % 4 == 0 {
+/// A spatter of drops, and then for a while a trickle from the heaviest, which runs down in rivulets.
+pub fn bleed(mut canvas: Single<&mut WetCanvas>, tick: Res<SluiceTick>) {
+    let (round, age) = ((tick.0 / ROUND_TICKS) as i32, tick.0 % ROUND_TICKS);
+    if age == 0 && round % 3 == 0 {
         canvas.clear();
     }
-    let centre = vec2(
-        0.5 + 0.3 * (round as f32 * 2.4 % 2.0 - 1.0) * f32::from(round > 0),
-        0.27,
-    );
+    let centre = vec2([0.5, 0.28, 0.72][round as usize % 3], 0.24);
     for drop in 0..130 {
         let [angle, reach, size] = [0, 1, 2].map(|which| random(drop, 3 * round + which));
-        let offset =
-            Vec2::from_angle(angle * std::f32::consts::TAU) * reach * reach * vec2(0.3, 0.2);
-        canvas.paint(Paint::uv(
-            centre + offset,
-            0.003 + 0.045 * size * (1.0 - reach) * (1.0 - reach),
-        ));
+        let place =
+            centre + Vec2::from_angle(angle * std::f32::consts::TAU) * reach * vec2(0.33, 0.15);
+        if age == 0 {
+            canvas.paint(Paint::uv(
+                place,
+                0.003 + 0.05 * size * (1.0 - reach) * (1.0 - reach),
+            ));
+        } else if drop < 14 && (age as f32) < 170.0 * size {
+            canvas.paint(Paint::uv(place, 0.004));
+        }
     }
 }

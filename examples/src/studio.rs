@@ -142,13 +142,15 @@ impl Studio {
     /// Runs one frame of `ticks` ticks, and waits for the GPU to finish it.
     pub fn frame(&mut self, ticks: u32, is_drawn: bool) -> Result<(), String> {
         let world = self.app.world_mut();
-        for (mut camera, mut target) in world
-            .query_filtered::<(&mut Camera, &mut RenderTarget), Without<WaterMirror>>()
+        for (mut camera, mut target, mut lens) in world
+            .query_filtered::<(&mut Camera, &mut RenderTarget, &mut Projection), Without<WaterMirror>>()
             .iter_mut(world)
         {
             camera.is_active = is_drawn;
             if target.as_image() != Some(&self.target) {
                 *target = self.target.clone().into();
+// Bevy measures a target anew only for a changed projection.
+lens.set_changed();
             }
         }
         self.insert_resource(TimeUpdateStrategy::FixedTimesteps(ticks));
@@ -208,7 +210,6 @@ impl Studio {
         self.resize((size / (size.max_element() / SETTLING_SIDE).max(1)).max(UVec2::ONE));
         self.settle()?;
         self.resize(size);
-        self.frame(0, false)?;
         self.next_picture()
     }
 }

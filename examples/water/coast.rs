@@ -11,7 +11,7 @@ const STACK: Vec2 = vec2(-62.0, -128.0);
 /// A beach that faces -Z, between two headlands.
 fn height(place: Vec2) -> f32 {
     let offshore = -place.y - 0.0032 * place.x * place.x + 3.0 * fractal(place / 31.0, 2);
-    let beach = (-0.048 * offshore - 0.00022 * offshore * offshore.abs()).clamp(-16.0, 3.0);
+    let beach = (-0.06 * offshore - 0.00022 * offshore * offshore.abs()).clamp(-16.0, 3.0);
     let bars = 0.22 * fractal(place / vec2(13.0, 6.0), 3) * ease(2.0, 22.0, offshore.abs());
     let hills = [
         (vec2(120.0, -75.0), 75.0, 36.0),
@@ -166,18 +166,28 @@ pub fn night(world: &mut World) {
 }
 
 pub fn storm(world: &mut World) {
-    Weather::STORM.spawn(world, vec3(50.0, 10.0, -290.0), vec3(-30.0, 0.0, -200.0));
-    cove(world, WaterWind::new(15.0, 20.0), true);
-    ship(world, -8.0, -252.0, 0.2);
+    Weather::STORM.spawn(world, vec3(-40.0, 6.5, -385.0), vec3(-12.0, -4.0, -300.0));
+    cove(world, WaterWind::new(16.0, 285.0), true);
+    ship(world, -12.0, -335.0, 0.5);
+
+    // A sea that the wind is still raising is shorter and steeper than one that has had days of it.
+    let mut young = WaterKind::Ocean.profile();
+    (young.longest_wave, young.wave_energy, young.choppiness) = (70.0, 1.8, 1.1);
+    let profile = world.add_asset(young);
+    world
+        .query::<&mut WaterBody>()
+        .single_mut(world)
+        .expect("the cove has one sea")
+        .profile = Some(profile);
 }
 
 pub fn beach(world: &mut World) {
     Weather::DAY.with_sun(vec3(0.3, 0.75, 0.45)).spawn(
         world,
-        vec3(10.0, 3.6, 4.0),
-        vec3(-20.0, -1.5, -19.0),
+        vec3(10.0, 3.0, 5.5),
+        vec3(-20.0, -3.0, -17.0),
     );
-    cove(world, WaterWind::new(5.5, 90.0), false);
+    cove(world, WaterWind::new(6.2, 90.0), false);
     ship(world, -32.0, -104.0, 0.3);
 }
 

@@ -7,7 +7,7 @@ use bevy::{
 use bevy_sluice::prelude::*;
 use sluice_examples::{Mooring, moor, scenery::*};
 
-const GRAVEL: Vec3 = vec3(0.4, 0.33, 0.22);
+const GRAVEL: Vec3 = vec3(0.27, 0.23, 0.16);
 const SLATE: Vec3 = vec3(0.36, 0.35, 0.32);
 
 const LAKE_CENTRE: Vec2 = vec2(0.0, -62.0);
@@ -152,7 +152,7 @@ fn river_level(z: f32) -> f32 {
 fn river_height(place: Vec2) -> f32 {
     let ashore = (place.x - course(place.y)).abs() - 5.2 + 0.8 * fractal(place / 4.0, 2);
     let depth = 1.1 - 0.65 * ease(9.0, 2.0, (place.y + 14.0).abs());
-    let banks = 0.9 * ease(0.0, 3.0, ashore)
+    let banks = 0.9 * ease(-0.6, 1.6, ashore)
         + ease(4.0, 70.0, ashore) * (13.0 + 6.0 * fractal(place / 40.0, 3));
     river_level(place.y) - depth * ease(1.0, -4.0, ashore)
         + banks

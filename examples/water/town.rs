@@ -117,7 +117,7 @@ pub fn pool(world: &mut World) {
     Weather::camera(world, vec3(3.2, 2.3, 10.5), vec3(-0.8, -0.2, 0.0)).insert(haze);
     world.insert_resource(GlobalAmbientLight {
         color: Color::linear_rgb(0.85, 0.95, 1.0),
-        brightness: 170.0,
+        brightness: 420.0,
         ..default()
     });
     spawn_water(world, "pool", WaterKind::Pool, Vec3::ZERO, vec2(8.4, 18.4));
@@ -185,7 +185,7 @@ pub fn pool(world: &mut World) {
                 kit.blob((Finish::Glow, vec3(12.0, 9.0, 5.0)), place, 6, |way| {
                     way * 0.17
                 });
-                kit.light(place, vec3(1.0, 0.8, 0.55), 110_000.0);
+                kit.light(place, vec3(1.0, 0.8, 0.55), 170_000.0);
             }
         }
         for x in [-3.0, 0.0, 3.0] {

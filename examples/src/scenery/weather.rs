@@ -2,6 +2,7 @@
 
 use bevy::{
     camera::{Exposure, Hdr, ShadowLodOrigin},
+    core_pipeline::tonemapping::Tonemapping,
     light::{CascadeShadowConfigBuilder, Skybox},
     post_process::bloom::Bloom,
     prelude::*,
@@ -34,15 +35,15 @@ impl Weather {
     /// Fair, with small clouds.
     pub const DAY: Self = Self {
         to_sun: vec3(-0.55, 0.72, -0.42),
-        sunlight: vec3(1.75, 1.62, 1.42),
-        zenith: vec3(0.055, 0.19, 0.62),
-        horizon: vec3(0.56, 0.76, 1.02),
-        glow: vec3(0.42, 0.38, 0.3),
+        sunlight: vec3(1.3, 1.2, 1.04),
+        zenith: vec3(0.11, 0.25, 0.58),
+        horizon: vec3(0.55, 0.7, 0.87),
+        glow: vec3(0.3, 0.27, 0.2),
         disc: 40.0,
         stars: 0.0,
         cloud_cover: 0.4,
-        cloud_light: vec3(1.7, 1.66, 1.6),
-        cloud_shade: vec3(0.5, 0.58, 0.74),
+        cloud_light: vec3(1.15, 1.12, 1.08),
+        cloud_shade: vec3(0.42, 0.48, 0.6),
         visibility: 9000.0,
         hour: 12.0,
     };
@@ -51,9 +52,9 @@ impl Weather {
     pub const SUNSET: Self = Self {
         to_sun: vec3(0.05, 0.085, -1.0),
         sunlight: vec3(1.3, 0.5, 0.14),
-        zenith: vec3(0.035, 0.075, 0.2),
-        horizon: vec3(0.5, 0.26, 0.2),
-        glow: vec3(1.7, 0.6, 0.08),
+        zenith: vec3(0.06, 0.13, 0.28),
+        horizon: vec3(0.42, 0.27, 0.24),
+        glow: vec3(1.1, 0.48, 0.1),
         cloud_light: vec3(0.62, 0.24, 0.16),
         cloud_shade: vec3(0.07, 0.06, 0.12),
         cloud_cover: 0.47,
@@ -64,12 +65,12 @@ impl Weather {
     /// A full moon over -Z.
     pub const NIGHT: Self = Self {
         to_sun: vec3(-0.2, 0.22, -1.0),
-        sunlight: vec3(0.04, 0.052, 0.075),
-        zenith: vec3(0.002, 0.005, 0.017),
-        horizon: vec3(0.012, 0.022, 0.048),
+        sunlight: vec3(0.06, 0.07, 0.09),
+        zenith: vec3(0.006, 0.011, 0.024),
+        horizon: vec3(0.028, 0.04, 0.065),
         glow: vec3(0.028, 0.042, 0.07),
         disc: 7.0,
-        stars: 0.22,
+        stars: 0.07,
         cloud_light: vec3(0.025, 0.035, 0.058),
         cloud_shade: vec3(0.004, 0.006, 0.013),
         hour: 23.0,
@@ -78,16 +79,16 @@ impl Weather {
 
     /// Low, dark cloud.
     pub const STORM: Self = Self {
-        to_sun: vec3(-0.8, 0.55, 0.1),
+        to_sun: vec3(-0.5, 0.7, -0.5),
         sunlight: vec3(0.42, 0.43, 0.42),
         zenith: vec3(0.2, 0.25, 0.3),
-        horizon: vec3(0.3, 0.35, 0.39),
+        horizon: vec3(0.52, 0.57, 0.6),
         glow: vec3(0.1, 0.1, 0.08),
         disc: 0.0,
         cloud_cover: 0.95,
-        cloud_light: vec3(0.38, 0.42, 0.46),
-        cloud_shade: vec3(0.055, 0.07, 0.09),
-        visibility: 1900.0,
+        cloud_light: vec3(0.62, 0.66, 0.7),
+        cloud_shade: vec3(0.12, 0.14, 0.17),
+        visibility: 1800.0,
         ..Self::DAY
     };
 
@@ -172,6 +173,7 @@ impl Weather {
             Camera3d::default(),
             Projection::from(lens),
             Hdr,
+            Tonemapping::KhronosPbrNeutral,
             ShadowLodOrigin,
             bloom,
             Transform::from_translation(eye).looking_at(target, Vec3::Y),

@@ -51,6 +51,7 @@ fn the_state_is_the_same_at_any_frame_rate_and_the_digest_notices_a_change() {
         let mut app = app(SluicePlugins::default());
         populate(app.world_mut());
         edit(app.world_mut());
+        wait_for_files(&mut app);
         frames
             .iter()
             .cycle()

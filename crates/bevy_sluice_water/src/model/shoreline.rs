@@ -38,8 +38,16 @@ pub(super) fn lay_out_breakers(field: &mut Lattice, is_terrain: &[bool], frequen
     };
     let depths: Vec<f32> = field.values.iter().map(|value| value[0]).collect();
     // Slowest beyond the terrain, or crests would take a short cut round its edge.
-    let felt = |index: usize| if is_terrain[index] { depths[index].max(SHALLOWEST_M) } else { SHALLOWEST_M };
-    let wavenumbers: Vec<f32> = (0..count).map(|index| wavenumber(frequency, felt(index).into()) as f32).collect();
+    let felt = |index: usize| {
+        if is_terrain[index] {
+            depths[index].max(SHALLOWEST_M)
+        } else {
+            SHALLOWEST_M
+        }
+    };
+    let wavenumbers: Vec<f32> = (0..count)
+        .map(|index| wavenumber(frequency, felt(index).into()) as f32)
+        .collect();
 
     let is_on_shoreline = |index: usize| {
         beside(index)

@@ -45,8 +45,8 @@ pub(crate) struct WaveTable {
     pub choppiness: f32,
     /// Sideways motion narrows crests, which would lower the mean level by this much.
     pub lift: f32,
-    /// The depth at which the bed has taken 30 % of the height, which keeps waves under the breaker index.
-    pub damping_depth: f32,
+    /// Four standard deviations of the height, in deep water.
+    significant_height: f32,
     pub surf: Surf,
     wind: FeltWind,
 }
@@ -98,10 +98,15 @@ impl WaveTable {
             displacing,
             choppiness: profile.choppiness,
             lift,
-            damping_depth: 2.5 * significant_height + 0.05,
+            significant_height,
             surf: Surf::new(significant_height, wind.heading(), profile),
             wind,
         }
+    }
+
+    /// The depth at which the bed has taken 30 % of the height, which keeps waves under the breaker index.
+    pub fn damping_depth(&self) -> f32 {
+        2.5 * self.significant_height + 0.05
     }
 
     /// Whether this table still holds in `wind`.
@@ -126,13 +131,9 @@ impl WaveTable {
 /// What only the picture needs.
 #[cfg(feature = "render")]
 impl WaveTable {
-    /// No point of the surface is further than this from its place of rest.
+    /// How far the surface gets from its place of rest: five standard deviations, or the tallest breaker.
     pub fn reach(&self) -> f32 {
-        let swell: f32 = self.bands[..self.displacing]
-            .iter()
-            .map(|band| band.amplitude)
-            .sum();
-        swell * self.choppiness.max(1.0) + self.lift + 2.5 * self.surf.height + 0.3
+        (1.25 * self.significant_height + self.lift).max(1.5 * self.surf.height) + 0.15
     }
 
     pub fn wind_speed(&self) -> f32 {
@@ -159,7 +160,7 @@ impl LocalWaves<'_> {
     pub fn motion(&self, rest: Vec2, shore: Shore) -> Motion {
         let table = self.table;
         let depth = shore.depth.max(0.0);
-        let gain = depth / Vec2::new(depth, table.damping_depth).length();
+        let gain = depth / Vec2::new(depth, table.damping_depth()).length();
         let mut motion = Motion {
             offset: Vec3::Y * table.lift * gain * gain,
             along_x: Vec3::X,

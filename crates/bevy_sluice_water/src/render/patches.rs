@@ -68,7 +68,7 @@ pub(super) struct Cutter<'a> {
     frustum: &'a Frustum,
     bounds: Rect,
     level: f32,
-    /// The lowest and highest Y of the surface, and how far waves carry it sideways.
+    /// The lowest and highest Y of the surface, and how far waves carry it from there.
     heights: [f32; 2],
     reach: f32,
     finest: u32,
@@ -138,8 +138,10 @@ impl<'a> Cutter<'a> {
     }
 
     fn is_in_view(&self, area: Rect) -> bool {
-        let low = area.min.extend(self.heights[0]).xzy() - self.reach;
-        let high = area.max.extend(self.heights[1]).xzy() + self.reach;
+        // Choppiness carries water up to twice as far sideways as up.
+        let reach = vec3(2.0, 1.0, 2.0) * self.reach;
+        let low = area.min.extend(self.heights[0]).xzy() - reach;
+        let high = area.max.extend(self.heights[1]).xzy() + reach;
         self.frustum.intersects_obb(
             &Aabb::from_min_max(low, high),
             &Affine3A::IDENTITY,

@@ -74,7 +74,9 @@ impl SpecializedRenderPipeline for WaterPipeline {
         let mut shader_defs = std::mem::take(&mut descriptor.vertex.shader_defs);
         shader_defs.push(ShaderDefVal::UInt("WATER_FEATURES".into(), key.features.0));
         if key.is_enhanced {
-            descriptor.layout.push(enhanced::layout());
+            descriptor
+                .layout
+                .push(enhanced::layout(key.view.msaa_samples()));
             shader_defs.push("WATER_ENHANCED".into());
         }
 

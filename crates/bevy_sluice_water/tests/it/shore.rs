@@ -71,8 +71,14 @@ fn depth_is_measured_to_marked_terrain_and_follows_it() {
 
 #[test]
 fn breakers_run_shoreward_and_shorten_by_the_dispersion_relation() {
-    let mut app = surf_on(0.025, 450.0, 15.0);
-    for (depth, expected) in [(10.0, 70.9), (5.0, 53.1), (2.0, 34.7), (1.0, 24.8)] {
+    // Each in a wind whose surf reaches that depth.
+    for (depth, wind_speed, expected) in [
+        (10.0, 15.0, 70.9),
+        (5.0, 10.0, 53.1),
+        (2.0, 6.0, 34.7),
+        (1.0, 4.0, 24.8),
+    ] {
+        let mut app = surf_on(0.025, 450.0, wind_speed);
         // How far the 8 s part of the motion lags over 4 m.
         let heights = record(&mut app, [-2.0, 2.0].map(|offset| offset - depth / 0.025));
         let [seaward, shoreward] = [0, 1].map(|place| {
@@ -95,15 +101,21 @@ fn a_wave_grows_until_it_breaks_near_078_of_the_depth() {
         &mut surf_on(0.025, 250.0, 8.0),
         [-200.0, -100.0, -60.0, -48.0],
     );
-    let [deep, shoaled, broken, spent] =
-        [0, 1, 2, 3].map(|place| range(heights.iter().map(move |heights| heights[place])));
+    let mean_height = |place: usize| {
+        heights
+            .chunks(80)
+            .map(|wave| range(wave.iter().map(move |heights| heights[place])))
+            .sum::<f32>()
+            / 8.0
+    };
+    let [deep, shoaled, broken, spent] = [0, 1, 2, 3].map(mean_height);
     assert!(
         shoaled > deep,
         "{deep} m offshore and {shoaled} m further in"
     );
     for (height, depth) in [(broken, 1.5), (spent, 1.2)] {
         assert!(
-            (0.7..0.95).contains(&(height / depth)),
+            (0.7..0.88).contains(&(height / depth)),
             "{height} m high in {depth} m"
         );
     }

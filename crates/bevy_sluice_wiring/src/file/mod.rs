@@ -16,7 +16,6 @@ pub(crate) fn plugin(app: &mut App) {
             PostUpdate,
             (bind::note_reloads, bind::bind_circuits)
                 .chain()
-                .after(AssetEventSystems)
-                .before(TransformSystems::Propagate),
+                .after(AssetEventSystems),
         );
 }

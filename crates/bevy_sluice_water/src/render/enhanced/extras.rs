@@ -22,6 +22,9 @@ const MAX_FOLDS: usize = 16;
 /// The swimmers nearest to a camera that leave wakes in its view of one body.
 const MAX_WAKES: usize = 8;
 
+/// Longer waves carry the breaking ones, and seldom break themselves.
+const LONGEST_BREAKING_M: f32 = 45.0;
+
 /// A level that no water has.
 const NO_MIRROR: f32 = 1e30;
 
@@ -57,6 +60,7 @@ pub(super) struct ViewExtras {
 #[derive(ShaderType, Clone)]
 pub(super) struct ExtrasUniform {
     mirror_clip_from_eye: Mat4,
+    eye_from_mirror_clip: Mat4,
     skybox_from_world: Mat3,
     folds: [Vec4; MAX_FOLDS],
     wakes: [WakeUniform; MAX_WAKES],
@@ -89,7 +93,7 @@ impl ExtrasUniform {
         });
         trails.truncate(MAX_WAKES);
 
-        let whitecap_share = (waves.whitecap_share() * profile.whitecaps).min(0.3);
+        let whitecap_share = (waves.whitecap_share() * profile.whitecaps).min(0.2);
         let folds = if whitecap_share > 1e-5 {
             folds(&body.surface, view)
         } else {
@@ -97,6 +101,7 @@ impl ExtrasUniform {
         };
         Self {
             mirror_clip_from_eye,
+            eye_from_mirror_clip: mirror_clip_from_eye.inverse(),
             skybox_from_world: Mat3::from_quat(skybox_rotation.inverse()),
             fold_count: folds.len() as u32,
             folds: std::array::from_fn(|index| folds.get(index).copied().unwrap_or_default()),
@@ -106,8 +111,8 @@ impl ExtrasUniform {
                     .get(index)
                     .map_or_else(default, |trail| trail.uniform(view.eye.xz(), view.seconds))
             }),
-            // The crest itself is about half of a whitecap, and its trail the rest.
-            fold_threshold: deviations_exceeded_by(whitecap_share / 2.0),
+            // Foam is a lace, so more must fold than ends up white.
+            fold_threshold: deviations_exceeded_by(whitecap_share * 1.6),
             whitecap_share,
             mirror_level: mirror_level - view.eye.y,
             skybox_brightness,
@@ -139,7 +144,7 @@ fn folds(surface: &Surface, view: &ViewExtras) -> Vec<Vec4> {
         .waves
         .peak_wavelength()
         .min(surface.profile.longest_wave)
-        .min(110.0);
+        .min(LONGEST_BREAKING_M);
     let weighted = surface.waves.bands.iter().map(|band| {
         let wavenumber = band.wave_vector.length();
         let of_peak = TAU / wavenumber / peak;

@@ -1,35 +1,31 @@
 //! The planar mirror: for each camera that looks at water on High, a second one under the surface.
 
+use std::time::Duration;
+
 use bevy::{
-    asset::RenderAssetUsages,
-    camera::{CameraUpdateSystems, Exposure, Hdr, RenderTarget, visibility::RenderLayers},
-    core_pipeline::{
-        prepass::{DeferredPrepass, DepthPrepass, MotionVectorPrepass, NormalPrepass},
-        tonemapping::{DebandDither, Tonemapping},
+    asset::{AssetEventSystems, RenderAssetUsages},
+    camera::{
+        CameraProjection, CameraUpdateSystems, ComputedCameraValues, Hdr, RenderTarget,
+        RenderTargetInfo,
+        visibility::{RenderLayers, VisibilitySystems},
     },
     ecs::entity::EntityHashMap,
-    light::ShadowFilteringMethod,
+    light::SimulationLightSystems,
     math::ops,
-    pbr::{ScreenSpaceAmbientOcclusion, ScreenSpaceTransmission},
     prelude::*,
     render::{
         Extract,
-        camera::TemporalJitter,
         render_resource::{Extent3d, TextureDimension, TextureFormat, TextureUsages},
         sync_world::RenderEntity,
-        view::ColorGrading,
     },
-    transform::helper::TransformHelper,
 };
 
 use super::{
     super::{extract::Shown, features::Tier},
+    mirror_look::match_cameras,
     vote,
 };
-use crate::{
-    WaterLane,
-    systems::{RefreshSystems, is_set},
-};
+use crate::{WaterLane, systems::is_set};
 
 /// The mirror sees a little more than the view, since ripples bend lookups past its border.
 const FIELD_MARGIN: f32 = 1.08;
@@ -70,22 +66,36 @@ pub(super) fn extract_mirrors(
 }
 
 pub(super) fn add_systems(app: &mut App) {
+    // After the game's cameras are up to date, so that a resize shows in the same frame. Bevy has by then
+    // been over the mirrors too, so their derived values are filled in here.
     app.add_systems(
         PostUpdate,
         (place_mirrors, match_cameras)
             .chain()
-            .after(RefreshSystems)
-            .before(CameraUpdateSystems)
-            .before(TransformSystems::Propagate),
+            .after(CameraUpdateSystems)
+            .after(TransformSystems::Propagate)
+            .before(AssetEventSystems)
+            .before(VisibilitySystems::UpdateFrusta)
+            .before(SimulationLightSystems::UpdateDirectionalLightCascades),
     );
 }
 
-/// `SLUICE_WATER_MIRROR_LOG=1`: when the votes were last logged.
-struct VoteLog(Option<std::time::Duration>);
+/// `SLUICE_WATER_MIRROR_LOG=1`: when the votes are next logged.
+struct VoteLog(Option<Duration>);
 
 impl Default for VoteLog {
     fn default() -> Self {
         Self(is_set("SLUICE_WATER_MIRROR_LOG", "1").then(default))
+    }
+}
+
+impl VoteLog {
+    fn is_due(&mut self, now: Duration) -> bool {
+        let is_due = self.0.is_some_and(|due| due <= now);
+        if is_due {
+            self.0 = Some(now + Duration::from_secs(1));
+        }
+        is_due
     }
 }
 
@@ -96,13 +106,13 @@ fn place_mirrors(
             Entity,
             &Camera,
             &Projection,
+            &GlobalTransform,
             Has<Hdr>,
             Option<&RenderLayers>,
         ),
         (With<Camera3d>, Without<WaterMirror>),
     >,
     mirrors: Query<(Entity, &WaterMirror)>,
-    transforms: TransformHelper,
     shown: Shown,
     tier: Tier,
     mut images: ResMut<Assets<Image>>,
@@ -113,23 +123,16 @@ fn place_mirrors(
         .iter()
         .map(|(entity, mirror)| (mirror.camera, (entity, mirror)))
         .collect();
-    let is_log_due = log
-        .0
-        .as_mut()
-        .filter(|due| **due <= time.elapsed())
-        .map(|due| *due = time.elapsed() + std::time::Duration::from_secs(1))
-        .is_some();
+    let mut is_log_due = None;
     let is_wanted = tier.lanes().has(WaterLane::Mirror);
 
-    for (entity, camera, projection, is_hdr, layers) in cameras
+    for (entity, camera, projection, pose, is_hdr, layers) in cameras
         .iter()
         .filter(|(_, camera, ..)| is_wanted && camera.is_active)
     {
-        let (Projection::Perspective(lens), Some(size), Ok(pose)) = (
-            projection,
-            camera.physical_viewport_size(),
-            transforms.compute_global_transform(entity),
-        ) else {
+        let (Projection::Perspective(lens), Some(size)) =
+            (projection, camera.physical_viewport_size())
+        else {
             continue;
         };
         let pose = pose.compute_transform();
@@ -147,7 +150,7 @@ fn place_mirrors(
             &tally,
             unclaimed.get(&entity).map(|(_, mirror)| mirror.level),
         );
-        if is_log_due {
+        if *is_log_due.get_or_insert_with(|| log.is_due(time.elapsed())) {
             info!(
                 "water mirror of camera {entity}: level {elected:?}, from (level, votes) {tally:?}"
             );
@@ -166,33 +169,55 @@ fn place_mirrors(
         let kept = old
             .map(|(_, mirror)| mirror.image.clone())
             .filter(|handle| images.get(handle).is_some_and(fits));
-        let mut mirror = match old {
-            Some((mirror, _)) => commands.entity(mirror),
-            None => commands.spawn((Name::new("water mirror"), Camera3d::default())),
-        };
-        let image = kept.unwrap_or_else(|| {
-            let image = images.add(target_image(size, format));
-            let drawn_first = Camera {
-                order: isize::MIN / 2,
-                clear_color: Color::NONE.into(),
-                ..default()
-            };
-            mirror.insert((drawn_first, RenderTarget::from(image.clone())));
-            image
-        });
+        let image = kept.unwrap_or_else(|| images.add(target_image(size, format)));
         let (pose, lens) = mirrored(pose, lens, level);
-        mirror.insert((
+        let parts = (
+            mirror_camera(size, &lens),
+            Projection::Perspective(lens),
+            (pose, GlobalTransform::from(pose)),
+            RenderTarget::from(image.clone()),
             WaterMirror {
                 camera: entity,
                 level,
                 image,
             },
-            pose,
-            Projection::Perspective(lens),
-        ));
+        );
+        match old {
+            Some((mirror, _)) => _ = commands.entity(mirror).insert(parts),
+            None => {
+                let depth_texture_usages =
+                    (TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING).into();
+                commands.spawn((
+                    Name::new("water mirror"),
+                    Camera3d {
+                        depth_texture_usages,
+                        ..default()
+                    },
+                    parts,
+                ));
+            }
+        }
     }
     for &(mirror, _) in unclaimed.values() {
         commands.entity(mirror).despawn();
+    }
+}
+
+/// It draws before any camera of the game's, and leaves alpha 0 where there is only sky.
+fn mirror_camera(physical_size: UVec2, lens: &PerspectiveProjection) -> Camera {
+    let computed = ComputedCameraValues {
+        clip_from_view: lens.get_clip_from_view(),
+        target_info: Some(RenderTargetInfo {
+            physical_size,
+            scale_factor: 1.0,
+        }),
+        ..default()
+    };
+    Camera {
+        order: isize::MIN / 2,
+        clear_color: Color::NONE.into(),
+        computed,
+        ..default()
     }
 }
 
@@ -239,66 +264,4 @@ fn mirrored(
         Transform::from_translation(translation).with_rotation(Quat::from_mat3(&axes)),
         lens,
     )
-}
-
-/// Gives each mirror all of its camera that goes into a pipeline's key or the light, so nothing compiles twice.
-fn match_cameras(world: &mut World, mirrors: &mut QueryState<(Entity, &WaterMirror)>) {
-    let pairs: Vec<_> = mirrors
-        .iter(world)
-        .map(|(entity, mirror)| (mirror.camera, entity))
-        .collect();
-    for (camera, mirror) in pairs {
-        let copies = [
-            copy::<Msaa>,
-            copy::<Hdr>,
-            copy::<Exposure>,
-            copy::<ColorGrading>,
-            copy::<DistanceFog>,
-            copy::<AmbientLight>,
-            copy::<EnvironmentMapLight>,
-            copy::<ShadowFilteringMethod>,
-            copy::<RenderLayers>,
-            copy::<DepthPrepass>,
-            copy::<NormalPrepass>,
-            copy::<MotionVectorPrepass>,
-            copy::<ScreenSpaceTransmission>,
-            copy::<ScreenSpaceAmbientOcclusion>,
-            copy::<DebandDither>,
-        ];
-        copies.iter().for_each(|copy| copy(world, camera, mirror));
-        // With HDR the picture must stay linear, for the main view to tonemap once.
-        if world.entity(camera).contains::<Hdr>() {
-            world
-                .entity_mut(mirror)
-                .insert((Tonemapping::None, ColorGrading::default()));
-        } else {
-            copy::<Tonemapping>(world, camera, mirror);
-        }
-        // Nothing gathers the mirror's jitter over time, so it gets the key without the shake.
-        mark::<TemporalJitter>(world, camera, mirror);
-        mark::<DeferredPrepass>(world, camera, mirror);
-    }
-}
-
-fn copy<C: Component + Clone>(world: &mut World, camera: Entity, mirror: Entity) {
-    let is_new = world
-        .entity(mirror)
-        .get_ref::<WaterMirror>()
-        .is_some_and(|marker| marker.is_added());
-    match world.entity(camera).get_ref::<C>() {
-        Some(original) if is_new || original.is_changed() => {
-            let value = original.into_inner().clone();
-            world.entity_mut(mirror).insert(value);
-        }
-        Some(_) => {}
-        None => _ = world.entity_mut(mirror).remove::<C>(),
-    }
-}
-
-fn mark<C: Component + Default>(world: &mut World, camera: Entity, mirror: Entity) {
-    if world.entity(camera).contains::<C>() {
-        world.entity_mut(mirror).insert_if_new(C::default());
-    } else {
-        world.entity_mut(mirror).remove::<C>();
-    }
 }

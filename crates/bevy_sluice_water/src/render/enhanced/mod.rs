@@ -4,6 +4,7 @@ mod bob;
 mod extras;
 mod lava_lights;
 mod mirror;
+mod mirror_look;
 mod mirror_sun;
 mod pass;
 mod prepare;

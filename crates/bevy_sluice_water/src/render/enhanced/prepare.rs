@@ -1,6 +1,7 @@
 //! The module's pipelines, uniforms and bind group for each view that sees water.
 
 use bevy::{
+    core_pipeline::core_3d::CORE_3D_DEPTH_FORMAT,
     ecs::{entity::EntityHashMap, system::SystemParam},
     light::Skybox,
     math::Vec3Swizzles,
@@ -13,7 +14,7 @@ use bevy::{
         render_resource::{binding_types::*, *},
         renderer::{RenderDevice, RenderQueue},
         texture::{FallbackImage, GpuImage, TextureCache},
-        view::ExtractedView,
+        view::{ExtractedView, ViewDepthTexture},
     },
 };
 
@@ -32,7 +33,7 @@ use super::{
 };
 use crate::WaterLane;
 
-pub(in crate::render) fn layout() -> BindGroupLayoutDescriptor {
+pub(in crate::render) fn layout(samples: u32) -> BindGroupLayoutDescriptor {
     let filtered = TextureSampleType::Float { filterable: true };
     let entries = (
         uniform_buffer::<WaveUniform>(true).visibility(ShaderStages::VERTEX_FRAGMENT),
@@ -41,6 +42,7 @@ pub(in crate::render) fn layout() -> BindGroupLayoutDescriptor {
         texture_2d(filtered),
         texture_cube(filtered),
         sampler(SamplerBindingType::Filtering),
+        scene_copy::depth_binding(samples),
     );
     BindGroupLayoutDescriptor::new(
         "water_enhanced",
@@ -104,7 +106,7 @@ impl Pipelines<'_, '_> {
 
 pub(super) fn prepare_views(
     views: Query<(&ExtractedView, &ExtractedCamera, Option<&Skybox>)>,
-    mirrors: Query<(&WaterMirror, &ExtractedView)>,
+    mirrors: Query<(&WaterMirror, &ExtractedView, &ViewDepthTexture)>,
     (scene, surroundings, view_keys): (Res<WaterScene>, Res<Surroundings>, Res<ViewKeyCache>),
     (images, fallback): (Res<RenderAssets<GpuImage>>, Res<FallbackImage>),
     (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
@@ -133,11 +135,12 @@ pub(super) fn prepare_views(
             continue;
         };
         let eye = view.world_from_view.translation();
+        let samples = view_key.msaa_samples();
         let mirror = mirrors
             .iter()
-            .find(|(mirror, _)| mirror.camera() == view.retained_view_entity.main_entity.id());
-        let mirror = mirror.and_then(|(mirror, mirror_view)| {
-            Some((mirror, mirror_view, images.get(&mirror.image)?))
+            .find(|(mirror, ..)| mirror.camera() == view.retained_view_entity.main_entity.id());
+        let mirror = mirror.and_then(|(mirror, view, depth)| {
+            Some((mirror, view, depth, images.get(&mirror.image)?))
         });
         let skybox = skybox.and_then(|skybox| {
             Some((
@@ -151,7 +154,7 @@ pub(super) fn prepare_views(
             eye,
             seconds: scene.seconds,
             mirror: mirror
-                .map(|(mirror, mirror_view, _)| (mirror.level(), clip_from_eye(mirror_view, eye))),
+                .map(|(mirror, mirror_view, ..)| (mirror.level(), clip_from_eye(mirror_view, eye))),
             skybox: skybox
                 .map(|(skybox, _)| (skybox.rotation, skybox.brightness * camera.exposure)),
         };
@@ -181,32 +184,50 @@ pub(super) fn prepare_views(
             [prepared.waves.push(&waves), prepared.extras.push(&extras)]
         });
         let offsets: Vec<_> = offsets.collect();
-        let descriptor = TextureDescriptor {
-            usage: TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT,
-            ..textures::descriptor("water_scene_copy", size, scene_copy::FORMAT)
+        let mut attachment = |label, size, format, sample_count| {
+            let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT;
+            texture_cache
+                .get(
+                    &device,
+                    TextureDescriptor {
+                        usage,
+                        sample_count,
+                        ..textures::descriptor(label, size, format)
+                    },
+                )
+                .default_view
         };
-        let inputs = (
-            texture_cache.get(&device, descriptor).default_view,
-            &mirror
+        let inputs = Inputs {
+            scene_copy: attachment("water_scene_copy", size, scene_copy::FORMAT, 1),
+            mirror: &mirror
                 .map_or(&fallback.d2, |(.., image)| image)
                 .texture_view,
-            &skybox
+            mirror_depth: match mirror {
+                Some((_, _, depth, _)) => depth.view().clone(),
+                None => attachment("water_no_mirror", UVec2::ONE, CORE_3D_DEPTH_FORMAT, samples),
+            },
+            skybox: &skybox
                 .map_or(&fallback.cube, |(_, image)| image)
                 .texture_view,
-        );
-        let copy_pipeline = pipelines.copy_variants.specialize(
-            &pipelines.cache,
-            &pipelines.copy,
-            view_key.msaa_samples(),
-        );
-        unbound.push((entity, copy_pipeline, offsets, inputs));
+        };
+        unbound.push((entity, samples, offsets, inputs));
     }
 
     // Only now, since a write may move the buffers.
     prepared.waves.write_buffer(&device, &queue);
     prepared.extras.write_buffer(&device, &queue);
-    let layout = pipelines.cache.get_bind_group_layout(&layout());
-    for (entity, copy_pipeline, offsets, (scene_copy, mirror, skybox)) in unbound {
+    for (
+        entity,
+        samples,
+        offsets,
+        Inputs {
+            scene_copy,
+            mirror,
+            mirror_depth,
+            skybox,
+        },
+    ) in unbound
+    {
         let entries = BindGroupEntries::sequential((
             &prepared.waves,
             &prepared.extras,
@@ -214,8 +235,17 @@ pub(super) fn prepare_views(
             mirror,
             skybox,
             &prepared.sampler,
+            &mirror_depth,
         ));
-        let bind_group = device.create_bind_group("water_enhanced", &layout, &entries);
+        let bind_group = device.create_bind_group(
+            "water_enhanced",
+            &pipelines.cache.get_bind_group_layout(&layout(samples)),
+            &entries,
+        );
+        let copy_pipeline =
+            pipelines
+                .copy_variants
+                .specialize(&pipelines.cache, &pipelines.copy, samples);
         prepared.views.insert(
             entity,
             PreparedView {
@@ -226,6 +256,13 @@ pub(super) fn prepare_views(
             },
         );
     }
+}
+
+struct Inputs<'a> {
+    scene_copy: TextureView,
+    mirror: &'a TextureView,
+    mirror_depth: TextureView,
+    skybox: &'a TextureView,
 }
 
 fn is_cube(image: &GpuImage) -> bool {

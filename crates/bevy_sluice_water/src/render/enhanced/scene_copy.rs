@@ -30,12 +30,16 @@ pub(super) fn init(
     });
 }
 
-pub(super) fn layout(samples: u32) -> BindGroupLayoutDescriptor {
-    let depth = if samples > 1 {
+pub(super) fn depth_binding(samples: u32) -> BindGroupLayoutEntryBuilder {
+    if samples > 1 {
         texture_depth_2d_multisampled()
     } else {
         texture_depth_2d()
-    };
+    }
+}
+
+pub(super) fn layout(samples: u32) -> BindGroupLayoutDescriptor {
+    let depth = depth_binding(samples);
     let entries = (
         texture_2d(TextureSampleType::Float { filterable: false }),
         depth,

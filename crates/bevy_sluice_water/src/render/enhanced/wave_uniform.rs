@@ -39,7 +39,7 @@ impl WaveUniform {
             displacing: table.displacing as u32,
             choppiness: table.choppiness,
             lift: table.lift,
-            damping_depth: table.damping_depth,
+            damping_depth: table.damping_depth(),
             surf_height: table.surf.height,
             surf_phase: surf.phase,
             surf_wavenumber: table.surf.deep_wavenumber(),

@@ -89,10 +89,11 @@ struct Carried {
     share: f32,
 }
 
+// `stagger` shifts the turns from place to place, so that the whole surface does not pulse.
 fn carried_by(flow: vec2<f32>, stagger: f32) -> Carried {
     let seconds = 2.0;
     let age = fract(body.clock / seconds + stagger);
-    let first = flow * seconds * (0.5 - age);
-    let second = flow * seconds * (0.5 - fract(age + 0.5)) + vec2(3.7, 5.3);
+    let first = flow * seconds * (0.5 + stagger - age);
+    let second = flow * seconds * (0.5 + stagger - fract(age + 0.5)) + vec2(3.7, 5.3);
     return Carried(first, second, smoothstep(0.0, 1.0, 1.0 - abs(2.0 * age - 1.0)));
 }

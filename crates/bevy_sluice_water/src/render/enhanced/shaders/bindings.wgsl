@@ -10,6 +10,7 @@ struct Wake {
 
 struct Extras {
     mirror_clip_from_eye: mat4x4<f32>,
+    eye_from_mirror_clip: mat4x4<f32>,
     skybox_from_world: mat3x3<f32>,
     // The bands whose crests break: the wave vector, a weight and the phase at the eye.
     folds: array<vec4<f32>, 16>,
@@ -34,3 +35,8 @@ struct Extras {
 @group(2) @binding(3) var mirror_texture: texture_2d<f32>;
 @group(2) @binding(4) var skybox_texture: texture_cube<f32>;
 @group(2) @binding(5) var clamp_sampler: sampler;
+#ifdef MULTISAMPLED
+@group(2) @binding(6) var mirror_depth: texture_depth_multisampled_2d;
+#else
+@group(2) @binding(6) var mirror_depth: texture_depth_2d;
+#endif

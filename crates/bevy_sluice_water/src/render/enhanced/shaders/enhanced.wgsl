@@ -9,7 +9,7 @@
 #import bevy_sluice::caustics::caustics
 #import bevy_sluice::classic::classic_colour
 #import bevy_sluice::features::{has, CAUSTICS, FLOWING, LAVA, MOLTEN, SURF, SWIMMERS, WHITECAPS}
-#import bevy_sluice::foam::{current_foam, foam_cover, surf_foam, whitecaps}
+#import bevy_sluice::foam::{current_foam, foam_look, surf_foam, whitecaps}
 #import bevy_sluice::lava::lava_colour
 #import bevy_sluice::lighting::{light_surface, widened, Lighting}
 #import bevy_sluice::optics::{fresnel, visible_normal}
@@ -23,14 +23,14 @@
 // How far over the sand the mesh is laid, to clear what the bed map misses of it.
 const SAND_CLEARANCE: f32 = 0.12;
 
-// Wet sand is this much darker than dry.
-const WET_SAND: f32 = 0.55;
+// Light bounces more often in wet sand, which darkens it and deepens its colour.
+const WET_SAND: vec3<f32> = vec3(0.66, 0.6, 0.5);
 
 const FOAM_ALBEDO: f32 = 0.8;
 
 // The height over the mean level that the largest breakers reach.
 fn wet_line(wave: Breaker) -> f32 {
-    return 1.25 * RUN_UP * wave.arriving;
+    return 1.4 * RUN_UP * wave.arriving;
 }
 
 // The offset from the place of rest, and in `w` the part of its height that is no wave.
@@ -112,9 +112,9 @@ fn fragment_colour(drawn: Point, spot: Spot) -> vec4<f32> {
     var foam = stirring.foam;
     if has(SURF) && wave.arriving > 0.0 {
         let above = bed.from_eye.y - spot.level;
-        let is_beach = smoothstep(0.0, 0.1, wave.arriving) * (1.0 - smoothstep(0.1, 1.5, shore.depth));
-        let wetness = is_beach * (1.0 - smoothstep(0.65, 1.0, above / wet_line(wave)));
-        bed_colour *= mix(1.0, WET_SAND, wetness);
+        let is_beach = smoothstep(0.0, 0.1, wave.arriving) * (1.0 - smoothstep(0.0, 0.9, shore.depth));
+        let wetness = is_beach * (1.0 - smoothstep(0.8, 1.0, above / wet_line(wave) + 0.08 * abs(gust.y)));
+        bed_colour *= mix(vec3(1.0), WET_SAND, wetness);
         presence = max(smoothstep(0.0, 0.01, column) * is_beach, max(presence, 0.45 * wetness * wetness));
         foam = max(foam, surf_foam(point, wave, shore, column) * smoothstep(0.0, 0.002, column));
     }
@@ -130,13 +130,15 @@ fn fragment_colour(drawn: Point, spot: Spot) -> vec4<f32> {
     // From above: scenery, and sky where there is none.
     let reflectance = fresnel(dot(normal, -ray)) * body.reflectivity * presence;
     let mirrored = reflect(ray, normal);
-    let scenery = reflected_scenery(point, spot, mirrored, behind);
+    let scenery = reflected_scenery(point, spot, ray, normal, roughness);
     let reflected_sky = sky_colour(mirrored, sqrt(unresolved)) * (1.0 - scenery.a);
 
     var cover = 0.0;
-    let foam_colour = FOAM_ALBEDO * (mix(lighting.direct, lighting.on_slope, 0.6) + sky);
+    var foam_colour = FOAM_ALBEDO * (mix(lighting.direct, lighting.on_slope, 0.6) + sky);
     if foam > 0.002 {
-        cover = foam_cover(point, spot, foam, shore.shoreward * -2.0 * wave.rise + 0.25 * gust);
+        let look = foam_look(point, spot, foam, shore.shoreward * -2.0 * wave.rise + 0.25 * gust);
+        cover = look.cover;
+        foam_colour *= look.shade;
         // Bubbles under the foam turn the water pale.
         let milkiness = 0.3 * foam * (1.0 - clearness.r);
         own = mix(own, foam_colour * exp(-2.0 * body.extinction), milkiness);

@@ -35,7 +35,9 @@ fn whitecaps(point: Point, depth: f32, gust: vec2<f32>) -> f32 {
     let run = gaussian(turned_noise(point.rest + 2.0 * gust, 43.0, vec2(0.3, 0.2), footprint(point))).x;
     let over = 0.85 * fold + 0.35 * gust.x + 0.4 * run - extras.fold_threshold;
     let amounts = smoothstep(vec4(-0.35), vec4(0.45), over) * vec4(1.0, TRAIL_AMOUNTS);
-    let sharp = max(max(amounts.x, amounts.y), max(amounts.z, amounts.w));
+    // A high wind leaves a net of old foam wherever gusts have passed.
+    let old = 2.2 * min(extras.whitecap_share, 0.08) * saturate(0.6 + 0.6 * gust.x + 0.3 * fold.w);
+    let sharp = max(max(max(amounts.x, amounts.y), max(amounts.z, amounts.w)), old);
     return (sharp + extras.whitecap_share * saturate(1.0 - variance)) * smoothstep(0.3, 1.0, depth / waves.damping_depth);
 }
 
@@ -45,19 +47,20 @@ fn surf_foam(point: Point, wave: Breaker, shore: Shore, column: f32) -> f32 {
         return 0.0;
     }
     let ragged = gaussian(turned_noise(point.rest, 19.0, vec2(0.07, 0.1), footprint(point)));
-    let has_broken = smoothstep(0.8, 1.1, wave.excess * (1.0 + 0.1 * ragged.x));
+    let frayed = gaussian(noise(point.rest, 4.7, vec2(0.2, -0.15), footprint(point)));
+    let has_broken = smoothstep(0.8, 1.1, wave.excess * (1.0 + 0.13 * ragged.x));
     // The roller lies on the face of the wave, just ahead of the crest, and its foam thins behind it.
-    let since = fract(wave.age + 0.06 + 0.012 * ragged.y);
+    let since = fract(wave.age + 0.06 + 0.014 * ragged.y + 0.006 * frayed.x);
     let roller = smoothstep(0.0, 0.025, since) * (0.55 * exp(-since * 9.0) + 0.62 * exp(-since * 2.2) * (1.0 - since));
     let lingering = 0.13 * (1.0 + 0.4 * ragged.y);
     let spent = mix(0.55, 1.0, smoothstep(0.0, 0.35 * wave.arriving, shore.depth));
     let lip = (1.0 - smoothstep(0.004, 0.035, column)) * (1.0 - smoothstep(0.1, 0.3, shore.depth)) * mix(0.75, 0.25, smoothstep(0.05, 0.4, since));
-    return saturate(max(has_broken * (roller * spent + lingering), lip)) * smoothstep(0.0, 0.15, wave.arriving);
+    return saturate(max(has_broken * (roller * spent * (1.0 + 0.2 * ragged.x + 0.08 * frayed.y) + lingering), lip)) * smoothstep(0.0, 0.15, wave.arriving);
 }
 
 // Fast water carries flecks, and more where it runs shallow.
 fn current_foam(spot: Spot, column: f32) -> f32 {
-    return smoothstep(0.4, 3.0, length(spot.flow)) * (0.12 + 0.5 * exp(-column * 5.0));
+    return smoothstep(0.3, 2.6, length(spot.flow)) * (0.2 + 0.55 * exp(-column * 4.0));
 }
 
 fn lace_at(rest: vec2<f32>, blur: f32) -> f32 {
@@ -66,8 +69,15 @@ fn lace_at(rest: vec2<f32>, blur: f32) -> f32 {
     return smoothstep(0.0, 1.0, 0.62 * coarse + 0.38 * fine);
 }
 
-// The share of a pixel that an amount of foam covers. Thin foam is a lace, and thick foam a sheet.
-fn foam_cover(point: Point, spot: Spot, amount: f32, stirred: vec2<f32>) -> f32 {
+struct Foam {
+    // The share of the pixel that it hides.
+    cover: f32,
+    // Under 1 in the hollows between heaps of bubbles.
+    shade: f32,
+}
+
+// Thin foam is a lace, and thick foam a lumpy sheet.
+fn foam_look(point: Point, spot: Spot, amount: f32, stirred: vec2<f32>) -> Foam {
     let blur = footprint(point);
     let rest = point.rest + stirred;
     var lace: f32;
@@ -79,7 +89,10 @@ fn foam_cover(point: Point, spot: Spot, amount: f32, stirred: vec2<f32>) -> f32 
     } else {
         lace = lace_at(rest, blur);
     }
-    let sharp = saturate((amount * 1.25 - lace) / 0.4) * saturate(0.55 + amount);
+    let thickness = amount * 1.15 - lace;
+    let sharp = smoothstep(-0.05, 0.5, thickness) * smoothstep(-0.25, 0.4, amount) * smoothstep(0.0, 0.06, amount);
     // Far away the lace has blurred to its mean, and the amount itself is the cover.
-    return mix(sharp, amount * 0.9, saturate(detail_lost(LACE_SIZE, blur) / 3.0 - 0.4));
+    let blurred = saturate(detail_lost(LACE_SIZE, blur) / 3.0 - 0.6);
+    let lumps = gaussian(turned_noise(rest, 3.3, vec2(0.3, 0.2), blur)).x;
+    return Foam(mix(sharp, amount * 0.9, blurred), clamp(0.72 + 0.3 * thickness + 0.09 * lumps * amount, 0.55, 1.1));
 }

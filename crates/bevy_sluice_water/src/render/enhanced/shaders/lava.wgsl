@@ -21,8 +21,9 @@ fn crust(rest: vec2<f32>, blur: f32) -> vec3<f32> {
     let warped = moved + 0.45 * churn + 0.035 * grain;
     let rifts = noise(warped, 29.0, vec2(0.0), blur).a;
     let cracks = turned_noise(warped, 9.1, vec2(0.0), blur);
-    let openness = smoothstep(-1.2, 1.9, churn.x + 0.25 * sin(6.2831853 * cycles(vec2(0.11)).x + 2.0 * churn.y));
-    let heat = rifts * mix(0.55, 1.0, openness) + cracks.a * mix(0.12, 0.5, openness) * (0.6 + rifts) + 0.34 * openness * openness * (0.6 + 0.8 * cracks.b);
+    let openness = smoothstep(-0.6, 2.2, churn.x + 0.25 * sin(6.2831853 * cycles(vec2(0.11)).x + 2.0 * churn.y));
+    let melt = 0.4 * openness * openness * (0.4 + 1.2 * (1.0 - cracks.b));
+    let heat = rifts * mix(0.5, 0.85, openness) + cracks.a * mix(0.2, 0.42, openness) * (0.7 + 0.5 * rifts) + melt;
     return vec3(heat * (1.0 + 0.09 * grain.x), 0.16 * grain + 0.12 * gaussian(cracks));
 }
 
@@ -42,10 +43,10 @@ fn lava_colour(point: Point, spot: Spot) -> vec4<f32> {
 
     let normal = normalize(vec3(state.y, 1.0, state.z));
     let lighting = light_surface(point, normal, -ray_to(point.from_eye), 0.3);
-    let rock = vec3(0.035, 0.03, 0.028) * (lighting.on_slope + skylight()) * (1.0 - heat);
+    let rock = vec3(0.022, 0.02, 0.02) * (0.25 * lighting.on_slope + skylight()) * (1.0 - heat);
     // Hotter rock is far brighter, and its colour climbs from red toward yellow.
-    let hue = pow(body.colour, vec3(mix(1.9, 0.8, heat)));
-    let glow = hue * min(extras.lava_peak, 4.0 * heat * heat * heat * mix(1.0, extras.lava_peak / 4.0, heat) + 0.012);
+    let hue = pow(body.colour, vec3(mix(2.0, 0.62, heat * (2.0 - heat))));
+    let glow = hue * min(extras.lava_peak, 4.0 * heat * heat * heat * mix(1.0, extras.lava_peak / 4.0, heat) + 0.002);
     let colour = fogged(rock + glow * (1.0 - FOG_RESISTANCE), point.from_eye) + glow * FOG_RESISTANCE;
     let cover = smoothstep(0.0, 0.03, column);
     return vec4(add_light(bank.colour * (1.0 - cover), colour * cover), 1.0);

@@ -6,7 +6,7 @@
 #define_import_path bevy_sluice::reflection
 
 #import bevy_pbr::mesh_view_bindings::view
-#import bevy_sluice::bindings::{clamp_sampler, extras, mirror_texture}
+#import bevy_sluice::bindings::{clamp_sampler, extras, mirror_depth, mirror_texture}
 #import bevy_sluice::body::{Point, Spot}
 #import bevy_sluice::features::{has, MARCH, MIRROR}
 #import bevy_sluice::scene::{project, scene_at, scene_texel}
@@ -15,11 +15,40 @@ const MARCH_STEPS: i32 = 40;
 const STEP_GROWTH: f32 = 1.17;
 const BISECTIONS: i32 = 5;
 
-// The mirror holds no distances, so the reflected thing is taken to be `reach` along the ray.
-fn from_mirror(point: Point, mirrored: vec3<f32>, reach: f32) -> vec4<f32> {
-    let on_plane = vec3(point.from_eye.x, extras.mirror_level, point.from_eye.z);
-    let clip = extras.mirror_clip_from_eye * vec4(on_plane + mirrored * reach, 1.0);
-    return textureSampleLevel(mirror_texture, clamp_sampler, clip.xy / clip.w * vec2(0.5, -0.5) + 0.5, 0.0);
+// Things are reflected as if no further off than this many times the distance to the water. The true
+// wobble of a far thing would throw the lookup out of the mirror's picture.
+const FARTHEST: f32 = 0.6;
+
+fn mirror_uv(from_eye: vec3<f32>) -> vec2<f32> {
+    let clip = extras.mirror_clip_from_eye * vec4(from_eye, 1.0);
+    return clamp(clip.xy / clip.w * vec2(0.5, -0.5) + 0.5, vec2(0.0), vec2(0.9999));
+}
+
+// How far along a ray from `start` the thing lies that the mirror shows at `uv`.
+fn reach_to(uv: vec2<f32>, start: vec3<f32>, mirrored: vec3<f32>) -> f32 {
+    let depth = textureLoad(mirror_depth, vec2<u32>(uv * vec2<f32>(textureDimensions(mirror_depth))), 0);
+    let thing = extras.eye_from_mirror_clip * vec4((uv - 0.5) * vec2(2.0, -2.0), depth, 1.0);
+    return select(dot(thing.xyz / thing.w - start, mirrored), 1e9, depth <= 0.0);
+}
+
+// A ripple moves the image of a far thing a lot and that of a near one hardly at all, so the lookup closes
+// in on the distance. That keeps a post joined to its reflection, and what stands in front out of it.
+fn from_mirror(point: Point, mirrored: vec3<f32>, spread: f32) -> vec4<f32> {
+    let start = vec3(point.from_eye.x, extras.mirror_level, point.from_eye.z);
+    let farthest = FARTHEST * length(start);
+    var reach = 0.15 * farthest;
+    for (var attempt = 0; attempt < 2; attempt += 1) {
+        reach = clamp(reach_to(mirror_uv(start + mirrored * reach), start, mirrored), 0.0, farthest);
+    }
+    // Ripples too fine to see draw a reflection out toward the viewer.
+    let middle = mirror_uv(start + mirrored * reach);
+    let blur = mirror_uv(start + (mirrored + vec3(0.0, min(spread, 0.8 * mirrored.y), 0.0)) * reach) - middle;
+    var sum = vec4(0.0);
+    for (var tap = -0.75; tap < 1.0; tap += 0.5) {
+        // Multisampling can push a sliver's colour far out of range.
+        sum += clamp(textureSampleLevel(mirror_texture, clamp_sampler, middle + blur * tap, 0.0), vec4(0.0), vec4(vec3(64.0), 1.0));
+    }
+    return sum / 4.0;
 }
 
 // 1 well inside the viewport, falling to 0 at its border.
@@ -65,21 +94,23 @@ fn from_march(point: Point, mirrored: vec3<f32>) -> vec4<f32> {
     return vec4(0.0);
 }
 
-// Premultiplied by how much of the sky it hides. `behind` is the distance to what this water covers.
-fn reflected_scenery(point: Point, spot: Spot, mirrored: vec3<f32>, behind: f32) -> vec4<f32> {
+// Premultiplied by how much of the sky it hides. `roughness` is the mean square slope within the pixel.
+fn reflected_scenery(point: Point, spot: Spot, ray: vec3<f32>, normal: vec3<f32>, roughness: f32) -> vec4<f32> {
+    // On rough water the true normal would scatter a sharp picture into single pixels, which fizz.
+    let spread = sqrt(roughness);
+    let mirrored = reflect(ray, normalize(mix(normal, vec3(0.0, 1.0, 0.0), saturate(spread * 7.0) * 0.6)));
     let upward = vec3(mirrored.x, abs(mirrored.y), mirrored.z);
     var scenery = vec4(0.0);
     var served = 0.0;
     if has(MIRROR) {
         served = 1.0 - smoothstep(0.15, 0.4, abs(spot.level - extras.mirror_level));
         if served > 0.0 {
-            // Whatever stands close behind this water is likely what it reflects, and must stay joined to it.
-            let from_eye = length(point.from_eye);
-            scenery = served * from_mirror(point, upward, min(behind + 0.02 * from_eye, 0.25 * from_eye));
+            scenery = served * from_mirror(point, upward, spread);
         }
     }
     if has(MARCH) && served < 1.0 {
         scenery += (1.0 - served) * from_march(point, upward);
     }
-    return scenery;
+    // Most of a rough surface faces the sky whatever stands over it.
+    return scenery * (1.0 - 0.65 * smoothstep(0.06, 0.2, spread));
 }

@@ -34,8 +34,8 @@ fn wakes(point: Point) -> Stirring {
             let reach = max(length(apart), 1e-3);
             let from_ring = reach - swimmer.z - RING_SPEED * mark.z;
             let fading = saturate(1.0 - mark.z / LIFETIME);
-            let envelope = exp(-from_ring * from_ring * 40.0) * fading * fading * smoothstep(0.0, 0.25, mark.z);
-            sum.slope += apart / reach * sin(from_ring * RING_WAVENUMBER) * envelope * 0.42 * is_resolved;
+            let envelope = exp(-from_ring * from_ring * 22.0) * fading * fading * smoothstep(0.0, 0.25, mark.z);
+            sum.slope += apart / reach * sin(from_ring * RING_WAVENUMBER) * envelope * 0.6 * is_resolved;
 
             let stretch = mark.xy - newer.xy;
             let on_trail = mix(newer, mark, saturate(dot(place - newer.xy, stretch) / max(dot(stretch, stretch), 1e-6)));

@@ -1,0 +1,17 @@
+//! Tests that draw, and measure the pixels. Each fails if there is no GPU adapter at all.
+
+mod cameras;
+mod classic;
+mod foam;
+mod lava;
+mod light;
+mod mesh;
+mod optics;
+mod programs;
+mod reflections;
+mod scenes;
+mod stage;
+mod stains;
+mod swimmers;
+mod trace_circuit;
+mod variants;

@@ -1,0 +1,83 @@
+//! Runs the examples as a user does.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    process::{Command, Output},
+    sync::Once,
+};
+
+use sluice_examples::Picture;
+
+/// `cargo test NAME` builds no example, so they are built here.
+pub fn example(name: &str) -> Command {
+    static BUILD: Once = Once::new();
+    let root = Path::new(&std::env::var("CARGO_MANIFEST_DIR").unwrap())
+        .parent()
+        .unwrap()
+        .to_owned();
+    let profile_folder: PathBuf = std::env::current_exe()
+        .unwrap()
+        .ancestors()
+        .nth(2)
+        .unwrap()
+        .into();
+    BUILD.call_once(|| {
+        let mut cargo = Command::new(std::env::var("CARGO").unwrap());
+        cargo
+            .current_dir(&root)
+            .args(["build", "--quiet", "--workspace", "--examples"]);
+        if profile_folder.ends_with("release") {
+            cargo.arg("--release");
+        }
+        // Cargo describes this package to its tests, and some build scripts run again when that changes.
+        for (name, _) in std::env::vars().filter(|(name, _)| {
+            name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")
+        }) {
+            cargo.env_remove(name);
+        }
+        assert!(cargo.status().unwrap().success());
+    });
+    let mut command = Command::new(profile_folder.join("examples").join(name));
+    command
+        .current_dir(&root)
+        .env("BEVY_ASSET_ROOT", root)
+        .env_remove("SLUICE_WATER")
+        .env_remove("RUST_LOG");
+    command
+}
+
+pub fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
+pub struct Capture {
+    pub picture: Picture,
+    pub report: HashMap<String, String>,
+    pub log: String,
+}
+
+pub fn capture(command: &mut Command) -> Capture {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out.png");
+    let Output {
+        status,
+        stdout,
+        stderr,
+    } = command
+        .args(["--size", "256x144", "--report", "--capture"])
+        .arg(&path)
+        .output()
+        .unwrap();
+    assert!(status.success(), "{}", text(&stderr));
+    let report = text(&stdout)
+        .lines()
+        .map(|line| line.split_once('=').unwrap())
+        .map(|(name, value)| (name.to_owned(), value.to_owned()))
+        .collect();
+    Capture {
+        picture: Picture::open(&path).unwrap(),
+        report,
+        log: text(&stderr),
+    }
+}

@@ -1,0 +1,249 @@
+//! Pins what the examples show, through their own command lines.
+
+use std::path::Path;
+
+use bevy::prelude::*;
+
+use crate::{
+    programs::*,
+    stage::{WHOLE, assert_in},
+};
+
+fn is_turquoise(colour: Vec3) -> bool {
+    colour.y > 1.5 * colour.x && colour.z > 1.2 * colour.x && colour.y > 0.1
+}
+
+fn is_white(colour: Vec3) -> bool {
+    colour.min_element() > 0.6
+}
+
+fn is_green(colour: Vec3) -> bool {
+    colour.y > 1.3 * colour.x && colour.y > 1.3 * colour.z
+}
+
+#[test]
+fn the_harbour_runs_all_four_plugins_and_draws_the_same_bytes_twice() {
+    let [first, second] = [(); 2].map(|()| capture(&mut example("harbour")));
+    assert!(first.picture == second.picture && first.report == second.report);
+
+    let figure = |name: &str| first.report[name].parse::<f32>().unwrap();
+    assert!(figure("painted") > 0.0 && first.report["painted"] == first.report["accounted"]);
+    assert_eq!(
+        ["shots_fired", "open_blocks", "slid_on_rubber"].map(figure),
+        [1.0, 1.0, 0.0]
+    );
+    assert!(
+        figure("lamp_lumens") > 0.0 && figure("slid_on_ice") > 2.5 && figure("sea_height") != 0.0
+    );
+    // Half of g·(sin 24° − 0.41·cos 24°), times the square of two seconds.
+    assert_in(0.6..0.67, figure("slid_on_wood"));
+
+    let picture = first.picture;
+    let (shallows, offing, wall) = (
+        Rect::new(0.0, 0.55, 0.4, 0.7),
+        Rect::new(0.0, 0.37, 0.1, 0.42),
+        Rect::new(0.66, 0.35, 0.8, 0.56),
+    );
+    assert_in(0.7.., picture.share(shallows, is_turquoise));
+    assert!(
+        picture.mean(offing).z > 1.4 * picture.mean(offing).y
+            && picture.mean(offing).y < picture.mean(shallows).y
+    );
+    assert_in(
+        0.05..0.4,
+        picture.share(wall, |colour| colour.x > 4.0 * colour.y),
+    );
+}
+
+#[test]
+#[ignore = "needs the models in SLUICE_MODELS"]
+fn a_model_replaces_the_ship_with_its_textures() {
+    let model =
+        Path::new(&std::env::var("SLUICE_MODELS").unwrap()).join("ship/dutch_ship_medium_1k.gltf");
+    let [own, loaded] = [
+        capture(&mut example("harbour")),
+        capture(example("harbour").arg("--model").arg(model)),
+    ]
+    .map(|capture| capture.picture);
+    assert_in(
+        0.15..,
+        loaded.changed(&own, Rect::new(0.1, 0.05, 0.42, 0.5)),
+    );
+    assert_eq!(loaded.changed(&own, Rect::new(0.7, 0.6, 1.0, 1.0)), 0.0);
+    // Without its maps the hull would be white.
+    assert_in(
+        0.6..,
+        loaded.share(Rect::new(0.25, 0.41, 0.36, 0.45), |colour| {
+            colour.x > colour.z && colour.x < 0.2
+        }),
+    );
+}
+
+#[test]
+fn each_water_scene_shows_what_it_is_for() {
+    let is_bright_warm = |colour: Vec3| colour.x > 0.7 && colour.x > 1.3 * colour.z;
+    let checks: [(&str, Rect, fn(Vec3) -> bool, std::ops::Range<f32>); 13] = [
+        (
+            "noon",
+            Rect::new(0.3, 0.7, 1.0, 1.0),
+            is_turquoise,
+            0.6..1.01,
+        ),
+        (
+            "sunset",
+            Rect::new(0.53, 0.47, 0.63, 0.8),
+            is_bright_warm,
+            0.15..0.9,
+        ),
+        (
+            "night",
+            Rect::new(0.37, 0.47, 0.46, 0.9),
+            |colour| colour.z > 0.3,
+            0.15..0.9,
+        ),
+        (
+            "storm",
+            Rect::new(0.0, 0.5, 1.0, 1.0),
+            |colour| colour.x > 0.15,
+            0.01..0.2,
+        ),
+        ("beach", Rect::new(0.4, 0.4, 1.0, 0.9), is_white, 0.02..0.3),
+        (
+            "dock",
+            Rect::new(0.52, 0.66, 0.62, 0.76),
+            |colour| colour.x > colour.y,
+            0.05..0.8,
+        ),
+        (
+            "lake",
+            Rect::new(0.2, 0.53, 0.45, 0.62),
+            is_green,
+            0.7..1.01,
+        ),
+        (
+            "river",
+            Rect::new(0.3, 0.42, 0.55, 0.54),
+            |colour| colour.min_element() > 0.25,
+            0.04..0.6,
+        ),
+        (
+            "canal",
+            Rect::new(0.65, 0.8, 0.78, 0.95),
+            is_green,
+            0.5..1.01,
+        ),
+        (
+            "pool",
+            Rect::new(0.3, 0.7, 0.7, 1.0),
+            is_turquoise,
+            0.8..1.01,
+        ),
+        (
+            "two-levels",
+            Rect::new(0.23, 0.45, 0.31, 0.5),
+            |colour| colour.x > 1.5 * colour.z,
+            0.4..1.01,
+        ),
+        (
+            "swimmer",
+            Rect::new(0.48, 0.58, 0.65, 0.7),
+            |colour| colour.x > 0.35,
+            0.08..0.6,
+        ),
+        (
+            "lava",
+            Rect::new(0.2, 0.45, 0.8, 0.7),
+            is_bright_warm,
+            0.05..0.5,
+        ),
+    ];
+    let failed = checks
+        .into_iter()
+        .filter_map(|(scene, area, test, expected)| {
+            let share = capture(example("water").args(["--scene", scene, "--tier", "high"]))
+                .picture
+                .share(area, test);
+            (!expected.contains(&share)).then(|| format!("{scene}: {share} is not in {expected:?}"))
+        });
+    assert_eq!(failed.collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn the_environment_chooses_the_tier_forces_the_march_and_logs() {
+    let pool = |variables: &[(&str, &str)], flags: &[&str]| {
+        capture(
+            example("water")
+                .args(["--scene", "pool", "--ticks", "1"])
+                .args(flags)
+                .envs(variables.iter().copied()),
+        )
+    };
+    let logs = [
+        ("SLUICE_WATER_MIRROR_LOG", "1"),
+        ("SLUICE_WATER_PROBE", "1"),
+    ];
+
+    let classic = pool(
+        &[("SLUICE_WATER", "0")],
+        &["--settings", "assets/sluice.ron"],
+    );
+    assert!(
+        classic.picture
+            == pool(
+                &[],
+                &["--tier", "classic", "--settings", "assets/sluice.ron"]
+            )
+            .picture
+    );
+
+    let mirrored = pool(&[logs[0], logs[1], ("SLUICE_WATER", "High")], &[]);
+    assert!(
+        mirrored.log.contains("level Some(0.0)")
+            && mirrored
+                .log
+                .contains("Pool, indoors, level 0.0 m, 1.6 m deep"),
+        "{}",
+        mirrored.log
+    );
+    let marched = pool(
+        &[logs[0], ("SLUICE_WATER_REFLECT", "0")],
+        &["--tier", "high"],
+    );
+    assert!(!marched.log.contains("mirror of camera"));
+    assert_in(0.01..0.5, marched.picture.changed(&mirrored.picture, WHOLE));
+    assert_eq!(marched.report["digest"], mirrored.report["digest"]);
+}
+
+#[test]
+fn a_bad_flag_or_file_exits_with_the_cause_and_no_picture() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = |name: &str, text: &str| {
+        std::fs::write(folder.path().join(name), text).unwrap();
+        folder.path().join(name).display().to_string()
+    };
+    let cases = [
+        ("--scene", "pond".to_owned(), "the scenes are noon, "),
+        ("--tier", "ultra".to_owned(), "unknown tier `ultra`"),
+        ("--size", "0x9".to_owned(), "1280x720"),
+        ("--model", "absent.glb".to_owned(), "no such file"),
+        ("--model", file("broken.glb", "not a model"), "broken.glb"),
+        (
+            "--settings",
+            file("typo.ron", "(water: (qualty: High))"),
+            "did you mean `quality`?",
+        ),
+    ];
+    for (flag, value, cause) in cases {
+        let picture = folder.path().join("out.png");
+        let output = example("water")
+            .args([flag, &value, "--capture"])
+            .arg(&picture)
+            .output()
+            .unwrap();
+        let log = text(&output.stderr);
+        assert!(
+            matches!(output.status.code(), Some(1 | 2)) && log.contains(cause) && !picture.exists(),
+            "{flag}: {log}"
+        );
+    }
+}
