@@ -1,7 +1,10 @@
 //! The sea: one cove, in six lights and weathers.
 
 use bevy::prelude::*;
-use bevy_sluice::prelude::*;
+use bevy_sluice::{
+    prelude::*,
+    water::{PaletteKey, WaterPalette},
+};
 use sluice_examples::{Mooring, moor, scenery::*};
 
 const GRANITE: Vec3 = vec3(0.38, 0.34, 0.3);
@@ -169,6 +172,14 @@ pub fn storm(world: &mut World) {
     Weather::STORM.spawn(world, vec3(-40.0, 6.5, -385.0), vec3(-12.0, -4.0, -300.0));
     cove(world, WaterWind::new(16.0, 285.0), true);
     ship(world, -12.0, -335.0, 0.5);
+
+    let overcast = PaletteKey::new(
+        12.0,
+        vec3(1.5, 1.1, 0.85),
+        vec3(0.25, 0.28, 0.31),
+        vec3(0.4, 0.44, 0.47),
+    );
+    world.insert_resource(WaterPalette::new(vec![overcast]).expect("one key in range"));
 
     // A sea that the wind is still raising is shorter and steeper than one that has had days of it.
     let mut young = WaterKind::Ocean.profile();

@@ -114,7 +114,7 @@ fn the_march_serves_the_level_that_the_mirror_does_not() {
     );
     stage.unlit(vec3(-3.0, 2.0, -25.1), vec3(3.0, 5.0, -25.0), BEACON);
     // A ray to the marker passes behind this, and must march on.
-    stage.unlit(vec3(-3.0, 3.62, -8.1), vec3(3.0, 3.7, -8.0), Vec3::Z);
+    stage.unlit(vec3(-3.0, 3.3, -8.1), vec3(3.0, 3.46, -8.0), Vec3::Z);
     let [on, off] = stage.on_and_off(WaterLane::March);
 
     assert_eq!(stage.mirror_levels(), [0.0]);

@@ -63,9 +63,14 @@ impl SpecializedRenderPipeline for WaterPipeline {
             PrimitiveTopology::TriangleList,
             None,
         );
+        // Ripples blur a shadow's edge already, and a soft filter would be a third of the shader's cost.
+        let view = key
+            .view
+            .difference(MeshPipelineKey::SHADOW_FILTER_METHOD_RESERVED_BITS)
+            | MeshPipelineKey::SHADOW_FILTER_METHOD_HARDWARE_2X2;
         let mut descriptor = self
             .meshes
-            .specialize(key.view | triangles, &self.some_mesh)
+            .specialize(view | triangles, &self.some_mesh)
             .expect("a triangle has all that a mesh needs");
 
         // Bevy's first group has the view, the lights and the fog. Its others make way for ours.

@@ -8,11 +8,14 @@
 #import bevy_sluice::features::{has, FLOWING, INDOOR, MOLTEN, OPACITIES}
 #import bevy_sluice::noise::{gaussian, noise, turned_noise}
 
-const SHALLOW_ALPHA: f32 = 0.25;
+const SHALLOW_ALPHA: f32 = 0.2;
+
+// Blending cannot colour the real bed, so the shallows take the colour that a bed this pale would have.
+const BED_ALBEDO: f32 = 0.42;
 
 fn wobble(rest: vec2<f32>, blur: f32) -> vec2<f32> {
-    return gaussian(noise(rest - body.drifted, 13.0, vec2(0.21, 0.08), blur))
-        + gaussian(turned_noise(rest, 31.0, vec2(-0.17, 0.33), blur));
+    return gaussian(noise(rest - body.drifted, 4.3, vec2(0.13, 0.05), blur))
+        + gaussian(turned_noise(rest, 13.0, vec2(-0.11, 0.24), blur));
 }
 
 // Premultiplied by alpha.
@@ -26,22 +29,23 @@ fn classic_colour(point: Point, spot: Spot) -> vec4<f32> {
         wave = wobble(point.rest, blur);
     }
     if has(MOLTEN) {
-        let heat = smoothstep(-1.5, 2.5, wave.x);
-        let glow = body.colour * (0.08 + 1.6 * heat * heat) + vec3(0.0, 0.25, 0.01) * heat * heat * heat;
+        let heat = saturate(noise(point.rest - body.drifted + 0.06 * wave, 23.0, vec2(0.0), blur).a * 1.1 + 0.06 * wave.x + 0.1);
+        let glow = body.colour * (0.01 + 1.5 * heat * heat) + vec3(0.0, 0.3, 0.01) * heat * heat * heat;
         return vec4(add_light(vec3(0.0), fogged(glow, point.from_eye)), 1.0);
     }
 
     // A depth is turned into a place on the ramp. An opacity byte is one already.
     var ramp = spot.opacity;
+    var depth = 8.0 * ramp * ramp;
     var edge = 1.0;
     if !has(OPACITIES) {
-        let depth = max(shore_at(point.rest).depth, 0.0);
-        ramp = 1.0 - exp(-depth * dot(body.extinction, vec3(0.6)));
-        edge = smoothstep(0.0, 0.15, depth);
+        depth = max(shore_at(point.rest).depth, 0.0);
+        ramp = 1.0 - exp(-depth * 1.3 * body.extinction.r);
+        edge = smoothstep(0.0, 0.06, depth);
     }
 
     let ray = ray_to(point.from_eye);
-    let normal = normalize(vec3(0.04 * wave.x, 1.0, 0.04 * wave.y));
+    let normal = normalize(vec3(0.028 * wave.x, 1.0, 0.028 * wave.y));
     let mirrored = reflect(ray, normal);
     var sky = fog_colour_or(body.colour);
     var light = vec3(1.0);
@@ -52,13 +56,13 @@ fn classic_colour(point: Point, spot: Spot) -> vec4<f32> {
         for (var index = 0u; index < lights.n_directional_lights; index += 1u) {
             let toward = lights.directional_lights[index].direction_to_light;
             light += daylight_colour(index) * max(toward.y, 0.0) * 0.318;
-            sheen += daylight_colour(index) * 0.12 * pow(max(dot(mirrored, toward), 0.0), 220.0);
+            sheen += daylight_colour(index) * 0.7 * pow(max(dot(mirrored, toward), 0.0), 600.0);
         }
     }
 
-    let shallow = body.colour + 0.06 * exp(-4.0 * body.extinction) * length(body.colour) / 0.04;
-    let tint = mix(select(shallow, body.colour, has(INDOOR)), body.colour, ramp) * light * (1.0 + 0.05 * wave.x);
-    let fresnel = body.reflectivity * (0.02 + 0.6 * pow(1.0 - saturate(abs(dot(ray, normal))), 5.0));
+    let bed = select(BED_ALBEDO * exp(-body.extinction * (2.0 * depth + 2.5)), vec3(0.0), has(INDOOR));
+    let tint = (body.colour + bed) * light * (1.0 + 0.07 * wave.x);
+    let fresnel = body.reflectivity * (0.02 + 0.5 * pow(1.0 - saturate(abs(dot(ray, normal))), 5.0));
     let cover = mix(SHALLOW_ALPHA, 1.0, ramp) * (1.0 - fresnel);
     let alpha = cover + fresnel;
     let colour = (tint * cover + sky * fresnel + sheen * body.reflectivity) / alpha;
