@@ -17,11 +17,16 @@ const UPHILL: Vec3 = vec3(0.0, 40.0, 70.0);
 
 #[derive(Clone, Copy)]
 struct Case {
-    /// `None` hides all water.
+    /// `None` removes all water.
     tier: Option<WaterQuality>,
     lanes: WaterLanes,
     target: Vec3,
 }
+
+/// The body that an entity has in the cases with water.
+#[derive(Component)]
+#[require(Transform)]
+struct Spare(WaterBody);
 
 /// A coast with something for every lane: a beach, a pier, a swimmer, a raised basin and a lava pit.
 fn build(world: &mut World) {
@@ -43,7 +48,7 @@ fn build(world: &mut World) {
     }
     .spawn(world)
     .insert(WaterBed);
-    world.spawn(WaterBody::sea());
+    world.spawn(Spare(WaterBody::sea()));
     world.spawn((Swimmer::default(), Transform::from_xyz(2.0, 0.0, -20.0)));
     let tanks = [
         (WaterKind::Canal, vec3(-9.0, 2.0, -12.0)),
@@ -51,7 +56,10 @@ fn build(world: &mut World) {
     ];
     for (kind, centre) in tanks {
         world.spawn((
-            WaterBody::new(kind, WaterShape::Rectangle(Vec2::splat(7.0))),
+            Spare(WaterBody::new(
+                kind,
+                WaterShape::Rectangle(Vec2::splat(7.0)),
+            )),
             Transform::from_translation(centre),
         ));
     }
@@ -73,19 +81,20 @@ fn build(world: &mut World) {
     });
 }
 
-/// The milliseconds of one frame, after one that is not timed.
+/// The milliseconds of one frame with one tick, after one that is not timed.
 fn time_frame(studio: &mut Studio, case: Case) -> Result<f64, String> {
     let world = studio.world_mut();
     world.insert_resource(case.lanes);
     world.insert_resource(case.tier.unwrap_or_default());
-    for mut visibility in world
-        .query_filtered::<&mut Visibility, With<WaterBody>>()
-        .iter_mut(world)
-    {
-        *visibility = if case.tier.is_some() {
-            Visibility::Visible
-        } else {
-            Visibility::Hidden
+    let bodies: Vec<_> = world
+        .query::<(Entity, &Spare)>()
+        .iter(world)
+        .map(|(entity, body)| (entity, body.0.clone()))
+        .collect();
+    for (entity, body) in bodies {
+        match case.tier {
+            Some(_) => world.entity_mut(entity).insert_if_new(body),
+            None => world.entity_mut(entity).remove::<WaterBody>(),
         };
     }
     for mut camera in world
@@ -96,7 +105,7 @@ fn time_frame(studio: &mut Studio, case: Case) -> Result<f64, String> {
     }
     studio.frame(0, true)?;
     let started = Instant::now();
-    studio.frame(0, true)?;
+    studio.frame(1, true)?;
     Ok(started.elapsed().as_secs_f64() * 1000.0)
 }
 
@@ -115,7 +124,6 @@ fn compare(
 ) -> Result<f64, String> {
     // The first frames of a case compile its shaders.
     time_frame(studio, with)?;
-    time_frame(studio, without)?;
     let mut bases = vec![time_frame(studio, without)?];
     let mut added = Vec::new();
     for round in 0..rounds {
@@ -135,13 +143,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut arguments = std::env::args()
         .skip(1)
         .filter(|argument| argument != "--bench");
-    let size = arguments.next().unwrap_or("1280x720".to_owned());
+    let size = arguments.next().unwrap_or("480x270".to_owned());
     let (width, height) = size
         .split_once('x')
         .ok_or("expected a size such as 1280x720")?;
     let rounds = arguments
         .next()
-        .map_or(Ok(9), |rounds| rounds.parse())?
+        .map_or(Ok(5), |rounds| rounds.parse())?
         .max(1);
 
     let mut studio = Studio::new(
@@ -187,7 +195,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         &mut studio,
         "High, off screen",
         looking_away,
-        3 * rounds,
+        5 * rounds,
         None,
     )?;
 

@@ -7,6 +7,7 @@ use bevy_sluice::prelude::*;
 fn main() {
     App::new()
         .add_plugins((DefaultPlugins, SluicePlugins::default()))
+        .insert_resource(ClearColor(Color::linear_rgb(0.45, 0.62, 0.9)))
         .add_systems(Startup, setup)
         .run();
 }

@@ -169,9 +169,9 @@ pub fn night(world: &mut World) {
 }
 
 pub fn storm(world: &mut World) {
-    Weather::STORM.spawn(world, vec3(-40.0, 6.5, -385.0), vec3(-12.0, -4.0, -300.0));
+    Weather::STORM.spawn(world, vec3(-40.0, 5.0, -385.0), vec3(-30.0, -2.0, -300.0));
     cove(world, WaterWind::new(16.0, 285.0), true);
-    ship(world, -12.0, -335.0, 0.5);
+    ship(world, -22.0, -326.0, 0.5);
 
     let overcast = PaletteKey::new(
         12.0,
@@ -183,7 +183,7 @@ pub fn storm(world: &mut World) {
 
     // A sea that the wind is still raising is shorter and steeper than one that has had days of it.
     let mut young = WaterKind::Ocean.profile();
-    (young.longest_wave, young.wave_energy, young.choppiness) = (70.0, 1.8, 1.1);
+    (young.longest_wave, young.wave_energy, young.choppiness) = (85.0, 1.7, 1.25);
     let profile = world.add_asset(young);
     world
         .query::<&mut WaterBody>()

@@ -1,6 +1,6 @@
 //! A lake of lava at night, which lights its own banks.
 
-use bevy::{math::Vec3Swizzles, prelude::*};
+use bevy::{core_pipeline::tonemapping::Tonemapping, math::Vec3Swizzles, prelude::*};
 use bevy_sluice::prelude::*;
 use sluice_examples::{Mooring, moor, scenery::*};
 
@@ -30,7 +30,9 @@ pub fn build(world: &mut World) {
         .query_filtered::<Entity, With<Camera3d>>()
         .single(world)
         .expect("the weather has spawned one");
-    world.entity_mut(camera).insert(smoke);
+    world
+        .entity_mut(camera)
+        .insert((smoke, Tonemapping::AcesFitted));
 
     world.spawn((
         Name::new("lava"),

@@ -9,6 +9,7 @@ mod model;
 mod paint;
 #[cfg(feature = "render")]
 mod render;
+mod section;
 mod settings;
 mod systems;
 
@@ -32,7 +33,7 @@ impl Plugin for WetmapPlugin {
             .register_type::<WetGravity>()
             .init_resource::<WetSettings>()
             .init_resource::<WetGravity>()
-            .add_settings_section::<WetSettings>()
+            .add_settings_section::<section::WetSection>()
             .add_plugins(systems::plugin);
     }
 

@@ -1,7 +1,6 @@
 //! The six dials, and which way is down.
 
 use bevy::prelude::*;
-use bevy_sluice_core::{SettingsSection, file::Problem};
 use bloodstain::BloodSettings;
 use serde::{Deserialize, Serialize};
 
@@ -79,22 +78,6 @@ impl WetSettings {
             span: settings.dry_ticks as u16,
             soak: byte(settings.absorbency),
         }
-    }
-}
-
-impl SettingsSection for WetSettings {
-    const NAME: &'static str = "wetmap";
-
-    fn check(&self) -> Result<(), Problem> {
-        Problem::check_range("drip_rate", self.drip_rate, 0.0..=1.0)?;
-        Problem::check_range("spread_rate", self.spread_rate, 0.0..=1.0)?;
-        Problem::check_range("dry_ticks", self.dry_ticks, 1..=u16::MAX.into())?;
-        Problem::check_range("absorbency", self.absorbency, 0.0..=1.0)?;
-        Problem::check_range("humidity", self.humidity, 0.0..=1.0)
-    }
-
-    fn apply(&self, _: Option<&Self>, world: &mut World) {
-        world.insert_resource(*self);
     }
 }
 

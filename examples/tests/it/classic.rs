@@ -115,3 +115,23 @@ fn a_bad_or_hidden_body_is_not_drawn_and_the_others_are() {
         picture.share(WHOLE, |colour| colour.x < 0.5) * view_area,
     );
 }
+
+#[test]
+fn the_water_never_vanishes_while_a_new_tier_compiles() {
+    for (from, to) in [
+        (WaterQuality::Classic, WaterQuality::High),
+        (WaterQuality::Enhanced, WaterQuality::Classic),
+    ] {
+        let mut stage = Stage::new(Vec3::Y * 5.0, Vec3::ZERO);
+        stage.insert_resource(ClearColor(Color::linear_rgb(1.0, 0.0, 0.0)));
+        stage.spawn(WaterBody::sea());
+        stage.shoot_on(from);
+        stage.settle().unwrap();
+        stage.insert_resource(to);
+        assert_eq!(
+            stage.next_picture().unwrap().share(WHOLE, is_red),
+            0.0,
+            "from {from:?}"
+        );
+    }
+}

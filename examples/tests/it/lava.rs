@@ -1,4 +1,4 @@
-use bevy::{post_process::bloom::Bloom, prelude::*};
+use bevy::{camera::visibility::RenderLayers, post_process::bloom::Bloom, prelude::*};
 use bevy_sluice::{
     prelude::*,
     water::{LavaBloom, LavaGlow},
@@ -102,4 +102,33 @@ fn its_glow_partly_resists_fog() {
         ..default()
     });
     assert_in(0.4..0.7, stage.shoot().mean(WHOLE).x / clear);
+}
+
+#[test]
+fn a_thin_channel_is_lit_too_and_only_on_its_own_layers() {
+    let mut stage = Stage::new(vec3(15.0, 30.0, 40.0), vec3(15.0, 0.0, 15.0));
+    let elbow = [
+        (0.0, 0.0),
+        (30.0, 0.0),
+        (30.0, 3.0),
+        (3.0, 3.0),
+        (3.0, 30.0),
+        (0.0, 30.0),
+    ]
+    .map(Vec2::from);
+    let lava = stage.spawn(WaterBody::new(
+        WaterKind::Lava,
+        WaterShape::Polygon(elbow.into()),
+    ));
+    stage.lit(
+        vec3(3.0, -1.0, 3.0),
+        vec3(30.0, 0.1, 30.0),
+        Vec3::splat(0.5),
+    );
+    let picture = stage.shoot();
+    for bank in [vec3(25.0, 0.1, 4.5), vec3(4.5, 0.1, 23.0)] {
+        assert_in(0.02.., picture.mean(stage.at(bank)).x);
+    }
+    stage.edit(lava).insert(RenderLayers::layer(3));
+    assert_eq!(stage.shoot().mean(WHOLE), Vec3::ZERO);
 }

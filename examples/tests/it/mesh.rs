@@ -111,3 +111,22 @@ fn refinement_draws_the_near_surface_closer_to_the_query_and_leaves_the_far_alon
     );
     assert_eq!(refined[1], plain[1]);
 }
+
+#[test]
+fn multisampling_draws_no_dark_line_on_the_horizon() {
+    let mut stage = Stage::new(Vec3::Y * 5.0, Vec3::ZERO);
+    stage.edit_camera().insert(Msaa::Sample4);
+    stage.insert_resource(ClearColor(Color::WHITE));
+    stage.sky(1.0);
+    stage.spawn(WaterBody::sea());
+    // Rolled, so that the horizon crosses its pixels at every height.
+    stage
+        .edit_camera()
+        .insert(Transform::from_xyz(0.0, 5.0, 0.0).with_rotation(Quat::from_rotation_z(0.02)));
+    assert_eq!(
+        stage
+            .shoot()
+            .share(Rect::new(0.0, 0.47, 1.0, 0.53), |colour| colour.y < 0.6),
+        0.0
+    );
+}

@@ -81,3 +81,11 @@ pub fn capture(command: &mut Command) -> Capture {
         log: text(&stderr),
     }
 }
+
+#[test]
+fn the_readme_lists_the_minimal_example() {
+    let (_, listing) = include_str!("../../minimal.rs")
+        .split_once("use bevy::")
+        .unwrap();
+    assert!(include_str!("../../../README.md").contains(listing));
+}

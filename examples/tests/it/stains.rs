@@ -41,6 +41,27 @@ fn a_stain_runs_down_its_own_wall_and_changes_no_other_pixel() {
     );
     assert_eq!(run.changed(&bare, Rect::new(0.4, 0.0, 1.0, 1.0)), 0.0);
 
+    stage.edit(wall).despawn_related::<Children>();
+    assert!(
+        stage.shoot() == run,
+        "the stain outlives the wall's children"
+    );
+
+    let twin = stage
+        .edit(wall)
+        .clone_and_spawn_with_opt_out(|cloner| _ = cloner.linked_cloning(true));
+    stage.edit(twin).insert(Transform::from_xyz(1.2, 0.0, 0.01));
+    assert_eq!(
+        stage.shoot().share(stage.at(vec3(1.2, 0.5, 0.0)), is_red),
+        1.0
+    );
+    stage.edit(twin).remove::<WetCanvas>();
+    assert_eq!(
+        stage.shoot().share(Rect::new(0.5, 0.0, 1.0, 1.0), is_red),
+        0.0
+    );
+    stage.edit(twin).despawn();
+
     stage.edit(wall).remove::<WetCanvas>();
     assert!(stage.shoot() == bare);
 }

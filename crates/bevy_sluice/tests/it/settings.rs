@@ -27,11 +27,15 @@ fn an_edit_takes_effect_and_leaves_alone_what_it_did_not_touch() {
     let (mut app, folder) =
         start("(wetmap: (dry_ticks: 900), water: (quality: High, wind: (speed: 9)))");
     app.insert_resource(WaterQuality::Classic);
+    app.world_mut().resource_mut::<WetSettings>().humidity = 0.9;
     save(&folder, "(water: (quality: High, wind: (speed: 2)))");
     wait_until(&mut app, |world| world.resource::<WaterWind>().speed == 2.0);
     assert_eq!(
         *app.world().resource::<WetSettings>(),
-        WetSettings::default()
+        WetSettings {
+            humidity: 0.9,
+            ..default()
+        }
     );
     assert_eq!(
         *app.world().resource::<WaterQuality>(),

@@ -16,6 +16,8 @@ use super::{
 pub struct Document {
     name: String,
     text: String,
+    /// The same with the outline's redundancies blanked out, if it has any. Offsets hold for both.
+    plain: Option<String>,
     outline: Outline,
 }
 
@@ -31,6 +33,7 @@ impl Document {
         match Outline::new(&text, is_lossy) {
             Ok(outline) => Ok(Self {
                 name,
+                plain: blanked(&text, outline.redundancies(&text)),
                 text,
                 outline,
             }),
@@ -121,7 +124,7 @@ impl Document {
     }
 
     fn parse_span<T: DeserializeOwned>(&self, span: Range<usize>) -> Result<T, FileError> {
-        let source = &self.text[span.clone()];
+        let source = &self.plain.as_ref().unwrap_or(&self.text)[span.clone()];
         ron::Options::default()
             .with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES)
             // The outline has already enforced `MAX_DEPTH`.
@@ -156,6 +159,11 @@ impl Document {
             RonError::ExpectedDifferentStructName { expected, found } => {
                 return unknown("name", found, &[expected]);
             }
+            RonError::SuggestRawIdentifier(found) => {
+                let problem = Problem::new(format!("expected a name, but found `{found}`"));
+                let hint = "a field needs its name, a fraction a dot, and a number in a formula `Constant(…)`";
+                return self.error_at(value, problem.with_hint(hint));
+            }
             RonError::MissingStructField { field, .. } => {
                 (value, format!("the field `{field}` is missing"))
             }
@@ -183,6 +191,14 @@ impl Document {
         };
         self.error_at(span, Problem::new(cause))
     }
+}
+
+fn blanked(text: &str, spans: impl Iterator<Item = Range<usize>>) -> Option<String> {
+    let mut bytes: Option<Vec<u8>> = None;
+    for span in spans {
+        bytes.get_or_insert_with(|| text.into())[span].fill(b' ');
+    }
+    String::from_utf8(bytes?).ok()
 }
 
 fn offset_of(source: &str, position: Position) -> usize {

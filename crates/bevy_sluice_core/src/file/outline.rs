@@ -88,6 +88,34 @@ impl Outline {
         self.0.get(reached)
     }
 
+    /// The text of brackets and names that say nothing: `Some(…)`, and the inner pair of `Variant((a: 1))`.
+    pub fn redundancies<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+        let spans = move |(index, node): (usize, &Node)| {
+            let mut children = self.children(index);
+            let only = children.next().filter(|_| children.next().is_none())?;
+            let (outer, inner) = (node.value(), self.0[only].value());
+            if self.0[only].key().is_some() || !text[outer.clone()].ends_with(')') {
+                return None;
+            }
+            let opening = &text[outer.start..inner.start];
+            let has_fields = self
+                .children(only)
+                .next()
+                .is_some_and(|field| self.0[field].key().is_some());
+            match opening.split('(').next()?.trim() {
+                "Some" => Some([outer.start..inner.start, inner.end..outer.end]),
+                name if !name.is_empty() && has_fields && text[inner.clone()].starts_with('(') => {
+                    Some([
+                        outer.start + opening.find('(')?..inner.start,
+                        inner.end..outer.end,
+                    ])
+                }
+                _ => None,
+            }
+        };
+        self.0.iter().enumerate().filter_map(spans).flatten()
+    }
+
     /// The innermost value that holds or ends at `offset`.
     pub fn around(&self, offset: usize) -> Option<&Node> {
         let holds = |node: &&Node| node.value().start <= offset && offset <= node.value().end;

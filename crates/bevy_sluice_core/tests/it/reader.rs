@@ -47,7 +47,7 @@ fn a_file_as_people_save_it_reads_like_a_clean_one() {
         names,
     };
     let marked = format!("\u{FEFF}{CLEAN}");
-    let variants: [(&str, Vec<u8>); 14] = [
+    let variants: [(&str, Vec<u8>); 15] = [
         ("clean", CLEAN.into()),
         ("byte-order mark", marked.clone().into()),
         ("UTF-16 LE", utf16(&marked, u16::to_le_bytes)),
@@ -69,6 +69,13 @@ fn a_file_as_people_save_it_reads_like_a_clean_one() {
         ),
         ("trailing commas", CLEAN.replace("1.0}", "1.0,},").into()),
         ("whole numbers", CLEAN.replace(".0", "").into()),
+        (
+            "needless Some",
+            CLEAN
+                .replace("2.0", "Some(2.0,)")
+                .replace("Fast", "Some (/* é */ Fast)")
+                .into(),
+        ),
         ("no Some", CLEAN.replace("Some(1.5)", "1.5").into()),
         ("the struct's name", format!("Sample{CLEAN}").into()),
     ];

@@ -9,7 +9,7 @@ use crate::model::Lattice;
 /// A lattice of square cells, each of them water or a hole.
 ///
 /// Lists run along X first. One per vertex has `(cells.x + 1) * (cells.y + 1)` entries. An empty list
-/// means all zeros, or no holes.
+/// is as good as none.
 #[derive(Reflect, Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
 #[reflect(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

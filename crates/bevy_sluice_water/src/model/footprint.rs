@@ -23,7 +23,8 @@ pub(crate) struct Placement {
 impl Placement {
     pub fn new(transform: Affine3A) -> Result<Self, Problem> {
         let axes = transform.matrix3;
-        let world_from_local = Mat2::from_cols(axes.x_axis.xz(), axes.z_axis.xz());
+        let levelled = |axis: Vec3A| axis.xz().normalize_or_zero() * axis.length();
+        let world_from_local = Mat2::from_cols(levelled(axes.x_axis), levelled(axes.z_axis));
         if !transform.is_finite() || world_from_local.determinant().abs() < 1e-9 {
             return Err(Problem::new(
                 "its transform is not finite, has a zero scale, or stands on edge",

@@ -7,8 +7,10 @@ use super::lattice::Lattice;
 
 const MAX_CORNERS: usize = 4096;
 
-/// Cells along the polygon's longer side. Straight sides are exact, and a corner rounds off by one cell.
-const CELLS: f32 = 512.0;
+/// About how many cells the field has, and the most along one side. Straight sides are exact, and a
+/// corner rounds off by one cell.
+const CELLS: f32 = 512.0 * 512.0;
+const MAX_CELLS_ALONG: f32 = 4000.0;
 
 /// Only the sign matters further from a side than this many cells.
 const EXACT_CELLS: f32 = 2.0;
@@ -19,7 +21,17 @@ pub(super) fn distance_field(corners: &[Vec2]) -> Result<Lattice, Problem> {
     let bounds = corners
         .iter()
         .fold(Rect::EMPTY, |bounds, &corner| bounds.union_point(corner));
-    let spacing = bounds.size().max_element() / CELLS;
+    let spacing = (bounds.size().element_product() / CELLS)
+        .sqrt()
+        .max(bounds.size().max_element() / MAX_CELLS_ALONG);
+    let width = mean_width(&sides);
+    if width < 2.0 * spacing {
+        let problem = Problem::new(format!(
+            "its polygon is {width:.2} m wide on average, but at its length needs {:.2} m",
+            2.0 * spacing
+        ));
+        return Err(problem.with_hint("split it into shorter bodies"));
+    }
     let size = (bounds.size() / spacing).ceil().as_uvec2() + 3;
     let reach = EXACT_CELLS * spacing;
     let mut field = Lattice::from_fn(bounds.min - spacing, spacing, size, |_| {
@@ -96,13 +108,22 @@ fn checked_sides(corners: &[Vec2]) -> Result<Vec<[Vec2; 2]>, Problem> {
         }
     }
     let sides: Vec<_> = starts.into_iter().map(side).collect();
-    let area: f32 = sides
-        .iter()
-        .map(|[from, to]| (from - corners[0]).perp_dot(to - corners[0]))
-        .sum();
-    let perimeter: f32 = sides.iter().map(|[from, to]| from.distance(*to)).sum();
-    if !(area.is_finite() && area.abs() > 1e-5 * perimeter) {
+    let width = mean_width(&sides);
+    if !(width.is_finite() && width > 2e-5) {
         return Err(Problem::new("its polygon has no area"));
     }
     Ok(sides)
+}
+
+/// Twice the area over the perimeter.
+fn mean_width(sides: &[[Vec2; 2]]) -> f32 {
+    let twice_area: f32 = sides
+        .iter()
+        .map(|[from, to]| (from - sides[0][0]).perp_dot(to - sides[0][0]))
+        .sum();
+    twice_area.abs()
+        / sides
+            .iter()
+            .map(|[from, to]| from.distance(*to))
+            .sum::<f32>()
 }

@@ -36,7 +36,7 @@ pub(super) fn steepness(wavelength: f64, wind_speed: f32) -> f32 {
     let squared = (ALPHA * libm::log(LENGTH_RATIO) * libm::exp(-BETA * age * age)) as f32;
     // The spectrum's tail ignores the wind, but Cox and Munk found that slopes grow with it.
     let ripple = 1.0 - smoothstep(1.0, 2.5, wavelength as f32);
-    let roughening = 1.0 + ripple * ((wind_speed / 5.5).min(2.5) - 1.0);
+    let roughening = 1.0 + ripple * ((wind_speed / 5.5).min(1.5) - 1.0);
     ((squared * roughening).sqrt() - NEGLIGIBLE_STEEPNESS).max(0.0)
 }
 

@@ -32,9 +32,7 @@ pub(super) fn queue(
     functions: Res<DrawFunctions<Transparent3d>>,
     mut phases: ResMut<ViewSortedRenderPhases<Transparent3d>>,
 ) {
-    if scene.is_enhanced {
-        return;
-    }
+    let is_drawn = !scene.is_enhanced || plan.needs_stand_in;
     for (&entity, draws) in &mut plan.views {
         let Ok(view) = views.get(entity) else {
             continue;
@@ -51,9 +49,10 @@ pub(super) fn queue(
                 features: Features::of(&scene.bodies[draw.body].surface),
                 is_enhanced: false,
             };
-            draw.pipeline = Some(pipelines.specialize(&cache, &pipeline, key));
+            // On every tier, so that it is ready when it is needed.
+            draw.classic = Some(pipelines.specialize(&cache, &pipeline, key));
         }
-        if let Some(pipeline) = draws[0].pipeline {
+        if let Some(pipeline) = draws[0].classic.filter(|_| is_drawn) {
             phase.add_transient(Transparent3d {
                 // No one distance is right for a sea. Drawn first, it lets spray and glass above it show.
                 sorting_info: TransparentSortingInfo3d::Sorted {
@@ -87,7 +86,13 @@ impl RenderCommand<Transparent3d> for DrawBodies {
         pass: &mut TrackedRenderPass<'w>,
     ) -> RenderCommandResult {
         let (plan, cache) = (plan.into_inner(), cache.into_inner());
-        for draw in plan.views.get(&view).into_iter().flatten() {
+        for draw in plan
+            .views
+            .get(&view)
+            .into_iter()
+            .flatten()
+            .filter(|draw| draw.enhanced.is_none())
+        {
             plan.draw(draw, cache, pass);
         }
         RenderCommandResult::Success

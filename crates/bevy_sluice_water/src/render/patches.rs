@@ -21,6 +21,9 @@ const FINEST_SPACING_M: f32 = 0.5;
 const REFINED_RANGE_M: [f32; 2] = [58.0, 73.0];
 const COARSEST_LEVEL: u32 = 20;
 
+/// A grid with less relief than this is cut up like level water.
+const LEVEL_WITHIN_M: f32 = 0.05;
+
 /// A sea reaches this many eye heights, which leaves less than a pixel to the true horizon.
 const HORIZON_EYE_HEIGHTS: f32 = 4000.0;
 const NEAREST_HORIZON_M: f32 = 20_000.0;
@@ -95,7 +98,7 @@ impl<'a> Cutter<'a> {
         if let Footprint::Grid { field, traits } = &surface.footprint {
             heights = [traits.lowest, traits.highest]
                 .map(|height| level + height * surface.placement.height_scale);
-            if traits.lowest != traits.highest {
+            if heights[1] - heights[0] > LEVEL_WITHIN_M {
                 // No coarser than its cells, or a slope would float off its bed in the distance.
                 let cell = field.spacing
                     * surface
@@ -104,7 +107,7 @@ impl<'a> Cutter<'a> {
                         .determinant()
                         .abs()
                         .sqrt();
-                coarsest = coarsest.min(level_for(cell / 2.0, spacing));
+                coarsest = coarsest.min(level_for(0.7 * cell, spacing));
             }
         }
         // Flat water needs no fine mesh, but huge triangles would interpolate too coarsely near the eye.

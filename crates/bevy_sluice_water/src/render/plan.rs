@@ -28,8 +28,9 @@ use crate::WaterLane;
 pub(super) struct Draw {
     /// An index into the scene's bodies.
     pub body: usize,
-    /// Set by the tier that draws it.
-    pub pipeline: Option<CachedRenderPipelineId>,
+    pub classic: Option<CachedRenderPipelineId>,
+    /// Set by the Enhanced module, once it has compiled all that it needs to draw this.
+    pub enhanced: Option<CachedRenderPipelineId>,
     patches: Range<u32>,
     offsets: [u32; 2],
 }
@@ -38,6 +39,8 @@ pub(super) struct Draw {
 pub(super) struct Plan {
     /// Only the views that see water, each with its bodies from far to near.
     pub views: EntityHashMap<Vec<Draw>>,
+    /// Whether the module left a body undrawn in the last frame. Classic stands in while it compiles.
+    pub needs_stand_in: bool,
     /// Per body of the scene, if any view sees it.
     bind_groups: Vec<Option<BindGroup>>,
     indices: Buffer,
@@ -51,6 +54,7 @@ pub(super) fn init(mut commands: Commands, device: Res<RenderDevice>) {
     let indices = patches::indices();
     commands.insert_resource(Plan {
         views: default(),
+        needs_stand_in: false,
         bind_groups: Vec::new(),
         indices: device.create_buffer_with_data(&BufferInitDescriptor {
             label: Some("water_patch"),
@@ -76,6 +80,11 @@ pub(super) fn plan_views(
     cache: Res<PipelineCache>,
 ) {
     let plan = plan.into_inner();
+    plan.needs_stand_in = plan
+        .views
+        .values()
+        .flatten()
+        .any(|draw| draw.enhanced.is_none());
     plan.views.clear();
     plan.bind_groups.clear();
     plan.patches.clear();
@@ -108,7 +117,8 @@ pub(super) fn plan_views(
                 ];
                 draws.push(Draw {
                     body: index,
-                    pipeline: None,
+                    classic: None,
+                    enhanced: None,
                     patches,
                     offsets,
                 });
@@ -174,7 +184,10 @@ impl Plan {
         cache: &'w PipelineCache,
         pass: &mut TrackedRenderPass<'w>,
     ) {
-        if let Some(pipeline) = draw.pipeline.and_then(|id| cache.get_render_pipeline(id))
+        if let Some(pipeline) = draw
+            .enhanced
+            .or(draw.classic)
+            .and_then(|id| cache.get_render_pipeline(id))
             && let Some(bind_group) = &self.bind_groups[draw.body]
             && let Some(instances) = self.patches.buffer()
         {

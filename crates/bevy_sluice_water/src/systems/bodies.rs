@@ -5,10 +5,15 @@ use std::sync::Arc;
 use bevy::{prelude::*, transform::helper::TransformHelper};
 use bevy_sluice_core::{Pending, WarnOnce, file::Problem};
 
-use super::{SeaState, terrain::Terrain};
+use super::{
+    SeaState,
+    beds::{keeps_bed, measure_bed},
+    is_on_its_way, set_pending,
+    terrain::Terrain,
+};
 use crate::{
-    GridFill, WaterBody, WaterProfile, WaterShape,
-    model::{BedMap, BedSurvey, Footprint, Placement, Surface, WaveTable},
+    WaterBody, WaterProfile, WaterShape,
+    model::{BedMap, Footprint, Placement, Surface, WaveTable},
 };
 
 #[derive(Component, Default)]
@@ -43,22 +48,17 @@ pub(super) fn refresh(
     sea: Res<SeaState>,
 ) {
     for (entity, body, mut state, was_loading) in &mut bodies {
-        let own_profile = body
+        let own_profile = body.profile.as_ref().map(|handle| profiles.get(handle));
+        let is_loading = body
             .profile
             .as_ref()
-            .map(|handle| (handle, profiles.get(handle)));
-        let is_loading = matches!(own_profile, Some((handle, None)) if server.get_load_state(handle).is_some_and(|state| !state.is_failed()));
-        match (was_loading, is_loading) {
-            (false, true) => {
-                _ = commands
-                    .entity(entity)
-                    .try_insert(Pending::<WaterBody>::default())
-            }
-            (true, false) => _ = commands.entity(entity).try_remove::<Pending<WaterBody>>(),
-            _ => {}
+            .is_some_and(|handle| !profiles.contains(handle) && is_on_its_way(&server, handle));
+        if is_loading != was_loading {
+            set_pending::<WaterBody>(&mut commands, entity, is_loading);
         }
         let profile = own_profile
-            .and_then(|(_, profile)| profile.cloned())
+            .flatten()
+            .cloned()
             .unwrap_or_else(|| body.kind.profile());
 
         let is_reshaped = state
@@ -68,7 +68,8 @@ pub(super) fn refresh(
         if is_reshaped {
             state.shape = Some((body.shape.clone(), Footprint::new(&body.shape)));
         }
-        let is_bed_stale = is_reshaped || state.terrain_revision != terrain.revision;
+        let bounds = state.surface().and_then(|surface| surface.world_bounds());
+        let is_bed_stale = is_reshaped || terrain.has_changed(state.terrain_revision, bounds);
         state.terrain_revision = terrain.revision;
 
         let transform = transforms
@@ -117,42 +118,4 @@ pub(super) fn refresh(
         };
         state.surface = rebuild().inspect_err(report).ok();
     }
-}
-
-/// A change of level alone keeps the map, so a lock can fill on every tick.
-fn keeps_bed(old: &Surface, placement: Placement, profile: &WaterProfile) -> bool {
-    let is_in_place = Placement {
-        origin: old.placement.origin.with_y(placement.origin.y),
-        ..old.placement
-    } == placement;
-    let bed_inputs =
-        |profile: &WaterProfile| (profile.depth, profile.surf > 0.0, profile.surf_period);
-    (is_in_place || matches!(old.footprint, Footprint::Sea))
-        && bed_inputs(&old.profile) == bed_inputs(profile)
-}
-
-fn measure_bed(
-    surface: &Surface,
-    shape: &WaterShape,
-    terrain: &Terrain,
-    meshes: &Assets<Mesh>,
-) -> Option<BedMap> {
-    let bounds = surface.world_bounds();
-    let (survey, level) = match shape {
-        WaterShape::Grid(grid) if let GridFill::Depths(depths) = &grid.fill => {
-            let mut survey = BedSurvey::new(bounds?);
-            let depths =
-                grid.lattice(|index| [depths.get(index).copied().unwrap_or(0.0), 0.0, 0.0, 0.0]);
-            survey.add_heights(|place| {
-                surface.nearest_level(place) - depths.sample(surface.placement.to_local(place)).x
-            });
-            (survey, None)
-        }
-        _ => (
-            terrain.survey(bounds, meshes)?,
-            Some(surface.placement.origin.y),
-        ),
-    };
-    let surf_frequency = (surface.profile.surf > 0.0).then_some(surface.waves.surf.frequency);
-    survey.finish(|place| surface.nearest_level(place), level, surf_frequency)
 }

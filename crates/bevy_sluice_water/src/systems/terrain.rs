@@ -8,6 +8,7 @@ use bevy::{
 };
 use bevy_sluice_core::{Pending, Scenes, WarnOnce};
 
+use super::{is_on_its_way, set_pending};
 use crate::{WaterBed, model::BedSurvey};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,11 +24,23 @@ pub(crate) struct Terrain {
     /// The world's X and Z under each piece.
     areas: Vec<Rect>,
     is_edited: bool,
-    /// Counts the changes. A bed map holds for one value of it.
+    /// Counts the changes.
     pub(super) revision: u64,
+    /// The areas that the latest change touched.
+    changed: Vec<Rect>,
 }
 
 impl Terrain {
+    /// Whether anything within `bounds` is different from how it was at revision `since`.
+    pub(super) fn has_changed(&self, since: u64, bounds: Option<Rect>) -> bool {
+        let is_touched = |bounds: Rect| {
+            self.changed
+                .iter()
+                .any(|area| !area.intersect(bounds).is_empty())
+        };
+        since != self.revision && (since + 1 != self.revision || bounds.is_none_or(is_touched))
+    }
+
     /// The heights of all terrain within `bounds`, or `None` if there is none.
     pub(super) fn survey(&self, bounds: Option<Rect>, meshes: &Assets<Mesh>) -> Option<BedSurvey> {
         let within = |area: &Rect| {
@@ -106,9 +119,7 @@ pub(super) fn track(
                 continue;
             };
             if !meshes.contains(mesh.id()) {
-                is_loading |= server
-                    .get_load_state(mesh.id())
-                    .is_some_and(|state| !state.is_failed());
+                is_loading |= is_on_its_way(&server, mesh.id());
             } else if transform.affine().is_finite() {
                 pieces.push(Piece {
                     entity,
@@ -117,23 +128,18 @@ pub(super) fn track(
                 });
             }
         }
-        match (was_loading, is_loading) {
-            (false, true) => {
-                _ = commands
-                    .entity(root)
-                    .try_insert(Pending::<WaterBed>::default())
-            }
-            (true, false) => _ = commands.entity(root).try_remove::<Pending<WaterBed>>(),
-            _ => {}
+        if is_loading != was_loading {
+            set_pending::<WaterBed>(&mut commands, root, is_loading);
         }
     }
     // A root changes its place in the query as it gains components, which is no change of terrain.
     pieces.sort_unstable_by_key(|piece| piece.entity);
+    pieces.dedup();
     if *pieces == terrain.pieces && !terrain.is_edited {
         return;
     }
 
-    let area_under = |piece: &Piece| {
+    let mut area_under = |piece: &Piece| {
         let mut area = Rect::EMPTY;
         let grow = |corners: [Vec3; 3]| {
             area = corners
@@ -145,11 +151,31 @@ pub(super) fn track(
         }
         area
     };
+    // An area stays in `changed` unless its piece is still there as it was.
+    let Terrain {
+        pieces: old_pieces,
+        areas: old_areas,
+        is_edited,
+        revision,
+        ..
+    } = std::mem::take(&mut *terrain);
+    let mut changed = old_areas;
+    let mut area_of = |piece: &Piece| {
+        let old = old_pieces
+            .binary_search_by_key(&piece.entity, |old| old.entity)
+            .ok();
+        match old.filter(|&index| old_pieces[index] == *piece && !is_edited) {
+            Some(index) => std::mem::take(&mut changed[index]),
+            None => *changed.push_mut(area_under(piece)),
+        }
+    };
+    let areas = pieces.iter().map(&mut area_of).collect();
     *terrain = Terrain {
-        areas: pieces.iter().map(area_under).collect(),
         pieces: pieces.clone(),
+        areas,
         is_edited: false,
-        revision: terrain.revision + 1,
+        revision: revision + 1,
+        changed,
     };
 }
 

@@ -144,6 +144,11 @@ fn a_malformed_body_gets_one_clear_warning_and_other_water_goes_on() {
     };
     let cases = [
         (
+            polygon(&[(0.0, 0.0), (3000.0, 3000.0), (3000.0, 3002.0), (0.0, 2.0)]),
+            1.0,
+            "split it",
+        ),
+        (
             lake(WaterShape::Grid(grid().with_heights(vec![0.0; 4]))),
             1.0,
             "`heights` has 4 entries, but the grid has 9 vertices",
@@ -196,4 +201,25 @@ fn a_malformed_body_gets_one_clear_warning_and_other_water_goes_on() {
         );
         assert_eq!(level(&mut app, 0.5, 0.5), Some(-5.0));
     }
+}
+
+#[test]
+fn a_long_ditch_holds_water_and_a_tilt_changes_no_shape() {
+    let ditch = WaterShape::Polygon(vec![
+        Vec2::ZERO,
+        vec2(2000.0, 0.0),
+        vec2(2000.0, 3.0),
+        vec2(0.0, 3.0),
+    ]);
+    let mut app = app_with(
+        (
+            lake(ditch),
+            Transform::from_rotation(Quat::from_rotation_x(1.0)),
+        ),
+        0.0,
+    );
+    assert_eq!(
+        [0.1, 2.9, 3.1].map(|z| level(&mut app, 1000.0, z).is_some()),
+        [true, true, false]
+    );
 }

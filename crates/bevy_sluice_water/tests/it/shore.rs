@@ -133,3 +133,45 @@ fn a_cliff_has_no_surf() {
     assert!(swash(0.05) > 0.15);
     assert!(swash(2.0) < 0.01);
 }
+
+#[test]
+fn a_sea_that_has_risen_has_the_surf_of_one_that_started_there() {
+    let [risen, fresh] = [0.0, 2.1].map(|first_level| {
+        let mut app = app_with(
+            (WaterBody::sea(), Transform::from_xyz(0.0, first_level, 0.0)),
+            7.0,
+        );
+        spawn_beach(&mut app, 0.05, 100.0);
+        run_ticks(&mut app, 1);
+        let world = app.world_mut();
+        world
+            .query_filtered::<&mut Transform, With<WaterBody>>()
+            .single_mut(world)
+            .unwrap()
+            .translation
+            .y = 2.1;
+        record(&mut app, [10.0, 25.0, 38.0])
+    });
+    assert!(risen == fresh);
+}
+
+#[test]
+fn a_lake_follows_terrain_that_comes_and_goes_under_it() {
+    let mut app = app_with(
+        WaterBody::new(WaterKind::Lake, WaterShape::Rectangle(Vec2::splat(80.0))),
+        0.0,
+    );
+    let beach = spawn_beach(&mut app, 0.1, 100.0);
+    for (z, expected) in [(0.0, 3.0), (500.0, 12.0), (900.0, 12.0), (0.0, 3.0)] {
+        app.world_mut()
+            .get_mut::<Transform>(beach)
+            .unwrap()
+            .translation
+            .z = z;
+        run_ticks(&mut app, 1);
+        assert!(
+            (sample(&mut app, -30.0, 0.0).unwrap().depth - expected).abs() < 0.001,
+            "terrain at {z}"
+        );
+    }
+}

@@ -25,6 +25,8 @@ pub(crate) struct Layout {
     pub(super) neighbours: Vec<[u32; 4]>,
     pub(super) facet_of: Vec<u32>,
     pub(super) facets: Vec<Facet>,
+    /// Whether several parts of the surface lie on the same texels.
+    pub has_overlaps: bool,
 }
 
 impl Layout {
@@ -47,6 +49,7 @@ impl Layout {
             neighbours: vec![[NONE; 4]; count],
             facet_of: vec![NONE; count],
             facets,
+            has_overlaps: false,
         };
         let places = || (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y)));
         for place in places() {

@@ -42,7 +42,7 @@ pub(crate) fn layout_from_uvs(mesh: &Mesh, size: UVec2) -> Result<Layout, MeshFa
         None => (0..positions.len()).collect(),
     };
 
-    let mut facets = Vec::new();
+    let (mut facets, mut texels_wanted) = (Vec::new(), 0.0);
     let mut facet_at = vec![NONE; size.element_product() as usize];
     for triangle in indices.as_chunks::<3>().0 {
         if triangle
@@ -57,14 +57,22 @@ pub(crate) fn layout_from_uvs(mesh: &Mesh, size: UVec2) -> Result<Layout, MeshFa
                 facet_at[(place.y * size.x + place.x) as usize] = facets.len() as u32;
             }
             facets.push(facet);
+            texels_wanted += (corners[1] - corners[0])
+                .perp_dot(corners[2] - corners[0])
+                .abs()
+                / 2.0;
         }
     }
-    if facet_at.iter().all(|&facet| facet == NONE) {
+    let texels_used = facet_at.iter().filter(|&&facet| facet != NONE).count();
+    if texels_used == 0 {
         return Err(MeshFault::Degenerate);
     }
-    Ok(Layout::new(size, facets, |place| {
+    let mut layout = Layout::new(size, facets, |place| {
         facet_at[(place.y * size.x + place.x) as usize]
-    }))
+    });
+    // The margin is for the texels that rounding gains and loses along the islands' borders.
+    layout.has_overlaps = texels_wanted > 1.25 * texels_used as f32;
+    Ok(layout)
 }
 
 fn facet(positions: [Vec3; 3], corners: [Vec2; 3]) -> Option<Facet> {

@@ -80,16 +80,22 @@ pub(super) fn bind_layouts(
         match &layout {
             Ok(layout) => {
                 canvas.set_layout(layout);
+                if layout.has_overlaps {
+                    commands.warn_once(entity, "the UVs of its mesh overlap, so a stain will show in several places and may run the wrong way");
+                }
                 if layouts.0.insert(key, Arc::downgrade(layout)).is_none()
                     && layouts.0.len().is_power_of_two()
                 {
                     layouts.0.retain(|_, layout| layout.strong_count() > 0);
                 }
             }
-            Err(fault) => commands.warn_once(
-                entity,
-                format!("its WetCanvas takes no paint, because {fault}"),
-            ),
+            Err(fault) => {
+                canvas.clear();
+                commands.warn_once(
+                    entity,
+                    format!("its WetCanvas takes no paint, because {fault}"),
+                );
+            }
         }
         let layout = layout.ok();
         commands

@@ -24,7 +24,8 @@ pub(super) fn tick_canvases(
 ) {
     let down = gravity.0.normalize_or_zero();
     for (entity, mut canvas, binding) in &mut canvases {
-        if !canvas.is_active() {
+        // A game may paint and tick a manual canvas at any time, so it always needs its pose.
+        if !canvas.is_active() && !canvas.is_manual() {
             continue;
         }
         if !binding.is_usable() {
@@ -38,7 +39,7 @@ pub(super) fn tick_canvases(
         if !to_world.is_finite() || to_world.x_axis.cross(to_world.y_axis) == Vec3::ZERO {
             commands.warn_once(entity, "liquid cannot run on its WetCanvas: its scale is zero, or its transform is not finite");
         }
-        if let Some(grid) = canvas.grid_mut() {
+        if let Some(grid) = canvas.bypass_change_detection().grid_mut() {
             grid.set_pose(to_world, down);
         }
         if !canvas.is_manual() {

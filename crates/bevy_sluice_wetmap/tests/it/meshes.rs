@@ -98,3 +98,43 @@ fn a_mesh_that_cannot_be_painted_gets_one_warning_and_a_good_one_takes_over() {
         );
     }
 }
+
+#[test]
+fn a_canvas_that_is_ticked_by_hand_knows_that_it_is_a_floor() {
+    let mut app = app(WetmapPlugin);
+    let floor = app
+        .world_mut()
+        .spawn((
+            WetCanvas::default().with_manual_tick(),
+            Transform::from_rotation(Quat::from_rotation_x(-FRAC_PI_2)),
+        ))
+        .id();
+    run_ticks(&mut app, 1);
+    let mut canvas = app.world_mut().get_mut::<WetCanvas>(floor).unwrap();
+    let drop = dot(&canvas, 50, 50, 255);
+    canvas.paint(drop);
+    canvas.tick(&WetSettings {
+        drip_rate: 0.0,
+        ..STILL
+    });
+    assert_eq!(canvas.texel(50, 50).wet, 255);
+}
+
+#[test]
+fn overlapping_uvs_get_a_warning() {
+    for (mesh, expected) in [
+        (Mesh::from(Cuboid::default()), 1),
+        (Sphere::new(1.0).mesh().uv(16, 9), 0),
+    ] {
+        let mut app = app(WetmapPlugin);
+        let mesh = Mesh3d(app.world_mut().add_asset(mesh));
+        app.world_mut().spawn((WetCanvas::default(), mesh));
+        assert_eq!(
+            warnings(|| run_ticks(&mut app, 2))
+                .iter()
+                .filter(|line| line.contains("overlap"))
+                .count(),
+            expected
+        );
+    }
+}

@@ -120,6 +120,22 @@ impl OutputFormula {
         }
     }
 
+    pub(crate) fn is_finite(&self) -> bool {
+        match *self {
+            Self::Input(_) => true,
+            Self::Logic(_, ref left, ref right) => left.is_finite() && right.is_finite(),
+            Self::SineWave {
+                amplitude,
+                frequency,
+                phase,
+            } => vec3(amplitude, frequency, phase).is_finite(),
+            Self::Constant(value)
+            | Self::OnCollide(value)
+            | Self::OnInteract(value)
+            | Self::OnDeath { value, .. } => value.is_finite(),
+        }
+    }
+
     pub(crate) fn visit_inputs<'a>(&'a self, visit: &mut impl FnMut(&'a str)) {
         match self {
             Self::Input(name) => visit(name),

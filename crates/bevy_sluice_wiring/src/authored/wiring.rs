@@ -72,6 +72,12 @@ impl Wiring {
         Ok(())
     }
 
+    /// Only for a wiring that has passed its check.
+    pub(crate) fn is_finite(&self) -> bool {
+        self.inputs.values().all(|value| value.is_finite())
+            && self.formulas().all(OutputFormula::is_finite)
+    }
+
     pub(crate) fn formulas(&self) -> impl Iterator<Item = &OutputFormula> {
         let of_actions = self.actions.iter().flat_map(|action| {
             let of_effects = action.effects.iter().flat_map(Effect::formulas);

@@ -30,7 +30,7 @@ enum Op {
     },
     Sine {
         amplitude: f32,
-        frequency: f32,
+        frequency: f64,
         phase: f32,
     },
     Logic(LogicKind),
@@ -80,7 +80,8 @@ impl Program {
                 self.is_timed = true;
                 Op::Sine {
                     amplitude,
-                    frequency,
+                    // The decimal that was written. The `f32` nearest to 0.3 is 11° out after a month.
+                    frequency: frequency.to_string().parse().unwrap_or_default(),
                     phase,
                 }
             }
@@ -139,8 +140,8 @@ impl Program {
     }
 }
 
-/// Whole cycles are dropped in 64 bits, where frequency × tick is exact for over a hundred days.
-fn sine(frequency: f32, phase: f32, clock: Clock) -> f32 {
-    let cycle = (f64::from(frequency) * clock.tick as f64) % clock.rate / clock.rate;
+/// Whole cycles are dropped in 64 bits, which hold the phase to a millionth of a cycle for years.
+fn sine(frequency: f64, phase: f32, clock: Clock) -> f32 {
+    let cycle = (frequency * clock.tick as f64) % clock.rate / clock.rate;
     libm::sin(TAU * cycle + f64::from(phase)) as f32
 }

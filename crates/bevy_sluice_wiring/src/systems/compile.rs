@@ -21,13 +21,13 @@ pub(super) fn compile_edits(
     mut commands: Commands,
     mut network: ResMut<Network>,
     mut removed: ResMut<Removed>,
-    present: Query<(Has<Wiring>, Has<Circuit>)>,
+    present: Query<(Option<&Wiring>, Has<Circuit>)>,
     elements: Query<(Entity, &Wiring), Changed<Wiring>>,
     circuits: Query<(Entity, &Circuit), Changed<Circuit>>,
 ) {
     for entity in removed.0.drain(..) {
-        let (has_wiring, has_circuit) = present.get(entity).unwrap_or_default();
-        if !has_wiring {
+        let (wiring, has_circuit) = present.get(entity).unwrap_or_default();
+        if wiring.is_none() {
             network.remove_element(entity);
         }
         if !has_circuit {
@@ -37,7 +37,14 @@ pub(super) fn compile_edits(
     for (entity, wiring) in &elements {
         if let Err(problem) = wiring.check() {
             commands.warn_once(entity, format!("its Wiring is ignored: {problem}"));
+            network.remove_element(entity);
             continue;
+        }
+        if !wiring.is_finite() {
+            commands.warn_once(
+                entity,
+                "its Wiring holds a number that is not finite, which counts as 0",
+            );
         }
         network.set_element(entity, wiring);
         for sensor in network.sensors(entity) {
@@ -51,6 +58,25 @@ pub(super) fn compile_edits(
     // Conflicts are looked for once every edited circuit has let go of its old wires.
     for (entity, circuit) in &circuits {
         network.set_circuit(entity, circuit);
+        for wire in &circuit.wires {
+            // An entity with no `Wiring` may still be getting one.
+            let fault = match present.get_many([wire.from, wire.to]) {
+                Err(_) => "one of its ends has been despawned",
+                Ok([(Some(source), _), _]) if !source.outputs.contains_key(&wire.output) => {
+                    "its source has no such output"
+                }
+                Ok(_) => continue,
+            };
+            commands.warn_once(
+                entity,
+                format!(
+                    "its wire from `{}` to `{}` carries 0: {fault}",
+                    wire.output, wire.input
+                ),
+            );
+            // One is enough to go and look, and a circuit may have thousands.
+            break;
+        }
     }
     for (entity, _) in &circuits {
         for (element, input) in network.contested_inputs(entity) {

@@ -102,7 +102,10 @@ mod rapier {
                         .map(|collider| collider.active_collision_types())
                     && !pairs.contains(wanted)
                 {
-                    context.colliders[handle.0].set_active_collision_types(pairs | wanted);
+                    let collider = &mut context.colliders[handle.0];
+                    collider.set_active_collision_types(pairs | wanted);
+                    // Setting the shape makes Rapier look again at what is touching it already.
+                    collider.set_shape(collider.shared_shape().clone());
                 }
             });
         }

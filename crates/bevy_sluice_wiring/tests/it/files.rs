@@ -118,3 +118,16 @@ fn two_entities_of_one_name_are_an_error() {
         matches!(&errors(&app)[..], [error] if error.contains("`dimmer`") && error.contains("two entities"))
     );
 }
+
+#[test]
+fn a_projectile_may_have_one_pair_of_brackets_or_two() {
+    let wirings = ["speed: 3", "(speed: 3)"].map(|spec| {
+        let (mut app, _folder) = app_with(&format!(r#"(elements: {{"gun": (actions: [(when: Constant(0), effects: [SpawnProjectile({spec})])])}})"#));
+        let root = level(&mut app, &[]);
+        app.world().get::<Wiring>(child(&app, root, "gun")).unwrap().actions[0].effects.clone()
+    });
+    assert_eq!(
+        wirings.concat(),
+        vec![Effect::SpawnProjectile(ProjectileSpec::default().with_speed(3.0)); 2]
+    );
+}

@@ -80,3 +80,41 @@ fn a_formula_nested_100_000_deep_is_refused_with_one_warning() {
         "{logged:?}"
     );
 }
+
+#[test]
+fn a_decimal_frequency_keeps_its_phase_for_a_month() {
+    let mut app = app(WiringPlugin);
+    app.insert_resource(SluiceTick(30 * 24 * 3600 * 60));
+    let wave = element(
+        &mut app,
+        OutputFormula::SineWave {
+            amplitude: 1.0,
+            frequency: 0.3,
+            phase: 0.0,
+        },
+    );
+    assert!(trace(&mut app, wave, 1)[0].abs() < 1e-5);
+}
+
+#[test]
+fn mistakes_from_code_get_a_warning_and_leave_no_old_wiring_running() {
+    let mut app = app(WiringPlugin);
+    let [edited, not_a_number] = [1.0, f32::NAN].map(|value| element(&mut app, value));
+    app.world_mut()
+        .spawn(Circuit::new([Wire::new(edited, "otu", not_a_number, "in")]));
+    let logged = warnings(|| run_ticks(&mut app, 2));
+    assert!(
+        matches!(&logged[..], [a, b] if a.contains("not finite") && b.contains("no such output")),
+        "{logged:?}"
+    );
+
+    app.world_mut()
+        .get_mut::<Wiring>(edited)
+        .unwrap()
+        .actions
+        .push(Action::when(1.0).with_threshold(f32::NAN));
+    assert_eq!(
+        warnings(|| assert_eq!(trace(&mut app, edited, 2), [0.0, 0.0])).len(),
+        1
+    );
+}

@@ -95,3 +95,22 @@ fn a_game_may_supply_touches_itself() {
     app.world_mut().entity_mut(plate).remove::<Touched>();
     assert_eq!(trace(&mut app, plate, 1), [0.0]);
 }
+
+#[test]
+fn an_element_feels_a_kinematic_body_that_was_there_before_it() {
+    let mut app = app(WiringPlugin);
+    let zone = app
+        .world_mut()
+        .spawn((Collider::ball(1.0), Sensor, Transform::default()))
+        .id();
+    app.world_mut().spawn((
+        RigidBody::KinematicPositionBased,
+        Collider::ball(0.3),
+        Transform::default(),
+    ));
+    run_ticks(&mut app, 5);
+    app.world_mut()
+        .entity_mut(zone)
+        .insert(Wiring::default().with_output("out", OutputFormula::OnCollide(1.0)));
+    assert_eq!(trace(&mut app, zone, 3)[2], 1.0);
+}

@@ -117,7 +117,7 @@ impl ExtrasUniform {
             mirror_level: mirror_level - view.eye.y,
             skybox_brightness,
             // Cox and Munk's mean square slope grows by 0.005 per m/s, and the bands hold most of it.
-            capillary_roughness: 0.0004
+            capillary_roughness: 0.0006
                 * waves.wind_speed()
                 * profile.wave_energy
                 * profile.wave_energy,

@@ -1,7 +1,7 @@
 //! Point lights over the lava that is nearest to a camera.
 
 use bevy::{
-    camera::Exposure,
+    camera::{Exposure, visibility::RenderLayers},
     math::{Vec3Swizzles, ops},
     prelude::*,
     transform::helper::TransformHelper,
@@ -20,8 +20,8 @@ use crate::{
 /// The least and the most metres between lights. A larger lake has light only round the camera.
 const SPACING_M: [f32; 2] = [2.0, 16.0];
 
-/// Lights are looked for this many spacings round a camera, which holds more than the largest budget.
-const SEARCH_SPACINGS: i32 = 6;
+/// Lights are looked for this many plots round a camera, which holds more than the largest budget.
+const SEARCH_PLOTS: i32 = 6;
 
 /// Lumens per square metre of lava, times the camera's exposure, since the glow itself ignores exposure.
 const EXPOSED_LUMENS: f32 = 7.0;
@@ -29,13 +29,14 @@ const EXPOSED_LUMENS: f32 = 7.0;
 #[derive(Component)]
 struct LavaLight;
 
-struct Site {
+struct Site<'a> {
     place: Vec3,
     spacing: f32,
     colour: Vec3,
     /// From the nearest camera.
     distance: f32,
     exposure: f32,
+    layers: &'a RenderLayers,
 }
 
 pub(super) fn add_systems(app: &mut App) {
@@ -63,7 +64,7 @@ fn light_lava(
         0
     };
     let mut sites = Vec::new();
-    for (_, surface, _) in shown
+    for (_, surface, layers) in shown
         .bodies()
         .filter(|(_, surface, _)| surface.profile.molten && budget > 0)
     {
@@ -72,12 +73,19 @@ fn light_lava(
                 .compute_global_transform(entity)
                 .unwrap_or_default()
                 .translation();
-            sites.extend(sites_near(
-                surface,
-                eye,
-                budget,
+            let (colour, exposure) = (
+                surface.profile.colour,
                 exposure.copied().unwrap_or_default().exposure(),
-            ));
+            );
+            let site = |(place, spacing): (Vec3, f32)| Site {
+                place,
+                spacing,
+                colour,
+                distance: place.distance(eye),
+                exposure,
+                layers,
+            };
+            sites.extend(sites_near(surface, eye, budget).map(site));
         }
     }
     // Two cameras may have found the same site, and the nearer one keeps it.
@@ -110,7 +118,11 @@ fn light_lava(
             radius: 0.25 * site.spacing,
             ..default()
         };
-        let parts = (light, Transform::from_translation(site.place));
+        let parts = (
+            light,
+            Transform::from_translation(site.place),
+            site.layers.clone(),
+        );
         match spare.next() {
             Some(entity) => _ = commands.entity(entity).insert(parts),
             None => _ = commands.spawn((Name::new("lava light"), LavaLight, parts)),
@@ -119,37 +131,48 @@ fn light_lava(
     spare.for_each(|entity| commands.entity(entity).despawn());
 }
 
-/// Sites lie on a lattice that is fixed to the body, so they do not swim as the camera moves.
-fn sites_near(
-    surface: &Surface,
-    eye: Vec3,
-    budget: usize,
-    exposure: f32,
-) -> impl Iterator<Item = Site> {
+/// One site to a plot. Plots are fixed to the body, so the sites do not swim as the camera moves.
+fn sites_near(surface: &Surface, eye: Vec3, budget: usize) -> impl Iterator<Item = (Vec3, f32)> {
     let bounds = surface.world_bounds();
-    let spacing = bounds
-        .map_or(f32::MAX, |bounds| {
-            (bounds.size().element_product() / budget as f32).sqrt()
-        })
-        .clamp(SPACING_M[0], SPACING_M[1]);
-    let anchor = bounds.map_or(Vec2::ZERO, |bounds| bounds.center());
-    let nearest = bounds.map_or(eye.xz(), |bounds| eye.xz().clamp(bounds.min, bounds.max));
-    let centre = ((nearest - anchor) / spacing).round();
-    let steps = || -SEARCH_SPACINGS..=SEARCH_SPACINGS;
-    steps()
-        .flat_map(move |z| steps().map(move |x| IVec2::new(x, z)))
-        .filter_map(move |step| {
-            let place = anchor + (centre + step.as_vec2()) * spacing;
-            let level = surface
-                .level_at(place)
-                .filter(|_| surface.depth_at(place) > 0.0)?;
-            let place = place.extend(level + 0.2 * spacing).xzy();
-            Some(Site {
-                place,
+    let (corner, plot, last) =
+        bounds.map_or((Vec2::ZERO, Vec2::splat(SPACING_M[1]), None), |bounds| {
+            let plots = plots(bounds.size(), budget as f32);
+            (bounds.min, bounds.size() / plots, Some(plots - 1.0))
+        });
+    let within = move |plot: Vec2| last.map_or(plot, |last| plot.clamp(Vec2::ZERO, last));
+    let nearest = within(((eye.xz() - corner) / plot).floor());
+    let steps = || -SEARCH_PLOTS..=SEARCH_PLOTS;
+    let near = steps().flat_map(move |z| steps().map(move |x| nearest + ivec2(x, z).as_vec2()));
+    near.filter(move |&index| within(index) == index)
+        .filter_map(move |index| {
+            // As near to the plot's middle as there is lava, which in a moat may be far from it.
+            let is_lava = |offset: &Vec2| {
+                let place = corner + (index + 0.5 + offset) * plot;
+                surface.level_at(place).is_some() && surface.depth_at(place) > 0.0
+            };
+            let offsets = (0..81).map(|step| (ivec2(step % 9, step / 9) - 4).as_vec2() / 9.0);
+            let offset = Some(Vec2::ZERO).filter(is_lava).or_else(|| {
+                offsets
+                    .filter(is_lava)
+                    .min_by(|a, b| a.length().total_cmp(&b.length()))
+            })?;
+            let (place, spacing) = (
+                corner + (index + 0.5 + offset) * plot,
+                plot.element_product().sqrt().max(SPACING_M[0]),
+            );
+            Some((
+                place
+                    .extend(surface.nearest_level(place) + 0.2 * spacing)
+                    .xzy(),
                 spacing,
-                colour: surface.profile.colour,
-                distance: place.distance(eye),
-                exposure,
-            })
+            ))
         })
+}
+
+/// How many plots to cut each side into: no more than the budget, unless they would be too large to light.
+fn plots(size: Vec2, budget: f32) -> Vec2 {
+    let across = (budget * size.x / size.y).sqrt().round().clamp(1.0, budget);
+    vec2(across, (budget / across).floor())
+        .min((size / SPACING_M[0]).ceil())
+        .max((size / SPACING_M[1]).ceil())
 }

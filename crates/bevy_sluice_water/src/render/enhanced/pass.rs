@@ -81,7 +81,12 @@ pub(super) fn draw_water(
         .for_each(|viewport| pass.set_camera_viewport(viewport));
     pass.set_bind_group(0, &view_bindings.main, &view_bindings.main_offsets);
     // Nearest first, so that the depth test spares the water behind it.
-    for (draw, offsets) in draws.iter().zip(&prepared.offsets).rev() {
+    for (draw, offsets) in draws
+        .iter()
+        .zip(&prepared.offsets)
+        .rev()
+        .filter(|(draw, _)| draw.enhanced.is_some())
+    {
         pass.set_bind_group(2, &prepared.bind_group, offsets);
         plan.draw(draw, &cache, &mut pass);
     }

@@ -89,7 +89,11 @@ pub(super) struct Pipelines<'w, 's> {
 
 impl Pipelines<'_, '_> {
     /// While new lanes compile, the body goes on with those it had.
-    fn water(&mut self, plain: WaterPipelineKey, lanes: Features) -> CachedRenderPipelineId {
+    fn water(
+        &mut self,
+        plain: WaterPipelineKey,
+        lanes: Features,
+    ) -> Option<CachedRenderPipelineId> {
         let key = WaterPipelineKey {
             features: plain.features.with(lanes.0, true),
             ..plain
@@ -100,7 +104,15 @@ impl Pipelines<'_, '_> {
         if self.cache.get_render_pipeline(wanted).is_some() {
             self.last_ready.insert(plain, wanted);
         }
-        self.last_ready.get(&plain).copied().unwrap_or(wanted)
+        let copy = self.copy(plain.view.msaa_samples());
+        self.cache
+            .get_render_pipeline(copy)
+            .and(self.last_ready.get(&plain).copied())
+    }
+
+    fn copy(&mut self, samples: u32) -> CachedRenderPipelineId {
+        self.copy_variants
+            .specialize(&self.cache, &self.copy, samples)
     }
 }
 
@@ -172,14 +184,14 @@ pub(super) fn prepare_views(
                 .without(WaterLane::Surf, profile.surf == 0.0)
                 .without(WaterLane::Swimmers, !extras.has_wakes());
             let features = Features::of(&body.surface).with(Features::SKYBOX, skybox.is_some());
-            draw.pipeline = Some(pipelines.water(
+            draw.enhanced = pipelines.water(
                 WaterPipelineKey {
                     view: view_key,
                     features,
                     is_enhanced: true,
                 },
                 lanes,
-            ));
+            );
             let waves = WaveUniform::new(&body.surface.waves, eye.xz().as_dvec2(), scene.seconds);
             [prepared.waves.push(&waves), prepared.extras.push(&extras)]
         });
@@ -242,10 +254,7 @@ pub(super) fn prepare_views(
             &pipelines.cache.get_bind_group_layout(&layout(samples)),
             &entries,
         );
-        let copy_pipeline =
-            pipelines
-                .copy_variants
-                .specialize(&pipelines.cache, &pipelines.copy, samples);
+        let copy_pipeline = pipelines.copy(samples);
         prepared.views.insert(
             entity,
             PreparedView {

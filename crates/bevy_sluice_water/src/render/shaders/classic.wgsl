@@ -2,7 +2,7 @@
 #define_import_path bevy_sluice::classic
 
 #import bevy_pbr::mesh_view_bindings::lights
-#import bevy_sluice::bed::shore_at
+#import bevy_sluice::bed::depth_to_the_wall
 #import bevy_sluice::body::{body, carried_by, footprint, Point, Spot}
 #import bevy_sluice::camera::{add_light, daylight_colour, fog_colour_or, fogged, ray_to}
 #import bevy_sluice::features::{has, FLOWING, INDOOR, MOLTEN, OPACITIES}
@@ -11,7 +11,7 @@
 const SHALLOW_ALPHA: f32 = 0.2;
 
 // Blending cannot colour the real bed, so the shallows take the colour that a bed this pale would have.
-const BED_ALBEDO: f32 = 0.42;
+const BED_ALBEDO: f32 = 0.4;
 
 fn wobble(rest: vec2<f32>, blur: f32) -> vec2<f32> {
     return gaussian(noise(rest - body.drifted, 4.3, vec2(0.13, 0.05), blur))
@@ -39,8 +39,8 @@ fn classic_colour(point: Point, spot: Spot) -> vec4<f32> {
     var depth = 8.0 * ramp * ramp;
     var edge = 1.0;
     if !has(OPACITIES) {
-        depth = max(shore_at(point.rest).depth, 0.0);
-        ramp = 1.0 - exp(-depth * 1.3 * body.extinction.r);
+        depth = max(depth_to_the_wall(point.rest), 0.0);
+        ramp = 1.0 - exp(-depth * 1.8 * body.extinction.r);
         edge = smoothstep(0.0, 0.06, depth);
     }
 
@@ -60,7 +60,7 @@ fn classic_colour(point: Point, spot: Spot) -> vec4<f32> {
         }
     }
 
-    let bed = select(BED_ALBEDO * exp(-body.extinction * (2.0 * depth + 2.5)), vec3(0.0), has(INDOOR));
+    let bed = select(BED_ALBEDO * exp(-body.extinction * (2.4 * depth + 4.0)), vec3(0.0), has(INDOOR));
     let tint = (body.colour + bed) * light * (1.0 + 0.07 * wave.x);
     let fresnel = body.reflectivity * (0.02 + 0.5 * pow(1.0 - saturate(abs(dot(ray, normal))), 5.0));
     let cover = mix(SHALLOW_ALPHA, 1.0, ramp) * (1.0 - fresnel);

@@ -1,13 +1,16 @@
 // The reference water. It knows the Enhanced module in three places only.
 
 #import bevy_sluice::body::{body, spot_at, Point}
-#import bevy_sluice::camera::to_clip
+#import bevy_sluice::camera::{is_orthographic, to_clip, to_view}
 #import bevy_sluice::classic::classic_colour
 #ifdef WATER_ENHANCED
 #import bevy_sluice::enhanced
 #endif
 
 const PATCH_VERTICES: u32 = 9u;
+
+// Metres beyond any patch, and small enough to square.
+const FARTHEST: f32 = 1e7;
 
 struct Tile {
     // The corner from the eye, and the spacing.
@@ -41,8 +44,12 @@ fn vertex(@builtin(vertex_index) index: u32, tile: Tile) -> Varyings {
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4<f32> {
-    let point = Point(in.clip.xy, in.from_eye, in.rest, dpdx(in.rest), dpdy(in.rest), in.lift);
-    let spot = spot_at(in.rest);
+    // With multisampling, a pixel's centre may lie over the horizon, which puts its place behind the eye.
+    let side = select(1.0, -1.0, to_view(in.from_eye).z > 0.0 && !is_orthographic());
+    let rest = clamp(in.rest * side, vec2(-FARTHEST), vec2(FARTHEST));
+    let from_eye = clamp(in.from_eye * vec3(side, 1.0, side), vec3(-FARTHEST), vec3(FARTHEST));
+    let point = Point(in.clip.xy, from_eye, rest, dpdx(rest), dpdy(rest), in.lift);
+    let spot = spot_at(rest);
     if !spot.is_inside {
         discard;
     }

@@ -116,7 +116,7 @@ fn fragment_colour(drawn: Point, spot: Spot) -> vec4<f32> {
         let wetness = is_beach * (1.0 - smoothstep(0.8, 1.0, above / wet_line(wave) + 0.08 * abs(gust.y)));
         bed_colour *= mix(vec3(1.0), WET_SAND, wetness);
         presence = max(smoothstep(0.0, 0.01, column) * is_beach, max(presence, 0.45 * wetness * wetness));
-        foam = max(foam, surf_foam(point, wave, shore, column) * smoothstep(0.0, 0.002, column));
+        foam = max(foam, surf_foam(point, wave, shore, column));
     }
     if has(WHITECAPS) {
         foam = max(foam, whitecaps(point, shore.depth, gust));

@@ -54,8 +54,11 @@ fn surf_foam(point: Point, wave: Breaker, shore: Shore, column: f32) -> f32 {
     let roller = smoothstep(0.0, 0.025, since) * (0.55 * exp(-since * 9.0) + 0.62 * exp(-since * 2.2) * (1.0 - since));
     let lingering = 0.13 * (1.0 + 0.4 * ragged.y);
     let spent = mix(0.55, 1.0, smoothstep(0.0, 0.35 * wave.arriving, shore.depth));
-    let lip = (1.0 - smoothstep(0.004, 0.035, column)) * (1.0 - smoothstep(0.1, 0.3, shore.depth)) * mix(0.75, 0.25, smoothstep(0.05, 0.4, since));
-    return saturate(max(has_broken * (roller * spent * (1.0 + 0.2 * ragged.x + 0.08 * frayed.y) + lingering), lip)) * smoothstep(0.0, 0.15, wave.arriving);
+    // The edge of the film, which goes before it is thinner than a pixel.
+    let edge = (1.0 - smoothstep(0.006, 0.04, column)) * (1.0 - smoothstep(0.1, 0.3, shore.depth)) * (1.0 - smoothstep(0.1, 0.4, footprint(point)));
+    let lip = edge * mix(0.7, 0.25, smoothstep(0.05, 0.4, since));
+    let frays_out = smoothstep(0.0, 0.009 + 0.1 * footprint(point), column - 0.003 * max(frayed.x + ragged.y + 1.0, 0.0));
+    return saturate(max(has_broken * (roller * spent * (1.0 + 0.2 * ragged.x + 0.08 * frayed.y) + lingering), lip)) * smoothstep(0.0, 0.15, wave.arriving) * frays_out;
 }
 
 // Fast water carries flecks, and more where it runs shallow.

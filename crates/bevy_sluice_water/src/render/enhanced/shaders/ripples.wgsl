@@ -16,14 +16,21 @@ struct Ripples {
 fn ripple_sum(rest: vec2<f32>, point: Point) -> Ripples {
     var sum = Ripples();
     var jostle = 0.0;
+    let blur = footprint(point);
+    let broad = gaussian(turned_noise(rest, 53.0, vec2(0.2, 0.1), blur + 0.5));
+    let close = gaussian(noise(rest, 9.7, vec2(-0.06, 0.09), 3.0 * blur + 0.1));
     for (var index = waves.displacing; index < waves.count; index += 1u) {
         let band = waves.bands[index];
         let kept = resolved(1.25 * band.xy, point.per_column, point.per_row);
+        // Each wanders out of step in a way of its own, or the few that a far pixel resolves would form a lattice.
+        let squared_wavenumber = dot(band.xy, band.xy);
+        let own = fract(squared_wavenumber * vec2(0.377, 0.613)) - 0.5;
+        let wander = 6.0 * dot(own, mix(broad, close, saturate(squared_wavenumber / 90.0)));
         // Each band rides on the one before, which breaks its long crests into the short ones of real water.
-        let phase = dot(band.xy, rest) + band.w + jostle;
+        let phase = dot(band.xy, rest) + band.w + wander + jostle;
         jostle = 1.3 * cos(phase);
         sum.slope -= band.xy * (band.z * kept * sin(phase) * (1.0 + 0.4 * jostle));
-        sum.roughness += 0.5 * dot(band.xy, band.xy) * band.z * band.z * (1.0 - kept * kept);
+        sum.roughness += 0.5 * squared_wavenumber * band.z * band.z * (1.0 - kept * kept);
     }
     return sum;
 }

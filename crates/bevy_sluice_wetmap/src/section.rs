@@ -1,0 +1,59 @@
+//! The `wetmap` section of the settings file.
+
+use bevy::prelude::*;
+use bevy_sluice_core::{SettingsSection, file::Problem};
+use serde::Deserialize;
+
+use crate::WetSettings;
+
+/// A dial that the file does not mention keeps what code has set.
+#[derive(Deserialize, Default, PartialEq)]
+#[serde(rename = "WetSettings", default, deny_unknown_fields)]
+pub(crate) struct WetSection {
+    drip_rate: Option<f32>,
+    spread_rate: Option<f32>,
+    dry_ticks: Option<u32>,
+    absorbency: Option<f32>,
+    max_canvas_updates_per_tick: Option<u32>,
+    humidity: Option<f32>,
+}
+
+impl SettingsSection for WetSection {
+    const NAME: &'static str = "wetmap";
+
+    fn check(&self) -> Result<(), Problem> {
+        let shares = [
+            ("drip_rate", self.drip_rate),
+            ("spread_rate", self.spread_rate),
+            ("absorbency", self.absorbency),
+            ("humidity", self.humidity),
+        ];
+        for (name, share) in shares {
+            share.map_or(Ok(()), |share| Problem::check_range(name, share, 0.0..=1.0))?;
+        }
+        self.dry_ticks.map_or(Ok(()), |ticks| {
+            Problem::check_range("dry_ticks", ticks, 1..=u16::MAX.into())
+        })
+    }
+
+    fn apply(&self, previous: Option<&Self>, world: &mut World) {
+        let (nothing, default) = (Self::default(), WetSettings::default());
+        let before = previous.unwrap_or(&nothing);
+        let mut live = world.resource_mut::<WetSettings>();
+        macro_rules! follow {
+            ($($dial:ident),*) => {$(
+                if before.$dial != self.$dial {
+                    live.$dial = self.$dial.unwrap_or(default.$dial);
+                }
+            )*};
+        }
+        follow!(
+            drip_rate,
+            spread_rate,
+            dry_ticks,
+            absorbency,
+            max_canvas_updates_per_tick,
+            humidity
+        );
+    }
+}
