@@ -73,7 +73,7 @@ fn a_model_replaces_the_ship_with_its_textures() {
     // Without its maps the hull would be white.
     assert_in(
         0.6..,
-        loaded.share(Rect::new(0.25, 0.41, 0.36, 0.45), |colour| {
+        loaded.share(Rect::new(0.22, 0.43, 0.37, 0.46), |colour| {
             colour.x > colour.z && colour.x < 0.2
         }),
     );

@@ -64,6 +64,10 @@ pub(crate) enum Footprint {
     /// The height; 1 plus the opacity, negative where the cell that starts here is a hole; and the flow.
     Grid {
         field: Arc<Lattice>,
+        #[cfg_attr(
+            not(feature = "render"),
+            expect(dead_code, reason = "only drawing needs it")
+        )]
         traits: GridTraits,
     },
 }

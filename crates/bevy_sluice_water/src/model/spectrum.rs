@@ -26,6 +26,7 @@ pub(super) fn wavelength(band: usize) -> f64 {
 }
 
 /// The length of the most energetic wave of a fully developed sea.
+#[cfg(feature = "render")]
 pub(super) fn peak_wavelength(wind_speed: f32) -> f32 {
     0.83 * wind_speed * wind_speed
 }
@@ -52,6 +53,7 @@ pub(super) fn first_phase(band: usize) -> f64 {
 }
 
 /// The share of the open sea under whitecaps, by Monahan and O'Muircheartaigh.
+#[cfg(feature = "render")]
 pub(super) fn whitecap_share(wind_speed: f32) -> f32 {
     3.84e-6 * libm::powf(wind_speed, 3.41)
 }

@@ -104,8 +104,10 @@ mod rapier {
                 {
                     let collider = &mut context.colliders[handle.0];
                     collider.set_active_collision_types(pairs | wanted);
-                    // Setting the shape makes Rapier look again at what is touching it already.
-                    collider.set_shape(collider.shared_shape().clone());
+                    // Only a change of groups makes Rapier look again at pairs that it has passed over.
+                    let groups = collider.collision_groups();
+                    collider.set_collision_groups(groups.with_filter(!groups.filter));
+                    collider.set_collision_groups(groups);
                 }
             });
         }

@@ -48,7 +48,8 @@ fn from_mirror(point: Point, mirrored: vec3<f32>, spread: f32) -> vec4<f32> {
         // Multisampling can push a sliver's colour far out of range.
         sum += clamp(textureSampleLevel(mirror_texture, clamp_sampler, middle + blur * tap, 0.0), vec4(0.0), vec4(vec3(64.0), 1.0));
     }
-    return sum / 4.0;
+    // Much of a rough surface faces the sky, unless something stands right over it.
+    return sum / 4.0 * (1.0 - 0.6 * smoothstep(0.06, 0.2, spread) * smoothstep(4.0, 22.0, reach));
 }
 
 // 1 well inside the viewport, falling to 0 at its border.
@@ -111,6 +112,5 @@ fn reflected_scenery(point: Point, spot: Spot, ray: vec3<f32>, normal: vec3<f32>
     if has(MARCH) && served < 1.0 {
         scenery += (1.0 - served) * from_march(point, upward);
     }
-    // Most of a rough surface faces the sky whatever stands over it.
-    return scenery * (1.0 - 0.65 * smoothstep(0.06, 0.2, spread));
+    return scenery;
 }
