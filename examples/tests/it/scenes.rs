@@ -70,11 +70,11 @@ fn a_model_replaces_the_ship_with_its_textures() {
         loaded.changed(&own, Rect::new(0.1, 0.05, 0.42, 0.5)),
     );
     assert_eq!(loaded.changed(&own, Rect::new(0.7, 0.6, 1.0, 1.0)), 0.0);
-    // Without its maps the hull would be white.
+    // Tarred planks: darker than the sea behind them, where with no maps they would be white.
     assert_in(
         0.6..,
         loaded.share(Rect::new(0.22, 0.43, 0.37, 0.46), |colour| {
-            colour.x > colour.z && colour.x < 0.2
+            colour.max_element() < 0.08
         }),
     );
 }
