@@ -7,15 +7,15 @@ use sluice_examples::{Report, scenery::*};
 use crate::{QUAY, ROUND_TICKS};
 
 const SIDE: f32 = 3.4;
+const CENTRE: Vec3 = vec3(4.6, QUAY + SIDE / 2.0, -1.5);
 
 pub fn build(world: &mut World) {
-    let centre = vec3(4.6, QUAY + SIDE / 2.0, -1.5);
     Kit::build(world, |kit| {
         let half = SIDE / 2.0;
         kit.block(
             (Finish::Masonry, vec3(0.55, 0.5, 0.43)),
-            centre - vec3(half + 0.25, half, 0.45),
-            centre + vec3(half + 0.25, half + 0.2, -0.02),
+            CENTRE - vec3(half + 0.25, half, 0.45),
+            CENTRE + vec3(half + 0.25, half + 0.2, -0.02),
         );
     });
     let face = Mesh::from(Rectangle::from_length(SIDE))
@@ -29,8 +29,8 @@ pub fn build(world: &mut World) {
         .spawn((
             Name::new("wall"),
             look,
-            Transform::from_translation(centre),
-            WetCanvas::new(256, 256),
+            Transform::from_translation(CENTRE),
+            WetCanvas::default(),
         ))
         .id();
 
@@ -44,24 +44,15 @@ pub fn build(world: &mut World) {
     Report::add(world, "accounted", move |world| ledger(world).accounted());
 }
 
-/// A spatter of drops, and then for a while a trickle from the heaviest, which runs down in rivulets.
+/// A splash in each round, at one of three places. The wall is cleaned before the first.
 pub fn bleed(mut canvas: Single<&mut WetCanvas>, tick: Res<SluiceTick>) {
-    let (round, age) = ((tick.0 / ROUND_TICKS) as i32, tick.0 % ROUND_TICKS);
-    if age == 0 && round % 3 == 0 {
-        canvas.clear();
-    }
-    let centre = vec2([0.5, 0.28, 0.72][round as usize % 3], 0.24);
-    for drop in 0..130 {
-        let [angle, reach, size] = [0, 1, 2].map(|which| random(drop, 3 * round + which));
-        let place =
-            centre + Vec2::from_angle(angle * std::f32::consts::TAU) * reach * vec2(0.33, 0.15);
-        if age == 0 {
-            canvas.paint(Paint::uv(
-                place,
-                0.003 + 0.05 * size * (1.0 - reach) * (1.0 - reach),
-            ));
-        } else if drop < 14 && (age as f32) < 170.0 * size {
-            canvas.paint(Paint::uv(place, 0.004));
+    let (round, age) = (tick.0 / ROUND_TICKS % 3, tick.0 % ROUND_TICKS);
+    if age == 0 {
+        if round == 0 {
+            canvas.clear();
         }
+        let target = CENTRE + vec3([0.0, -0.75, 0.75][round as usize], 0.8, 0.0);
+        let velocity = vec3(3.0, 0.0, -9.0);
+        canvas.paint(Paint::spatter(target - 0.1 * velocity, velocity, 0.33));
     }
 }

@@ -1,17 +1,33 @@
 //! What the examples share: their flags, a window or a capture, and scenery made by code.
 
+mod caption;
 mod failures;
 mod flags;
 mod model;
+mod mooring;
+mod overlap;
 mod picture;
 mod report;
 mod run;
 pub mod scenery;
 mod studio;
 
+pub use caption::Caption;
 pub use flags::Flags;
-pub use model::{Mooring, moor};
+pub use model::{Model, load_model};
+pub use mooring::{Mooring, moor};
+pub use overlap::shared_texels;
 pub use picture::Picture;
 pub use report::Report;
 pub use run::{Example, Scene};
 pub use studio::Studio;
+
+/// What a window and a capture both have.
+fn shared_plugin(app: &mut bevy::app::App) {
+    app.add_plugins((
+        caption::plugin,
+        failures::plugin,
+        model::plugin,
+        mooring::plugin,
+    ));
+}

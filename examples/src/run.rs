@@ -15,8 +15,8 @@ use clap::Parser;
 
 use crate::{
     Flags, Report, Studio,
-    failures::{self, Failure, Loaded},
-    model,
+    failures::{Failure, Loaded},
+    shared_plugin,
     studio::bevy_plugins,
 };
 
@@ -94,12 +94,7 @@ impl Example {
             primary_window: Some(window),
             ..default()
         }))
-        .add_plugins((
-            failures::plugin,
-            model::plugin,
-            FreeCameraPlugin,
-            window_plugin,
-        ))
+        .add_plugins((shared_plugin, FreeCameraPlugin, window_plugin))
         .add_plugins(plugins);
         let failure = app.world().resource::<Failure>().clone();
         app.run();

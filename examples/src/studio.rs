@@ -29,8 +29,8 @@ use bevy_sluice::prelude::*;
 
 use crate::{
     Picture,
-    failures::{self, Failure, Loaded},
-    model,
+    failures::{Failure, Loaded},
+    shared_plugin,
 };
 
 /// Far longer than any load or compile, even on a software device.
@@ -81,7 +81,7 @@ impl Studio {
             bevy = bevy.disable::<LogPlugin>();
         }
         let mut app = App::new();
-        app.add_plugins((bevy, failures::plugin, model::plugin))
+        app.add_plugins((bevy, shared_plugin))
             .add_plugins(plugins)
             .insert_resource(TimeUpdateStrategy::FixedTimesteps(0));
         app.finish();

@@ -44,7 +44,10 @@ pub mod prelude {
         WaterProfile, WaterQuality, WaterQuery, WaterShape, WaterWind,
     };
     #[cfg(feature = "wetmap")]
-    pub use crate::wetmap::{Paint, WetCanvas, WetSettings};
+    pub use crate::wetmap::{
+        CatchesDrips, Drip, Liquid, LiquidSource, Paint, PaintCommands, WetCanvas, WetQuery,
+        WetSettings,
+    };
     #[cfg(feature = "wiring")]
     pub use crate::wiring::{
         Action, Circuit, CircuitSource, Effect, Interact, OutputFormula, Signals, Wire, Wiring,

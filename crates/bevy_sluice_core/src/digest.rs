@@ -31,6 +31,13 @@ impl Digest {
         Self(0xcbf2_9ce4_8422_2325)
     }
 
+    /// The digest of some bytes alone. It is the same in every release, so a file may hold it.
+    pub fn of(bytes: &[u8]) -> u64 {
+        let mut digest = Self::new();
+        digest.bytes(bytes);
+        digest.0
+    }
+
     /// Adds raw bytes.
     pub fn bytes(&mut self, bytes: &[u8]) {
         for &byte in bytes {

@@ -12,16 +12,18 @@ mod settings;
 #[doc(hidden)]
 pub mod testing;
 mod tick;
+mod triangles;
 mod warning;
 
 use bevy::prelude::*;
 
 pub use digest::{Digest, state_digest};
-pub use loading::{Loading, Pending, Scenes, sluice_ready};
+pub use loading::{Loading, Pending, Scenes, is_on_its_way, sluice_ready};
 #[cfg(feature = "rapier")]
 pub use physics::{RapierTickPlugin, request_rapier};
 pub use settings::{SettingsPlugin, SettingsSection};
 pub use tick::{SluiceSystems, SluiceTick, tick_rate};
+pub use triangles::Triangles;
 pub use warning::WarnOnce;
 
 /// Sets up the tick and its stages. Every plugin of the family adds it if it is absent.

@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use bevy::{
+    asset::UntypedAssetId,
     ecs::{lifecycle::HookContext, system::SystemParam, world::DeferredWorld},
     prelude::*,
     world_serialization::{WorldAssetRoot, WorldInstance, WorldInstanceSpawner},
@@ -40,6 +41,24 @@ impl<Subject> Default for Pending<Subject> {
     fn default() -> Self {
         Self(PhantomData)
     }
+}
+
+impl<Subject> Pending<Subject> {
+    /// Starts or ends this wait on an entity, which may be gone by then.
+    pub fn set(commands: &mut Commands, entity: Entity, is_pending: bool) {
+        if is_pending {
+            commands.entity(entity).try_insert_if_new(Self::default());
+        } else {
+            commands.entity(entity).try_remove::<Self>();
+        }
+    }
+}
+
+/// Whether an asset that is not in its store yet may still arrive.
+pub fn is_on_its_way(server: &AssetServer, asset: impl Into<UntypedAssetId>) -> bool {
+    server
+        .get_load_state(asset)
+        .is_some_and(|state| !state.is_failed())
 }
 
 fn count_in(mut world: DeferredWorld, _: HookContext) {

@@ -1,56 +1,154 @@
-//! The canvas component and its images.
+//! The canvas component.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
 use crate::{
-    Paint, WetSettings,
-    model::{Grid, Layout, Ledger, Texel},
+    Ledger, Paint, Texel, WetSettings,
+    liquids::Catalogue,
+    model::{
+        Climate, Fall, Layout, MAX_SIDE, Rates, Resolution, Sheet, Snapshot, Unshared, apply_paint,
+    },
 };
 
-/// A grid of texels that holds liquid, laid over this entity's mesh by the mesh's UVs.
+/// Texels of 8 mm, at which a run is about as wide as a finger.
+const DEFAULT_TEXELS_PER_KILOMETRE: u32 = 128_000;
+
+/// The side of a canvas that has no mesh and was given no size.
+const BARE_SIDE: u32 = 128;
+
+/// The most paints that wait, and the most drips that are kept for the plugin to send.
+pub(crate) const MAX_WAITING: usize = 1 << 16;
+
+/// Holds liquid on this entity's mesh. On an entity with none, such as the root of a glTF scene, it covers
+/// every mesh below, also those that are still loading.
 ///
-/// With no mesh it lies like Bevy's `Rectangle`: upright, so that liquid runs toward growing v.
+/// With no mesh at all it is a bare grid that takes [`Paint::uv`]. That stands like Bevy's `Rectangle`, so
+/// liquid runs toward growing v.
 #[derive(Component, Reflect, Clone)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform)]
 pub struct WetCanvas {
-    size: UVec2,
-    settings: Option<WetSettings>,
-    is_manual: bool,
-    queued: Vec<Paint>,
+    pub(crate) resolution: Resolution,
+    pub(crate) grain: f32,
+    pub(crate) settings: Option<WetSettings>,
+    pub(crate) is_manual: bool,
+    pub(crate) queued: Vec<Paint>,
+    /// Seeds whatever is random in the next paint.
+    pub(crate) paints_taken: u64,
+    /// One for each mesh that can carry one, in the order of the hierarchy.
     #[reflect(ignore, clone)]
-    grid: Option<Grid>,
-    /// Something from code that had to be set aside, until the plugin reports it.
+    pub(crate) sheets: Vec<Sheet>,
+    /// From a save, until the meshes are ready.
     #[reflect(ignore, clone)]
-    complaint: Option<&'static str>,
+    pub(crate) parked: Vec<Snapshot>,
+    /// The account of meshes that are gone.
+    #[reflect(ignore, clone)]
+    pub(crate) retired: Ledger,
+    #[reflect(ignore, clone)]
+    pub(crate) is_bare: bool,
+    #[reflect(ignore, clone)]
+    pub(crate) link: Unshared<Link>,
 }
 
+/// What passes between a canvas and the app that it is in.
+pub(crate) struct Link {
+    /// The entity whose meshes the sheets lie on.
+    pub owner: Option<Entity>,
+    /// Whether paint waits for a mesh or a layout.
+    pub is_waiting: bool,
+    pub liquids: Catalogue,
+    /// Whether paint of an unknown liquid waits for a file.
+    pub are_liquids_loading: bool,
+    pub down: Vec3,
+    pub falls: Vec<Fall>,
+    /// Something from code that had to be set aside, until the plugin reports it.
+    pub complaint: Option<String>,
+}
+
+impl Default for Link {
+    fn default() -> Self {
+        Self {
+            owner: None,
+            is_waiting: false,
+            liquids: default(),
+            are_liquids_loading: false,
+            down: Vec3::NEG_Y,
+            falls: Vec::new(),
+            complaint: None,
+        }
+    }
+}
+
+/// Keeps this entity, and all below it, out of an ancestor's [`WetCanvas`].
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Component, Default, Clone)]
+pub struct StaysDry;
+
+/// 128 texels a metre, or with no mesh 128 square.
 impl Default for WetCanvas {
     fn default() -> Self {
-        Self::new(128, 128)
+        Self {
+            resolution: Resolution::TexelsPerKilometre(DEFAULT_TEXELS_PER_KILOMETRE),
+            grain: 1.0,
+            settings: None,
+            is_manual: false,
+            queued: Vec::new(),
+            paints_taken: 0,
+            sheets: Vec::new(),
+            parked: Vec::new(),
+            retired: default(),
+            is_bare: false,
+            link: default(),
+        }
     }
 }
 
 impl WetCanvas {
-    /// The most texels along one side.
-    pub const MAX_SIDE: u32 = 2048;
+    /// The most texels along one side, for one mesh. A density that would need more is lowered to fit.
+    pub const MAX_SIDE: u32 = MAX_SIDE;
 
-    /// A clean canvas. Each side is held from 1 to [`MAX_SIDE`](Self::MAX_SIDE) texels, with a warning.
+    /// A canvas of this many texels for each mesh. A side is from 1 to [`MAX_SIDE`](Self::MAX_SIDE).
     pub fn new(width: u32, height: u32) -> Self {
+        let resolution = Resolution::Size(UVec2::new(width, height));
         let mut canvas = Self {
-            size: UVec2::new(width, height),
-            settings: None,
-            is_manual: false,
-            queued: Vec::new(),
-            grid: None,
-            complaint: None,
+            resolution: resolution.clamped(),
+            ..default()
         };
-        if canvas.size() != canvas.size {
-            canvas.complaint = Some("its WetCanvas was clamped: a side is from 1 to 2048 texels");
-        }
+        canvas.complain_if(
+            canvas.resolution != resolution,
+            "its WetCanvas was clamped: a side is from 1 to 2048 texels",
+        );
         canvas
+    }
+
+    /// A canvas of about this many texels to a metre of the world.
+    pub fn from_density(texels_per_metre: f32) -> Self {
+        let mut canvas = Self::default();
+        let is_valid = texels_per_metre.is_finite() && texels_per_metre > 0.0;
+        if is_valid {
+            canvas.resolution =
+                Resolution::TexelsPerKilometre((texels_per_metre * 1000.0).round() as u32)
+                    .clamped();
+        }
+        canvas.complain_if(
+            !is_valid,
+            "its WetCanvas has the default density, since a density must be finite and above 0",
+        );
+        canvas
+    }
+
+    /// Sets how strongly a mesh's surface gathers liquid into rivulets, from 0 to 1, which is the default.
+    /// With 0 it is as smooth as glass: liquid slides straight down as a sheet, and has no beads.
+    pub fn with_grain(mut self, grain: f32) -> Self {
+        self.grain = grain;
+        self.complain_if(
+            self.grain() != grain,
+            "the grain of its WetCanvas was clamped: it is from 0 to 1",
+        );
+        self.grain = self.grain();
+        self
     }
 
     /// Gives this canvas its own settings. The upload budget is always the resource's.
@@ -68,9 +166,10 @@ impl WetCanvas {
     /// Replaces this canvas's own settings. With `None` it follows the resource again.
     pub fn set_settings(&mut self, settings: Option<WetSettings>) {
         self.settings = settings.map(|settings| settings.clamped());
-        if self.settings != settings {
-            self.complaint = Some("the WetSettings of its WetCanvas were out of range and clamped");
-        }
+        self.complain_if(
+            self.settings != settings,
+            "the WetSettings of its WetCanvas were out of range and clamped",
+        );
     }
 
     /// This canvas's own settings, if it has any.
@@ -78,93 +177,140 @@ impl WetCanvas {
         self.settings.as_ref()
     }
 
-    /// Width and height in texels.
-    pub fn size(&self) -> UVec2 {
-        self.size.clamp(UVec2::ONE, UVec2::splat(Self::MAX_SIDE))
-    }
-
-    /// Adds liquid at the start of the canvas's next tick. Paint waits for a mesh that is still loading.
+    /// Adds liquid at the start of the canvas's next tick. Paint waits while a mesh or its liquid is loading.
     pub fn paint(&mut self, paint: Paint) {
-        if paint.is_valid() {
-            self.queued.push(paint);
-        } else {
-            self.complaint = Some(
-                "a Paint was skipped: its centre and radius must be finite, and the radius 0 or more",
-            );
+        match paint
+            .fault()
+            .or((self.queued.len() >= MAX_WAITING).then_some("65536 are waiting already"))
+        {
+            None => self.queued.push(paint),
+            Some(fault) => {
+                self.link.complaint = Some(format!("a Paint was skipped, because {fault}"))
+            }
         }
     }
 
     /// Takes the waiting paint, then drips, spreads and dries once, by `settings` unless it has its own.
     pub fn tick(&mut self, settings: &WetSettings) {
-        let rates = self.settings.as_ref().unwrap_or(settings).rates();
-        let size = self.size();
-        let grid = self
-            .grid
-            .get_or_insert_with(|| Grid::new(Arc::new(Layout::flat(size))));
-        for paint in self.queued.drain(..) {
-            paint.apply(grid);
+        if self.link.owner.is_none()
+            && !self.link.is_waiting
+            && self.sheets.is_empty()
+            && self.parked.is_empty()
+        {
+            (self.sheets, self.is_bare) = (
+                vec![Sheet::new(0, Arc::new(Layout::bare(self.bare_size())))],
+                true,
+            );
         }
-        grid.tick(rates);
+        self.take_paint();
+        let (rates, grain) = (
+            Rates::new(self.settings.as_ref().unwrap_or(settings)),
+            if self.is_bare { 0.0 } else { self.grain() },
+        );
+        let Link {
+            liquids,
+            down,
+            falls,
+            ..
+        } = &mut *self.link;
+        let climate = Climate {
+            rates,
+            liquids,
+            down: *down,
+            grain,
+            is_bare: self.is_bare,
+        };
+        if falls.len() > MAX_WAITING {
+            falls.clear();
+        }
+        self.sheets
+            .iter_mut()
+            .for_each(|sheet| sheet.tick(&climate, falls));
+    }
+
+    fn take_paint(&mut self) {
+        let link = &mut *self.link;
+        if link.is_waiting || !self.parked.is_empty() {
+            return;
+        }
+        self.queued.retain(|paint| {
+            let known = link.liquids.check(paint.liquid);
+            // A root may be given its meshes later, and has no place in the world until then.
+            if (self.is_bare && !paint.is_in_uv()) || (known.is_err() && link.are_liquids_loading) {
+                return true;
+            }
+            match known
+                .map_err(|problem| problem.to_string())
+                .and_then(|()| paint.fault().map_or(Ok(()), |fault| Err(fault.to_owned())))
+            {
+                Ok(()) => apply_paint(paint, self.paints_taken, &mut self.sheets),
+                Err(fault) => link.complaint = Some(format!("a Paint was skipped: {fault}")),
+            }
+            self.paints_taken = self.paints_taken.wrapping_add(1);
+            false
+        });
     }
 
     /// Removes all liquid, wet and dry, and the paint that waits.
     pub fn clear(&mut self) {
         self.queued.clear();
-        if let Some(grid) = &mut self.grid {
-            grid.clear();
+        self.sheets.iter_mut().for_each(|sheet| sheet.grid.clear());
+        self.parked.iter_mut().for_each(Snapshot::clear);
+    }
+
+    /// Where all that was ever painted has gone, on all its meshes together.
+    pub fn ledger(&self) -> Ledger {
+        let ledgers = self
+            .sheets
+            .iter()
+            .map(|sheet| sheet.grid.ledger())
+            .chain(self.parked.iter().map(|snapshot| snapshot.ledger));
+        ledgers.fold(self.retired, |all, ledger| all + ledger)
+    }
+
+    /// Width and height in texels: of its first mesh, or until that is laid out, of a bare grid.
+    pub fn size(&self) -> UVec2 {
+        self.sheets
+            .first()
+            .map_or(self.bare_size(), |sheet| sheet.layout.size())
+    }
+
+    /// What lies on the texel in column `x` and row `y` of its first mesh. [`WetQuery`](crate::WetQuery) asks by place.
+    pub fn texel(&self, x: u32, y: u32) -> Texel {
+        self.sheets
+            .first()
+            .map(|sheet| sheet.texel(UVec2::new(x, y)))
+            .unwrap_or_default()
+    }
+
+    pub(crate) fn bare_size(&self) -> UVec2 {
+        match self.resolution.clamped() {
+            Resolution::Size(size) => size,
+            Resolution::TexelsPerKilometre(_) => UVec2::splat(BARE_SIDE),
         }
     }
 
-    /// What lies on the texel in column `x` and row `y`. Outside the canvas, nothing does.
-    pub fn texel(&self, x: u32, y: u32) -> Texel {
-        self.grid
-            .as_ref()
-            .map_or_else(Texel::default, |grid| grid.texel(UVec2::new(x, y)))
-    }
-
-    /// Where all that was ever painted has gone.
-    pub fn ledger(&self) -> Ledger {
-        self.grid
-            .as_ref()
-            .map_or_else(Ledger::default, Grid::ledger)
-    }
-
-    pub(crate) fn is_manual(&self) -> bool {
-        self.is_manual
+    pub(crate) fn is_bound_to(&self, entity: Entity) -> bool {
+        self.link.owner == Some(entity)
     }
 
     /// Whether a tick would change anything.
     pub(crate) fn is_active(&self) -> bool {
-        !self.queued.is_empty() || self.ledger().wet > 0
+        !self.queued.is_empty() || self.sheets.iter().any(|sheet| sheet.grid.ledger().wet > 0)
     }
 
-    pub(crate) fn grid(&self) -> Option<&Grid> {
-        self.grid.as_ref()
-    }
-
-    pub(crate) fn grid_mut(&mut self) -> Option<&mut Grid> {
-        self.grid.as_mut()
-    }
-
-    pub(crate) fn set_layout(&mut self, layout: &Arc<Layout>) {
-        match &mut self.grid {
-            Some(grid) if grid.layout().size() == layout.size() => grid.set_layout(layout),
-            _ => self.grid = Some(Grid::new(layout.clone())),
+    /// Reflection can set any value.
+    fn grain(&self) -> f32 {
+        if self.grain.is_nan() {
+            1.0
+        } else {
+            self.grain.clamp(0.0, 1.0)
         }
     }
 
-    pub(crate) fn take_complaint(&mut self) -> Option<&'static str> {
-        self.complaint.take()
+    fn complain_if(&mut self, is_wrong: bool, complaint: &str) {
+        if is_wrong {
+            self.link.complaint = Some(complaint.to_owned());
+        }
     }
-}
-
-/// The pictures of the [`WetCanvas`] on this entity, for custom shaders. They appear with its first stain.
-#[derive(Component, Clone, Debug)]
-#[component(clone_behavior = Ignore)]
-#[non_exhaustive]
-pub struct WetImages {
-    /// sRGB colour, with coverage and halo in alpha.
-    pub albedo: Handle<Image>,
-    /// Linear, as glTF packs it: perceptual roughness in green and metallic in blue.
-    pub metallic_roughness: Handle<Image>,
 }

@@ -3,53 +3,220 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Grid, Liquid};
+use crate::{Liquid, Stamp};
 
-/// Liquid to be put on a [`WetCanvas`](crate::WetCanvas). The same paints give the same canvas anywhere.
+/// Liquid to be put on a [`WetCanvas`](crate::WetCanvas): fresh blood at full coverage, unless it is told otherwise.
+///
+/// Places and lengths are the world's, in metres. A paint can be sent with any serde format, and the same
+/// paints on the same ticks and poses give the same canvas.
 #[derive(Reflect, Serialize, Deserialize, Clone, Debug, PartialEq)]
-#[reflect(Serialize, Deserialize)]
+#[reflect(opaque, Serialize, Deserialize, Clone, Debug, PartialEq)]
 pub struct Paint {
-    centre: Vec2,
-    radius: f32,
-    amount: u8,
+    pub(crate) shape: Shape,
+    pub(crate) liquid: Liquid,
+    pub(crate) amount: u8,
+}
+
+/// Saves and binary formats hold these by name and by position, so a new one goes last.
+#[derive(Serialize, Deserialize, Clone, Debug, PartialEq)]
+pub(crate) enum Shape {
+    Uv {
+        centre: Vec2,
+        radius: f32,
+    },
+    Ray {
+        origin: Vec3,
+        direction: Vec3,
+        radius: f32,
+    },
+    Hit {
+        point: Vec3,
+        normal: Vec3,
+        radius: f32,
+    },
+    Stroke {
+        from: Vec3,
+        to: Vec3,
+        radius: f32,
+    },
+    Stamp {
+        stamp: Stamp,
+        origin: Vec3,
+        direction: Vec3,
+        up: Vec3,
+        width: f32,
+    },
+    Spatter {
+        origin: Vec3,
+        velocity: Vec3,
+        radius: f32,
+    },
+    Below {
+        point: Vec3,
+        up: Vec3,
+    },
+    Rain {
+        direction: Vec3,
+        drops_per_square_metre: f32,
+        radius: f32,
+    },
+    /// Just the liquid that would cover `area` fully, however coarse the canvas.
+    Drop {
+        origin: Vec3,
+        direction: Vec3,
+        area: f32,
+    },
 }
 
 impl Paint {
-    /// A disc of fresh blood at full coverage, in the mesh's UVs. It covers one texel at the least.
-    pub fn uv(centre: Vec2, radius: f32) -> Self {
-        Self {
-            centre,
+    /// A round stain where a ray first meets the canvas.
+    pub fn ray(ray: Ray3d, radius: f32) -> Self {
+        Self::new(Shape::Ray {
+            origin: ray.origin,
+            direction: *ray.direction,
             radius,
-            amount: u8::MAX,
-        }
+        })
     }
 
-    /// Sets how much each texel gets, 255 being full coverage.
+    /// A round stain at a hit that physics or picking found. The point may be off the mesh by 10 cm, or by the
+    /// radius if that is more. `normal` points out of the side that was hit.
+    pub fn hit(point: Vec3, normal: Vec3, radius: f32) -> Self {
+        Self::new(Shape::Hit {
+            point,
+            normal,
+            radius,
+        })
+    }
+
+    /// All that a burst can see within a sphere.
+    pub fn sphere(centre: Vec3, radius: f32) -> Self {
+        Self::stroke(centre, centre, radius)
+    }
+
+    /// A [`sphere`](Self::sphere) that is drawn along a line.
+    pub fn stroke(from: Vec3, to: Vec3, radius: f32) -> Self {
+        Self::new(Shape::Stroke { from, to, radius })
+    }
+
+    /// A picture `width` wide, projected along a ray and centred where that meets the canvas. Its top is toward `up`.
+    pub fn stamp(stamp: Stamp, ray: Ray3d, up: Vec3, width: f32) -> Self {
+        Self::new(Shape::Stamp {
+            stamp,
+            origin: ray.origin,
+            direction: *ray.direction,
+            up,
+            width,
+        })
+    }
+
+    /// The splash of liquid that flies straight from `origin`. Its body has the area of a disc of `radius`.
+    ///
+    /// A glancing angle draws it out. From 1 to 14 m/s it throws ever more spines and droplets.
+    pub fn spatter(origin: Vec3, velocity: Vec3, radius: f32) -> Self {
+        Self::new(Shape::Spatter {
+            origin,
+            velocity,
+            radius,
+        })
+    }
+
+    /// Every face below the plane through `point`, as after a dip.
+    pub fn below(point: Vec3, up: Dir3) -> Self {
+        Self::new(Shape::Below { point, up: *up })
+    }
+
+    /// Drops of water, of about `radius`, at random places on whatever the rest of the canvas does not shelter.
+    /// Send one on each tick. It brings 10,000 drops at the most.
+    pub fn rain(direction: Dir3, drops_per_square_metre: f32, radius: f32) -> Self {
+        Self::new(Shape::Rain {
+            direction: *direction,
+            drops_per_square_metre,
+            radius,
+        })
+        .with_liquid(Liquid::WATER)
+    }
+
+    /// A disc in the mesh's own first UVs, wherever the mesh has them. It covers one texel at the least.
+    pub fn uv(centre: Vec2, radius: f32) -> Self {
+        Self::new(Shape::Uv { centre, radius })
+    }
+
+    /// Sets the liquid.
+    pub fn with_liquid(mut self, liquid: Liquid) -> Self {
+        self.liquid = liquid;
+        self
+    }
+
+    /// Sets how much each texel gets. 255 is full coverage, and at the default settings 89 or less does not run.
     pub fn with_amount(mut self, amount: u8) -> Self {
         self.amount = amount;
         self
     }
 
-    pub(crate) fn is_valid(&self) -> bool {
-        self.centre.is_finite() && self.radius.is_finite() && self.radius >= 0.0
+    pub(crate) fn new(shape: Shape) -> Self {
+        Self {
+            shape,
+            liquid: Liquid::BLOOD,
+            amount: u8::MAX,
+        }
     }
 
-    pub(crate) fn apply(&self, grid: &mut Grid) {
-        let size = grid.layout().size().as_vec2();
-        let clamp = |uv: Vec2| (uv * size).clamp(Vec2::ZERO, size - 1.0).as_uvec2();
-        let (low, high) = (
-            clamp(self.centre - self.radius),
-            clamp(self.centre + self.radius),
-        );
-        let under_centre = grid.layout().place_at(self.centre);
-        for y in low.y..=high.y {
-            for x in low.x..=high.x {
-                let place = UVec2::new(x, y);
-                let offset = (place.as_vec2() + 0.5) / size - self.centre;
-                if offset.length() <= self.radius || Some(place) == under_centre {
-                    grid.pour(place, Liquid::BLOOD, self.amount);
-                }
+    pub(crate) fn is_in_uv(&self) -> bool {
+        matches!(self.shape, Shape::Uv { .. })
+    }
+
+    /// What is wrong with it, if anything.
+    pub(crate) fn fault(&self) -> Option<&'static str> {
+        // Far beyond any world, and small enough that its square is finite.
+        const HUGE: f32 = 1e12;
+        let (places, direction, sizes) = match self.shape {
+            Shape::Uv { centre, radius } => ([centre.extend(0.0); 2], Vec3::X, [radius; 2]),
+            Shape::Ray {
+                origin,
+                direction,
+                radius: size,
             }
+            | Shape::Hit {
+                point: origin,
+                normal: direction,
+                radius: size,
+            }
+            | Shape::Spatter {
+                origin,
+                velocity: direction,
+                radius: size,
+            }
+            | Shape::Drop {
+                origin,
+                direction,
+                area: size,
+            } => ([origin; 2], direction, [size; 2]),
+            Shape::Stroke { from, to, radius } => ([from, to], Vec3::X, [radius; 2]),
+            Shape::Stamp {
+                origin,
+                direction,
+                up,
+                width,
+                ..
+            } => ([origin, up], direction, [width; 2]),
+            Shape::Below { point, up } => ([point; 2], up, [0.0; 2]),
+            Shape::Rain {
+                direction,
+                drops_per_square_metre,
+                radius,
+            } => ([Vec3::ZERO; 2], direction, [drops_per_square_metre, radius]),
+        };
+        if !places
+            .iter()
+            .all(|place| place.abs().cmplt(Vec3::splat(HUGE)).all())
+        {
+            Some("its place is not finite")
+        } else if direction.try_normalize().is_none() {
+            Some("its normal, direction or velocity is zero or not finite")
+        } else if !sizes.iter().all(|size| (0.0..HUGE).contains(size)) {
+            Some("its size is negative or not finite")
+        } else {
+            None
         }
     }
 }

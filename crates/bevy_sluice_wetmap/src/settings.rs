@@ -4,8 +4,6 @@ use bevy::prelude::*;
 use bloodstain::BloodSettings;
 use serde::{Deserialize, Serialize};
 
-use crate::model::Rates;
-
 /// How liquid behaves on every canvas that has no [settings of its own](crate::WetCanvas::with_settings).
 ///
 /// A value out of range is an error in a file. From code it is clamped, with one warning.
@@ -21,7 +19,7 @@ pub struct WetSettings {
     pub dry_ticks: u32,
     /// The share of full coverage that the surface takes over the whole drying: 0 to 1.
     pub absorbency: f32,
-    /// Canvases that may go to the GPU in one frame. With 0 nothing is shaded, which suits a server.
+    /// Canvases, one for each mesh, that may go to the GPU in one frame. With 0 nothing is shaded, which suits a server.
     pub max_canvas_updates_per_tick: u32,
     /// 0 to 1. Above one half, drying blood grows a pale serum halo.
     pub humidity: f32,
@@ -66,17 +64,6 @@ impl WetSettings {
             absorbency: share(self.absorbency, default.absorbency),
             max_canvas_updates_per_tick: self.max_canvas_updates_per_tick,
             humidity: share(self.humidity, default.humidity),
-        }
-    }
-
-    pub(crate) fn rates(&self) -> Rates {
-        let settings = self.clamped();
-        let byte = |share: f32| (255.0 * share).round() as u8;
-        Rates {
-            threshold: byte(settings.drip_rate).max(1),
-            spread: (settings.spread_rate * Rates::SPREAD_ONE as f32).round() as u32,
-            span: settings.dry_ticks as u16,
-            soak: byte(settings.absorbency),
         }
     }
 }

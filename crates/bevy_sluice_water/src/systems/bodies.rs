@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use bevy::{prelude::*, transform::helper::TransformHelper};
-use bevy_sluice_core::{Pending, WarnOnce, file::Problem};
+use bevy_sluice_core::{Pending, WarnOnce, file::Problem, is_on_its_way};
 
 use super::{
     SeaState,
     beds::{keeps_bed, measure_bed},
-    is_on_its_way, set_pending,
     terrain::Terrain,
 };
 use crate::{
@@ -54,7 +53,7 @@ pub(super) fn refresh(
             .as_ref()
             .is_some_and(|handle| !profiles.contains(handle) && is_on_its_way(&server, handle));
         if is_loading != was_loading {
-            set_pending::<WaterBody>(&mut commands, entity, is_loading);
+            Pending::<WaterBody>::set(&mut commands, entity, is_loading);
         }
         let profile = own_profile
             .flatten()

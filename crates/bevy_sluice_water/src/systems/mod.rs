@@ -6,10 +6,7 @@ mod probe;
 mod sea;
 mod terrain;
 
-use bevy::{
-    asset::{AssetEventSystems, UntypedAssetId},
-    prelude::*,
-};
+use bevy::{asset::AssetEventSystems, prelude::*};
 use bevy_sluice_core::{Digest, Pending, SluiceAppExt, SluiceSystems};
 
 use crate::{WaterBed, WaterBody};
@@ -55,22 +52,6 @@ pub(crate) fn plugin(app: &mut App) {
         );
     if is_set("SLUICE_WATER_PROBE", "1") {
         app.add_systems(Last, probe::log_bodies);
-    }
-}
-
-fn is_on_its_way(server: &AssetServer, asset: impl Into<UntypedAssetId>) -> bool {
-    server
-        .get_load_state(asset)
-        .is_some_and(|state| !state.is_failed())
-}
-
-fn set_pending<Subject: 'static>(commands: &mut Commands, entity: Entity, is_pending: bool) {
-    if is_pending {
-        commands
-            .entity(entity)
-            .try_insert(Pending::<Subject>::default());
-    } else {
-        commands.entity(entity).try_remove::<Pending<Subject>>();
     }
 }
 

@@ -2,13 +2,11 @@
 
 use bevy::{
     math::{Affine3A, Vec3Swizzles},
-    mesh::{PrimitiveTopology, VertexAttributeValues},
     prelude::*,
     transform::helper::TransformHelper,
 };
-use bevy_sluice_core::{Pending, Scenes, WarnOnce};
+use bevy_sluice_core::{Pending, Scenes, Triangles, WarnOnce, is_on_its_way};
 
-use super::{is_on_its_way, set_pending};
 use crate::{WaterBed, model::BedSurvey};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,6 +39,30 @@ impl Terrain {
         since != self.revision && (since + 1 != self.revision || bounds.is_none_or(is_touched))
     }
 
+    /// Measures only the pieces that are new or have changed.
+    fn replace_pieces(&mut self, pieces: &[Piece], mut area_under: impl FnMut(&Piece) -> Rect) {
+        // An old area stays in `changed` unless its piece is still there as it was.
+        self.changed = std::mem::take(&mut self.areas);
+        for piece in pieces {
+            let old = self
+                .pieces
+                .binary_search_by_key(&piece.entity, |old| old.entity)
+                .ok();
+            if let Some(index) =
+                old.filter(|&index| self.pieces[index] == *piece && !self.is_edited)
+            {
+                self.areas.push(std::mem::take(&mut self.changed[index]));
+            } else {
+                let area = area_under(piece);
+                self.areas.push(area);
+                self.changed.push(area);
+            }
+        }
+        self.pieces = pieces.to_vec();
+        self.is_edited = false;
+        self.revision += 1;
+    }
+
     /// The heights of all terrain within `bounds`, or `None` if there is none.
     pub(super) fn survey(&self, bounds: Option<Rect>, meshes: &Assets<Mesh>) -> Option<BedSurvey> {
         let within = |area: &Rect| {
@@ -71,24 +93,8 @@ fn for_each_triangle(
     meshes: &Assets<Mesh>,
     mut visit: impl FnMut([Vec3; 3]),
 ) -> Option<()> {
-    let mesh = meshes
-        .get(piece.mesh)
-        .filter(|mesh| mesh.primitive_topology() == PrimitiveTopology::TriangleList)?;
-    let VertexAttributeValues::Float32x3(positions) =
-        mesh.try_attribute(Mesh::ATTRIBUTE_POSITION).ok()?
-    else {
-        return None;
-    };
-    let indices: Vec<usize> = match mesh.try_indices_option().ok()? {
-        Some(indices) => indices.iter().collect(),
-        None => (0..positions.len()).collect(),
-    };
-    for triangle in indices.as_chunks::<3>().0 {
-        let corners = triangle.map(|index| {
-            positions.get(index).map_or(Vec3::NAN, |&corner| {
-                piece.world_from_mesh.transform_point3(corner.into())
-            })
-        });
+    for (_, corners) in Triangles::of(meshes.get(piece.mesh)?).ok()?.iter() {
+        let corners = corners.map(|corner| piece.world_from_mesh.transform_point3(corner));
         if corners.iter().all(|corner| corner.is_finite()) {
             visit(corners);
         }
@@ -129,7 +135,7 @@ pub(super) fn track(
             }
         }
         if is_loading != was_loading {
-            set_pending::<WaterBed>(&mut commands, root, is_loading);
+            Pending::<WaterBed>::set(&mut commands, root, is_loading);
         }
     }
     // A root changes its place in the query as it gains components, which is no change of terrain.
@@ -139,7 +145,7 @@ pub(super) fn track(
         return;
     }
 
-    let mut area_under = |piece: &Piece| {
+    let area_under = |piece: &Piece| {
         let mut area = Rect::EMPTY;
         let grow = |corners: [Vec3; 3]| {
             area = corners
@@ -151,32 +157,7 @@ pub(super) fn track(
         }
         area
     };
-    // An area stays in `changed` unless its piece is still there as it was.
-    let Terrain {
-        pieces: old_pieces,
-        areas: old_areas,
-        is_edited,
-        revision,
-        ..
-    } = std::mem::take(&mut *terrain);
-    let mut changed = old_areas;
-    let mut area_of = |piece: &Piece| {
-        let old = old_pieces
-            .binary_search_by_key(&piece.entity, |old| old.entity)
-            .ok();
-        match old.filter(|&index| old_pieces[index] == *piece && !is_edited) {
-            Some(index) => std::mem::take(&mut changed[index]),
-            None => *changed.push_mut(area_under(piece)),
-        }
-    };
-    let areas = pieces.iter().map(&mut area_of).collect();
-    *terrain = Terrain {
-        pieces: pieces.clone(),
-        areas,
-        is_edited: false,
-        revision: revision + 1,
-        changed,
-    };
+    terrain.replace_pieces(&pieces, area_under);
 }
 
 pub(super) fn note_edited_meshes(

@@ -1,161 +1,171 @@
-//! A canvas's state.
-
-use std::sync::Arc;
-
-use bevy::math::{Mat3, UVec2, Vec3};
-use bevy_sluice_core::Digest;
+//! The liquid on one layout.
 
 use super::{
-    layout::{Layout, NONE},
+    frame::{Frame, STRIP},
     ledger::Ledger,
-    slope::Slope,
-    texel::{Liquid, Mixture, Texel},
-    tiles::{TileSet, texels_of},
+    strips::StripSet,
+    texel::Texel,
+    unshared::Unshared,
 };
+use crate::Liquid;
 
-/// Whether some pictures show this very grid. A copy starts over, since it may replace any other.
-pub(super) struct Shown(pub bool);
-
-impl Clone for Shown {
-    fn clone(&self) -> Self {
-        Self(false)
-    }
-}
-
-#[derive(Clone)]
+/// One plane for each field of a texel. They are empty until the first paint.
+///
+/// Where a layer's amount is 0, its age is 0 and its liquid means nothing.
+#[derive(Clone, Default)]
 pub(crate) struct Grid {
-    pub(super) layout: Arc<Layout>,
-    /// Empty until the first paint.
-    pub(super) texels: Vec<Texel>,
+    pub(super) wet: Vec<u8>,
+    pub(super) liquid: Vec<u8>,
+    pub(super) age: Vec<u16>,
+    pub(super) dry: Vec<u16>,
+    pub(super) dry_liquid: Vec<u8>,
+    /// By strip, a bit for each texel that is drawn as the head of a run.
+    pub(super) heads: Vec<u16>,
+    /// What the numbers in the liquid planes stand for.
+    pub(super) palette: Vec<Liquid>,
     pub(super) ledger: Ledger,
-    /// Ticks since the canvas was last dry, which pace the runs on gentle slopes.
-    pub(super) wet_ticks: u32,
-    pub(super) wet_tiles: TileSet,
-    pub(super) unshaded_tiles: TileSet,
-    pub(super) shown: Shown,
-    /// One per facet, for `pose`.
-    pub(super) slopes: Vec<Slope>,
-    pose: (Mat3, Vec3),
+    /// Counts the ticks with anything wet, and paces whatever happens on only some of them.
+    pub(super) clock: u32,
+    pub(super) wet_strips: StripSet,
+    /// It may also hold strips that were washed clean.
+    pub(super) dry_strips: StripSet,
+    pub(super) unshaded: StripSet,
+    /// Whether some pictures show this very grid.
+    pub(super) is_shown: Unshared<bool>,
 }
 
 impl Grid {
-    pub fn new(layout: Arc<Layout>) -> Self {
-        Self {
-            layout,
-            texels: Vec::new(),
-            ledger: Ledger::default(),
-            wet_ticks: 0,
-            wet_tiles: TileSet::default(),
-            unshaded_tiles: TileSet::default(),
-            shown: Shown(false),
-            slopes: Vec::new(),
-            pose: (Mat3::IDENTITY, Vec3::NEG_Y),
-        }
-    }
-
-    pub fn layout(&self) -> &Layout {
-        &self.layout
-    }
-
     pub fn ledger(&self) -> Ledger {
         self.ledger
     }
 
-    pub fn texel(&self, place: UVec2) -> Texel {
-        let index = self.layout.surface_index(place);
-        index
-            .and_then(|index| self.texels.get(index))
-            .copied()
-            .unwrap_or_default()
+    pub fn palette(&self) -> &[Liquid] {
+        &self.palette
     }
 
-    /// Moves the stains to another layout of the same size.
-    pub fn set_layout(&mut self, layout: &Arc<Layout>) {
-        if !Arc::ptr_eq(&self.layout, layout) {
-            self.layout = layout.clone();
-            self.slopes.clear();
-            self.wipe(|index| layout.facet_of[index] == NONE);
+    pub fn is_untouched(&self) -> bool {
+        self.wet.is_empty()
+    }
+
+    pub fn is_shown(&self) -> bool {
+        *self.is_shown
+    }
+
+    pub fn needs_shading(&self) -> bool {
+        !self.unshaded.is_empty()
+    }
+
+    /// A measure of what a tick costs.
+    pub fn wet_strip_count(&self) -> usize {
+        self.wet_strips.count()
+    }
+
+    /// A measure of what shading costs.
+    pub fn unshaded_strip_count(&self) -> usize {
+        self.unshaded.count()
+    }
+
+    pub(super) fn allocate(&mut self, frame: Frame) {
+        if self.is_untouched() {
+            let texels = frame.plane_len();
+            [self.wet, self.liquid, self.dry_liquid] = [(); 3].map(|()| vec![0; texels]);
+            [self.age, self.dry, self.heads] =
+                [texels, texels, frame.strip_count()].map(|count| vec![0; count]);
+            for set in [
+                &mut self.wet_strips,
+                &mut self.dry_strips,
+                &mut self.unshaded,
+            ] {
+                set.fit(frame.strip_count());
+            }
         }
     }
 
-    /// Says how the mesh is turned and scaled in the world, and which way is down there.
-    pub fn set_pose(&mut self, to_world: Mat3, down: Vec3) {
-        if self.pose != (to_world, down) {
-            self.pose = (to_world, down);
-            self.slopes.clear();
+    /// The number for a liquid, or `None` if all 256 are taken.
+    pub(super) fn number_of(&mut self, liquid: Liquid) -> Option<u8> {
+        let known = self.palette.iter().position(|&known| known == liquid);
+        let number = u8::try_from(known.unwrap_or(self.palette.len())).ok()?;
+        if known.is_none() {
+            self.palette.push(liquid);
+        }
+        Some(number)
+    }
+
+    pub(super) fn texel(&self, index: usize) -> Texel {
+        if self.is_untouched() {
+            return Texel::default();
+        }
+        let (wet, dry) = (self.wet[index], self.dry[index]);
+        let name = |numbers: &[u8]| self.palette[usize::from(numbers[index])];
+        Texel {
+            wet,
+            liquid: (wet > 0).then(|| name(&self.liquid)),
+            age: self.age[index],
+            dry,
+            dry_liquid: (dry > 0).then(|| name(&self.dry_liquid)),
         }
     }
 
-    pub(super) fn refresh_slopes(&mut self) {
-        if self.slopes.is_empty() {
-            let (to_world, down) = self.pose;
-            let facets = self.layout.facets.iter();
-            self.slopes
-                .extend(facets.map(|&facet| Slope::new(facet, to_world, down)));
-        }
-    }
-
-    /// Adds fresh liquid to one texel. Beside the surface it misses, and was never painted.
-    pub fn pour(&mut self, place: UVec2, liquid: Liquid, amount: u8) {
-        let Some(index) = self.layout.surface_index(place) else {
-            return;
-        };
-        self.texels
-            .resize(self.layout.facet_of.len(), Texel::default());
-        let texel = &mut self.texels[index];
-        let taken = amount.min(u8::MAX - texel.wet);
-        let mut mixture = Mixture::default();
-        mixture.add(taken, liquid, 0);
-        mixture.settle_on(texel);
-        self.wet_tiles.insert_tile_of(index);
+    /// Adds fresh liquid to a texel of the surface.
+    pub(super) fn pour(&mut self, index: usize, liquid: u8, amount: u8) {
+        let taken = amount.min(u8::MAX - self.wet[index]);
+        self.join(index, taken, liquid, 0);
         self.ledger.painted += u64::from(amount);
         self.ledger.wet += u64::from(taken);
         self.ledger.refused += u64::from(amount - taken);
     }
 
-    pub fn clear(&mut self) {
-        self.wipe(|_| true);
+    /// The age becomes the weighted mean, and the larger amount names the liquid. The caller sees to the room.
+    pub(super) fn join(&mut self, index: usize, amount: u8, liquid: u8, age: u16) {
+        if amount == 0 {
+            return;
+        }
+        let (held, total) = (self.wet[index], u32::from(self.wet[index] + amount));
+        let age_mass =
+            u32::from(held) * u32::from(self.age[index]) + u32::from(amount) * u32::from(age);
+        self.wet[index] += amount;
+        self.age[index] = ((age_mass + total / 2) / total) as u16;
+        if amount > held {
+            self.liquid[index] = liquid;
+        }
+        self.wet_strips.insert(index);
+        self.unshaded.insert(index);
     }
 
-    fn wipe(&mut self, is_wiped: impl Fn(usize) -> bool) {
-        for (index, texel) in self.texels.iter_mut().enumerate() {
-            if *texel != Texel::default() && is_wiped(index) {
-                let Texel { wet, dry, .. } = std::mem::take(texel);
-                self.ledger.wet -= u64::from(wet);
-                self.ledger.dried -= u64::from(dry);
-                self.ledger.cleared += u64::from(wet) + u64::from(dry);
-                self.unshaded_tiles.insert_tile_of(index);
+    /// Takes liquid off a texel, for the caller to account for.
+    pub(super) fn take(&mut self, index: usize, amount: u8) {
+        self.wet[index] -= amount;
+        if self.wet[index] == 0 {
+            self.age[index] = 0;
+            if self.dry[index] == 0 {
+                self.take_head(index);
             }
         }
+        self.unshaded.insert(index);
     }
 
-    pub fn is_shown(&self) -> bool {
-        self.shown.0
+    pub(super) fn take_head(&mut self, index: usize) -> bool {
+        let (heads, bit) = (&mut self.heads[index / STRIP], 1 << (index % STRIP));
+        std::mem::replace(heads, *heads & !bit) & bit != 0
     }
 
-    pub fn needs_shading(&self) -> bool {
-        !self.unshaded_tiles.is_empty()
+    pub fn clear(&mut self) {
+        self.mark_stains_unshaded();
+        self.wet_strips.drain(|strip| {
+            self.wet[strip..strip + STRIP].fill(0);
+            self.age[strip..strip + STRIP].fill(0);
+            self.heads[strip / STRIP] = 0;
+        });
+        self.dry_strips.drain(|strip| {
+            self.dry[strip..strip + STRIP].fill(0);
+            self.heads[strip / STRIP] = 0;
+        });
+        self.ledger = self.ledger.after_clearing();
     }
 
     /// Has every stain shaded again, for new images or a new look.
     pub fn mark_stains_unshaded(&mut self) {
-        for tile in 0..self.layout.tile_count() {
-            let texels = self.texels.get(texels_of(tile)).unwrap_or_default();
-            if texels.iter().any(|texel| *texel != Texel::default()) {
-                self.unshaded_tiles.insert(tile);
-            }
-        }
-    }
-
-    pub fn digest(&self, digest: &mut Digest) {
-        digest.integer(self.ledger.painted);
-        digest.integer(self.wet_ticks.into());
-        for (index, texel) in self.texels.iter().enumerate() {
-            if *texel != Texel::default() {
-                digest.integer(index as u64);
-                digest.bytes(&[texel.wet, texel.liquid.0]);
-                digest.integer(u64::from(texel.age) << 16 | u64::from(texel.dry));
-            }
-        }
+        self.unshaded.insert_all(&self.wet_strips);
+        self.unshaded.insert_all(&self.dry_strips);
     }
 }

@@ -1,9 +1,11 @@
 //! The account of a canvas's liquid.
 
+use serde::{Deserialize, Serialize};
+
 /// Where a canvas's liquid has gone, in amounts: one fully covered texel is 255.
 ///
 /// `painted` always equals [`accounted`](Self::accounted).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Ledger {
     /// All that was ever painted on the surface.
@@ -14,7 +16,11 @@ pub struct Ledger {
     pub dried: u64,
     /// Taken by the surface.
     pub soaked: u64,
-    /// Run off an open edge.
+    /// Gone without trace at the end of its drying.
+    pub evaporated: u64,
+    /// Taken out of the dry layer by a liquid that washes.
+    pub washed: u64,
+    /// Fallen off an edge or a lowest point.
     pub dripped: u64,
     /// Removed by the game, or left with no surface under it by a change of mesh.
     pub cleared: u64,
@@ -25,6 +31,40 @@ pub struct Ledger {
 impl Ledger {
     /// The sum of everything but `painted`.
     pub fn accounted(&self) -> u64 {
-        self.wet + self.dried + self.soaked + self.dripped + self.cleared + self.refused
+        [
+            self.wet,
+            self.dried,
+            self.soaked,
+            self.evaporated,
+            self.washed,
+            self.dripped,
+            self.cleared,
+            self.refused,
+        ]
+        .into_iter()
+        .fold(0, u64::saturating_add)
+    }
+
+    /// The account once every stain is gone.
+    pub(crate) fn after_clearing(self) -> Self {
+        Self {
+            wet: 0,
+            dried: 0,
+            cleared: self.cleared + self.wet + self.dried,
+            ..self
+        }
+    }
+}
+
+impl std::ops::Add for Ledger {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        macro_rules! sums {
+            ($($entry:ident),*) => { Self { $($entry: self.$entry.saturating_add(other.$entry)),* } };
+        }
+        sums!(
+            painted, wet, dried, soaked, evaporated, washed, dripped, cleared, refused
+        )
     }
 }

@@ -1,19 +1,28 @@
 //! The simulation, in plain Rust with no `World`.
 
+mod atlas;
+mod brush;
 mod flow;
+mod frame;
+mod geometry;
 mod grid;
-mod layout;
+mod lanes;
 mod ledger;
 mod shade;
-mod slope;
+mod sheet;
+mod snapshot;
+mod strips;
 mod texel;
-mod tiles;
-mod uv_layout;
+mod unshared;
 
-pub(crate) use flow::Rates;
+pub(crate) use atlas::{Layout, MAX_SIDE, Request, Resolution, Stretch};
+pub(crate) use brush::{Spot, apply_paint, first_hit, nearest_spot, surfaces};
+pub(crate) use flow::{Climate, Fall, Rates};
+pub(crate) use geometry::{Placed, Pose};
 pub(crate) use grid::Grid;
-pub(crate) use layout::Layout;
 pub use ledger::Ledger;
-pub(crate) use shade::{Look, Pixels};
-pub use texel::{Liquid, Texel};
-pub(crate) use uv_layout::layout_from_uvs;
+pub(crate) use shade::{Drying, Look, Pixels, mip_levels};
+pub(crate) use sheet::Sheet;
+pub(crate) use snapshot::Snapshot;
+pub use texel::Texel;
+pub(crate) use unshared::Unshared;

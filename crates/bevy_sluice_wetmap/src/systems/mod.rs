@@ -1,29 +1,46 @@
 //! Carries canvases into the model on the tick, and the model into images once a frame.
 
 mod binding;
+mod drips;
+mod layouts;
+mod liquids;
+mod poses;
+mod staleness;
 mod tick;
 mod upload;
 
 use bevy::{asset::AssetEventSystems, prelude::*};
-use bevy_sluice_core::{Digest, Pending, SluiceAppExt, SluiceSystems};
+use bevy_sluice_core::{Digest, SluiceAppExt, SluiceSystems};
 
-use crate::{WetCanvas, WetImages};
+pub(crate) use binding::Binding;
+pub(crate) use poses::Poses;
+#[cfg(feature = "render")]
+pub(crate) use {staleness::Coat, upload::Rewritten};
+
+use crate::WetCanvas;
 
 /// Where canvases get their layouts and images, in `PostUpdate`.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct UploadSystems;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<binding::Layouts>()
-        .register_required_components::<WetCanvas, upload::Upload>()
+    let bind = || (staleness::watch_meshes, binding::bind_canvases).chain();
+    app.init_resource::<layouts::Layouts>()
+        .init_resource::<liquids::Liquids>()
+        .init_resource::<upload::Rewritten>()
+        .register_required_components::<WetCanvas, Binding>()
         .add_digest("wetmap", digest_canvases)
-        .add_observer(release_canvas)
+        .add_observer(binding::release_canvas)
+        .add_observer(liquids::release_source)
+        .add_plugins(staleness::plugin)
         .add_systems(
             FixedUpdate,
             (
                 tick::clamp_settings,
-                binding::bind_layouts,
+                liquids::note_loading,
+                bind(),
                 tick::tick_canvases,
+                drips::send_and_catch,
             )
                 .chain()
                 .in_set(SluiceSystems::Surfaces),
@@ -31,28 +48,31 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             PostUpdate,
             (
-                (binding::bind_layouts, upload::upload_canvases)
+                (bind(), upload::upload_canvases)
                     .chain()
                     .in_set(UploadSystems)
-                    .before(AssetEventSystems),
-                binding::forget_edited_meshes.after(AssetEventSystems),
+                    .before(AssetEventSystems)
+                    .before(TransformSystems::Propagate),
+                (
+                    staleness::watch_assets,
+                    (liquids::follow_sources, liquids::note_loading).chain(),
+                )
+                    .after(AssetEventSystems),
+                staleness::watch_scales
+                    .after(TransformSystems::Propagate)
+                    .after(staleness::watch_assets),
             ),
         );
 }
 
-fn release_canvas(removal: On<Remove, WetCanvas>, mut commands: Commands) {
-    commands.entity(removal.entity).try_remove::<(
-        WetImages,
-        binding::Binding,
-        upload::Upload,
-        Pending<WetCanvas>,
-    )>();
-}
-
 fn digest_canvases(world: &mut World, digest: &mut Digest) {
     for (entity, canvas) in world.query::<(Entity, &WetCanvas)>().iter(world) {
-        if let Some(grid) = canvas.grid() {
-            digest.entity(world, entity, |digest| grid.digest(digest));
-        }
+        digest.entity(world, entity, |digest| {
+            digest.integer(canvas.ledger().painted);
+            digest.integer(canvas.paints_taken);
+            canvas
+                .snapshots()
+                .for_each(|snapshot| snapshot.digest(digest));
+        });
     }
 }

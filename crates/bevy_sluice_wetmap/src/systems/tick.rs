@@ -1,10 +1,17 @@
 //! Ticks the canvases.
 
-use bevy::{prelude::*, transform::helper::TransformHelper};
+use bevy::{
+    ecs::{batching::BatchingStrategy, entity::EntityHashSet},
+    prelude::*,
+    tasks::ComputeTaskPool,
+};
 use bevy_sluice_core::WarnOnce;
 
-use super::binding::Binding;
+use super::{Binding, Poses, liquids::Liquids};
 use crate::{WetCanvas, WetGravity, WetSettings};
+
+/// The wet strips, of 16 texels, from which threads save more than they cost: about a tenth of a millisecond's work.
+const STRIPS_WORTH_THREADS: usize = 4096;
 
 pub(super) fn clamp_settings(mut settings: ResMut<WetSettings>, mut has_warned: Local<bool>) {
     let clamped = settings.clamped();
@@ -15,35 +22,62 @@ pub(super) fn clamp_settings(mut settings: ResMut<WetSettings>, mut has_warned: 
     }
 }
 
+pub(super) fn pose_sheets(
+    commands: &mut Commands,
+    canvas: &mut WetCanvas,
+    binding: &Binding,
+    poses: &Poses,
+) {
+    for (mesh, sheet) in binding.meshes().zip(&mut canvas.sheets) {
+        let was_usable = sheet.pose.is_usable();
+        poses.update(mesh, &mut sheet.pose);
+        if was_usable && !sheet.pose.is_usable() {
+            commands.warn_once(mesh, "it takes no paint and nothing runs on it while its scale is zero, or its transform is not finite");
+        }
+    }
+}
+
 pub(super) fn tick_canvases(
     mut commands: Commands,
     mut canvases: Query<(Entity, &mut WetCanvas, &Binding)>,
-    transforms: TransformHelper,
-    settings: Res<WetSettings>,
-    gravity: Res<WetGravity>,
+    poses: Poses,
+    (settings, gravity, liquids): (Res<WetSettings>, Res<WetGravity>, Res<Liquids>),
+    mut busy: Local<EntityHashSet>,
 ) {
     let down = gravity.0.normalize_or_zero();
+    let mut wet_strips = 0;
     for (entity, mut canvas, binding) in &mut canvases {
+        let canvas = canvas.bypass_change_detection();
         // A game may paint and tick a manual canvas at any time, so it always needs its pose.
-        if !canvas.is_active() && !canvas.is_manual() {
+        if !canvas.is_bound_to(entity) || !(canvas.is_manual || canvas.is_active()) {
             continue;
         }
-        if !binding.is_usable() {
-            canvas.clear();
-            continue;
+        pose_sheets(&mut commands, canvas, binding, &poses);
+        (canvas.link.down, canvas.link.are_liquids_loading) = (down, liquids.are_loading);
+        if canvas.link.liquids != liquids.catalogue {
+            canvas.link.liquids = liquids.catalogue.clone();
         }
-        let pose = transforms
-            .compute_global_transform(entity)
-            .unwrap_or_default();
-        let to_world = Mat3::from(pose.affine().matrix3);
-        if !to_world.is_finite() || to_world.x_axis.cross(to_world.y_axis) == Vec3::ZERO {
-            commands.warn_once(entity, "liquid cannot run on its WetCanvas: its scale is zero, or its transform is not finite");
-        }
-        if let Some(grid) = canvas.bypass_change_detection().grid_mut() {
-            grid.set_pose(to_world, down);
-        }
-        if !canvas.is_manual() {
-            canvas.tick(&settings);
+        if !canvas.is_manual {
+            busy.insert(entity);
+            wet_strips += canvas
+                .sheets
+                .iter()
+                .map(|sheet| sheet.grid.wet_strip_count())
+                .sum::<usize>();
         }
     }
+
+    let tick = |(_, mut canvas, _): (Entity, Mut<WetCanvas>, &Binding)| canvas.tick(&settings);
+    if busy.len() > 1
+        && wet_strips >= STRIPS_WORTH_THREADS
+        && ComputeTaskPool::get().thread_num() > 1
+    {
+        canvases
+            .par_iter_many_unique_mut(&*busy)
+            .batching_strategy(BatchingStrategy::new().batches_per_thread(4))
+            .for_each(tick);
+    } else {
+        canvases.iter_many_unique_mut(&*busy).for_each(tick);
+    }
+    busy.clear();
 }

@@ -25,7 +25,6 @@ pub(super) fn match_cameras(world: &mut World, mirrors: &mut QueryState<(Entity,
             copy::<Msaa>,
             copy::<Hdr>,
             copy::<Exposure>,
-            copy::<ColorGrading>,
             copy::<DistanceFog>,
             copy::<AmbientLight>,
             copy::<EnvironmentMapLight>,
@@ -46,6 +45,7 @@ pub(super) fn match_cameras(world: &mut World, mirrors: &mut QueryState<(Entity,
                 .insert((Tonemapping::None, ColorGrading::default()));
         } else {
             copy::<Tonemapping>(world, camera, mirror);
+            copy::<ColorGrading>(world, camera, mirror);
         }
         // Nothing gathers the mirror's jitter over time, so it gets the key without the shake.
         mark::<TemporalJitter>(world, camera, mirror);

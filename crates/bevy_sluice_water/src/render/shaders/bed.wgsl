@@ -19,11 +19,15 @@ struct Shore {
     shoreward: vec2<f32>,
 }
 
+// What the tide, and the drop-off beyond the map's border, add to a mapped depth.
+fn depth_over_map(cells: vec2<f32>) -> f32 {
+    return bed.tide + distance(cells, lattice_clamp(bed_lattice, cells)) * bed.spacing * bed.drop_off;
+}
+
 fn shore_at(rest: vec2<f32>) -> Shore {
     let cells = (bed.eye_from_corner + rest) / bed.spacing;
     let value = blend(lattice_cell(bed_lattice, cells));
-    let beyond = distance(cells, lattice_clamp(bed_lattice, cells)) * bed.spacing;
-    return Shore(value.x + bed.tide + beyond * bed.drop_off, value.y, value.zw);
+    return Shore(value.x + depth_over_map(cells), value.y, value.zw);
 }
 
 // The lattice turns a wall into a slope that is dry before its foot. This keeps the water deep up to it.
@@ -32,6 +36,5 @@ fn depth_to_the_wall(rest: vec2<f32>) -> f32 {
     let cell = lattice_cell(bed_lattice, cells);
     let deepest = max(max(cell.corners[0].x, cell.corners[1].x), max(cell.corners[2].x, cell.corners[3].x));
     let depth = blend(cell).x;
-    let beyond = distance(cells, lattice_clamp(bed_lattice, cells)) * bed.spacing;
-    return mix(depth, deepest, smoothstep(0.3, 0.6, (deepest - depth) / bed.spacing)) + bed.tide + beyond * bed.drop_off;
+    return mix(depth, deepest, smoothstep(0.3, 0.6, (deepest - depth) / bed.spacing)) + depth_over_map(cells);
 }

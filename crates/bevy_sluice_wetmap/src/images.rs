@@ -1,0 +1,35 @@
+//! What a custom shader needs of a canvas.
+
+use bevy::prelude::*;
+
+/// On each mesh that a [`WetCanvas`](crate::WetCanvas) covers, once its layout is built.
+#[derive(Component, Clone, Debug, PartialEq)]
+#[component(clone_behavior = Ignore)]
+#[non_exhaustive]
+pub struct WetLayout {
+    /// The entity with the canvas: this one, or an ancestor.
+    pub canvas: Entity,
+    /// In texels.
+    pub size: UVec2,
+    /// A copy of the mesh, split along the seams. Its second UVs read the [`WetImages`], and its colour is the
+    /// box of each vertex's island in texels: left, top, right and bottom.
+    pub mesh: Handle<Mesh>,
+    /// Red is 1 where the images are ever written, with the same mips. Dividing a far sample by it keeps the
+    /// blank space between islands from thinning a stain.
+    pub mask: Handle<Image>,
+}
+
+/// The pictures of the stains on this entity's mesh. They appear with its first stain.
+///
+/// They are rewritten in place, with their mips, and only what changed goes to the GPU. So it is this
+/// component that is marked as changed, and not the assets.
+#[derive(Component, Clone, Debug)]
+#[component(clone_behavior = Ignore)]
+#[non_exhaustive]
+pub struct WetImages {
+    /// sRGB colour, premultiplied, with coverage and halo in alpha.
+    pub albedo: Handle<Image>,
+    /// Linear, as glTF packs it: perceptual roughness in green and metallic in blue. Red is the share of a
+    /// texel that liquid covers, clear or not, and alpha marks the head of a run.
+    pub metallic_roughness: Handle<Image>,
+}

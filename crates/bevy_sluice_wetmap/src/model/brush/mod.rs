@@ -1,0 +1,257 @@
+//! Turns a [`Paint`] into amounts on texels.
+
+mod blot;
+mod mask;
+mod random;
+mod search;
+mod spatter;
+mod whole;
+
+use std::cell::RefCell;
+
+use bevy::prelude::*;
+
+pub(crate) use search::{Spot, first_hit, nearest_spot};
+
+use super::{
+    Layout, Sheet,
+    geometry::{Bounds, Placed, along_segment},
+};
+use crate::{Paint, paint::Shape};
+use blot::Blot;
+use mask::Mask;
+use random::Random;
+
+/// The most drops that one paint of rain brings.
+const MAX_RAINDROPS: f32 = 10_000.0;
+
+/// The share of a paint's amount that lands on one texel.
+struct Dose {
+    sheet: usize,
+    texel: usize,
+    share: f32,
+}
+
+#[derive(Default)]
+struct Scratch {
+    doses: Vec<Dose>,
+    mask: Vec<u8>,
+}
+
+thread_local! {
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
+
+/// `seed` varies whatever is random in it.
+pub(crate) fn apply_paint(paint: &Paint, seed: u64, sheets: &mut [Sheet]) {
+    sheets.iter_mut().for_each(Sheet::skin);
+    SCRATCH.with_borrow_mut(|Scratch { doses, mask }| {
+        Brush { sheets, doses }.paint(&paint.shape, Random::new(seed), mask);
+        for doses in doses.chunk_by(|a, b| a.sheet == b.sheet) {
+            let Sheet { grid, layout, .. } = &mut sheets[doses[0].sheet];
+            grid.allocate(layout.frame());
+            if let Some(liquid) = grid.number_of(paint.liquid) {
+                doses.iter().for_each(|dose| {
+                    grid.pour(
+                        dose.texel,
+                        liquid,
+                        (f32::from(paint.amount) * dose.share + 0.5) as u8,
+                    )
+                });
+            }
+        }
+        doses.clear();
+    });
+}
+
+struct Brush<'a> {
+    sheets: &'a [Sheet],
+    doses: &'a mut Vec<Dose>,
+}
+
+/// [`Sheet::skin`] comes first.
+pub(crate) fn surfaces(sheets: &[Sheet]) -> impl Iterator<Item = (usize, &Layout, Placed<'_>)> {
+    sheets.iter().enumerate().filter_map(|(number, sheet)| {
+        Some((
+            number,
+            &*sheet.layout,
+            sheet.pose.place(&sheet.layout.surface)?,
+        ))
+    })
+}
+
+/// How much of a round stain lies at a distance from its middle. The edge fades over a texel and a half, by
+/// the square, since a film's look rises steeply with its first few units.
+fn round(distance: f32, radius: f32, texel: f32) -> f32 {
+    let inside = ((radius.max(texel) + 0.5 * texel - distance) / (1.5 * texel)).clamp(0.0, 1.0);
+    inside * inside
+}
+
+impl Brush<'_> {
+    fn paint(&mut self, shape: &Shape, mut random: Random, mask: &mut Vec<u8>) {
+        let sheets = self.sheets;
+        let hit = |origin: Vec3, direction: Vec3, reach: f32| {
+            first_hit(surfaces(sheets), origin, direction.try_normalize()?, reach)
+        };
+        match *shape {
+            Shape::Uv { centre, radius } => self.paint_uv(centre, radius),
+            Shape::Below { point, up } => self.paint_below(point, up.normalize_or_zero()),
+            Shape::Ray {
+                origin,
+                direction,
+                radius,
+            } => self.disc(hit(origin, direction, f32::MAX), radius, 1.0),
+            Shape::Hit {
+                point,
+                normal,
+                radius,
+            } => {
+                let normal = normal.normalize_or_zero();
+                // A collider seldom lies exactly on its mesh.
+                let slack = radius.max(0.1);
+                let spot = hit(point + normal * 0.01, -normal, slack)
+                    .filter(|spot| !spot.is_from_behind)
+                    .or_else(|| hit(point + normal * slack, -normal, 2.0 * slack));
+                self.disc(
+                    spot.or_else(|| nearest_spot(surfaces(sheets), point, slack)),
+                    radius,
+                    1.0,
+                );
+            }
+            Shape::Stroke { from, to, radius } => self.stroke(from, to, radius),
+            Shape::Drop {
+                origin,
+                direction,
+                area,
+            } => {
+                if let Some(mut spot) = hit(origin, direction, f32::MAX) {
+                    // Drops scatter, or a puddle would be no wider than one texel can spread.
+                    let (across, along) = spot.normal.any_orthonormal_pair();
+                    let scatter = random.in_disc() * 2.5 * spot.texel;
+                    spot.point += across * scatter.x + along * scatter.y;
+                    let radius = (area / std::f32::consts::PI).sqrt();
+                    let drawn = radius.max(2.0 * spot.texel);
+                    // The fading edge holds as much as a sharp one half a texel further in.
+                    let full = drawn - 0.5 * spot.texel;
+                    self.disc(
+                        Some(spot),
+                        drawn,
+                        (radius * radius / (full * full)).min(1.0),
+                    );
+                }
+            }
+            Shape::Stamp {
+                ref stamp,
+                origin,
+                direction,
+                up,
+                width,
+            } => {
+                if let Some(spot) = hit(origin, direction, f32::MAX) {
+                    let forward = direction.normalize();
+                    let right = forward
+                        .cross(up)
+                        .normalize_or(forward.any_orthonormal_vector());
+                    let mask = Mask::new(stamp.size(), stamp.amounts());
+                    let extent = mask.size() * width / mask.size().x;
+                    // A slanted surface catches the picture further out.
+                    let reach = extent.length() / 2.0 / forward.dot(spot.normal).abs().max(0.5);
+                    self.picture(
+                        spot,
+                        reach,
+                        &mask,
+                        [right / extent.x, forward.cross(right) / extent.y],
+                    );
+                }
+            }
+            Shape::Spatter {
+                origin,
+                velocity,
+                radius,
+            } => {
+                if let Some(spot) = hit(origin, velocity, f32::MAX) {
+                    let sine = velocity.normalize().dot(spot.normal).abs();
+                    let onward = velocity
+                        .reject_from_normalized(spot.normal)
+                        .normalize_or(spot.normal.any_orthonormal_vector());
+                    let (mask, side) = spatter::draw(
+                        velocity.length(),
+                        sine,
+                        radius.max(spot.texel),
+                        spot.texel,
+                        &mut random,
+                        mask,
+                    );
+                    self.picture(
+                        spot,
+                        side / 2.0,
+                        &mask,
+                        [onward / side, spot.normal.cross(onward) / side],
+                    );
+                }
+            }
+            Shape::Rain {
+                direction,
+                drops_per_square_metre,
+                radius,
+            } => {
+                let direction = direction.normalize();
+                let Bounds { low, high } = surfaces(sheets)
+                    .fold(Bounds::EMPTY, |all, (.., placed)| {
+                        all.union(placed.bounds())
+                    });
+                let (centre, half) = (Vec3::from(low.midpoint(high)), Vec3::from(high - low) / 2.0);
+                let (across, along) = direction.any_orthonormal_pair();
+                let [width, depth, height] =
+                    [across, along, direction].map(|axis| axis.abs().dot(half));
+                let drops = (4.0 * width * depth * drops_per_square_metre + random.share())
+                    .min(MAX_RAINDROPS);
+                for _ in 0..if low.cmple(high).all() {
+                    drops as u32
+                } else {
+                    0
+                } {
+                    let origin = centre - direction * (1.01 * height + 0.01)
+                        + across * width * random.between(-1.0, 1.0)
+                        + along * depth * random.between(-1.0, 1.0);
+                    self.disc(
+                        hit(origin, direction, f32::MAX),
+                        radius * random.between(0.6, 1.4),
+                        1.0,
+                    );
+                }
+            }
+        }
+    }
+
+    fn disc(&mut self, spot: Option<Spot>, radius: f32, share: f32) {
+        if let Some(spot) = spot {
+            self.blot(Blot::on(spot, radius), |point, texel| {
+                share * round(point.distance(spot.point), radius, texel)
+            });
+        }
+    }
+
+    /// `axes` take an offset from the spot to one across the mask, whose side is 1.
+    fn picture(&mut self, spot: Spot, reach: f32, mask: &Mask, axes: [Vec3; 2]) {
+        self.blot(Blot::on(spot, reach), |point, _| {
+            let offset = point - spot.point;
+            if offset.length() <= reach {
+                mask.sample(Vec2::from(axes.map(|axis| axis.dot(offset))) + 0.5)
+            } else {
+                0.0
+            }
+        });
+    }
+
+    fn stroke(&mut self, from: Vec3, to: Vec3, radius: f32) {
+        let blot = Blot::in_air(self.sheets, from, to, radius);
+        self.blot(blot, |point, texel| {
+            round(
+                point.distance(from.lerp(to, along_segment(from, to, point))),
+                radius,
+                texel,
+            )
+        });
+    }
+}

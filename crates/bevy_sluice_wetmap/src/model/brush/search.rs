@@ -1,0 +1,94 @@
+//! Finds a point on any of a canvas's meshes.
+
+use bevy::prelude::*;
+
+use crate::model::{
+    Layout,
+    geometry::{Contact, Placed},
+};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Spot {
+    /// The index of the texel there.
+    pub index: Option<usize>,
+    pub point: Vec3,
+    /// On the side that a ray came from.
+    pub normal: Vec3,
+    pub is_from_behind: bool,
+    pub distance: f32,
+    /// The side of a texel there, in metres.
+    pub texel: f32,
+}
+
+impl Spot {
+    /// Whether a ray that found it ran almost along the surface.
+    pub fn is_grazed(&self, direction: Vec3) -> bool {
+        self.normal.dot(direction).abs() < 0.05
+    }
+
+    fn new(
+        layout: &Layout,
+        placed: &Placed,
+        Contact {
+            triangle,
+            point,
+            distance,
+        }: Contact,
+    ) -> Self {
+        let facet = layout.facet(triangle, placed.corner_offsets(triangle));
+        let index = layout.texel_near(triangle, facet.place_of(point - placed.origin()));
+        Self {
+            index,
+            point,
+            normal: placed.normal(triangle),
+            is_from_behind: false,
+            distance,
+            texel: facet.texel_area().sqrt(),
+        }
+    }
+}
+
+fn closest<'a>(
+    surfaces: impl Iterator<Item = (usize, &'a Layout, Placed<'a>)>,
+    reach: f32,
+    find: impl Fn(&Placed, f32) -> Option<Contact>,
+) -> Option<Spot> {
+    surfaces.fold(None, |best: Option<Spot>, (_, layout, placed)| {
+        let contact = find(&placed, best.map_or(reach, |best| best.distance));
+        contact
+            .map(|contact| Spot::new(layout, &placed, contact))
+            .or(best)
+    })
+}
+
+/// `direction` has length 1.
+pub(crate) fn first_hit<'a>(
+    surfaces: impl Iterator<Item = (usize, &'a Layout, Placed<'a>)>,
+    origin: Vec3,
+    direction: Vec3,
+    reach: f32,
+) -> Option<Spot> {
+    let spot = closest(surfaces, reach, |placed, reach| {
+        placed.raycast(origin, direction, reach)
+    })?;
+    let is_from_behind = spot.normal.dot(direction) > 0.0;
+    Some(Spot {
+        normal: if is_from_behind {
+            -spot.normal
+        } else {
+            spot.normal
+        },
+        is_from_behind,
+        ..spot
+    })
+}
+
+pub(crate) fn nearest_spot<'a>(
+    surfaces: impl Iterator<Item = (usize, &'a Layout, Placed<'a>)>,
+    point: Vec3,
+    reach: f32,
+) -> Option<Spot> {
+    closest(surfaces, reach, |placed, reach| {
+        placed.nearest(point, reach, |_| true)
+    })
+}

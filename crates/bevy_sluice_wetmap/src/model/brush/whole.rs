@@ -1,0 +1,91 @@
+//! Paints that may land anywhere on a mesh.
+
+use bevy::prelude::*;
+
+use super::{Brush, Dose, surfaces};
+use crate::model::geometry::nearest_on_triangle;
+
+const EVERYWHERE: Rect = Rect {
+    min: Vec2::MIN,
+    max: Vec2::MAX,
+};
+
+impl Brush<'_> {
+    /// It lands wherever the mesh has those UVs, and on one texel of each such place at the least.
+    pub(super) fn paint_uv(&mut self, centre: Vec2, radius: f32) {
+        for (sheet, layout) in self
+            .sheets
+            .iter()
+            .map(|sheet| &sheet.layout)
+            .enumerate()
+            .filter(|(_, layout)| !layout.surface.uvs.is_empty())
+        {
+            let first = self.doses.len();
+            for triangle in layout.surface.ids() {
+                let [a, b, c] = layout.surface.at_corners(triangle, &layout.surface.uvs);
+                if centre.distance(centre.max(a.min(b).min(c)).min(a.max(b).max(c))) > radius {
+                    continue;
+                }
+                let corners = [a, b, c].map(|uv| uv.extend(0.0));
+                let (facet, target) = (layout.facet(triangle, corners), centre.extend(0.0));
+                let mut within = EVERYWHERE;
+                if facet.texel_area() > 0.0 {
+                    let (metric, place) = (facet.inverse_metric(), facet.place_of(target));
+                    let spill = radius * Vec2::new(metric.x_axis.x.sqrt(), metric.y_axis.y.sqrt());
+                    within = Rect {
+                        min: place - spill,
+                        max: place + spill,
+                    };
+                    if nearest_on_triangle(corners, target).distance(target) < 1e-6 {
+                        self.doses
+                            .extend(layout.texel_near(triangle, place).map(|texel| Dose {
+                                sheet,
+                                texel,
+                                share: 1.0,
+                            }));
+                    }
+                }
+                layout.for_each_texel(triangle, within, |texel, place| {
+                    if facet.point_at(place).distance(target) <= radius {
+                        self.doses.push(Dose {
+                            sheet,
+                            texel,
+                            share: 1.0,
+                        });
+                    }
+                });
+            }
+            self.doses[first..].sort_unstable_by_key(|dose| dose.texel);
+        }
+        self.doses.dedup_by_key(|dose| (dose.sheet, dose.texel));
+    }
+
+    pub(super) fn paint_below(&mut self, point: Vec3, up: Vec3) {
+        for (sheet, layout, placed) in surfaces(self.sheets) {
+            let level = (point - placed.origin()).dot(up);
+            for triangle in layout.surface.ids() {
+                let corners = placed.corner_offsets(triangle);
+                if corners.iter().all(|corner| corner.dot(up) > level) {
+                    continue;
+                }
+                let facet = layout.facet(triangle, corners);
+                let rise = facet
+                    .along_u
+                    .dot(up)
+                    .abs()
+                    .max(facet.along_v.dot(up).abs())
+                    .max(1e-9);
+                layout.for_each_texel(triangle, EVERYWHERE, |texel, place| {
+                    let share = ((level - facet.point_at(place).dot(up)) / rise + 0.5).min(1.0);
+                    if share > 0.0 {
+                        self.doses.push(Dose {
+                            sheet,
+                            texel,
+                            share: share * share,
+                        });
+                    }
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! Where each texel's liquid goes, and how often. It is worked out for a texel when that first runs.
+
+use std::f32::consts::FRAC_1_SQRT_2;
+
+use bevy::math::{Mat2, Vec2, Vec3, Vec4};
+
+use super::{Climate, grain::Grain};
+use crate::model::{
+    Layout, Pose,
+    frame::{Frame, STRIP},
+    geometry::{Facet, Placed},
+    strips::StripSet,
+};
+
+/// The sine of the slope under which ground counts as level: about one degree.
+const LEVEL: f32 = 0.02;
+
+/// How far a normal leans up or down, as a sine, before the face counts as a floor or a ceiling.
+const FACING: f32 = 0.2;
+
+// The ways that a texel can have.
+pub(super) const UNKNOWN: u8 = 0;
+/// Plus a side: to the texel beside it in the picture.
+pub(super) const STEP: u8 = 4;
+/// Plus a side: over a seam.
+pub(super) const CROSS: u8 = 8;
+pub(super) const FALL: u8 = 12;
+/// Its speed is 0.
+const REST: u8 = 1;
+/// A flag on a way: the texel lies at the bottom of a groove, where a run has its head.
+pub(super) const IN_GROOVE: u8 = 128;
+
+#[derive(Clone, Default)]
+pub(crate) struct Downhill {
+    pub(super) ways: Vec<u8>,
+    /// The share of ticks on which a texel's liquid moves, in 255ths.
+    pub(super) speeds: Vec<u8>,
+    known: StripSet,
+    /// The pose's count of turns, the way down and the grain that the ways are for.
+    valid_for: (u64, Vec3, f32),
+}
+
+impl Downhill {
+    pub(super) fn follow(&mut self, frame: Frame, pose: &Pose, climate: &Climate) {
+        if self.ways.is_empty() {
+            (self.ways, self.speeds) =
+                (vec![UNKNOWN; frame.plane_len()], vec![0; frame.plane_len()]);
+            self.known.fit(frame.strip_count());
+        }
+        let now = (pose.turns(), climate.down, climate.grain);
+        if std::mem::replace(&mut self.valid_for, now) != now {
+            self.known
+                .drain(|strip| self.ways[strip..strip + STRIP].fill(UNKNOWN));
+        }
+    }
+
+    pub(super) fn learn(&mut self, index: usize, survey: Option<&mut Survey>) {
+        (self.ways[index], self.speeds[index]) = survey
+            .and_then(|survey| survey.way_from(index))
+            .unwrap_or((REST, 0));
+        self.known.insert(index);
+    }
+}
+
+/// One triangle as gravity sees it. Heights are in its own texels.
+#[derive(Clone, Copy)]
+struct Incline {
+    triangle: u32,
+    posed: Facet,
+    unposed: Facet,
+    inverse_metric: Mat2,
+    texel: f32,
+    /// The sine of its slope.
+    steepness: f32,
+    /// 1 for a ceiling and -1 for a floor.
+    overhang: f32,
+    /// The fall over a step along u and along v.
+    fall: Vec2,
+    phases: [Vec4; 2],
+}
+
+pub(super) struct Survey<'a> {
+    layout: &'a Layout,
+    placed: Placed<'a>,
+    climate: &'a Climate<'a>,
+    grain: Grain,
+    last: Option<Incline>,
+}
+
+impl<'a> Survey<'a> {
+    /// `None` if nothing can run.
+    pub fn new(layout: &'a Layout, pose: &'a Pose, climate: &'a Climate) -> Option<Self> {
+        let placed = pose
+            .place(&layout.surface)
+            .filter(|_| climate.down != Vec3::ZERO)?;
+        let grain = Grain::new(
+            climate.grain,
+            pose.linear().transpose() * climate.down / layout.texels_per_unit,
+            layout.texels_per_unit,
+        );
+        Some(Self {
+            layout,
+            placed,
+            climate,
+            grain,
+            last: None,
+        })
+    }
+
+    fn incline(&self, triangle: u32) -> Incline {
+        if let Some(last) = self.last.filter(|last| last.triangle == triangle) {
+            return last;
+        }
+        let [posed, unposed] = [
+            self.placed.corner_offsets(triangle),
+            self.layout.surface.corners(triangle),
+        ]
+        .map(|corners| self.layout.facet(triangle, corners));
+        let (down, normal, texel) = (
+            self.climate.down,
+            self.placed.normal(triangle),
+            posed.texel_area().sqrt(),
+        );
+        Incline {
+            triangle,
+            posed,
+            unposed,
+            inverse_metric: posed.inverse_metric(),
+            texel,
+            steepness: down.cross(normal).length(),
+            overhang: normal.dot(down),
+            fall: Vec2::new(posed.along_u.dot(down), posed.along_v.dot(down)) / texel,
+            phases: [unposed.along_u, unposed.along_v].map(|step| self.grain.phases(step)),
+        }
+    }
+
+    fn way_from(&mut self, index: usize) -> Option<(u8, u8)> {
+        let (layout, down) = (self.layout, self.climate.down);
+        let here = self.incline(layout.triangle_at(index)?);
+        self.last = Some(here);
+        if here.steepness < LEVEL {
+            return (here.overhang > 0.0).then_some((FALL, u8::MAX));
+        }
+        let centre = layout.centre_of(index);
+        let relief = self.grain.at(here.unposed.point_at(centre));
+        let straight = (here.inverse_metric * here.fall).try_normalize()?;
+        let heading = here.inverse_metric
+            * (here.fall
+                - here.steepness * Vec2::from(here.phases.map(|phases| relief.slope(phases))));
+
+        // Either step adds one to this count, so the choices along a run trace a straight line.
+        let place = centre.as_ivec2();
+        let steps = (if heading.x < 0.0 { -place.x } else { place.x })
+            + (if heading.y < 0.0 { -place.y } else { place.y });
+        let draw = ((steps as u32).wrapping_mul(0x9e37_79b9) >> 8) as f32 / (1 << 24) as f32;
+        let (along_u, along_v) = (
+            usize::from(heading.x < 0.0),
+            2 + usize::from(heading.y < 0.0),
+        );
+        let [first, second] = if (draw + 1e-4) * heading.abs().element_sum() < heading.x.abs() {
+            [along_u, along_v]
+        } else {
+            [along_v, along_u]
+        };
+
+        let sideways = here.phases[0] * straight.y - here.phases[1] * straight.x;
+        let groove = if relief.is_groove(sideways) {
+            IN_GROOVE
+        } else {
+            0
+        };
+        // A diagonal takes √2 steps for each texel of its length, so other ways wait to keep pace with it.
+        let pace = if self.climate.is_bare {
+            1.0
+        } else {
+            straight.abs().element_sum() * FRAC_1_SQRT_2
+        };
+        let speed = (255.0 * here.steepness * pace).round() as u8;
+
+        // Only a step that goes down is taken, so liquid never circles.
+        let mut is_beside_floor = false;
+        for side in [first, second, second ^ 1, first ^ 1] {
+            let share_of_fall =
+                here.fall[side / 2] * (if side % 2 == 0 { 1.0 } else { -1.0 }) / here.fall.length();
+            let Some(other) = layout.neighbour(index, side) else {
+                if share_of_fall > FACING {
+                    return Some((FALL, speed));
+                }
+                continue;
+            };
+            let (there, other_centre) = (
+                self.incline(layout.triangle_at(other)?),
+                layout.centre_of(other),
+            );
+            let fall = (there.posed.point_at(other_centre) - here.posed.point_at(centre)).dot(down)
+                / here.texel;
+            let rise = here.steepness
+                * (self.grain.at(there.unposed.point_at(other_centre)).height - relief.height);
+            if fall > rise + 1e-3 || (fall > 1e-3 && share_of_fall > 0.7) {
+                let kind = if other == layout.frame().around(index)[side] {
+                    STEP
+                } else {
+                    CROSS
+                };
+                return Some(((kind + side as u8) | groove, speed));
+            }
+            is_beside_floor |= there.overhang < -FACING;
+        }
+        // A lowest point drips, unless it is the bottom of a hollow or the foot of a wall.
+        (here.overhang > FACING || (here.overhang > -FACING && !is_beside_floor))
+            .then_some((FALL, speed))
+    }
+}

@@ -1,0 +1,86 @@
+//! One tick of a sheet: drip, spread, then age and soak.
+
+mod age;
+mod downhill;
+mod drip;
+mod grain;
+mod mix;
+mod rates;
+mod spread;
+
+use std::cell::RefCell;
+
+use bevy::math::Vec3;
+
+pub(super) use downhill::Downhill;
+pub(crate) use rates::Rates;
+
+use super::{Sheet, frame::Frame, strips::StripSet};
+use crate::{Liquid, liquids::Catalogue};
+use rates::LiquidRates;
+
+/// All that a tick depends on beside the sheet.
+pub(crate) struct Climate<'a> {
+    pub rates: Rates,
+    pub liquids: &'a Catalogue,
+    /// Of length 1 or 0.
+    pub down: Vec3,
+    /// 0 to 1.
+    pub grain: f32,
+    /// Whether there is no mesh, so that liquid on a wall moves by a texel on every tick.
+    pub is_bare: bool,
+}
+
+/// Liquid that has left the surface.
+#[derive(Clone, Copy)]
+pub(crate) struct Fall {
+    pub position: Vec3,
+    pub liquid: Liquid,
+    pub amount: u32,
+    /// What it would cover fully, in square metres.
+    pub area: f32,
+}
+
+/// What the passes work in. It is kept by thread and not by canvas, since it is blank between passes.
+#[derive(Default)]
+struct Scratch {
+    liquids: Vec<LiquidRates>,
+    /// The strips that a pass changes.
+    touched: StripSet,
+    /// Each touched strip as it will be, kept apart so that a pass reads only the state before it.
+    outcomes: Vec<mix::Outcome>,
+    crossings: Vec<mix::Crossing>,
+    drip: drip::Scratch,
+}
+
+thread_local! {
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
+
+impl Scratch {
+    fn fit(&mut self, frame: Frame) {
+        self.touched.fit(frame.strip_count());
+        self.drip.fit(frame);
+    }
+}
+
+impl Sheet {
+    pub fn tick(&mut self, climate: &Climate, falls: &mut Vec<Fall>) {
+        if self.grid.ledger.wet == 0 {
+            return;
+        }
+        SCRATCH.with_borrow_mut(|scratch| {
+            scratch.fit(self.layout.frame());
+            scratch.liquids.clear();
+            scratch
+                .liquids
+                .extend(self.grid.palette.iter().map(|&liquid| {
+                    LiquidRates::new(climate.rates, climate.liquids.kind(liquid), self.grid.clock)
+                }));
+            drip::run(self, climate, scratch, falls);
+            spread::run(&mut self.grid, &self.layout, climate.rates, scratch);
+            age::run(&mut self.grid, self.layout.frame(), &scratch.liquids);
+        });
+        self.grid.clock = self.grid.clock.wrapping_add(1);
+    }
+}

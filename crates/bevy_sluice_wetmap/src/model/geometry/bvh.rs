@@ -1,0 +1,154 @@
+//! A tree of boxes over triangles. The boxes are kept apart from the tree, so that each pose of a skin has its own.
+
+use bevy::math::{Affine3A, Vec3, Vec3A};
+
+const LEAF_TRIANGLES: usize = 4;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Bounds {
+    pub low: Vec3A,
+    pub high: Vec3A,
+}
+
+impl Bounds {
+    pub const EMPTY: Self = Self {
+        low: Vec3A::MAX,
+        high: Vec3A::MIN,
+    };
+
+    pub fn around(point: Vec3, reach: f32) -> Self {
+        Self {
+            low: (point - reach).into(),
+            high: (point + reach).into(),
+        }
+    }
+
+    pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |all, point| {
+            all.union(Self::around(point, 0.0))
+        })
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            low: self.low.min(other.low),
+            high: self.high.max(other.high),
+        }
+    }
+
+    pub fn transformed(self, map: &Affine3A) -> Self {
+        let (centre, half) = (
+            map.transform_point3a(self.low.midpoint(self.high)),
+            map.matrix3.abs() * (self.high - self.low) / 2.0,
+        );
+        Self {
+            low: centre - half,
+            high: centre + half,
+        }
+    }
+
+    pub fn touches(&self, other: &Self) -> bool {
+        (self.low.cmple(other.high) & other.low.cmple(self.high)).all()
+    }
+
+    /// `pace` is the reciprocal of the ray's direction.
+    pub(super) fn meets_ray(&self, origin: Vec3A, pace: Vec3A, reach: f32) -> bool {
+        let (one, other) = ((self.low - origin) * pace, (self.high - origin) * pace);
+        one.min(other).max_element().max(0.0) <= one.max(other).min_element().min(reach) * 1.0001
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Node {
+    /// Its first child comes next, and `end` follows its last descendant.
+    Branch {
+        second: u32,
+        end: u32,
+    },
+    Leaf {
+        first: u32,
+        count: u32,
+    },
+}
+
+pub(super) struct Bvh {
+    nodes: Vec<Node>,
+    triangles: Vec<u32>,
+}
+
+impl Bvh {
+    pub fn new(centres: impl Iterator<Item = Vec3>) -> Self {
+        let mut items: Vec<(Vec3, u32)> = centres.zip(0..).collect();
+        let mut nodes = Vec::new();
+        split(&mut items, 0, &mut nodes);
+        Self {
+            nodes,
+            triangles: items.into_iter().map(|(_, triangle)| triangle).collect(),
+        }
+    }
+
+    /// Writes each node's box. The first holds everything.
+    pub fn fit(&self, corners: impl Fn(u32) -> [Vec3; 3], boxes: &mut Vec<Bounds>) {
+        boxes.resize(self.nodes.len(), Bounds::EMPTY);
+        for (index, &node) in self.nodes.iter().enumerate().rev() {
+            boxes[index] = match node {
+                Node::Branch { second, .. } => boxes[index + 1].union(boxes[second as usize]),
+                Node::Leaf { first, count } => {
+                    let tight = Bounds::of(self.leaf(first, count).flat_map(&corners));
+                    // A ray in the very plane of a box's side would give NaN.
+                    let slack = 1e-6 * tight.low.abs().max(tight.high.abs()).max_element();
+                    Bounds {
+                        low: tight.low - slack,
+                        high: tight.high + slack,
+                    }
+                }
+            };
+        }
+    }
+
+    /// Visits the triangles of every leaf that is reached through boxes that pass `enters`.
+    pub fn search(
+        &self,
+        boxes: &[Bounds],
+        enters: impl Fn(&Bounds) -> bool,
+        mut visit: impl FnMut(u32),
+    ) {
+        let mut index = 0;
+        while let Some(&node) = self.nodes.get(index) {
+            match (node, enters(&boxes[index])) {
+                (Node::Leaf { first, count }, true) => self.leaf(first, count).for_each(&mut visit),
+                (Node::Branch { end, .. }, false) => index = end as usize - 1,
+                _ => {}
+            }
+            index += 1;
+        }
+    }
+
+    fn leaf(&self, first: u32, count: u32) -> impl Iterator<Item = u32> {
+        self.triangles[first as usize..][..count as usize]
+            .iter()
+            .copied()
+    }
+}
+
+fn split(items: &mut [(Vec3, u32)], first: usize, nodes: &mut Vec<Node>) {
+    let index = nodes.len();
+    nodes.push(Node::Leaf {
+        first: first as u32,
+        count: items.len() as u32,
+    });
+    if items.len() > LEAF_TRIANGLES {
+        let bounds = Bounds::of(items.iter().map(|item| item.0));
+        let (axis, half) = ((bounds.high - bounds.low).max_position(), items.len() / 2);
+        items.select_nth_unstable_by(half, |a, b| {
+            a.0[axis].total_cmp(&b.0[axis]).then(a.1.cmp(&b.1))
+        });
+        split(&mut items[..half], first, nodes);
+        let second = nodes.len() as u32;
+        split(&mut items[half..], first + half, nodes);
+        nodes[index] = Node::Branch {
+            second,
+            end: nodes.len() as u32,
+        };
+    }
+}

@@ -1,0 +1,105 @@
+//! Sums on one triangle.
+
+use bevy::math::{Mat2, Vec2, Vec3};
+
+/// As long as twice the area.
+pub(crate) fn normal_of([a, b, c]: [Vec3; 3]) -> Vec3 {
+    (b - a).cross(c - a)
+}
+
+/// The distance, in lengths of `direction`, at which a ray meets either face.
+pub(super) fn ray_distance([a, b, c]: [Vec3; 3], origin: Vec3, direction: Vec3) -> Option<f32> {
+    // A ray along the edge between two triangles must not slip through.
+    const SLACK: f32 = 1e-5;
+    let (side, other_side, offset) = (b - a, c - a, origin - a);
+    let (across, lean) = (direction.cross(other_side), offset.cross(side));
+    let scale = side.dot(across).recip();
+    let (u, v, distance) = (
+        offset.dot(across) * scale,
+        direction.dot(lean) * scale,
+        other_side.dot(lean) * scale,
+    );
+    (u >= -SLACK && v >= -SLACK && u + v <= 1.0 + SLACK && distance >= 0.0).then_some(distance)
+}
+
+/// How far from `from` to `to`, from 0 to 1, a segment comes nearest to a point.
+pub(crate) fn along_segment(from: Vec3, to: Vec3, point: Vec3) -> f32 {
+    let length_squared = from.distance_squared(to);
+    if length_squared > 0.0 {
+        ((point - from).dot(to - from) / length_squared).clamp(0.0, 1.0)
+    } else {
+        0.0
+    }
+}
+
+pub(crate) fn nearest_on_triangle(corners: [Vec3; 3], point: Vec3) -> Vec3 {
+    let normal = normal_of(corners).normalize_or_zero();
+    let edges = [0, 1, 2].map(|corner| (corners[corner], corners[(corner + 1) % 3]));
+    if edges
+        .iter()
+        .all(|&(from, to)| (to - from).cross(point - from).dot(normal) > 0.0)
+    {
+        return point - normal * normal.dot(point - corners[0]);
+    }
+    let [a, b, c] = edges.map(|(from, to)| from.lerp(to, along_segment(from, to, point)));
+    let nearer = |one: Vec3, other: Vec3| {
+        if one.distance_squared(point) <= other.distance_squared(point) {
+            one
+        } else {
+            other
+        }
+    };
+    nearer(nearer(a, b), c)
+}
+
+/// The map from a triangle's place in the atlas, in texels, to its place in space.
+#[derive(Clone, Copy)]
+pub(crate) struct Facet {
+    anchor: Vec2,
+    origin: Vec3,
+    /// How far one texel reaches.
+    pub along_u: Vec3,
+    pub along_v: Vec3,
+}
+
+impl Facet {
+    pub fn new(corners: [Vec3; 3], places: [Vec2; 3]) -> Self {
+        let shares =
+            Mat2::from_cols(places[1] - places[0], places[2] - places[0]).inverse_or_zero();
+        let along = |shares: Vec2| {
+            (corners[1] - corners[0]) * shares.x + (corners[2] - corners[0]) * shares.y
+        };
+        Self {
+            anchor: places[0],
+            origin: corners[0],
+            along_u: along(shares.x_axis),
+            along_v: along(shares.y_axis),
+        }
+    }
+
+    pub fn point_at(&self, place: Vec2) -> Vec3 {
+        let offset = place - self.anchor;
+        self.origin + self.along_u * offset.x + self.along_v * offset.y
+    }
+
+    pub fn texel_area(&self) -> f32 {
+        self.along_u.cross(self.along_v).length()
+    }
+
+    /// Turns a change per texel along u and v into the move, in texels, that goes up it most steeply in space.
+    pub fn inverse_metric(&self) -> Mat2 {
+        let (u, v) = (self.along_u, self.along_v);
+        // Scaled first, since the determinant is a length to the fourth power.
+        let scale = (u.length_squared() + v.length_squared()).recip();
+        Mat2::from_cols_array(&[u.dot(u), u.dot(v), u.dot(v), v.dot(v)].map(|term| term * scale))
+            .inverse_or_zero()
+            * scale
+    }
+
+    /// The place under a point that may lie off the plane.
+    pub fn place_of(&self, point: Vec3) -> Vec2 {
+        let offset = point - self.origin;
+        self.anchor
+            + self.inverse_metric() * Vec2::new(offset.dot(self.along_u), offset.dot(self.along_v))
+    }
+}

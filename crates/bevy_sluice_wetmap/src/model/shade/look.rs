@@ -1,0 +1,190 @@
+//! A liquid's pixels for every amount and age, as a table.
+
+use bevy::{math::ops, prelude::*};
+use bloodstain::dry::{Appearance, DRY_REF_AREA_M2, DRY_REF_TICKS, appearance_with_fresh};
+
+use crate::{WetSettings, liquids::LiquidKind};
+
+/// Steps of the drying timeline. Colour moves by about one level in each.
+pub(crate) const STAGES: usize = 64;
+
+/// The amount at which a film covers two thirds of its texel.
+const COVERING_AMOUNT: f32 = 30.0;
+
+/// The absorbency of a surface that darkens by two thirds of what its liquid can do.
+const POROUS: f32 = 0.1;
+
+/// Dried serum, in sRGB.
+const SERUM: Vec3 = Vec3::new(0.80, 0.68, 0.42);
+
+/// A texel's two pixels, as [`WetImages`](crate::WetImages) describes them.
+#[derive(Clone, Copy)]
+#[repr(C, align(8))]
+pub(crate) struct Shade {
+    pub albedo: [u8; 4],
+    pub metallic_roughness: [u8; 4],
+}
+
+fn byte(share: f32) -> u8 {
+    (share * 255.0 + 0.5) as u8
+}
+
+impl Shade {
+    pub const BARE: Self = Self {
+        albedo: [0; 4],
+        metallic_roughness: [0, u8::MAX, 0, 0],
+    };
+
+    /// `light` is the linear colour that the film gives back, and `hiding` the share of the surface's that it does not.
+    fn new(light: Vec3, hiding: f32, roughness: f32, cover: f32) -> Self {
+        let [red, green, blue] = (light * cover)
+            .to_array()
+            .map(|linear| byte(Srgba::gamma_function_inverse(linear)));
+        Self {
+            albedo: [red, green, blue, byte(hiding * cover)],
+            metallic_roughness: [byte(cover), byte(1.0 - (1.0 - roughness) * cover), 0, 0],
+        }
+    }
+
+    pub(super) fn serum(halo: f32) -> Self {
+        if halo > 0.0 {
+            Self::new(linear(SERUM) * 0.6, 0.6, 0.8, 0.7 * halo)
+        } else {
+            Self::BARE
+        }
+    }
+
+    pub(super) fn as_head(mut self) -> Self {
+        self.metallic_roughness[3] = self.metallic_roughness[0];
+        self
+    }
+
+    #[inline(always)]
+    pub(super) fn over(self, under: Self) -> Self {
+        if self.metallic_roughness[0] == 0 {
+            return under;
+        }
+        let shares = |pixel: [u8; 4]| Vec4::from(pixel.map(f32::from)) / 255.0;
+        let (top, bottom, top_finish, bottom_finish) = (
+            shares(self.albedo),
+            shares(under.albedo),
+            shares(self.metallic_roughness),
+            shares(under.metallic_roughness),
+        );
+        let (seen, open) = (1.0 - top.w, 1.0 - top_finish.x);
+        // Squares stand in for linear light.
+        let colour = (top * top + bottom * bottom * seen)
+            .to_array()
+            .map(f32::sqrt);
+        Self {
+            albedo: [colour[0], colour[1], colour[2], top.w + bottom.w * seen].map(byte),
+            metallic_roughness: [
+                top_finish.x + bottom_finish.x * open,
+                top_finish.y - (1.0 - bottom_finish.y) * open,
+                0.0,
+                0.0,
+            ]
+            .map(byte),
+        }
+    }
+}
+
+fn linear(srgb: Vec3) -> Vec3 {
+    srgb.map(Srgba::gamma_function)
+}
+
+pub(crate) struct Look {
+    /// By stage, then by amount.
+    shades: Box<[[Shade; 256]; STAGES + 1]>,
+    halos: [f32; STAGES + 1],
+}
+
+impl Look {
+    pub fn new(kind: &LiquidKind, settings: &WetSettings) -> Self {
+        let blood = settings.blood();
+        let appearance = |stage: usize| match kind.clots {
+            true => appearance_with_fresh(
+                stage as u32 * DRY_REF_TICKS / STAGES as u32,
+                60,
+                DRY_REF_AREA_M2,
+                &blood,
+                kind.colour.to_array(),
+            ),
+            false => {
+                let dryness = ease(0.15, 1.0, stage as f32 / STAGES as f32);
+                let srgb = kind.colour.lerp(kind.dry_colour, dryness).to_array();
+                Appearance {
+                    srgb,
+                    roughness: kind.roughness.lerp(kind.dry_roughness, dryness),
+                    rim: 0.0,
+                    halo: 0.0,
+                    craquelure: 0.0,
+                }
+            }
+        };
+        let darkening = kind.darkening * (1.0 - ops::exp(-settings.clamped().absorbency / POROUS));
+        let dry_roughness = appearance(STAGES).roughness;
+        let row = |stage: usize| {
+            let now = appearance(stage);
+            let colour = linear(now.srgb.into());
+            let left = if kind.evaporates {
+                1.0 - ease(0.5, 1.0, stage as f32 / STAGES as f32)
+            } else {
+                1.0
+            };
+            std::array::from_fn(|amount| {
+                let amount = amount as f32;
+                // A thick film absorbs more. The thin fringe of a stain is its rim, where solids gather and dry first.
+                let (depth, rim) = (
+                    amount / (amount + 90.0),
+                    now.rim * (1.0 - ease(15.0, 50.0, amount)),
+                );
+                let opacity = kind.opacity
+                    * (1.0 - kind.translucency * (1.0 - ease(0.0, 110.0, amount)) * (1.0 - rim));
+                let light = colour
+                    * opacity
+                    * (1.0 - 2.6 * kind.translucency * depth).max(0.1)
+                    * (1.0 - 0.5 * rim);
+                let roughness = now
+                    .roughness
+                    .lerp(dry_roughness, rim)
+                    .lerp(1.0, now.craquelure * ease(30.0, 70.0, amount));
+                Shade::new(
+                    light,
+                    1.0 - (1.0 - opacity) * (1.0 - darkening),
+                    roughness,
+                    left * (1.0 - ops::exp(-amount / COVERING_AMOUNT)),
+                )
+            })
+        };
+        let shades: Box<[[Shade; 256]]> = (0..=STAGES).map(row).collect();
+        Self {
+            shades: shades
+                .try_into()
+                .ok()
+                .expect("there is a row for each stage"),
+            halos: std::array::from_fn(|stage| appearance(stage).halo),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn shade(&self, stage: u8, amount: u8) -> Shade {
+        self.shades[usize::from(stage).min(STAGES)][usize::from(amount)]
+    }
+
+    pub(super) fn dry_shade(&self, amount: u16) -> Shade {
+        self.shades[STAGES][usize::from(amount.min(255))]
+    }
+
+    pub(super) fn halo(&self, stage: u8) -> f32 {
+        self.halos[usize::from(stage)]
+    }
+
+    pub(super) fn has_halo(&self) -> bool {
+        self.halos[STAGES] > 0.0
+    }
+}
+
+fn ease(from: f32, to: f32, value: f32) -> f32 {
+    SmoothStepCurve.sample_clamped((value - from) / (to - from))
+}

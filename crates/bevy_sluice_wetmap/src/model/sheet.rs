@@ -1,0 +1,88 @@
+//! The canvas of one mesh.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::{Grid, Layout, Pose, Texel, flow::Downhill, frame::STRIP, geometry::Placed};
+
+#[derive(Clone)]
+pub(crate) struct Sheet {
+    /// Its mesh's place among those under the canvas's entity, by which a copy or a save finds it again.
+    pub ordinal: u32,
+    pub layout: Arc<Layout>,
+    pub pose: Pose,
+    pub grid: Grid,
+    pub(super) downhill: Downhill,
+}
+
+impl Sheet {
+    pub fn new(ordinal: u32, layout: Arc<Layout>) -> Self {
+        Self {
+            ordinal,
+            layout,
+            pose: default(),
+            grid: default(),
+            downhill: default(),
+        }
+    }
+
+    /// Moves to another layout if the stains fit it as they are, and says whether they did.
+    pub fn try_layout(&mut self, layout: &Arc<Layout>) -> bool {
+        let fits = self.layout.fingerprint == layout.fingerprint;
+        if fits && !Arc::ptr_eq(&self.layout, layout) {
+            *self = Self {
+                grid: std::mem::take(&mut self.grid),
+                ..Self::new(self.ordinal, layout.clone())
+            };
+        }
+        fits
+    }
+
+    pub fn texel(&self, place: UVec2) -> Texel {
+        self.layout
+            .frame()
+            .checked_index(place.as_ivec2())
+            .map_or_else(Texel::default, |index| self.grid.texel(index))
+    }
+
+    pub fn texel_at(&self, index: usize) -> Texel {
+        self.grid.texel(index)
+    }
+
+    /// Brings a skin's vertices up to its pose.
+    pub fn skin(&mut self) {
+        self.pose.skin(&self.layout.surface);
+    }
+
+    /// Its surface in a pose, which may be newer than its own.
+    pub fn placed_in<'a>(&'a self, pose: &'a mut Pose) -> Option<Placed<'a>> {
+        pose.skin(&self.layout.surface);
+        pose.place(&self.layout.surface)
+    }
+
+    /// In square metres.
+    pub fn wet_area(&self, placed: &Placed) -> f32 {
+        let texels = self
+            .grid
+            .wet_strips
+            .iter()
+            .flat_map(|strip| strip..strip + STRIP)
+            .filter(|&index| self.grid.wet[index] > 0);
+        let mut last = (u32::MAX, 0.0);
+        let areas = texels
+            .filter_map(|index| self.layout.triangle_at(index))
+            .map(|triangle| {
+                if triangle != last.0 {
+                    last = (
+                        triangle,
+                        self.layout
+                            .facet(triangle, placed.corner_offsets(triangle))
+                            .texel_area(),
+                    );
+                }
+                f64::from(last.1)
+            });
+        areas.fold(0.0, |sum, area| sum + area) as f32
+    }
+}

@@ -1,0 +1,134 @@
+//! Sets of strips, and lists kept by strip.
+
+use super::frame::STRIP;
+
+/// The positions of the ones in a number, lowest first.
+#[inline]
+pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let position = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(position)
+    })
+}
+
+/// A set of strips that costs only as much as it holds, and is visited in rising order.
+///
+/// A strip is named by the index of any of its texels, and given back as that of its first.
+#[derive(Clone, Default)]
+pub(super) struct StripSet {
+    words: Vec<u64>,
+    /// A bit for each word that is not 0.
+    summary: Vec<u64>,
+}
+
+impl StripSet {
+    /// Makes room for at least `strips`.
+    pub fn fit(&mut self, strips: usize) {
+        if self.words.len() < strips.div_ceil(64) {
+            self.words.resize(strips.div_ceil(64), 0);
+            self.summary.resize(strips.div_ceil(64 * 64), 0);
+        }
+    }
+
+    #[inline]
+    pub fn insert(&mut self, texel: usize) {
+        let (word, bit) = (texel / STRIP / 64, texel / STRIP % 64);
+        if self.words[word] == 0 {
+            self.summary[word / 64] |= 1 << (word % 64);
+        }
+        self.words[word] |= 1 << bit;
+    }
+
+    #[inline]
+    pub fn contains(&self, texel: usize) -> bool {
+        self.words[texel / STRIP / 64] >> (texel / STRIP % 64) & 1 == 1
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.summary.iter().all(|&bits| bits == 0)
+    }
+
+    pub fn count(&self) -> usize {
+        self.filled_words()
+            .map(|word| self.words[word].count_ones() as usize)
+            .sum()
+    }
+
+    pub fn insert_all(&mut self, other: &Self) {
+        for word in other.filled_words() {
+            self.words[word] |= other.words[word];
+            self.summary[word / 64] |= 1 << (word % 64);
+        }
+    }
+
+    /// Prefer `for_each` on it in a hot loop, which compiles to plain nested loops.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        self.filled_words()
+            .flat_map(|word| ones(self.words[word]).map(move |bit| (word * 64 + bit) * STRIP))
+    }
+
+    #[inline]
+    pub fn retain(&mut self, mut keep: impl FnMut(usize) -> bool) {
+        for (group, summary) in self.summary.iter_mut().enumerate() {
+            for word in ones(*summary).map(|bit| group * 64 + bit) {
+                let mut kept = 0;
+                for bit in ones(self.words[word]) {
+                    kept |= u64::from(keep((word * 64 + bit) * STRIP)) << bit;
+                }
+                self.words[word] = kept;
+                *summary &= !(u64::from(kept == 0) << (word % 64));
+            }
+        }
+    }
+
+    #[inline]
+    pub fn drain(&mut self, mut visit: impl FnMut(usize)) {
+        self.retain(|strip| {
+            visit(strip);
+            false
+        });
+    }
+
+    fn filled_words(&self) -> impl Iterator<Item = usize> {
+        self.summary
+            .iter()
+            .enumerate()
+            .flat_map(|(group, &bits)| ones(bits).map(move |bit| group * 64 + bit))
+    }
+}
+
+/// Pairs of texels, found by the strip of the first.
+#[derive(Default)]
+pub(super) struct PairsByStrip {
+    /// Empty if there are no pairs.
+    starts: Vec<u32>,
+    pairs: Vec<[u32; 2]>,
+}
+
+impl PairsByStrip {
+    pub fn new(mut pairs: Vec<[u32; 2]>, strips: usize) -> Self {
+        pairs.sort_unstable();
+        pairs.shrink_to_fit();
+        let mut starts = vec![0; if pairs.is_empty() { 0 } else { strips + 1 }];
+        for [first, _] in &pairs {
+            starts[*first as usize / STRIP + 1] += 1;
+        }
+        for strip in 1..starts.len() {
+            starts[strip] += starts[strip - 1];
+        }
+        Self { starts, pairs }
+    }
+
+    #[inline]
+    pub fn of(&self, strip: usize) -> impl Iterator<Item = [usize; 2]> {
+        let range = match self.starts.get(strip / STRIP..strip / STRIP + 2) {
+            Some(&[start, end]) => start as usize..end as usize,
+            _ => 0..0,
+        };
+        self.pairs[range]
+            .iter()
+            .map(|pair| pair.map(|texel| texel as usize))
+    }
+}

@@ -1,0 +1,164 @@
+//! A canvas as bytes.
+//!
+//! A save is [`MAGIC`], the version and the length of the text as 4 bytes each, the text in RON, each mesh's
+//! records, and an 8-byte digest of all that. Numbers are little-endian.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy_sluice_core::Digest;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Ledger, Paint, WetCanvas, WetSettings,
+    canvas::MAX_WAITING,
+    model::{Layout, Resolution, Sheet, Snapshot},
+};
+
+const MAGIC: &[u8] = b"sluice wetmap\n";
+const VERSION: u32 = 1;
+
+/// No canvas is painted so much, and a sum that stays below it cannot overflow.
+const MAX_PAINTED: u64 = 1 << 60;
+
+/// Why some bytes are not a canvas.
+#[derive(thiserror::Error, Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// They do not begin as a save does.
+    #[error("this is not a saved WetCanvas")]
+    NotASave,
+    /// A later release wrote them.
+    #[error("the save has version {0}, and this release reads up to version {VERSION}")]
+    FromTheFuture(u32),
+    /// They are cut short or altered.
+    #[error("the save is damaged: it is cut short, or was altered")]
+    Damaged,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    resolution: Resolution,
+    grain: f32,
+    settings: Option<WetSettings>,
+    is_manual: bool,
+    is_bare: bool,
+    queued: Vec<Paint>,
+    paints_taken: u64,
+    retired: Ledger,
+    sheets: Vec<Snapshot>,
+}
+
+impl WetCanvas {
+    /// Everything about this canvas, waiting paint included. A stained texel takes about 8 bytes.
+    pub fn save(&self) -> Vec<u8> {
+        let Self {
+            resolution,
+            grain,
+            settings,
+            is_manual,
+            is_bare,
+            paints_taken,
+            retired,
+            ..
+        } = *self;
+        let header = Header {
+            resolution,
+            grain,
+            settings,
+            is_manual,
+            is_bare,
+            queued: self.queued.clone(),
+            paints_taken,
+            retired,
+            sheets: self.snapshots().collect(),
+        };
+        let text = ron::to_string(&header).expect("RON can hold every field");
+        let mut bytes = [
+            MAGIC,
+            &VERSION.to_le_bytes(),
+            &(text.len() as u32).to_le_bytes(),
+            text.as_bytes(),
+        ]
+        .concat();
+        header
+            .sheets
+            .iter()
+            .for_each(|sheet| bytes.extend(sheet.record_bytes()));
+        bytes.extend(Digest::of(&bytes).to_le_bytes());
+        bytes
+    }
+
+    /// The canvas that [`save`](Self::save) wrote. On an entity with the same meshes, it goes on exactly as it would have.
+    ///
+    /// The stains of a mesh that has changed since are cleared, with a warning.
+    pub fn load(bytes: &[u8]) -> Result<Self, LoadError> {
+        let rest = bytes.strip_prefix(MAGIC).ok_or(LoadError::NotASave)?;
+        match rest
+            .first_chunk()
+            .map(|&version| u32::from_le_bytes(version))
+        {
+            Some(version) if version > VERSION => Err(LoadError::FromTheFuture(version)),
+            _ => Self::read(bytes).ok_or(LoadError::Damaged),
+        }
+    }
+
+    fn read(bytes: &[u8]) -> Option<Self> {
+        let (body, _) = bytes
+            .split_last_chunk()
+            .filter(|&(body, &digest)| Digest::of(body) == u64::from_le_bytes(digest))?;
+        let (&length, mut rest) = body.get(MAGIC.len() + 4..)?.split_first_chunk()?;
+        let Header {
+            resolution,
+            grain,
+            settings,
+            is_manual,
+            is_bare,
+            queued,
+            paints_taken,
+            retired,
+            mut sheets,
+        } = ron::de::from_bytes(rest.split_off(..u32::from_le_bytes(length) as usize)?).ok()?;
+        sheets
+            .iter_mut()
+            .try_for_each(|sheet| sheet.read_records(&mut rest))?;
+        let is_balanced = |ledger: &Ledger| ledger.painted == ledger.accounted();
+        let is_sound = rest.is_empty()
+            && queued.len() <= MAX_WAITING
+            && is_balanced(&retired)
+            && sheets.iter().all(|sheet| is_balanced(&sheet.ledger));
+
+        let mut canvas = Self {
+            resolution,
+            grain,
+            settings,
+            is_manual,
+            is_bare,
+            queued,
+            paints_taken,
+            retired,
+            parked: sheets,
+            ..default()
+        };
+        if is_bare {
+            // A bare grid needs no app to go on.
+            let mut sheet = Sheet::new(0, Arc::new(Layout::bare(canvas.bare_size())));
+            if let Some(grid) = canvas
+                .parked
+                .first()
+                .and_then(|snapshot| snapshot.restore(&sheet))
+            {
+                sheet.grid = grid;
+                (canvas.sheets, canvas.parked) = (vec![sheet], Vec::new());
+            }
+        }
+        (is_sound && canvas.ledger().painted < MAX_PAINTED).then_some(canvas)
+    }
+
+    pub(crate) fn snapshots(&self) -> impl Iterator<Item = Snapshot> {
+        self.sheets
+            .iter()
+            .map(Snapshot::of)
+            .chain(self.parked.iter().cloned())
+    }
+}

@@ -1,0 +1,113 @@
+//! Liquid on walls and models: `cargo run --example wetmap -- --scene model --model FILE.glb`.
+//!
+//! A click throws liquid. B, V, O and P choose blood, water, oil or paint, G a liquid from a file, and C cleans up.
+
+mod drying;
+mod model;
+mod rain;
+mod wall;
+
+use std::process::ExitCode;
+
+use bevy::{light::CascadeShadowConfigBuilder, prelude::*};
+use bevy_sluice::{prelude::*, wetmap::Ledger};
+use sluice_examples::{Example, Report, scenery::Weather, shared_texels};
+
+/// From `assets/example.liquids.ron`.
+const SLIME: Liquid = Liquid::named("slime");
+
+fn main() -> ExitCode {
+    Example {
+        name: "wetmap",
+        scenes: &[
+            ("wall", wall::build),
+            ("model", model::build),
+            ("rain", rain::build),
+            ("drying", drying::build),
+        ],
+        settings: None,
+        plugin,
+    }
+    .run()
+}
+
+fn plugin(app: &mut App) {
+    app.add_plugins((wall::plugin, model::plugin, rain::plugin, drying::plugin))
+        .add_systems(
+            Startup,
+            |mut commands: Commands, assets: Res<AssetServer>| {
+                commands.spawn(LiquidSource(assets.load("example.liquids.ron")));
+            },
+        )
+        .add_systems(Update, (throw_on_click, clean_up));
+
+    let ledger = |world: &mut World| {
+        world
+            .query::<&WetCanvas>()
+            .iter(world)
+            .fold(Ledger::default(), |all, canvas| all + canvas.ledger())
+    };
+    let world = app.world_mut();
+    Report::add(world, "painted", move |world| ledger(world).painted);
+    Report::add(world, "accounted", move |world| ledger(world).accounted());
+    Report::add(world, "dripped", move |world| ledger(world).dripped);
+    Report::add(world, "washed", move |world| ledger(world).washed);
+    Report::add(world, "shared_texels", shared_texels);
+}
+
+fn throw_on_click(
+    mut commands: Commands,
+    (buttons, keys): (Res<ButtonInput<MouseButton>>, Res<ButtonInput<KeyCode>>),
+    window: Single<&Window>,
+    camera: Single<(&Camera, &GlobalTransform)>,
+    canvases: WetQuery,
+    mut chosen: Local<Option<Liquid>>,
+) {
+    let liquids = [
+        (KeyCode::KeyB, Liquid::BLOOD),
+        (KeyCode::KeyV, Liquid::WATER),
+        (KeyCode::KeyO, Liquid::OIL),
+        (KeyCode::KeyP, Liquid::PAINT),
+        (KeyCode::KeyG, SLIME),
+    ];
+    *chosen = liquids
+        .into_iter()
+        .find(|&(key, _)| keys.just_pressed(key))
+        .map(|(_, liquid)| liquid)
+        .or(*chosen);
+
+    let (camera, eye) = *camera;
+    if buttons.just_pressed(MouseButton::Left)
+        && let Some(ray) = window
+            .cursor_position()
+            .and_then(|cursor| camera.viewport_to_world(eye, cursor).ok())
+        && let Some(hit) = canvases.raycast(ray)
+    {
+        let splash = Paint::spatter(ray.origin, ray.direction * 8.0, 0.09);
+        commands
+            .entity(hit.canvas)
+            .paint(splash.with_liquid(chosen.unwrap_or(Liquid::BLOOD)));
+    }
+}
+
+fn clean_up(keys: Res<ButtonInput<KeyCode>>, mut canvases: Query<&mut WetCanvas>) {
+    if keys.just_pressed(KeyCode::KeyC) {
+        canvases.iter_mut().for_each(|mut canvas| canvas.clear());
+    }
+}
+
+/// The sky and a camera, with shadows that are fine enough for a scene a few metres across.
+fn light(world: &mut World, weather: Weather, eye: Vec3, target: Vec3) {
+    weather.spawn(world, eye, target);
+    let cascades = CascadeShadowConfigBuilder {
+        num_cascades: 1,
+        maximum_distance: 14.0,
+        ..default()
+    };
+    if let Ok(sun) = world
+        .query_filtered::<Entity, With<DirectionalLight>>()
+        .single(world)
+    {
+        world.entity_mut(sun).insert(cascades.build());
+    }
+}
