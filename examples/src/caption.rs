@@ -14,7 +14,7 @@ impl Caption {
             Self(place),
             Text::new(text),
             TextFont {
-                font_size: FontSize::Vh(2.4),
+                font_size: FontSize::Px(16.0),
                 ..default()
             },
             TextLayout::no_wrap().with_justify(Justify::Center),

@@ -3,19 +3,19 @@
 use std::f32::consts::{PI, TAU};
 
 use bevy::{gltf::Gltf, math::ops, prelude::*};
-use bevy_sluice::prelude::*;
+use bevy_sluice::{prelude::*, wetmap::WetLayout};
 use sluice_examples::{Model, load_model, scenery::*};
 
 use crate::light;
 
 /// The model's longest side, in metres.
-const LENGTH: f32 = 5.0;
+const LENGTH: f32 = 4.0;
 
-const SPLASHES: u64 = 22;
-const TICKS_BETWEEN_SPLASHES: u64 = 27;
+const SPLASHES: u64 = 20;
+const TICKS_BETWEEN_SPLASHES: u64 = 26;
 
 /// From the model toward the camera.
-const FRONT: Vec3 = vec3(0.45, 0.3, 0.84);
+const FRONT: Vec3 = vec3(0.33, 0.26, 0.91);
 
 /// The box round the model.
 #[derive(Component)]
@@ -29,7 +29,7 @@ pub fn plugin(app: &mut App) {
 pub fn build(world: &mut World) {
     light(
         world,
-        Weather::DAY.with_sun(vec3(-0.3, 0.6, 0.74)),
+        Weather::DAY.with_sun(vec3(-0.36, 0.38, 0.85)),
         FRONT,
         Vec3::ZERO,
     );
@@ -119,19 +119,51 @@ fn present(
     }
 }
 
+/// Frames the bulk of the model, and lets thin parts such as masts leave the picture.
 fn aim_camera(
-    target: Single<&Target, Added<Target>>,
-    mut camera: Single<&mut Transform, With<Camera3d>>,
+    target: Single<(Entity, &Target)>,
+    laid_out: Query<(), Changed<WetLayout>>,
+    mut shared: ParamSet<(WetQuery, Single<&mut Transform, With<Camera3d>>)>,
 ) {
-    let Target(size) = **target;
-    // Something flat is seen from higher up.
-    let toward_eye = FRONT
-        .with_y(FRONT.y + 0.5 * ease(0.4, 0.1, size.y / size.z))
-        .normalize();
-    let distance = (1.25 * size.y + 0.3 * size.x + 0.35 * size.z).max(0.95 * size.x + 0.1 * size.z);
-    let centre = Vec3::Y * 0.45 * size.y;
-    **camera =
-        Transform::from_translation(centre + toward_eye * distance).looking_at(centre, Vec3::Y);
+    const PROBES: i32 = 3000;
+    let (model, &Target(size)) = *target;
+    if laid_out.is_empty() {
+        return;
+    }
+    let view = Transform::from_translation(Vec3::Y * size.y / 2.0)
+        .looking_to(-FRONT.with_y(FRONT.y + 0.5 * flatness(size)), Vec3::Y);
+    let canvases = shared.p0();
+    let probe = |number: i32| {
+        let start =
+            view * (vec3(random(number, 0) - 0.5, random(number, 1) - 0.5, 1.0) * size.length());
+        Some(
+            view.rotation.inverse()
+                * (canvases
+                    .raycast_canvas(model, Ray3d::new(start, view.forward()))?
+                    .point
+                    - view.translation),
+        )
+    };
+    let seen: Vec<Vec3> = (0..PROBES).filter_map(probe).collect();
+    let quantile = |share: f32| {
+        Vec3::from([0, 1, 2].map(|axis| {
+            let mut values: Vec<f32> = seen.iter().map(|point| point[axis]).collect();
+            values.sort_unstable_by(f32::total_cmp);
+            values
+                .get((share * values.len() as f32) as usize)
+                .copied()
+                .unwrap_or(0.0)
+        }))
+    };
+    let (low, high) = (quantile(0.02), quantile(0.95));
+    let distance = (1.3 * (high.y - low.y)).max(0.9 * (high.x - low.x));
+    let eye = view * (low.midpoint(high).with_z(high.z) + Vec3::Z * distance);
+    **shared.p1() = view.with_translation(eye);
+}
+
+/// 1 for a terrain, which is seen and splashed from higher up.
+fn flatness(size: Vec3) -> f32 {
+    ease(0.4, 0.1, size.y / size.z)
 }
 
 /// Each splash comes from another side, at a random point that can be hit from there.
@@ -146,10 +178,10 @@ fn throw(
         return;
     }
     let draw = |which: i32| random(splash as i32, which);
-    let side = Quat::from_rotation_y([0.0, -0.9, 0.0, 0.8, -0.4, PI][splash as usize % 6]);
+    let side = Quat::from_rotation_y([-0.3, -0.9, -0.2, 0.7, -0.4, PI][splash as usize % 6]);
     let toward_thrower = side
         * FRONT
-            .with_y(0.15 + 0.5 * draw(0) + 1.5 * ease(0.4, 0.1, size.y / size.z))
+            .with_y(0.15 + 0.5 * draw(0) + 1.5 * flatness(size))
             .normalize();
     let rays = (1..200).map(|attempt| {
         let aim = size
@@ -163,6 +195,8 @@ fn throw(
             Dir3::new_unchecked(-toward_thrower),
         )
     });
+    // A bulky model gets larger splashes.
+    let radius = 0.045 * (size.x * size.z).sqrt().clamp(1.9, 3.6);
     let is_clean_and_square_on = |ray: &Ray3d| {
         canvases
             .raycast_canvas(model, *ray)
@@ -172,7 +206,7 @@ fn throw(
         commands.entity(model).paint(Paint::spatter(
             ray.origin,
             ray.direction * (4.0 + 7.0 * draw(1)),
-            0.06 + 0.09 * draw(2),
+            (0.7 + 0.6 * draw(2)) * radius,
         ));
     }
 }

@@ -1,15 +1,15 @@
 //! Rain on a yard. It wets what faces up, spares what the roof shelters, and washes an old stain out.
 
-use bevy::{light::NotShadowCaster, prelude::*};
+use bevy::{camera::Exposure, light::NotShadowCaster, prelude::*};
 use bevy_sluice::prelude::*;
 use sluice_examples::scenery::*;
 
 use crate::light;
 
 /// In m/s.
-const FALL: Vec3 = vec3(0.9, -7.0, -0.8);
+const FALL: Vec3 = vec3(0.6, -7.0, -0.25);
 
-const DROPS_PER_SQUARE_METRE_AND_TICK: f32 = 2.2;
+const DROPS_PER_SQUARE_METRE_AND_TICK: f32 = 9.0;
 
 /// The height from which the drawn streaks fall, in metres.
 const CLOUD: f32 = 4.0;
@@ -31,12 +31,15 @@ pub fn plugin(app: &mut App) {
 pub fn build(world: &mut World) {
     light(
         world,
-        Weather::STORM.with_sun(vec3(-0.45, 0.62, -0.3)),
+        Weather::STORM.with_sun(vec3(-0.8, 0.45, -0.3)),
         vec3(1.9, 1.75, 3.9),
         vec3(-0.1, 0.75, 0.0),
     );
+    if let Ok(mut exposure) = world.query::<&mut Exposure>().single_mut(world) {
+        exposure.ev100 -= 0.7;
+    }
     let (paving, wood) = (
-        (Finish::Masonry, vec3(0.72, 0.68, 0.62)),
+        (Finish::Masonry, vec3(0.58, 0.52, 0.45)),
         (Finish::Planks, vec3(0.66, 0.48, 0.3)),
     );
     let yard = Kit::build(world, |kit| {
@@ -132,9 +135,9 @@ fn rain(mut canvas: Single<&mut WetCanvas, With<Yard>>, tick: Res<SluiceTick>) {
             Paint::rain(
                 Dir3::new_unchecked(FALL.normalize()),
                 DROPS_PER_SQUARE_METRE_AND_TICK,
-                0.018,
+                0.013,
             )
-            .with_amount(170),
+            .with_amount(130),
         );
     }
 }

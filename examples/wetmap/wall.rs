@@ -1,4 +1,4 @@
-//! Five liquids thrown at a wall. They run over its plinth, and drip from its shelf onto the floor.
+//! Five liquids thrown at a wall. They run down it, and drip from its foot and its shelf onto the floor.
 
 use bevy::prelude::*;
 use bevy_sluice::{prelude::*, wetmap::Stamp};
@@ -16,7 +16,7 @@ pub fn plugin(app: &mut App) {
 pub fn build(world: &mut World) {
     light(
         world,
-        Weather::DAY.with_sun(vec3(-0.62, 0.42, 0.66)),
+        Weather::DAY.with_sun(vec3(-0.5, 0.3, 0.8)),
         vec3(1.0, 1.35, 3.1),
         vec3(0.1, 1.02, 0.0),
     );
@@ -29,7 +29,7 @@ pub fn build(world: &mut World) {
         kit.block(
             (Finish::Masonry, vec3(0.5, 0.47, 0.43)),
             [-4.2, 0.0, -0.3],
-            [3.0, 0.42, 0.03],
+            [3.0, 0.42, -0.03],
         );
         kit.block(
             (Finish::Planks, vec3(0.5, 0.36, 0.22)),
@@ -39,10 +39,10 @@ pub fn build(world: &mut World) {
         kit.face(
             (Finish::Plaster, vec3(0.52, 0.5, 0.47)),
             &[
-                vec3(-4.2, 0.0, 0.03),
+                vec3(-4.2, 0.0, -0.03),
                 vec3(-4.2, 0.0, 3.5),
                 vec3(3.0, 0.0, 3.5),
-                vec3(3.0, 0.0, 0.03),
+                vec3(3.0, 0.0, -0.03),
             ],
         );
     });

@@ -146,7 +146,11 @@ impl Grid {
 
     pub(super) fn take_head(&mut self, index: usize) -> bool {
         let (heads, bit) = (&mut self.heads[index / STRIP], 1 << (index % STRIP));
-        std::mem::replace(heads, *heads & !bit) & bit != 0
+        let was_head = std::mem::replace(heads, *heads & !bit) & bit != 0;
+        if was_head {
+            self.unshaded.insert(index);
+        }
+        was_head
     }
 
     pub fn clear(&mut self) {

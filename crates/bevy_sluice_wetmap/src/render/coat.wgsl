@@ -14,14 +14,16 @@
 @group(#{MATERIAL_BIND_GROUP}) @binding(104) var<uniform> cutoff: vec4<f32>;
 
 // The cover at which a film ends.
-const EDGE: f32 = 0.3;
+const EDGE: f32 = 0.42;
 // The height of a wet film and of a run's head, in texels.
-const FILM_HEIGHT: f32 = 0.9;
-const HEAD_HEIGHT: f32 = 1.5;
+const FILM_HEIGHT: f32 = 0.8;
+const HEAD_HEIGHT: f32 = 1.7;
 // Brings the blur of one marked texel, on the second mip, to 1 at its middle.
 const HEAD_GAIN: f32 = 9.0;
 // The side of a flake of cracked blood, in texels.
-const FLAKE: f32 = 2.6;
+const FLAKE: f32 = 3.4;
+// The length of a ripple on a wet film, in texels.
+const RIPPLE: f32 = 6.0;
 
 // Where a fragment may read: its island's box in texels, and the coarsest mip that holds no other island.
 struct Island {
@@ -70,8 +72,8 @@ fn read_smooth(picture: texture_2d<f32>, island: Island, place: vec2<f32>, level
 
 // The film's cover with a drop round each head, its height, and that drop's dome.
 fn profile(cover: f32, mark: f32) -> vec3<f32> {
-    let drop = 1.0 - exp(-3.2 * HEAD_GAIN * mark);
-    let dome = sqrt(max(HEAD_GAIN * mark, 0.08)) - sqrt(0.08);
+    let drop = 1.0 - exp(-14.0 * HEAD_GAIN * mark);
+    let dome = sqrt(max(HEAD_GAIN * mark, 0.04)) - sqrt(0.04);
     let joined = cover + drop * (1.0 - cover);
     let rim = saturate((joined - EDGE) / (1.0 - EDGE));
     return vec3(joined, FILM_HEIGHT * rim * (2.0 - rim) + HEAD_HEIGHT * dome, dome);
@@ -99,7 +101,9 @@ fn film_near(island: Island, place: vec2<f32>, blur: f32) -> Film {
 
     let softness = max(0.6 * blur * length(vec2(along_u.x, along_v.x)), 0.04);
     // A mist too thin to have an edge still shows.
-    let cover = max(smoothstep(EDGE - softness, EDGE + softness, here.x), 1.2 * here.x * here.x);
+    let edged = max(smoothstep(EDGE - softness, EDGE + softness, here.x), 0.8 * here.x * here.x);
+    // A clear liquid shows by soaking in, which has no sharp edge.
+    let cover = mix(here.x, edged, smoothstep(0.55, 0.8, albedo.a));
     return Film(saturate(albedo) * saturate(cover), saturate(gloss) * saturate(cover), saturate(cover), saturate(here.z), vec2(along_u.y, along_v.y));
 }
 
@@ -134,8 +138,12 @@ fn crack(place: vec2<f32>, blur: f32) -> f32 {
 
 // No film is quite flat, and its long low ripples are what catch the light.
 fn ripple(place: vec2<f32>) -> vec2<f32> {
-    let bent = place + 2.2 * sin(place.yx * vec2(0.23, 0.19));
-    return 0.06 * sin(bent * 0.52 + 1.7 * sin(bent.yx * 0.37));
+    let point = mat2x2(0.8, 0.6, -0.6, 0.8) * place / RIPPLE + 4096.0;
+    let cell = floor(point);
+    let share = smoothstep(vec2(0.0), vec2(1.0), point - cell);
+    let upper = mix(scatter(cell), scatter(cell + vec2(1.0, 0.0)), share.x);
+    let lower = mix(scatter(cell + vec2(0.0, 1.0)), scatter(cell + 1.0), share.x);
+    return 0.34 * (mix(upper, lower, share.y) - 0.5);
 }
 
 @fragment
@@ -173,13 +181,13 @@ fn fragment(vertex: VertexOutput, @builtin(front_facing) is_front: bool) -> Frag
     let wetness = smoothstep(0.8, 0.3, roughness);
     let opacity = saturate(film.albedo.a / film.cover);
     if roughness > 0.87 && farness < 1.0 {
-        film.cover *= 1.0 - 0.8 * smoothstep(0.87, 0.97, roughness) * crack(place, blur) * (1.0 - farness);
+        film.cover *= 1.0 - 0.3 * smoothstep(0.87, 0.97, roughness) * crack(place, blur) * (1.0 - farness);
     }
 
     // Liquid fills the surface's relief while it is wet and thick, and sinks into it as it dries.
     let smooth_normal = normalize(pbr.world_normal);
     let under = normalize(mix(pbr.N, smooth_normal, wetness * mix(0.45, 0.85, opacity)));
-    let slope = (film.slope * mix(0.2, 1.0, wetness) * mix(0.5, 1.0, opacity) + ripple(place) * wetness * (1.0 - farness));
+    let slope = (film.slope * mix(0.2, 1.0, wetness) + ripple(place) * wetness * (1.0 - farness)) * mix(0.3, 1.0, smoothstep(0.55, 0.8, opacity));
     // Texels to the world, but for a scale that leaves a slope as it is.
     let turn = sign(determinant(place_steps));
     let along_u = (world_steps[0] * place_steps[1].y - world_steps[1] * place_steps[0].y) * turn;
@@ -189,6 +197,8 @@ fn fragment(vertex: VertexOutput, @builtin(front_facing) is_front: bool) -> Frag
 
     let light = film.albedo.rgb / max(film.albedo.a, 1e-4) * opacity * (1.0 - 0.45 * film.head * opacity);
     pbr.material.base_color = vec4(light, 1.0);
+    // A crust reflects less than a liquid.
+    pbr.material.reflectance = vec3(mix(0.2, 0.5, wetness));
     // A highlight narrower than a pixel would sparkle.
     pbr.material.perceptual_roughness = max(roughness, 0.1 + 0.1 * min(blur, 1.5));
     var lit = light;

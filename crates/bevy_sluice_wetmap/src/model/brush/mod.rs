@@ -123,23 +123,7 @@ impl Brush<'_> {
                 origin,
                 direction,
                 area,
-            } => {
-                if let Some(mut spot) = hit(origin, direction, f32::MAX) {
-                    // Drops scatter, or a puddle would be no wider than one texel can spread.
-                    let (across, along) = spot.normal.any_orthonormal_pair();
-                    let scatter = random.in_disc() * 2.5 * spot.texel;
-                    spot.point += across * scatter.x + along * scatter.y;
-                    let radius = (area / std::f32::consts::PI).sqrt();
-                    let drawn = radius.max(2.0 * spot.texel);
-                    // The fading edge holds as much as a sharp one half a texel further in.
-                    let full = drawn - 0.5 * spot.texel;
-                    self.disc(
-                        Some(spot),
-                        drawn,
-                        (radius * radius / (full * full)).min(1.0),
-                    );
-                }
-            }
+            } => self.drop(origin, direction.normalize(), area, &mut random),
             Shape::Stamp {
                 ref stamp,
                 origin,
@@ -222,6 +206,40 @@ impl Brush<'_> {
                 }
             }
         }
+    }
+
+    /// A drop that lands in a full puddle moves out to its edge, which is how a puddle grows.
+    fn drop(&mut self, origin: Vec3, direction: Vec3, area: f32, random: &mut Random) {
+        const MAX_PUDDLE_TEXELS: u32 = 64;
+        const FULL: u8 = 170;
+        let land = |origin: Vec3| first_hit(surfaces(self.sheets), origin, direction, f32::MAX);
+        let Some(mut spot) = land(origin) else { return };
+        let ((across, along), way) = (direction.any_orthonormal_pair(), random.direction());
+        let step = (across * way.x + along * way.y) * spot.texel;
+        let is_full = |spot: &Spot| {
+            spot.index
+                .is_some_and(|index| self.sheets[spot.sheet].texel_at(index).wet >= FULL)
+        };
+        for steps in (2..MAX_PUDDLE_TEXELS).step_by(2) {
+            match is_full(&spot)
+                .then(|| land(origin + step * steps as f32))
+                .flatten()
+            {
+                Some(further) if (further.distance - spot.distance).abs() < spot.texel => {
+                    spot = further
+                }
+                _ => break,
+            }
+        }
+        let radius = (area / std::f32::consts::PI).sqrt();
+        let drawn = radius.max(2.0 * spot.texel);
+        // The fading edge holds as much as a sharp one half a texel further in.
+        let full = drawn - 0.5 * spot.texel;
+        self.disc(
+            Some(spot),
+            drawn,
+            (radius * radius / (full * full)).min(1.0),
+        );
     }
 
     fn disc(&mut self, spot: Option<Spot>, radius: f32, share: f32) {

@@ -26,8 +26,4 @@ impl Random {
             self.share() * std::f32::consts::TAU,
         ))
     }
-
-    pub fn in_disc(&mut self) -> Vec2 {
-        self.direction() * self.share().sqrt()
-    }
 }

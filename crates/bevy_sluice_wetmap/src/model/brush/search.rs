@@ -9,6 +9,7 @@ use crate::model::{
 
 #[derive(Clone, Copy)]
 pub(crate) struct Spot {
+    pub sheet: usize,
     /// The index of the texel there.
     pub index: Option<usize>,
     pub point: Vec3,
@@ -27,6 +28,7 @@ impl Spot {
     }
 
     fn new(
+        sheet: usize,
         layout: &Layout,
         placed: &Placed,
         Contact {
@@ -38,6 +40,7 @@ impl Spot {
         let facet = layout.facet(triangle, placed.corner_offsets(triangle));
         let index = layout.texel_near(triangle, facet.place_of(point - placed.origin()));
         Self {
+            sheet,
             index,
             point,
             normal: placed.normal(triangle),
@@ -53,10 +56,10 @@ fn closest<'a>(
     reach: f32,
     find: impl Fn(&Placed, f32) -> Option<Contact>,
 ) -> Option<Spot> {
-    surfaces.fold(None, |best: Option<Spot>, (_, layout, placed)| {
+    surfaces.fold(None, |best: Option<Spot>, (sheet, layout, placed)| {
         let contact = find(&placed, best.map_or(reach, |best| best.distance));
         contact
-            .map(|contact| Spot::new(layout, &placed, contact))
+            .map(|contact| Spot::new(sheet, layout, &placed, contact))
             .or(best)
     })
 }

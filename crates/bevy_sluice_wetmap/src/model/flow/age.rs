@@ -3,12 +3,7 @@
 use wide::u16x8;
 
 use super::rates::LiquidRates;
-use crate::model::{
-    Grid,
-    frame::{Frame, STRIP},
-    lanes::*,
-    shade::STAGES,
-};
+use crate::model::{Grid, frame::Frame, lanes::*, shade::STAGES};
 
 /// A coat of this amount hides the dry liquid under it.
 const COVERING_COAT: u16 = 24;
@@ -116,7 +111,7 @@ fn finish(grid: &mut Grid, index: usize, liquids: &[LiquidRates]) {
     if liquids[usize::from(liquid)].evaporates {
         grid.ledger.evaporated += u64::from(left);
         // A stain under the water gains no bead from it.
-        grid.heads[index / STRIP] &= !(1 << (index % STRIP));
+        grid.take_head(index);
     } else if left > 0 {
         // After some 250 coats the dry layer is full, and the rest counts as soaked.
         let coat = u16::from(left).min(u16::MAX - grid.dry[index]);

@@ -27,7 +27,7 @@ pub(super) const CROSS: u8 = 8;
 pub(super) const FALL: u8 = 12;
 /// Its speed is 0.
 const REST: u8 = 1;
-/// A flag on a way: the texel lies at the bottom of a groove, where a run has its head.
+/// A flag on a way: it leads down the bottom of a groove, where a run has its head.
 pub(super) const IN_GROOVE: u8 = 128;
 
 #[derive(Clone, Default)]
@@ -164,11 +164,7 @@ impl<'a> Survey<'a> {
         };
 
         let sideways = here.phases[0] * straight.y - here.phases[1] * straight.x;
-        let groove = if relief.is_groove(sideways) {
-            IN_GROOVE
-        } else {
-            0
-        };
+        let is_groove = relief.is_groove(sideways);
         // A diagonal takes √2 steps for each texel of its length, so other ways wait to keep pace with it.
         let pace = if self.climate.is_bare {
             1.0
@@ -201,6 +197,11 @@ impl<'a> Survey<'a> {
                     STEP
                 } else {
                     CROSS
+                };
+                let groove = if is_groove && share_of_fall > 0.6 {
+                    IN_GROOVE
+                } else {
+                    0
                 };
                 return Some(((kind + side as u8) | groove, speed));
             }

@@ -229,9 +229,13 @@ fn settle(sheet: &mut Sheet, scratch: &mut super::Scratch, front: u8) {
             own.advances.push([crossing.from, crossing.to]);
         }
     }
-    // A head starts in a groove, and is handed on from texel to texel.
+    // A head starts in a groove, is handed on from texel to texel, and swallows any that it comes near.
+    let stride = sheet.layout.frame().stride;
     for [from, to] in own.advances.drain(..) {
         if grid.take_head(from) || sheet.downhill.ways[from] & IN_GROOVE != 0 {
+            for row in (0..5).map(|row| to + row * stride - 2 * stride) {
+                (row.saturating_sub(2)..=row + 2).for_each(|index| _ = grid.take_head(index));
+            }
             grid.heads[to / STRIP] |= 1 << (to % STRIP);
         }
     }

@@ -9,7 +9,7 @@ use bevy::math::{Vec3, Vec4};
 const WAVELENGTHS: Vec4 = Vec4::new(11.3, 15.1, 12.7, 17.9);
 
 /// The steepest tilt of one corrugation, as a share of the surface's own slope.
-const TILT: f32 = 0.3;
+const TILT: f32 = 0.45;
 
 /// The level ways in which they lie: 20°, 65°, 110° and 155°.
 const COSINES: Vec4 = Vec4::new(0.94, 0.423, -0.342, -0.906);

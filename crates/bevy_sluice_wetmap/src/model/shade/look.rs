@@ -48,7 +48,7 @@ impl Shade {
 
     pub(super) fn serum(halo: f32) -> Self {
         if halo > 0.0 {
-            Self::new(linear(SERUM) * 0.6, 0.6, 0.8, 0.7 * halo)
+            Self::new(linear(SERUM) * 0.4, 0.4, 0.8, halo)
         } else {
             Self::BARE
         }
@@ -123,10 +123,11 @@ impl Look {
             }
         };
         let darkening = kind.darkening * (1.0 - ops::exp(-settings.clamped().absorbency / POROUS));
-        let dry_roughness = appearance(STAGES).roughness;
         let row = |stage: usize| {
             let now = appearance(stage);
             let colour = linear(now.srgb.into());
+            // The body of a stain keeps its gloss longer than its fringe does.
+            let body_roughness = appearance(stage * stage / STAGES).roughness;
             let left = if kind.evaporates {
                 1.0 - ease(0.5, 1.0, stage as f32 / STAGES as f32)
             } else {
@@ -147,7 +148,7 @@ impl Look {
                     * (1.0 - 0.5 * rim);
                 let roughness = now
                     .roughness
-                    .lerp(dry_roughness, rim)
+                    .lerp(body_roughness, ease(20.0, 60.0, amount))
                     .lerp(1.0, now.craquelure * ease(30.0, 70.0, amount));
                 Shade::new(
                     light,
