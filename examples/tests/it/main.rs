@@ -11,6 +11,7 @@ mod programs;
 mod reflections;
 mod scenes;
 mod stage;
+mod stain_scenes;
 mod stains;
 mod swimmers;
 mod trace_circuit;

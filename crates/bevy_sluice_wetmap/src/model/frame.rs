@@ -3,7 +3,7 @@
 use bevy::math::{IVec2, UVec2};
 
 /// Texels in a strip: the unit that is simulated and shaded, as one SIMD vector.
-pub(super) const STRIP: usize = 16;
+pub(super) const STRIP: usize = 32;
 
 /// Rows of texels, with a blank strip between two rows and blank rows at either end. So every texel's four
 /// neighbours can be read without a test.

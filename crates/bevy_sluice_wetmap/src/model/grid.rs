@@ -2,6 +2,7 @@
 
 use super::{
     frame::{Frame, STRIP},
+    lanes::Lanes,
     ledger::Ledger,
     strips::StripSet,
     texel::Texel,
@@ -20,7 +21,7 @@ pub(crate) struct Grid {
     pub(super) dry: Vec<u16>,
     pub(super) dry_liquid: Vec<u8>,
     /// By strip, a bit for each texel that is drawn as the head of a run.
-    pub(super) heads: Vec<u16>,
+    pub(super) heads: Vec<Lanes>,
     /// What the numbers in the liquid planes stand for.
     pub(super) palette: Vec<Liquid>,
     pub(super) ledger: Ledger,
@@ -69,8 +70,8 @@ impl Grid {
         if self.is_untouched() {
             let texels = frame.plane_len();
             [self.wet, self.liquid, self.dry_liquid] = [(); 3].map(|()| vec![0; texels]);
-            [self.age, self.dry, self.heads] =
-                [texels, texels, frame.strip_count()].map(|count| vec![0; count]);
+            [self.age, self.dry] = [(); 2].map(|()| vec![0; texels]);
+            self.heads = vec![0; frame.strip_count()];
             for set in [
                 &mut self.wet_strips,
                 &mut self.dry_strips,
@@ -151,6 +152,20 @@ impl Grid {
             self.unshaded.insert(index);
         }
         was_head
+    }
+
+    /// Removes the heads from a few texels of a row.
+    pub(super) fn take_heads(&mut self, first: usize, count: usize) {
+        let lanes = ((1_u64 << count) - 1) << (first % STRIP);
+        for (strip, lanes) in [
+            (first, lanes as Lanes),
+            (first + STRIP, (lanes >> STRIP) as Lanes),
+        ] {
+            if self.heads[strip / STRIP] & lanes != 0 {
+                self.heads[strip / STRIP] &= !lanes;
+                self.unshaded.insert(strip);
+            }
+        }
     }
 
     pub fn clear(&mut self) {

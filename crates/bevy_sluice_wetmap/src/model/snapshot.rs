@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_sluice_core::Digest;
 use serde::{Deserialize, Serialize};
 
-use super::{Grid, Ledger, Sheet, Stretch, frame::STRIP};
+use super::{Grid, Ledger, Sheet, Stretch, frame::STRIP, lanes::Lanes};
 use crate::Liquid;
 
 /// The bytes of one texel: wet amount, liquid, age (2), dry amount (2), dry liquid, and whether it is a head.
@@ -184,7 +184,7 @@ impl Snapshot {
                 layout.triangle_at(index)?;
                 grid.join(index, texel.wet, texel.liquid, texel.age);
                 (grid.dry[index], grid.dry_liquid[index]) = (texel.dry, texel.dry_liquid);
-                grid.heads[strip / STRIP] |= u16::from(texel.is_head) << lane;
+                grid.heads[strip / STRIP] |= Lanes::from(texel.is_head) << lane;
                 if texel.dry > 0 {
                     grid.dry_strips.insert(index);
                 }

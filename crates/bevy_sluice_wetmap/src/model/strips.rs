@@ -31,13 +31,19 @@ impl StripSet {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, texel: usize) {
+        self.insert_if(true, texel);
+    }
+
+    /// It has no branch that is hard to predict.
+    #[inline(always)]
+    pub fn insert_if(&mut self, is_wanted: bool, texel: usize) {
         let (word, bit) = (texel / STRIP / 64, texel / STRIP % 64);
         if self.words[word] == 0 {
-            self.summary[word / 64] |= 1 << (word % 64);
+            self.summary[word / 64] |= u64::from(is_wanted) << (word % 64);
         }
-        self.words[word] |= 1 << bit;
+        self.words[word] |= u64::from(is_wanted) << bit;
     }
 
     #[inline]
@@ -62,14 +68,24 @@ impl StripSet {
         }
     }
 
-    /// Prefer `for_each` on it in a hot loop, which compiles to plain nested loops.
-    #[inline]
+    #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = usize> {
-        self.filled_words()
-            .flat_map(|word| ones(self.words[word]).map(move |bit| (word * 64 + bit) * STRIP))
+        let (mut words, mut first, mut left) = (self.filled_words(), 0, 0_u64);
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                if left == 0 {
+                    let word = words.next()?;
+                    (first, left) = (word * 64, self.words[word]);
+                }
+                let strip = (first + left.trailing_zeros() as usize) * STRIP;
+                left &= left - 1;
+                Some(strip)
+            },
+        )
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn retain(&mut self, mut keep: impl FnMut(usize) -> bool) {
         for (group, summary) in self.summary.iter_mut().enumerate() {
             for word in ones(*summary).map(|bit| group * 64 + bit) {
@@ -83,12 +99,15 @@ impl StripSet {
         }
     }
 
-    #[inline]
-    pub fn drain(&mut self, mut visit: impl FnMut(usize)) {
-        self.retain(|strip| {
-            visit(strip);
-            false
-        });
+    pub fn drain(&mut self, visit: impl FnMut(usize)) {
+        self.iter().for_each(visit);
+        self.clear();
+    }
+
+    pub fn clear(&mut self) {
+        for (group, summary) in self.summary.iter_mut().enumerate() {
+            ones(std::mem::take(summary)).for_each(|bit| self.words[group * 64 + bit] = 0);
+        }
     }
 
     fn filled_words(&self) -> impl Iterator<Item = usize> {
@@ -99,7 +118,7 @@ impl StripSet {
     }
 }
 
-/// Pairs of texels, found by the strip of the first.
+/// Pairs of a texel and a number, found by the strip of the texel.
 #[derive(Default)]
 pub(super) struct PairsByStrip {
     /// Empty if there are no pairs.

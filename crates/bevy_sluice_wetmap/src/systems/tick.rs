@@ -10,8 +10,8 @@ use bevy_sluice_core::WarnOnce;
 use super::{Binding, Poses, liquids::Liquids};
 use crate::{WetCanvas, WetGravity, WetSettings};
 
-/// The wet strips, of 16 texels, from which threads save more than they cost: about a tenth of a millisecond's work.
-const STRIPS_WORTH_THREADS: usize = 4096;
+/// The wet strips, of 32 texels, from which threads save more than they cost: about a tenth of a millisecond's work.
+const STRIPS_WORTH_THREADS: usize = 1024;
 
 pub(super) fn clamp_settings(mut settings: ResMut<WetSettings>, mut has_warned: Local<bool>) {
     let clamped = settings.clamped();

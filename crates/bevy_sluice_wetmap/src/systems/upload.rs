@@ -15,8 +15,8 @@ use crate::{
 /// More looks than this at once means that a game animates its settings.
 const MAX_CACHED_LOOKS: usize = 256;
 
-/// The changed strips, of 16 texels, from which threads save more than they cost.
-const STRIPS_WORTH_THREADS: usize = 2048;
+/// The changed strips, of 32 texels, from which threads save more than they cost.
+const STRIPS_WORTH_THREADS: usize = 1024;
 
 /// All that a stain's look depends on.
 #[derive(Clone, Copy, PartialEq)]

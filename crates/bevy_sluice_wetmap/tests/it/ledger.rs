@@ -11,6 +11,19 @@ enum Step {
     Gravity(Vec3),
     Settings(WetSettings),
     Clear,
+    SaveAndLoad,
+}
+
+fn in_the_world(point: Vec3, radius: f32, shape: u32) -> Paint {
+    let inward = Dir3::new(-point).unwrap_or(Dir3::X);
+    match shape {
+        0 => Paint::sphere(point, radius),
+        1 => Paint::stroke(point, point.yzx(), radius),
+        2 => Paint::ray(Ray3d::new(inward * -3.0, inward), radius),
+        3 => Paint::spatter(inward * -3.0, inward * 9.0, radius),
+        4 => Paint::below(point, inward),
+        _ => Paint::rain(inward, 3.0, radius),
+    }
 }
 
 fn step() -> impl Strategy<Value = Step> {
@@ -19,6 +32,9 @@ fn step() -> impl Strategy<Value = Step> {
     prop_oneof![
         8 => (place(), place(), 0.0..0.4_f32, prop_oneof![Just(255), any::<u8>()])
             .prop_map(|(u, v, radius, amount)| Step::Paint(Paint::uv(vec2(u, v), radius).with_amount(amount))),
+        8 => (prop::array::uniform3(-1.0..1.0_f32), 0.0..0.8_f32, 0..6, prop::sample::select(vec![Liquid::BLOOD, Liquid::WATER, Liquid::OIL, Liquid::PAINT]))
+            .prop_map(|(point, radius, shape, liquid)| Step::Paint(in_the_world(point.into(), radius, shape).with_liquid(liquid))),
+        1 => Just(Step::SaveAndLoad),
         3 => prop::array::uniform3(-1.0..1.0_f32).prop_map(|down| Step::Gravity(down.into())),
         3 => (rate(), rate(), rate(), 0..30_u32).prop_map(|(drip_rate, spread_rate, absorbency, dry_ticks)| {
             Step::Settings(WetSettings { drip_rate, spread_rate, absorbency, dry_ticks, ..default() })
@@ -36,14 +52,20 @@ proptest! {
         let entity = app.world_mut().spawn(WetCanvas::new(size.0, size.1)).id();
         if is_round {
             let ball = app.world_mut().add_asset(Sphere::new(1.0).mesh().uv(9, 7));
-            app.world_mut().entity_mut(entity).insert(Mesh3d(ball));
+            app.world_mut().entity_mut(entity).insert((Mesh3d(ball), WetCanvas::new(40 + size.0, 40 + size.1), CatchesDrips));
         }
+        wait_for_files(&mut app);
         for (step, ticks) in steps {
             let world = app.world_mut();
             match step {
                 Step::Paint(paint) => world.get_mut::<WetCanvas>(entity).unwrap().paint(paint),
                 Step::Gravity(down) => world.insert_resource(WetGravity(down)),
                 Step::Settings(settings) => world.insert_resource(settings),
+                Step::SaveAndLoad => {
+                    let mut canvas = world.get_mut::<WetCanvas>(entity).unwrap();
+                    *canvas = WetCanvas::load(&canvas.save()).unwrap();
+                    wait_for_files(&mut app);
+                }
                 Step::Clear => world.get_mut::<WetCanvas>(entity).unwrap().clear(),
             }
             for _ in 0..ticks {

@@ -1,9 +1,18 @@
 //! Canvases, by hand and in an app.
 
+mod cost;
+mod drips;
 mod flow;
+mod gravity;
+mod layouts;
 mod ledger;
-mod meshes;
+mod liquids;
+mod paints;
 mod pictures;
+mod roots;
+mod saves;
+mod skins;
+mod stage;
 
 use bevy::prelude::*;
 use bevy_sluice_wetmap::{Paint, Texel, WetCanvas, WetSettings};
@@ -28,12 +37,4 @@ fn texels(canvas: &WetCanvas) -> impl Iterator<Item = (UVec2, Texel)> {
     (0..size.element_product())
         .map(move |index| uvec2(index % size.x, index / size.x))
         .map(|place| (place, canvas.texel(place.x, place.y)))
-}
-
-/// The middle of the wet liquid, in texels.
-fn centre_of_mass(canvas: &WetCanvas) -> Vec2 {
-    texels(canvas)
-        .map(|(place, texel)| place.as_vec2() * f32::from(texel.wet))
-        .sum::<Vec2>()
-        / canvas.ledger().wet as f32
 }

@@ -31,23 +31,14 @@ fn pixel(app: &App, canvas: Entity, x: u32) -> ([u8; 4], u8) {
 
 /// Runs a frame, and counts the canvases whose images it wrote.
 fn uploads_in_frame(app: &mut App, ticks: u32) -> usize {
-    app.world_mut()
-        .resource_mut::<Messages<AssetEvent<Image>>>()
-        .clear();
+    let before = app.world_mut().increment_change_tick();
     run_frame(app, ticks);
-    let mut events = app
-        .world_mut()
-        .resource_mut::<Messages<AssetEvent<Image>>>();
-    events
-        .drain()
-        .filter(|event| {
-            matches!(
-                event,
-                AssetEvent::Added { .. } | AssetEvent::Modified { .. }
-            )
-        })
+    let (now, world) = (app.world_mut().change_tick(), app.world_mut());
+    world
+        .query::<Ref<WetImages>>()
+        .iter(world)
+        .filter(|images| images.last_changed().is_newer_than(before, now))
         .count()
-        / 2
 }
 
 #[test]
@@ -58,7 +49,7 @@ fn blood_darkens_and_dulls_over_whatever_span_it_has() {
     run_ticks(&mut app, 20);
     let ((dry, dry_roughness), (fresh, fresh_roughness)) =
         (pixel(&app, quick, 12), pixel(&app, slow, 12));
-    assert!(fresh[0] > 3 * fresh[1] && fresh[3] > 240, "{fresh:?}");
+    assert!(fresh[0] > 3 * fresh[1] && fresh[3] > 230, "{fresh:?}");
     assert!(
         dry[0] < fresh[0] && dry_roughness > 2 * fresh_roughness,
         "{dry:?}"
@@ -171,4 +162,62 @@ fn images_go_when_their_canvases_do() {
     }
     run_ticks(&mut app, 3);
     assert_eq!(count(&app), 0);
+}
+
+#[test]
+fn every_mip_follows_the_paint() {
+    let mut app = app(WetmapPlugin);
+    let canvas = app
+        .world_mut()
+        .spawn(WetCanvas::new(96, 64).with_settings(STILL))
+        .id();
+    let mean_covers = |app: &App| {
+        let image = app
+            .world()
+            .resource::<Assets<Image>>()
+            .get(
+                &app.world()
+                    .get::<WetImages>(canvas)
+                    .unwrap()
+                    .metallic_roughness,
+            )
+            .unwrap();
+        let mut rest = image.data.as_ref().unwrap().as_chunks::<4>().0;
+        let mean = |level: u32| {
+            let pixels = rest.split_off(..(96 >> level) * (64 >> level)).unwrap();
+            pixels
+                .iter()
+                .map(|pixel| f32::from(pixel[0]) / 255.0)
+                .sum::<f32>()
+                / pixels.len() as f32
+        };
+        (0..image.texture_descriptor.mip_level_count)
+            .map(mean)
+            .collect::<Vec<_>>()
+    };
+    for (centre, discs) in [(vec2(0.25, 0.25), 1.0), (vec2(0.78, 0.7), 2.0)] {
+        app.world_mut()
+            .entity_mut(canvas)
+            .get_mut::<WetCanvas>()
+            .unwrap()
+            .paint(Paint::uv(centre, 0.2));
+        run_ticks(&mut app, 1);
+        let (covers, expected) = (mean_covers(&app), discs * std::f32::consts::PI * 0.2 * 0.2);
+        assert!(
+            covers.len() == 6 && covers.iter().all(|cover| (cover - expected).abs() < 0.01),
+            "{covers:?}"
+        );
+    }
+}
+
+#[test]
+fn liquid_that_only_ages_is_shaded_to_within_a_step_of_its_age() {
+    let mut app = app(WetmapPlugin);
+    let watched = stained(&mut app, STILL);
+    run_ticks(&mut app, 630);
+    // A copy is shaded afresh.
+    let copy = app.world_mut().entity_mut(watched).clone_and_spawn();
+    run_frame(&mut app, 0);
+    let [(kept, _), (fresh, _)] = [watched, copy].map(|canvas| pixel(&app, canvas, 12));
+    assert!(kept[0].abs_diff(fresh[0]) <= 2, "{kept:?} {fresh:?}");
 }

@@ -30,7 +30,7 @@ pub(crate) struct Layout {
     pub(in crate::model) on_surface: Vec<u8>,
     /// A texel and its neighbour across a seam.
     pub(in crate::model) seams: PairsByStrip,
-    /// A texel, and a gutter texel that shows its colour.
+    /// A texel, and the row and column, 16 bits each, of a gutter texel that shows its colour.
     pub(in crate::model) gutters: PairsByStrip,
     /// Takes the mesh's space to one whose unit is a texel.
     pub(in crate::model) texels_per_unit: Vec3,
@@ -52,11 +52,13 @@ impl Layout {
                     .into_iter()
                     .filter(|cell| cell & TAG == ACROSS);
                 seams.extend(across.map(|cell| [index as u32, cell & !TAG]));
+                let place = frame.place(index);
                 fingerprint = (fingerprint.rotate_left(23)
-                    ^ ((index as u64) << 32 | u64::from(cell)))
+                    ^ (u64::from(place.y << 16 | place.x) << 32 | u64::from(cell)))
                 .wrapping_mul(0x9e37_79b9_7f4a_7c15);
             } else {
-                gutters.push([cell & !TAG, index as u32]);
+                let place = frame.place(index);
+                gutters.push([cell & !TAG, place.y << 16 | place.x]);
             }
         }
         let texels: f32 = atlas

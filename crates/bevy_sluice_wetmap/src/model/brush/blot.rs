@@ -52,6 +52,15 @@ impl Blot {
 
     /// `normal` is that of the face, and `point` lies on it.
     fn reaches(&self, sheets: &[Sheet], point: Vec3, normal: Vec3, texel: f32) -> bool {
+        if let [Some(spot), _] = self.struck
+            && !self.is_in_air
+            && !spot.is_from_behind
+            && normal == spot.normal
+            && (spot.point - point).dot(normal) < texel
+        {
+            // Most of a stain lies in the very plane that was struck.
+            return true;
+        }
         let is_open = |normal: Vec3, toward: Vec3, distance: f32| {
             let start = point + (normal + toward) * 0.5 * texel;
             distance < SHALLOW_TEXELS * texel

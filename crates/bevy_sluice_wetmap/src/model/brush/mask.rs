@@ -17,17 +17,30 @@ impl<'a> Mask<'a> {
     }
 
     /// From 0 to 1, filtered. Outside the unit square it is 0.
+    #[inline(always)]
     pub fn sample(&self, uv: Vec2) -> f32 {
         if !(uv.cmpge(Vec2::ZERO).all() && uv.cmple(Vec2::ONE).all()) {
             return 0.0;
         }
         let place = (uv * self.size() - 0.5).max(Vec2::ZERO);
-        let low = place.as_uvec2().min(self.size - 1);
-        let (high, share) = ((low + 1).min(self.size - 1), place - low.as_vec2());
-        let row = |y: u32| {
-            let amount = |x: u32| f32::from(self.amounts[(y * self.size.x + x) as usize]);
-            amount(low.x).lerp(amount(high.x), share.x)
-        };
-        row(low.y).lerp(row(high.y), share.y) / 255.0
+        let (low, last) = (place.as_ivec2().as_uvec2(), self.size - 1);
+        let (share, first) = (
+            place - low.as_vec2(),
+            (low.y * self.size.x + low.x) as usize,
+        );
+        let (right, down) = (
+            usize::from(low.x < last.x),
+            if low.y < last.y {
+                self.size.x as usize
+            } else {
+                0
+            },
+        );
+        let corners = Vec4::from(
+            [first, first + right, first + down, first + down + right]
+                .map(|index| f32::from(self.amounts[index])),
+        );
+        let column = corners.xy().lerp(corners.zw(), share.y);
+        column.x.lerp(column.y, share.x) / 255.0
     }
 }

@@ -254,7 +254,7 @@ impl Brush<'_> {
     fn picture(&mut self, spot: Spot, reach: f32, mask: &Mask, axes: [Vec3; 2]) {
         self.blot(Blot::on(spot, reach), |point, _| {
             let offset = point - spot.point;
-            if offset.length() <= reach {
+            if offset.length_squared() <= reach * reach {
                 mask.sample(Vec2::from(axes.map(|axis| axis.dot(offset))) + 0.5)
             } else {
                 0.0

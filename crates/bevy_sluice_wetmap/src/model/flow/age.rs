@@ -1,6 +1,6 @@
 //! Liquid grows a tick older, soaks in, washes what is under it, and at the end of its span dries.
 
-use wide::u16x8;
+use fearless_simd::u32x8;
 
 use super::rates::LiquidRates;
 use crate::model::{Grid, frame::Frame, lanes::*, shade::STAGES};
@@ -9,45 +9,55 @@ use crate::model::{Grid, frame::Frame, lanes::*, shade::STAGES};
 const COVERING_COAT: u16 = 24;
 
 pub(super) fn run(grid: &mut Grid, frame: Frame, liquids: &[LiquidRates]) {
+    dispatch!(Level::new(), simd => age(simd, grid, frame, liquids));
+}
+
+#[inline(always)]
+fn age<S: Simd>(simd: S, grid: &mut Grid, frame: Frame, liquids: &[LiquidRates]) {
     let stale = stale_texels(grid, frame, liquids);
     let mut wet_strips = std::mem::take(&mut grid.wet_strips);
     let mut soaked = 0;
-    wet_strips.retain(|strip| {
-        let (wet, ages) = (load(&grid.wet, strip), load_words(&grid.age, strip));
-        let is_wet = not_zero(wet);
-        let older = both(|half| ages[half].saturating_add(u16x8::splat(1)));
-        let (mut due, mut is_ripe, mut washes) = (ZERO, ZERO, false);
-        by_liquid(&grid.liquid, strip, is_wet, |liquid, lanes| {
-            let rates = &liquids[liquid];
-            let is_young = words_not_zero(both(|half| {
-                u16x8::splat(rates.span).saturating_sub(older[half])
-            }));
-            is_ripe |= lanes & !is_young;
-            due |= lanes & soak_due(rates, ages, is_young);
-            washes |= rates.washes > 0;
-        });
-        let left = wet.saturating_sub(due);
-        soaked += sum(wet - left);
-        let still_wet = widen(not_zero(left));
-        store(&mut grid.wet, strip, left);
-        store_words(
-            &mut grid.age,
-            strip,
-            both(|half| older[half] & !still_wet[half].cmp_eq(u16x8::ZERO)),
-        );
+    wet_strips.retain(
+        #[inline(always)]
+        |strip| {
+            let (wet, ages) = (
+                load(simd, &grid.wet, strip),
+                load_words(simd, &grid.age, strip),
+            );
+            let (is_wet, older) = (not_zero(wet), halves!(half => ages[half].saturating_add(1)));
+            let ([mut due, mut is_ripe], mut washes) = ([Strip::splat(simd, 0); 2], false);
+            for (liquid, lanes) in ByLiquid::new(&grid.liquid, liquids.len(), strip, is_wet) {
+                let rates = &liquids[liquid];
+                is_ripe |= lanes
+                    & words_not_zero(halves!(half => older[half].saturating_sub(rates.span - 1)));
+                due |= lanes & soak_due(rates, ages);
+                washes |= rates.washes > 0;
+            }
+            let left = wet.saturating_sub(due);
+            soaked += sum(wet - left);
+            let still_wet = widen(left.min(1));
+            store(&mut grid.wet, strip, left);
+            store_words(
+                &mut grid.age,
+                strip,
+                halves!(half => older[half] * still_wet[half]),
+            );
 
-        let is_ending = is_ripe | (is_wet & left.cmp_eq(ZERO));
-        if washes && grid.dry_strips.contains(strip) {
-            wash(grid, strip, liquids);
-        }
-        for lane in lanes_of(is_ending) {
-            finish(grid, strip + lane, liquids);
-        }
-        if stale.contains(&strip) {
-            grid.unshaded.insert(strip);
-        }
-        (is_wet ^ is_ending).any()
-    });
+            let is_ending = is_ripe | (is_wet & equal(left, 0));
+            if washes && grid.dry_strips.contains(strip) {
+                for lane in lanes_of(left & words_not_zero(load_words(simd, &grid.dry, strip))) {
+                    wash(grid, strip + lane, liquids);
+                }
+            }
+            for lane in lanes_of(is_ending) {
+                finish(grid, strip + lane, liquids);
+            }
+            if stale.contains(&strip) {
+                grid.unshaded.insert(strip);
+            }
+            !is_blank(is_wet ^ is_ending)
+        },
+    );
     grid.wet_strips = wet_strips;
     grid.ledger.wet -= soaked;
     grid.ledger.soaked += soaked;
@@ -68,39 +78,31 @@ fn stale_texels(grid: &Grid, frame: Frame, liquids: &[LiquidRates]) -> std::ops:
 
 /// The step in `floor(age × soak / span)` from this age to the next.
 #[inline(always)]
-fn soak_due(rates: &LiquidRates, ages: Words, is_young: Bytes) -> Bytes {
-    let [high, low] =
-        [rates.soak_fraction >> 16, rates.soak_fraction].map(|part| u16x8::splat(part as u16));
-    let top_of_product = |ages: u16x8| ages * high + ages.mul_keep_high(low);
-    let wraps = words_not_zero(both(|half| {
-        top_of_product(ages[half]).saturating_sub(top_of_product(ages[half] + 1))
-    }));
+fn soak_due<S: Simd>(rates: &LiquidRates, ages: Words<S>) -> Strip<S> {
+    let wraps = words_not_zero(
+        halves!(half => top_of_product(ages[half], rates.soak_fraction).saturating_sub(top_of_product(ages[half] + 1, rates.soak_fraction))),
+    );
     // Liquid can be older than its span, after a change of settings or a meeting with a slower liquid.
-    let is_within = if is_young.all() {
-        is_young
-    } else {
-        words_not_zero(both(|half| {
-            u16x8::splat(rates.span).saturating_sub(ages[half])
-        }))
-    };
-    (Bytes::splat(rates.soak_whole) - wraps) & is_within
+    let is_past = words_not_zero(halves!(half => ages[half].saturating_sub(rates.span - 1)));
+    ((wraps & 1) + rates.soak_whole) & !is_past
 }
 
-fn wash(grid: &mut Grid, strip: usize, liquids: &[LiquidRates]) {
-    for index in
-        lanes_of(not_zero(load(&grid.wet, strip)) & words_not_zero(load_words(&grid.dry, strip)))
-            .map(|lane| strip + lane)
-    {
-        let rates = &liquids[usize::from(grid.liquid[index])];
-        let washed = (((u32::from(grid.wet[index]) * rates.washes + rates.wash_dither) >> 16)
-            as u16)
-            .min(grid.dry[index]);
-        if washed > 0 {
-            grid.dry[index] -= washed;
-            grid.ledger.dried -= u64::from(washed);
-            grid.ledger.washed += u64::from(washed);
-            grid.unshaded.insert(index);
-        }
+/// The upper 16 bits of the product, which wraps at 32.
+#[inline(always)]
+fn top_of_product<S: Simd>(values: u16x16<S>, factor: u32) -> u16x16<S> {
+    let pairs: u32x8<S> = values.bitcast();
+    ((((pairs & 0xffff) * factor) >> 16) | (((pairs >> 16) * factor) & 0xffff_0000)).bitcast()
+}
+
+fn wash(grid: &mut Grid, index: usize, liquids: &[LiquidRates]) {
+    let rates = &liquids[usize::from(grid.liquid[index])];
+    let washed = (((u32::from(grid.wet[index]) * rates.washes + rates.wash_dither) >> 16) as u16)
+        .min(grid.dry[index]);
+    if washed > 0 {
+        grid.dry[index] -= washed;
+        grid.ledger.dried -= u64::from(washed);
+        grid.ledger.washed += u64::from(washed);
+        grid.unshaded.insert(index);
     }
 }
 

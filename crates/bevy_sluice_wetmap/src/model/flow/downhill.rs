@@ -18,6 +18,9 @@ const LEVEL: f32 = 0.02;
 /// How far a normal leans up or down, as a sine, before the face counts as a floor or a ceiling.
 const FACING: f32 = 0.2;
 
+/// A step that falls by this share of the slope goes down, however the grain curves within it.
+const CLEAR_FALL: f32 = 0.3;
+
 // The ways that a texel can have.
 pub(super) const UNKNOWN: u8 = 0;
 /// Plus a side: to the texel beside it in the picture.
@@ -63,7 +66,6 @@ impl Downhill {
 }
 
 /// One triangle as gravity sees it. Heights are in its own texels.
-#[derive(Clone, Copy)]
 struct Incline {
     triangle: u32,
     posed: Facet,
@@ -76,6 +78,9 @@ struct Incline {
     overhang: f32,
     /// The fall over a step along u and along v.
     fall: Vec2,
+    shares_of_fall: Vec2,
+    /// The way down in the picture, of length 1.
+    straight: Option<Vec2>,
     phases: [Vec4; 2],
 }
 
@@ -108,9 +113,6 @@ impl<'a> Survey<'a> {
     }
 
     fn incline(&self, triangle: u32) -> Incline {
-        if let Some(last) = self.last.filter(|last| last.triangle == triangle) {
-            return last;
-        }
         let [posed, unposed] = [
             self.placed.corner_offsets(triangle),
             self.layout.surface.corners(triangle),
@@ -121,32 +123,44 @@ impl<'a> Survey<'a> {
             self.placed.normal(triangle),
             posed.texel_area().sqrt(),
         );
+        let (inverse_metric, fall) = (
+            posed.inverse_metric(),
+            Vec2::new(posed.along_u.dot(down), posed.along_v.dot(down)) / texel,
+        );
         Incline {
             triangle,
             posed,
             unposed,
-            inverse_metric: posed.inverse_metric(),
+            inverse_metric,
             texel,
             steepness: down.cross(normal).length(),
             overhang: normal.dot(down),
-            fall: Vec2::new(posed.along_u.dot(down), posed.along_v.dot(down)) / texel,
+            fall,
+            shares_of_fall: fall.normalize_or_zero(),
+            straight: (inverse_metric * fall).try_normalize(),
             phases: [unposed.along_u, unposed.along_v].map(|step| self.grain.phases(step)),
         }
     }
 
     fn way_from(&mut self, index: usize) -> Option<(u8, u8)> {
         let (layout, down) = (self.layout, self.climate.down);
-        let here = self.incline(layout.triangle_at(index)?);
-        self.last = Some(here);
+        let triangle = layout.triangle_at(index)?;
+        if self
+            .last
+            .as_ref()
+            .is_none_or(|last| last.triangle != triangle)
+        {
+            self.last = Some(self.incline(triangle));
+        }
+        let here = self.last.as_ref()?;
         if here.steepness < LEVEL {
             return (here.overhang > 0.0).then_some((FALL, u8::MAX));
         }
         let centre = layout.centre_of(index);
         let relief = self.grain.at(here.unposed.point_at(centre));
-        let straight = (here.inverse_metric * here.fall).try_normalize()?;
-        let heading = here.inverse_metric
-            * (here.fall
-                - here.steepness * Vec2::from(here.phases.map(|phases| relief.slope(phases))));
+        let fall =
+            here.fall - here.steepness * Vec2::from(here.phases.map(|phases| relief.slope(phases)));
+        let (straight, heading) = (here.straight?, here.inverse_metric * fall);
 
         // Either step adds one to this count, so the choices along a run trace a straight line.
         let place = centre.as_ivec2();
@@ -176,34 +190,43 @@ impl<'a> Survey<'a> {
         // Only a step that goes down is taken, so liquid never circles.
         let mut is_beside_floor = false;
         for side in [first, second, second ^ 1, first ^ 1] {
-            let share_of_fall =
-                here.fall[side / 2] * (if side % 2 == 0 { 1.0 } else { -1.0 }) / here.fall.length();
+            let sign = if side % 2 == 0 { 1.0 } else { -1.0 };
+            let share_of_fall = sign * here.shares_of_fall[side / 2];
             let Some(other) = layout.neighbour(index, side) else {
                 if share_of_fall > FACING {
                     return Some((FALL, speed));
                 }
                 continue;
             };
-            let (there, other_centre) = (
-                self.incline(layout.triangle_at(other)?),
-                layout.centre_of(other),
+            let kind = if other == layout.frame().around(index)[side] {
+                STEP
+            } else {
+                CROSS
+            };
+            let groove = if is_groove && share_of_fall > 0.6 {
+                IN_GROOVE
+            } else {
+                0
+            };
+            let (way, other_triangle) = (
+                Some(((kind + side as u8) | groove, speed)),
+                layout.triangle_at(other)?,
             );
-            let fall = (there.posed.point_at(other_centre) - here.posed.point_at(centre)).dot(down)
+            if other_triangle == triangle && sign * fall[side / 2] > CLEAR_FALL * here.steepness {
+                return way;
+            }
+            let there = if other_triangle == triangle {
+                here
+            } else {
+                &self.incline(other_triangle)
+            };
+            let other_centre = layout.centre_of(other);
+            let drop = (there.posed.point_at(other_centre) - here.posed.point_at(centre)).dot(down)
                 / here.texel;
             let rise = here.steepness
                 * (self.grain.at(there.unposed.point_at(other_centre)).height - relief.height);
-            if fall > rise + 1e-3 || (fall > 1e-3 && share_of_fall > 0.7) {
-                let kind = if other == layout.frame().around(index)[side] {
-                    STEP
-                } else {
-                    CROSS
-                };
-                let groove = if is_groove && share_of_fall > 0.6 {
-                    IN_GROOVE
-                } else {
-                    0
-                };
-                return Some(((kind + side as u8) | groove, speed));
+            if drop > rise + 1e-3 || (drop > 1e-3 && share_of_fall > 0.7) {
+                return way;
             }
             is_beside_floor |= there.overhang < -FACING;
         }

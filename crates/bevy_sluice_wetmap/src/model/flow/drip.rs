@@ -5,14 +5,12 @@ use bevy::math::UVec2;
 use super::{
     Climate, Fall,
     downhill::{CROSS, FALL, IN_GROOVE, STEP, Survey, UNKNOWN},
-    mix::{Crossing, Outcome},
-    rates::LiquidRates,
+    mix::Crossing,
 };
 use crate::model::{
-    Grid, Sheet,
+    Sheet,
     frame::{Frame, STRIP},
     lanes::*,
-    strips::StripSet,
 };
 
 /// What falls from one square of this many texels on one tick is one drip.
@@ -25,7 +23,8 @@ pub(super) struct Scratch {
     /// By texel: what it has to give to a neighbour in the picture, and what that neighbour takes.
     offered: Vec<u8>,
     taken: Vec<u8>,
-    inflows: Vec<(usize, [Bytes; 4])>,
+    /// By texel: what it holds and has taken.
+    filled: Vec<u8>,
     /// Where a run's front has moved from, and to.
     advances: Vec<[usize; 2]>,
     falling: Vec<(usize, u8)>,
@@ -34,7 +33,7 @@ pub(super) struct Scratch {
 impl Scratch {
     pub fn fit(&mut self, frame: Frame) {
         if self.offered.len() < frame.plane_len() {
-            (self.offered, self.taken) = (vec![0; frame.plane_len()], vec![0; frame.plane_len()]);
+            [self.offered, self.taken, self.filled] = [(); 3].map(|()| vec![0; frame.plane_len()]);
         }
     }
 }
@@ -51,13 +50,7 @@ pub(super) fn run(
         .map(|liquid| liquid.threshold)
         .min()
         .unwrap_or(u8::MAX);
-    let grid = &sheet.grid;
-    scratch.drip.heavy.clear();
-    grid.wet_strips.iter().for_each(|strip| {
-        if !is_blank(load(&grid.wet, strip).saturating_sub(Bytes::splat(lowest))) {
-            scratch.drip.heavy.push(strip);
-        }
-    });
+    dispatch!(Level::new(), simd => find_heavy(simd, sheet, lowest, &mut scratch.drip.heavy));
     if scratch.drip.heavy.is_empty() {
         return;
     }
@@ -67,25 +60,25 @@ pub(super) fn run(
         .follow(sheet.layout.frame(), &sheet.pose, climate);
     // A front has reached a texel once that holds two thirds of a trail.
     let front = lowest - lowest / 3;
-    offer(sheet, climate, scratch);
-    accept(sheet, scratch, front);
+    dispatch!(Level::new(), simd => offer(simd, sheet, climate, scratch));
     fall(sheet, &mut scratch.drip.falling, falls);
+    dispatch!(Level::new(), simd => accept(simd, sheet, scratch));
+    dispatch!(Level::new(), simd => carry(simd, sheet, scratch, front));
     settle(sheet, scratch, front);
 }
 
-/// The amounts that move on this tick, if their texels' speeds allow.
 #[inline(always)]
-fn excess_and_hurdles(grid: &Grid, liquids: &[LiquidRates], strip: usize) -> (Bytes, Bytes) {
-    let wet = load(&grid.wet, strip);
-    let (mut thresholds, mut hurdles) = (ZERO, ZERO);
-    by_liquid(&grid.liquid, strip, not_zero(wet), |liquid, lanes| {
-        thresholds |= lanes & Bytes::splat(liquids[liquid].threshold);
-        hurdles |= lanes & Bytes::splat(liquids[liquid].hurdle);
-    });
-    (wet.saturating_sub(thresholds), hurdles)
+fn find_heavy<S: Simd>(simd: S, sheet: &Sheet, threshold: u8, heavy: &mut Vec<usize>) {
+    heavy.clear();
+    for strip in sheet.grid.wet_strips.iter() {
+        if !is_blank(load(simd, &sheet.grid.wet, strip).saturating_sub(threshold)) {
+            heavy.push(strip);
+        }
+    }
 }
 
-fn offer(sheet: &mut Sheet, climate: &Climate, scratch: &mut super::Scratch) {
+#[inline(always)]
+fn offer<S: Simd>(simd: S, sheet: &mut Sheet, climate: &Climate, scratch: &mut super::Scratch) {
     let Sheet {
         layout,
         pose,
@@ -93,27 +86,29 @@ fn offer(sheet: &mut Sheet, climate: &Climate, scratch: &mut super::Scratch) {
         downhill,
         ..
     } = sheet;
-    let (frame, own) = (layout.frame(), &mut scratch.drip);
     let mut survey = Survey::new(layout, pose, climate);
-    for &strip in &own.heavy {
-        let (excess, hurdles) = excess_and_hurdles(grid, &scratch.liquids, strip);
-        for lane in
-            lanes_of(not_zero(excess) & load(&downhill.ways, strip).cmp_eq(Bytes::splat(UNKNOWN)))
+    for number in 0..scratch.drip.heavy.len() {
+        let strip = scratch.drip.heavy[number];
+        let wet = load(simd, &grid.wet, strip);
+        let [mut thresholds, mut hurdles] = [Strip::splat(simd, 0); 2];
+        for (liquid, lanes) in
+            ByLiquid::new(&grid.liquid, scratch.liquids.len(), strip, not_zero(wet))
         {
+            thresholds |= lanes & scratch.liquids[liquid].threshold;
+            hurdles |= lanes & scratch.liquids[liquid].hurdle;
+        }
+        let excess = wet.saturating_sub(thresholds);
+        for lane in lanes_of(excess & equal(load(simd, &downhill.ways, strip), UNKNOWN)) {
             downhill.learn(strip + lane, survey.as_mut());
         }
-        let moving = not_zero(excess) & greater(load(&downhill.speeds, strip), hurdles);
-        if moving.none() {
+        let moving = excess & greater(load(simd, &downhill.speeds, strip), hurdles);
+        if is_blank(moving) {
             continue;
         }
-        let ways = load(&downhill.ways, strip) & Bytes::splat(!IN_GROOVE);
-        let leaving = moving & greater(ways, Bytes::splat(CROSS - 1));
+        let ways = load(simd, &downhill.ways, strip) & !IN_GROOVE;
+        let leaving = moving & greater(ways, CROSS - 1);
         for lane in lanes_of(leaving) {
-            let (from, way, amount) = (
-                strip + lane,
-                ways.as_array_ref()[lane],
-                excess.as_array_ref()[lane],
-            );
+            let (from, way, amount) = (strip + lane, ways[lane], leaving[lane]);
             match (way != FALL)
                 .then(|| layout.neighbour(from, (way - CROSS).into()))
                 .flatten()
@@ -123,61 +118,81 @@ fn offer(sheet: &mut Sheet, climate: &Climate, scratch: &mut super::Scratch) {
                     to,
                     amount: amount.min(u8::MAX - grid.wet[to]),
                 }),
-                None => own.falling.push((from, amount)),
+                None => scratch.drip.falling.push((from, amount)),
             }
         }
-        store(&mut own.offered, strip, excess & (moving ^ leaving));
-        let toward = |side: u8| bits(moving & ways.cmp_eq(Bytes::splat(STEP + side)));
-        touch(&mut scratch.touched, frame, strip, [0, 1, 2, 3].map(toward));
+        store(&mut scratch.drip.offered, strip, moving ^ leaving);
+        let mut senders = [0; 4];
+        for (senders, side) in senders.iter_mut().zip(0..) {
+            *senders = bits(moving & equal(ways, STEP + side));
+        }
+        scratch.touch(layout.frame(), strip, senders);
     }
 }
 
-/// Marks a strip, and those into which its lanes send liquid on each side.
+/// A mask of the texels on one side of a strip whose way leads into it.
 #[inline(always)]
-pub(super) fn touch(touched: &mut StripSet, frame: Frame, strip: usize, senders: [u16; 4]) {
-    // The strip itself stands in for one that gets nothing, which is quicker than a branch.
-    let or_own = |is_sent: bool, other: usize| if is_sent { other } else { strip };
-    touched.insert(strip);
-    touched.insert(or_own(senders[0] >> (STRIP - 1) != 0, strip + STRIP));
-    touched.insert(or_own(senders[1] & 1 != 0, strip - STRIP));
-    touched.insert(or_own(senders[2] != 0, strip + frame.stride));
-    touched.insert(or_own(senders[3] != 0, strip - frame.stride));
+fn coming_from<S: Simd>(simd: S, sheet: &Sheet, source: usize, side: usize) -> Strip<S> {
+    equal(
+        load(simd, &sheet.downhill.ways, source) & !IN_GROOVE,
+        STEP + (side as u8 ^ 1),
+    )
 }
 
 /// Where several runs want the same room, the sides take it in their order.
-fn accept(sheet: &Sheet, scratch: &mut super::Scratch, front: u8) {
+#[inline(always)]
+fn accept<S: Simd>(simd: S, sheet: &Sheet, scratch: &mut super::Scratch) {
     let (frame, own) = (sheet.layout.frame(), &mut scratch.drip);
-    scratch.touched.drain(|strip| {
-        let wet = load(&sheet.grid.wet, strip);
-        let (mut filled, mut inflows) = (wet, [ZERO; 4]);
-        for (side, source) in frame.around(strip).into_iter().enumerate() {
-            let is_coming = (load(&sheet.downhill.ways, source) & Bytes::splat(!IN_GROOVE))
-                .cmp_eq(Bytes::splat(STEP + (side as u8 ^ 1)));
-            let inflow = (load(&own.offered, source) & is_coming).min(!filled);
-            if !is_blank(inflow) {
-                let taken = load(&own.taken, source) | inflow;
-                store(&mut own.taken, source, taken);
-                (inflows[side], filled) = (inflow, filled + inflow);
-            }
+    // One side at a time, since a write that overlaps the next read would stall it.
+    for side in 0..4 {
+        for strip in scratch.touched.iter() {
+            let source = frame.around(strip)[side];
+            let filled = load(
+                simd,
+                if side == 0 {
+                    &sheet.grid.wet
+                } else {
+                    &own.filled
+                },
+                strip,
+            );
+            let inflow = (load(simd, &own.offered, source)
+                & coming_from(simd, sheet, source, side))
+            .min(!filled);
+            let taken = load(simd, &own.taken, source) | inflow;
+            store(&mut own.taken, source, taken);
+            store(&mut own.filled, strip, filled + inflow);
+        }
+    }
+}
+
+#[inline(always)]
+fn carry<S: Simd>(simd: S, sheet: &mut Sheet, scratch: &mut super::Scratch, front: u8) {
+    let (frame, own) = (sheet.layout.frame(), &mut scratch.drip);
+    for strip in scratch.touched.iter() {
+        let (wet, sources) = (load(simd, &sheet.grid.wet, strip), frame.around(strip));
+        let mut inflows = [wet; 4];
+        for side in 0..4 {
+            inflows[side] = load(simd, &own.taken, sources[side])
+                & coming_from(simd, sheet, sources[side], side);
         }
         for lane in
-            lanes_of(greater(Bytes::splat(front), wet) & !greater(Bytes::splat(front), filled))
+            lanes_of(!greater(wet, front - 1) & greater(load(simd, &own.filled, strip), front - 1))
         {
-            let side = (0..4)
-                .max_by_key(|&side| inflows[side].as_array_ref()[lane])
-                .unwrap_or(0);
-            own.advances
-                .push([frame.around(strip + lane)[side], strip + lane]);
+            let side = (0..4).max_by_key(|&side| inflows[side][lane]).unwrap_or(0);
+            own.advances.push([sources[side] + lane, strip + lane]);
         }
-        own.inflows.push((strip, inflows));
-    });
-    for (strip, inflows) in own.inflows.drain(..) {
-        let kept = load(&sheet.grid.wet, strip) - load(&own.taken, strip);
-        scratch
-            .outcomes
-            .push(Outcome::of(&sheet.grid, frame, strip, kept, inflows));
-        store(&mut own.taken, strip, ZERO);
-        store(&mut own.offered, strip, ZERO);
+        scratch.outcomes.add(
+            &mut sheet.grid,
+            frame,
+            strip,
+            wet - load(simd, &own.taken, strip),
+            inflows,
+        );
+    }
+    for &strip in &own.heavy {
+        store(&mut own.taken, strip, Strip::splat(simd, 0));
+        store(&mut own.offered, strip, Strip::splat(simd, 0));
     }
 }
 
@@ -211,12 +226,8 @@ fn fall(sheet: &Sheet, falling: &mut [(usize, u8)], falls: &mut Vec<Fall>) {
 }
 
 fn settle(sheet: &mut Sheet, scratch: &mut super::Scratch, front: u8) {
+    scratch.finish_pass(&mut sheet.grid);
     let (grid, own) = (&mut sheet.grid, &mut scratch.drip);
-    scratch
-        .outcomes
-        .iter()
-        .for_each(|outcome| outcome.commit(grid));
-    scratch.outcomes.clear();
     for (index, amount) in own.falling.drain(..) {
         grid.take(index, amount);
         grid.ledger.wet -= u64::from(amount);
@@ -234,7 +245,7 @@ fn settle(sheet: &mut Sheet, scratch: &mut super::Scratch, front: u8) {
     for [from, to] in own.advances.drain(..) {
         if grid.take_head(from) || sheet.downhill.ways[from] & IN_GROOVE != 0 {
             for row in (0..5).map(|row| to + row * stride - 2 * stride) {
-                (row.saturating_sub(2)..=row + 2).for_each(|index| _ = grid.take_head(index));
+                grid.take_heads(row.saturating_sub(2), 5);
             }
             grid.heads[to / STRIP] |= 1 << (to % STRIP);
         }

@@ -18,7 +18,7 @@ const SINES: Vec4 = Vec4::new(0.342, 0.906, 0.94, 0.423);
 /// A slight lean makes grooves wander and merge.
 const LEANS: Vec4 = Vec4::new(0.04, -0.09, 0.07, -0.05);
 
-const OFFSETS: Vec4 = Vec4::new(0.13, 0.71, 0.37, 0.89);
+const OFFSETS: Vec4 = Vec4::new(0.63, 0.21, 0.87, 0.39);
 
 pub(super) struct Grain {
     /// The change of the four phases along the mesh's x, y and z.
@@ -56,8 +56,12 @@ impl Grain {
         self.waves[0] * step.x + self.waves[1] * step.y + self.waves[2] * step.z
     }
 
+    #[inline]
     pub fn at(&self, point: Vec3) -> Relief {
-        let swing = (self.phases(point) + OFFSETS).fract_gl() * 2.0 - 1.0;
+        // Adding this and taking it away rounds to a whole number, without a call to `round`.
+        const ROUNDING: f32 = 1.5 * (1 << 23) as f32;
+        let phases = self.phases(point) + OFFSETS;
+        let swing = 2.0 * (phases - ((phases + ROUNDING) - ROUNDING));
         let rise = swing.abs();
         Relief {
             height: (rise * rise * (3.0 - 2.0 * rise)).dot(self.depths),

@@ -1,16 +1,26 @@
 //! What becomes of a strip that liquid leaves and enters.
 
-use bytemuck::cast;
-use wide::{i16x8, i32x8, u16x8};
+use std::collections::VecDeque;
 
-use crate::model::{Grid, frame::Frame, lanes::*};
+use fearless_simd::{f32x8, i32x8, u32x8};
 
-pub(super) struct Outcome {
+use crate::model::{
+    Grid,
+    frame::{Frame, STRIP},
+    lanes::*,
+};
+
+struct Outcome {
     strip: usize,
-    wet: Bytes,
-    liquid: Bytes,
-    age: Words,
+    wet: [u8; STRIP],
+    liquid: [u8; STRIP],
+    age: [u16; STRIP],
 }
+
+/// Strips as they will be. Each is held back until the pass has gone beyond all that read it, so that a pass
+/// sees only the state before it.
+#[derive(Default)]
+pub(super) struct Outcomes(VecDeque<Outcome>);
 
 /// Liquid on its way over a seam, where SIMD cannot follow.
 #[derive(Clone, Copy)]
@@ -20,59 +30,93 @@ pub(super) struct Crossing {
     pub amount: u8,
 }
 
-impl Outcome {
-    /// `kept` stays, and `inflows` come from the four sides. The sum fits a byte.
+impl Outcomes {
+    /// `kept` stays, and `inflows` come from the four sides. The sum fits a byte. Strips come in rising order.
     ///
     /// The age is the weighted mean, rounded, and the largest amount names the liquid.
     #[inline(always)]
-    pub fn of(grid: &Grid, frame: Frame, strip: usize, kept: Bytes, inflows: [Bytes; 4]) -> Self {
-        let mut outcome = Self {
-            strip,
-            wet: kept,
-            liquid: load(&grid.liquid, strip),
-            age: load_words(&grid.age, strip),
-        };
-        if is_blank(inflows[0] | inflows[1] | inflows[2] | inflows[3]) {
-            return outcome;
-        }
-        let weigh = |amounts: Bytes, ages: Words| {
-            let [low, high] = widen(amounts);
-            [
-                cast::<_, i32x8>(low.mul_widen(ages[0])),
-                cast(high.mul_widen(ages[1])),
-            ]
-        };
-        let (mut largest, mut age_mass) = (kept, weigh(kept, outcome.age));
-        for (inflow, source) in inflows.into_iter().zip(frame.around(strip)) {
-            if !is_blank(inflow) {
-                let more = weigh(inflow, load_words(&grid.age, source));
-                age_mass = [age_mass[0] + more[0], age_mass[1] + more[1]];
-                outcome.wet += inflow;
-                outcome.liquid =
-                    greater(inflow, largest).blend(load(&grid.liquid, source), outcome.liquid);
-                largest = largest.max(inflow);
+    pub fn add<S: Simd>(
+        &mut self,
+        grid: &mut Grid,
+        frame: Frame,
+        strip: usize,
+        kept: Strip<S>,
+        inflows: [Strip<S>; 4],
+    ) {
+        let (simd, sources) = (kept.simd, frame.around(strip));
+        let (mut wet, mut liquid) = (kept, load(simd, &grid.liquid, strip));
+        if grid.palette.len() > 1 {
+            let mut largest = kept;
+            for side in 0..4 {
+                liquid = inflows[side]
+                    .simd_gt(largest)
+                    .select(load(simd, &grid.liquid, sources[side]), liquid);
+                largest = largest.max(inflows[side]);
             }
         }
-        let amounts = widen(outcome.wet.max(Bytes::splat(1)));
-        outcome.age = both(|half| {
-            // Every term is below 2²⁴, where an f32 is exact, and no quotient rounds up to the next whole number.
-            let amount = i32x8::from_u16x8(amounts[half]);
-            let mean = ((age_mass[half] + (amount >> 1_i32)).round_float() / amount.round_float())
-                .fast_trunc_int();
-            cast::<_, u16x8>(i16x8::from_i32x8_saturate(mean - i32x8::splat(0x8000)))
-                ^ u16x8::splat(0x8000)
+        let mut masses = weigh(kept, load_words(simd, &grid.age, strip));
+        for side in 0..4 {
+            let [low, high] = weigh(inflows[side], load_words(simd, &grid.age, sources[side]));
+            masses = [
+                halves!(half => masses[0][half] + low[half]),
+                halves!(half => masses[1][half] + high[half]),
+            ];
+            wet += inflows[side];
+        }
+        let (amounts, mut age) = (widen(wet.max(1)), [0; STRIP]);
+        store_words(
+            &mut age,
+            0,
+            halves!(half => mean(masses[0][half], masses[1][half], amounts[half])),
+        );
+        self.0.push_back(Outcome {
+            strip,
+            wet: wet.to_array(),
+            liquid: liquid.to_array(),
+            age,
         });
-        outcome
+        self.commit_before(grid, (strip + 1).saturating_sub(frame.stride));
     }
 
     #[inline(always)]
-    pub fn commit(&self, grid: &mut Grid) {
-        store(&mut grid.wet, self.strip, self.wet);
-        store(&mut grid.liquid, self.strip, self.liquid);
-        store_words(&mut grid.age, self.strip, self.age);
-        grid.wet_strips.insert(self.strip);
-        grid.unshaded.insert(self.strip);
+    pub fn commit_before(&mut self, grid: &mut Grid, end: usize) {
+        while let Some(outcome) = self.0.front().filter(|outcome| outcome.strip < end) {
+            let texels = outcome.strip..outcome.strip + STRIP;
+            grid.wet[texels.clone()].copy_from_slice(&outcome.wet);
+            grid.liquid[texels.clone()].copy_from_slice(&outcome.liquid);
+            grid.age[texels].copy_from_slice(&outcome.age);
+            self.0.pop_front();
+        }
     }
+}
+
+/// Amount times the age's low byte, and times its high one. Their sums over a texel's liquid fit 16 bits.
+#[inline(always)]
+fn weigh<S: Simd>(amounts: Strip<S>, ages: Words<S>) -> [Words<S>; 2] {
+    let amounts = widen(amounts);
+    [
+        halves!(half => amounts[half] * (ages[half] & 0xff)),
+        halves!(half => amounts[half] * (ages[half] >> 8)),
+    ]
+}
+
+/// Every term is below 2²⁴, where an f32 is exact, and no quotient rounds up to the next whole number.
+#[inline(always)]
+fn mean<S: Simd>(low: u16x16<S>, high: u16x16<S>, amount: u16x16<S>) -> u16x16<S> {
+    let pairs: [u32x8<S>; 3] = [
+        (low + (amount >> 1)).bitcast(),
+        high.bitcast(),
+        amount.bitcast(),
+    ];
+    let parts = [
+        [pairs[0] & 0xffff, pairs[1] & 0xffff, pairs[2] & 0xffff],
+        [pairs[0] >> 16, pairs[1] >> 16, pairs[2] >> 16],
+    ];
+    let [even, odd]: [i32x8<S>; 2] = halves!(half => {
+        let [low, high, amount] = parts[half];
+        ((low + (high << 8)).cast_signed().to_float::<f32x8<S>>() / amount.cast_signed().to_float::<f32x8<S>>()).to_int()
+    });
+    (even | (odd << 16)).bitcast()
 }
 
 impl Crossing {

@@ -15,7 +15,12 @@ use bevy::math::Vec3;
 pub(super) use downhill::Downhill;
 pub(crate) use rates::Rates;
 
-use super::{Sheet, frame::Frame, strips::StripSet};
+use super::{
+    Grid, Sheet,
+    frame::{Frame, STRIP},
+    lanes::Lanes,
+    strips::StripSet,
+};
 use crate::{Liquid, liquids::Catalogue};
 use rates::LiquidRates;
 
@@ -47,8 +52,7 @@ struct Scratch {
     liquids: Vec<LiquidRates>,
     /// The strips that a pass changes.
     touched: StripSet,
-    /// Each touched strip as it will be, kept apart so that a pass reads only the state before it.
-    outcomes: Vec<mix::Outcome>,
+    outcomes: mix::Outcomes,
     crossings: Vec<mix::Crossing>,
     drip: drip::Scratch,
 }
@@ -61,6 +65,26 @@ impl Scratch {
     fn fit(&mut self, frame: Frame) {
         self.touched.fit(frame.strip_count());
         self.drip.fit(frame);
+    }
+
+    /// Marks a strip, and those into which its lanes send liquid on each side.
+    #[inline(always)]
+    fn touch(&mut self, frame: Frame, strip: usize, senders: [Lanes; 4]) {
+        self.touched.insert(strip);
+        self.touched
+            .insert_if(senders[0] >> (STRIP - 1) != 0, strip + STRIP);
+        self.touched.insert_if(senders[1] & 1 != 0, strip - STRIP);
+        self.touched
+            .insert_if(senders[2] != 0, strip + frame.stride);
+        self.touched
+            .insert_if(senders[3] != 0, strip - frame.stride);
+    }
+
+    fn finish_pass(&mut self, grid: &mut Grid) {
+        self.outcomes.commit_before(grid, usize::MAX);
+        grid.wet_strips.insert_all(&self.touched);
+        grid.unshaded.insert_all(&self.touched);
+        self.touched.clear();
     }
 }
 

@@ -3,10 +3,13 @@
 use bevy::{math::ops, prelude::*};
 use bloodstain::dry::{Appearance, DRY_REF_AREA_M2, DRY_REF_TICKS, appearance_with_fresh};
 
+use bytemuck::{Pod, Zeroable, cast};
+use fearless_simd::{prelude::*, u8x16, u16x8};
+
 use crate::{WetSettings, liquids::LiquidKind};
 
 /// Steps of the drying timeline. Colour moves by about one level in each.
-pub(crate) const STAGES: usize = 64;
+pub(crate) const STAGES: usize = 63;
 
 /// The amount at which a film covers two thirds of its texel.
 const COVERING_AMOUNT: f32 = 30.0;
@@ -18,8 +21,8 @@ const POROUS: f32 = 0.1;
 const SERUM: Vec3 = Vec3::new(0.80, 0.68, 0.42);
 
 /// A texel's two pixels, as [`WetImages`](crate::WetImages) describes them.
-#[derive(Clone, Copy)]
-#[repr(C, align(8))]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct Shade {
     pub albedo: [u8; 4],
     pub metallic_roughness: [u8; 4],
@@ -54,40 +57,40 @@ impl Shade {
         }
     }
 
-    pub(super) fn as_head(mut self) -> Self {
-        self.metallic_roughness[3] = self.metallic_roughness[0];
-        self
-    }
-
+    /// Both pixels go through one vector, whose lanes are: colour, alpha, cover, gloss and two that are 0.
     #[inline(always)]
-    pub(super) fn over(self, under: Self) -> Self {
-        if self.metallic_roughness[0] == 0 {
-            return under;
-        }
-        let shares = |pixel: [u8; 4]| Vec4::from(pixel.map(f32::from)) / 255.0;
-        let (top, bottom, top_finish, bottom_finish) = (
-            shares(self.albedo),
-            shares(under.albedo),
-            shares(self.metallic_roughness),
-            shares(under.metallic_roughness),
+    pub(super) fn over<S: Simd>(self, simd: S, under: Self) -> Self {
+        let gloss = u16x8::simd_from(simd, [0, 0, 0, 0, 0, 255, 0, 0]);
+        let colour = u16x8::simd_from(simd, [!0, !0, !0, 0, 0, 0, 0, 0]);
+        let (top, bottom) =
+            simd.widen_u8x16(u8x16::simd_from(simd, cast::<_, [u8; 16]>([self, under])));
+        let (seen, open) = (
+            256 - u16::from(self.albedo[3]),
+            256 - u16::from(self.metallic_roughness[0]),
         );
-        let (seen, open) = (1.0 - top.w, 1.0 - top_finish.x);
-        // Squares stand in for linear light.
-        let colour = (top * top + bottom * bottom * seen)
-            .to_array()
-            .map(f32::sqrt);
-        Self {
-            albedo: [colour[0], colour[1], colour[2], top.w + bottom.w * seen].map(byte),
-            metallic_roughness: [
-                top_finish.x + bottom_finish.x * open,
-                top_finish.y - (1.0 - bottom_finish.y) * open,
-                0.0,
-                0.0,
-            ]
-            .map(byte),
-        }
+        // Colour is stored as about the root of light. So it is dimmed by a root, and adds as the sides of a
+        // right triangle do: the longer, and three eighths of the shorter.
+        let dimmed = ROOTS[usize::from(seen)];
+        let (top, bottom) = (
+            top ^ gloss,
+            ((bottom ^ gloss)
+                * u16x8::simd_from(simd, [dimmed, dimmed, dimmed, seen, open, open, 0, 0]))
+                >> 8,
+        );
+        let sum = (top + bottom - (((top.min(bottom) * 5) >> 3) & colour)).min(255) ^ gloss;
+        cast::<_, [Self; 2]>(simd.relaxed_narrow_u16x8(sum, sum).to_array())[0]
     }
 }
+
+/// The square roots of shares, both in 256ths.
+static ROOTS: [u16; 257] = {
+    let (mut roots, mut share) = ([0; 257], 0_usize);
+    while share <= 256 {
+        roots[share] = (256 * share).isqrt() as u16;
+        share += 1;
+    }
+    roots
+};
 
 fn linear(srgb: Vec3) -> Vec3 {
     srgb.map(Srgba::gamma_function)
@@ -168,11 +171,13 @@ impl Look {
         }
     }
 
+    /// `entry` has the stage in its high byte, and the amount in its low one.
     #[inline(always)]
-    pub(super) fn shade(&self, stage: u8, amount: u8) -> Shade {
-        self.shades[usize::from(stage).min(STAGES)][usize::from(amount)]
+    pub(super) fn shade(&self, entry: u16) -> Shade {
+        self.shades.as_flattened()[usize::from(entry) % (256 * (STAGES + 1))]
     }
 
+    #[inline(always)]
     pub(super) fn dry_shade(&self, amount: u16) -> Shade {
         self.shades[STAGES][usize::from(amount.min(255))]
     }

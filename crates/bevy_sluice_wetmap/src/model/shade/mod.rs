@@ -2,37 +2,61 @@
 
 mod look;
 mod mips;
+mod pixels;
 
 use std::sync::Arc;
+
+use bevy::math::UVec2;
 
 pub(crate) use look::Look;
 pub(super) use look::STAGES;
 pub(super) use mips::MIP_ALIGNMENT;
-pub(crate) use mips::{Pixels, mip_levels};
+pub(crate) use mips::mip_levels;
+pub(crate) use pixels::Pixels;
 
-use super::{Grid, Layout, frame::STRIP, lanes::*, strips::ones};
+use super::{
+    Grid, Layout,
+    frame::STRIP,
+    lanes::*,
+    strips::{StripSet, ones},
+};
 use look::Shade;
+use pixels::Row;
 
 /// A liquid's look, and the span over which it goes through it.
 pub(crate) struct Drying {
     look: Arc<Look>,
     span: u16,
-    /// In 65536ths.
-    stages_per_tick: u32,
+    /// Brings an age to nine bits, and then the span to the last stage in the top six of sixteen.
+    shift: u32,
+    scale: u16,
 }
 
 impl Drying {
     pub fn new(look: Arc<Look>, span: u16) -> Self {
+        let shift = span.ilog2().saturating_sub(8);
         Self {
             look,
             span,
-            stages_per_tick: ((STAGES as u32) << 16) / u32::from(span),
+            shift,
+            scale: ((STAGES as u16) << 10) / (span >> shift),
         }
     }
 
+    /// Each texel's place in the look's table.
     #[inline(always)]
+    fn entries<S: Simd>(&self, ages: Words<S>, amounts: Strip<S>) -> [u16; STRIP] {
+        let (amounts, mut entries) = (widen(amounts), [0; STRIP]);
+        store_words(
+            &mut entries,
+            0,
+            halves!(half => ((((ages[half].min(self.span) >> self.shift) * self.scale) >> 2) & 0xff00) | amounts[half]),
+        );
+        entries
+    }
+
     fn stage(&self, age: u16) -> u8 {
-        ((u32::from(age.min(self.span)) * self.stages_per_tick) >> 16) as u8
+        (((age.min(self.span) >> self.shift) * self.scale) >> 10) as u8
     }
 }
 
@@ -58,60 +82,90 @@ impl Grid {
                     .for_each(|beside| unshaded.insert(beside));
             }
         }
-        unshaded.drain(|strip| {
-            let on_surface = load(&layout.on_surface, strip);
-            if on_surface.none() {
-                return;
-            }
-            let mut shades = self.shade_strip(strip, liquids);
-            if has_halos {
-                for lane in lanes_of(on_surface)
-                    .filter(|lane| self.wet[strip + lane] == 0 && self.dry[strip + lane] == 0)
-                {
-                    let halos = (0..4)
-                        .filter_map(|side| layout.neighbour(strip + lane, side))
-                        .map(|beside| self.halo_of(beside, liquids));
-                    shades[lane] = Shade::serum(halos.fold(0.0, f32::max));
-                }
-            }
-            pixels.write_strip(frame.place(strip), &shades, bits(on_surface));
-            for [source, gutter] in layout.gutters.of(strip) {
-                pixels.write(frame.place(gutter), shades[source - strip]);
-            }
-        });
+        dispatch!(Level::new(), simd => self.shade_strips(simd, &unshaded, layout, liquids, has_halos, pixels));
+        unshaded.clear();
         self.unshaded = unshaded;
         pixels.finish_mips();
     }
 
     #[inline(always)]
-    fn shade_strip(&self, strip: usize, liquids: &[Drying]) -> [Shade; STRIP] {
-        let (wet, ages): (Bytes, [u16; STRIP]) = (
-            load(&self.wet, strip),
-            bytemuck::cast(load_words(&self.age, strip)),
-        );
-        let mut shades = [Shade::BARE; STRIP];
-        let is_wet = not_zero(wet);
-        by_liquid(&self.liquid, strip, is_wet, |liquid, lanes| {
-            let liquid = &liquids[liquid];
-            let stages: [u8; STRIP] = std::array::from_fn(|lane| liquid.stage(ages[lane]));
-            let shade = |lane: usize| liquid.look.shade(stages[lane], wet.as_array_ref()[lane]);
-            if bits(lanes) == bits(is_wet) {
-                // An amount of 0 is bare in every table.
-                shades = std::array::from_fn(shade);
-            } else {
-                lanes_of(lanes).for_each(|lane| shades[lane] = shade(lane));
+    fn shade_strips<S: Simd>(
+        &self,
+        simd: S,
+        strips: &StripSet,
+        layout: &Layout,
+        liquids: &[Drying],
+        has_halos: bool,
+        pixels: &mut Pixels,
+    ) {
+        for strip in strips.iter() {
+            let on_surface = bits(load(simd, &layout.on_surface, strip));
+            if on_surface == 0 {
+                continue;
             }
-        });
+            let mut row = pixels.row(layout.frame().place(strip));
+            self.shade_strip(simd, strip, liquids, on_surface, &mut row);
+            if has_halos {
+                for lane in ones(on_surface.into())
+                    .filter(|lane| self.wet[strip + lane] == 0 && self.dry[strip + lane] == 0)
+                {
+                    let halos = (0..4)
+                        .filter_map(|side| layout.neighbour(strip + lane, side))
+                        .map(|beside| self.halo_of(beside, liquids));
+                    row.set(lane, Shade::serum(halos.fold(0.0, f32::max)));
+                }
+            }
+            let first = row.first;
+            for [source, gutter] in layout.gutters.of(strip) {
+                pixels.copy(
+                    first + source - strip,
+                    UVec2::new(gutter as u32 & 0xffff, gutter as u32 >> 16),
+                );
+            }
+        }
+    }
+
+    /// Lanes off the surface are left alone, since they may be gutters.
+    #[inline(always)]
+    fn shade_strip<S: Simd>(
+        &self,
+        simd: S,
+        strip: usize,
+        liquids: &[Drying],
+        on_surface: Lanes,
+        row: &mut Row,
+    ) {
+        let (wet, ages) = (
+            load(simd, &self.wet, strip),
+            load_words(simd, &self.age, strip),
+        );
+        // An amount of 0 is bare in every table, so the first liquid does the bare lanes too.
+        let mut left = on_surface;
+        for (liquid, lanes) in ByLiquid::new(&self.liquid, liquids.len(), strip, not_zero(wet)) {
+            let (look, entries) = (&*liquids[liquid].look, liquids[liquid].entries(ages, wet));
+            row.fill(std::mem::take(&mut left) | bits(lanes), |lane| {
+                look.shade(entries[lane])
+            });
+        }
+        row.fill(left, |_| Shade::BARE);
         if self.dry_strips.contains(strip) {
-            for lane in lanes_of(words_not_zero(load_words(&self.dry, strip))) {
-                let look = &liquids[usize::from(self.dry_liquid[strip + lane])].look;
-                shades[lane] = shades[lane].over(look.dry_shade(self.dry[strip + lane]));
+            for lane in lanes_of(words_not_zero(load_words(simd, &self.dry, strip))) {
+                let under = liquids[usize::from(self.dry_liquid[strip + lane])]
+                    .look
+                    .dry_shade(self.dry[strip + lane]);
+                row.set(
+                    lane,
+                    if self.wet[strip + lane] == 0 {
+                        under
+                    } else {
+                        row.get(lane).over(simd, under)
+                    },
+                );
             }
         }
         for lane in ones(self.heads[strip / STRIP].into()) {
-            shades[lane] = shades[lane].as_head();
+            row.mark_head(lane);
         }
-        shades
     }
 
     /// How strong a halo a texel casts on the bare texels beside it.
