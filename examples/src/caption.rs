@@ -5,7 +5,7 @@ use bevy_sluice::prelude::WaterMirror;
 
 /// Centres this entity's `Text` on a place in the world.
 #[derive(Component)]
-pub struct Caption(Vec3);
+pub struct Caption(pub Vec3);
 
 impl Caption {
     /// A line of white text.
@@ -13,10 +13,6 @@ impl Caption {
         (
             Self(place),
             Text::new(text),
-            TextFont {
-                font_size: FontSize::Px(16.0),
-                ..default()
-            },
             TextLayout::no_wrap().with_justify(Justify::Center),
             BackgroundColor(Color::BLACK.with_alpha(0.55)),
             Node {
@@ -36,15 +32,29 @@ pub(crate) fn plugin(app: &mut App) {
 
 fn follow_places(
     mut commands: Commands,
-    mut captions: Query<(Entity, &Caption, &mut Node, Has<UiTargetCamera>)>,
+    mut captions: Query<(
+        Entity,
+        &Caption,
+        &mut Node,
+        &mut TextFont,
+        Has<UiTargetCamera>,
+    )>,
     camera: Single<(Entity, &Camera, &GlobalTransform), Without<WaterMirror>>,
 ) {
     let (viewer, camera, eye) = *camera;
-    for (entity, caption, mut node, has_camera) in &mut captions {
+    for (entity, caption, mut node, mut font, has_camera) in &mut captions {
         // Bevy looks for a window's camera by itself, and a capture has no window.
         if !has_camera {
             commands.entity(entity).insert(UiTargetCamera(viewer));
         }
+        let size = FontSize::Px(
+            camera
+                .logical_viewport_size()
+                .map_or(16.0, |size| (size.y / 42.0).ceil()),
+        );
+        font.reborrow()
+            .map_unchanged(|font| &mut font.font_size)
+            .set_if_neq(size);
         let ndc = camera
             .world_to_ndc(eye, caption.0)
             .filter(|ndc| ndc.z > 0.0)

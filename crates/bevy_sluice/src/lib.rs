@@ -35,7 +35,11 @@ pub mod prelude {
     #[cfg(feature = "rapier")]
     pub use crate::SluiceRapierPlugin;
     #[cfg(feature = "materials")]
-    pub use crate::materials::{CombineMode, CombinePriority, PhysicsMaterial};
+    pub use crate::materials::{
+        BounceThreshold, CombineMode, CombinePriority, ContactModifier, Footing, Impact,
+        PhysicsMaterial, ReportsImpacts, RollingResistance, StaticFriction, Surface, SurfaceMap,
+        SurfaceQuery, SurfaceSource, SurfaceVelocity,
+    };
     #[cfg(all(feature = "water", feature = "render"))]
     pub use crate::water::WaterMirror;
     #[cfg(feature = "water")]

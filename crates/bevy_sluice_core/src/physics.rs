@@ -88,6 +88,12 @@ where
 
 /// Puts Rapier in its stage, also when the app adds Rapier itself.
 pub(crate) fn order_rapier(app: &mut App) {
+    app.add_systems(
+        FixedUpdate,
+        drop_cloned_handles
+            .before(PhysicsSet::SyncBackend)
+            .in_set(SluiceSystems::Physics),
+    );
     app.add_digest("bodies", digest_bodies).configure_sets(
         FixedUpdate,
         (
@@ -97,6 +103,39 @@ pub(crate) fn order_rapier(app: &mut App) {
         )
             .in_set(SluiceSystems::Physics),
     );
+}
+
+/// A clone of an entity has the original's handles, so Rapier would never give it a body or a collider of its own.
+fn drop_cloned_handles(
+    mut commands: Commands,
+    colliders: Query<
+        (Entity, &RapierColliderHandle, &RapierContextEntityLink),
+        Added<RapierColliderHandle>,
+    >,
+    bodies: Query<
+        (Entity, &RapierRigidBodyHandle, &RapierContextEntityLink),
+        Added<RapierRigidBodyHandle>,
+    >,
+    contexts: Query<(&RapierContextColliders, &RapierRigidBodySet)>,
+) {
+    for (entity, handle, link) in &colliders {
+        if contexts
+            .get(link.0)
+            .is_ok_and(|(colliders, _)| colliders.collider_entity(handle.0) != Some(entity))
+        {
+            commands.entity(entity).try_remove::<RapierColliderHandle>();
+        }
+    }
+    for (entity, handle, link) in &bodies {
+        if contexts
+            .get(link.0)
+            .is_ok_and(|(_, bodies)| bodies.rigid_body_entity(handle.0) != Some(entity))
+        {
+            commands
+                .entity(entity)
+                .try_remove::<RapierRigidBodyHandle>();
+        }
+    }
 }
 
 fn one_step(time: &Time<Fixed>, substeps: usize) -> TimestepMode {

@@ -1,77 +1,163 @@
-//! The contact hook, and a material as Rapier's colliders store it.
+//! The contact hook.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{
+    ecs::system::{StaticSystemParam, SystemParam, SystemParamItem},
+    prelude::*,
+};
 use bevy_rapier3d::{
     prelude::{BevyPhysicsHooks, ContactModificationContextView, PairFilterContextView},
-    rapier::prelude::{
-        CoefficientCombineRule as RapierRule, Collider as RapierCollider, SolverFlags,
+    rapier::{
+        geometry::NEW_CONTACT_BIT, pipeline::ContactModificationContext, prelude::SolverFlags,
     },
 };
 
-use crate::{CombineMode, CombinePriority, PhysicsMaterial};
+use crate::{
+    Impact,
+    model::{Side, Table},
+    systems::{Blows, Witness},
+};
 
-/// Rapier hooks that combine two surfaces by [`CombinePriority`].
+/// In m/s. Slower than this a contact counts as holding, since the solver leaves one at rest a little noise.
+const SLIP_SPEED: f32 = 0.05;
+
+/// Rapier hooks that give each contact its material, and then run the app's `Own` hooks.
 ///
-/// An app that adds Rapier itself names this as the hooks type: `RapierPhysicsPlugin::<MaterialHooks>`.
+/// An app that adds Rapier itself names this as the hooks type: `MaterialHooks`, or `MaterialHooks<MyHooks>`. Its
+/// own hooks run on the colliders that it gives `ActiveHooks`, as they do without this.
 #[derive(SystemParam)]
-pub struct MaterialHooks<'w> {
-    priority: Res<'w, CombinePriority>,
+pub struct MaterialHooks<'w, 's, Own: SystemParam + 'static = ()> {
+    table: Res<'w, Table>,
+    blows: Res<'w, Blows>,
+    own: StaticSystemParam<'w, 's, Own>,
+    _witness: Local<'s, Witness>,
 }
 
-impl BevyPhysicsHooks for MaterialHooks<'_> {
-    // The defaults of both filters would reject the pair.
-    fn filter_contact_pair(&self, _: PairFilterContextView) -> Option<SolverFlags> {
-        Some(SolverFlags::COMPUTE_IMPULSES)
+impl<Own: SystemParam + 'static> BevyPhysicsHooks for MaterialHooks<'_, '_, Own>
+where
+    for<'w, 's> SystemParamItem<'w, 's, Own>: BevyPhysicsHooks,
+{
+    fn filter_contact_pair(&self, context: PairFilterContextView) -> Option<SolverFlags> {
+        self.own.filter_contact_pair(context)
     }
 
-    fn filter_intersection_pair(&self, _: PairFilterContextView) -> bool {
-        true
+    fn filter_intersection_pair(&self, context: PairFilterContextView) -> bool {
+        self.own.filter_intersection_pair(context)
     }
 
     fn modify_solver_contacts(&self, context: ContactModificationContextView) {
-        let contact = context.raw;
-        let a = stored_material(&contact.colliders[contact.collider1]);
-        let b = stored_material(&contact.colliders[contact.collider2]);
-        let friction = self.priority.winner(a.friction_combine, b.friction_combine);
-        let restitution = self
-            .priority
-            .winner(a.restitution_combine, b.restitution_combine);
-        *contact.friction = friction.combine(a.friction, b.friction);
-        *contact.restitution = restitution.combine(a.restitution, b.restitution);
+        let contact = &mut *context.raw;
+        let colliders = contact.colliders;
+        let (Some(one), Some(other)) = (
+            self.table.side(&colliders[contact.collider1]),
+            self.table.side(&colliders[contact.collider2]),
+        ) else {
+            return self.own.modify_solver_contacts(context);
+        };
+        if !contact.solver_contacts.is_empty() {
+            modify(&self.table, [one, other], contact);
+            if one
+                .entry
+                .least_impact
+                .or(other.entry.least_impact)
+                .is_some()
+            {
+                note_blow(&self.blows, [one, other], contact);
+            }
+        }
+        if one.entry.has_own_hook || other.entry.has_own_hook {
+            self.own.modify_solver_contacts(context);
+        }
     }
 }
 
-pub(crate) fn stored_material(collider: &RapierCollider) -> PhysicsMaterial {
-    PhysicsMaterial {
-        friction: collider.friction(),
-        restitution: collider.restitution(),
-        friction_combine: from_rapier(collider.friction_combine_rule()),
-        restitution_combine: from_rapier(collider.restitution_combine_rule()),
+/// Of the first body's point against the second's.
+#[inline]
+fn relative_velocity(contact: &ContactModificationContext, point: Vec3) -> Vec3 {
+    let [one, other] = [contact.rigid_body1, contact.rigid_body2].map(|body| {
+        body.map_or(Vec3::ZERO, |body| {
+            contact.bodies[body].velocity_at_point(point)
+        })
+    });
+    one - other
+}
+
+/// Rapier has one friction for a whole manifold, so where its points lie on different surfaces it gets their mean.
+fn modify(table: &Table, sides: [Side; 2], contact: &mut ContactModificationContext) {
+    let (count, normal) = (contact.solver_contacts.len(), *contact.normal);
+    let samples = if table.varies(sides) { count } else { 1 };
+    // Sliding and static friction, restitution and threshold.
+    let (mut sum, mut belt) = (Vec4::ZERO, Vec3::ZERO);
+    for point in &contact.solver_contacts[..samples] {
+        let surfaces = [sides[0].at(point.anchor1), sides[1].at(point.anchor2)];
+        let combined = table.combine(sides, surfaces, point.anchor1);
+        sum += Vec4::new(
+            combined.friction,
+            combined.static_friction,
+            combined.restitution,
+            combined.bounce_threshold,
+        );
+        belt += sides[0].belt(surfaces[0]) - sides[1].belt(surfaces[1]);
+    }
+    let [sliding, holding, restitution, threshold] = (sum / samples as f32).to_array();
+    (*contact.friction, *contact.restitution) = (sliding, restitution);
+    if belt != Vec3::ZERO {
+        belt = belt.reject_from_normalized(normal) / samples as f32;
+        contact
+            .solver_contacts
+            .iter_mut()
+            .for_each(|point| point.tangent_velocity = belt);
+    }
+
+    let is_threshold_felt = restitution > 0.0 && threshold > 0.0;
+    if holding > sliding || is_threshold_felt {
+        let middle = contact
+            .solver_contacts
+            .iter()
+            .map(|point| point.anchor1)
+            .sum::<Vec3>()
+            / count as f32;
+        let velocity = relative_velocity(contact, middle) + belt;
+        if velocity.reject_from_normalized(normal).length_squared() < SLIP_SPEED * SLIP_SPEED {
+            *contact.friction = holding;
+        }
+        if is_threshold_felt && velocity.dot(normal) < threshold {
+            *contact.restitution = 0.0;
+        }
     }
 }
 
-pub(crate) fn store_material(collider: &mut RapierCollider, material: PhysicsMaterial) {
-    collider.set_friction(material.friction);
-    collider.set_restitution(material.restitution);
-    collider.set_friction_combine_rule(to_rapier(material.friction_combine));
-    collider.set_restitution_combine_rule(to_rapier(material.restitution_combine));
-}
-
-pub(crate) fn from_rapier(rule: RapierRule) -> CombineMode {
-    match rule {
-        RapierRule::Min => CombineMode::Min,
-        RapierRule::Max => CombineMode::Max,
-        RapierRule::Multiply => CombineMode::Multiply,
-        // Rapier's further rules cannot be set through its Bevy components.
-        _ => CombineMode::Average,
-    }
-}
-
-fn to_rapier(mode: CombineMode) -> RapierRule {
-    match mode {
-        CombineMode::Average => RapierRule::Average,
-        CombineMode::Min => RapierRule::Min,
-        CombineMode::Max => RapierRule::Max,
-        CombineMode::Multiply => RapierRule::Multiply,
-    }
+/// Only the hook sees the speed before the solver has changed it. Whether the blow lands is known after the step.
+fn note_blow(blows: &Blows, sides: [Side; 2], contact: &ContactModificationContext) {
+    let speed_at = |point: Vec3| relative_velocity(contact, point).dot(*contact.normal);
+    let new = contact
+        .solver_contacts
+        .iter()
+        .filter(|point| point.contact_id[0] & NEW_CONTACT_BIT != 0);
+    let (sum, count) = new
+        .filter(|point| speed_at(point.anchor1) > 0.0)
+        .fold((Vec3::ZERO, 0.0), |(sum, count), point| {
+            (sum + point.anchor1.midpoint(point.anchor2), count + 1.0)
+        });
+    let (point, speed) = (sum / count, speed_at(sum / count));
+    let Some(first) = (0..2).find(|&side| {
+        sides[side]
+            .entry
+            .least_impact
+            .is_some_and(|least| speed >= least)
+    }) else {
+        return;
+    };
+    let sides = [sides[first], sides[1 - first]];
+    let impact = Impact {
+        colliders: sides.map(|side| side.entity),
+        surfaces: sides.map(|side| side.at(point).surface.clone()),
+        point,
+        normal: if first == 0 {
+            -*contact.normal
+        } else {
+            *contact.normal
+        },
+        speed,
+    };
+    blows.note([contact.collider1, contact.collider2], impact);
 }

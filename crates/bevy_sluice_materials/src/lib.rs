@@ -1,50 +1,82 @@
 //! A surface's grip and bounce on Rapier, with a predictable rule for any two surfaces that meet.
 //!
-//! Put a [`PhysicsMaterial`] beside a collider. When two surfaces ask for different
-//! [`CombineMode`]s, [`CombinePriority`] decides, and the contact that Rapier solves uses that value.
+//! Put a [`Surface`] from the library, or a [`PhysicsMaterial`] of your own, on a collider or its body. When two
+//! surfaces ask for different [`CombineMode`]s, [`CombinePriority`] decides, and the contact that Rapier solves
+//! uses that value.
 //!
-//! Coefficients go straight into Rapier's colliders. Rapier's own rules then serve wherever they
-//! agree with the ranking, and [`MaterialHooks`] runs only on colliders where they may not.
+//! ```
+//! # use bevy::prelude::*;
+//! # use bevy_rapier3d::prelude::*;
+//! # use bevy_sluice_materials::*;
+//! fn spawn(mut commands: Commands) {
+//!     commands.spawn((Collider::cuboid(5.0, 0.1, 5.0), Surface::named("ice")));
+//!     commands.spawn((Collider::cuboid(3.0, 0.1, 0.5), Surface::named("rubber"), SurfaceVelocity(Vec3::X)));
+//! }
+//! ```
+//!
+//! [`SurfaceQuery`] says what lies where and what two colliders combine to, [`Footing`] what a character stands
+//! on, and an [`Impact`] what has struck what.
+//!
+//! Coefficients go straight into Rapier's colliders. Rapier's own rules then serve wherever they are enough, and
+//! [`MaterialHooks`] runs only on colliders where they are not.
 
 mod combine;
+mod footing;
 mod hooks;
+mod impact;
+mod library;
 mod material;
+mod model;
+mod modifier;
+mod properties;
+mod query;
 mod settings;
-mod sync;
+mod surface;
+mod systems;
 
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::PhysicsSet;
-use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin, SluiceSystems, request_rapier};
+use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin, request_rapier};
 
 pub use combine::{CombineMode, CombinePriority};
+pub use footing::Footing;
 pub use hooks::MaterialHooks;
+pub use impact::{Impact, ReportsImpacts};
+pub use library::{LibrarySurface, SurfaceLibrary, SurfaceSource};
 pub use material::PhysicsMaterial;
+pub use model::{Combined, Rule, SurfaceProperties};
+pub use modifier::ContactModifier;
+pub use properties::{BounceThreshold, RollingResistance, StaticFriction, SurfaceVelocity};
+pub use query::{SurfaceHit, SurfaceQuery};
+pub use surface::{Surface, SurfaceMap};
 
-/// Applies [`PhysicsMaterial`]s to Rapier's colliders. It brings Rapier if nothing else does.
+/// Applies materials and surfaces to Rapier's colliders. It brings Rapier if nothing else does.
 #[derive(Default)]
 pub struct MaterialsPlugin;
 
 impl Plugin for MaterialsPlugin {
     fn build(&self, app: &mut App) {
         app.add_plugins(SluiceCorePlugin)
-            .register_type::<PhysicsMaterial>()
-            .register_type::<CombinePriority>()
+            .register_type::<(
+                PhysicsMaterial,
+                CombinePriority,
+                Surface,
+                SurfaceMap,
+                SurfaceSource,
+                ContactModifier,
+            )>()
+            .register_type::<(
+                StaticFriction,
+                RollingResistance,
+                SurfaceVelocity,
+                BounceThreshold,
+                ReportsImpacts,
+            )>()
             .init_resource::<CombinePriority>()
-            .init_resource::<sync::Edited>()
+            .add_message::<Impact>()
+            .init_ron_asset::<SurfaceLibrary>()
+            .init_asset::<LibrarySurface>()
             .add_settings_section::<settings::MaterialSettings>()
-            .add_observer(sync::note_removal)
-            .add_systems(
-                FixedUpdate,
-                (
-                    (sync::clamp_materials, sync::note_rapier_edits)
-                        .chain()
-                        .before(PhysicsSet::SyncBackend),
-                    sync::apply_materials
-                        .after(PhysicsSet::SyncBackend)
-                        .before(PhysicsSet::StepSimulation),
-                )
-                    .in_set(SluiceSystems::Physics),
-            );
+            .add_plugins(systems::plugin);
         request_rapier::<MaterialHooks>(app);
     }
 }

@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::CombineMode;
 
-/// The grip and bounce of the collider on this entity.
+/// The grip and bounce of the collider on this entity, or of a body's colliders that have none.
 ///
-/// Each entity owns its copy. A collider without one uses Rapier's `Friction` and `Restitution` if it
-/// has them, and otherwise [`PhysicsMaterial::DEFAULT`]. A value out of range is clamped with a warning.
+/// Each entity owns its copy, and it goes before a [`Surface`](crate::Surface) beside it. With neither, a collider
+/// uses Rapier's `Friction` and `Restitution` if it has them, and otherwise [`PhysicsMaterial::DEFAULT`]. A value
+/// out of range is clamped with a warning.
 #[derive(Component, Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

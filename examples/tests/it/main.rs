@@ -5,6 +5,7 @@ mod classic;
 mod foam;
 mod lava;
 mod light;
+mod material_scenes;
 mod mesh;
 mod optics;
 mod programs;

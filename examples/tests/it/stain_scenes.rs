@@ -62,7 +62,10 @@ fn the_wall_shows_each_liquid_with_runs_under_the_largest() {
         }),
     );
     assert!(
-        report["dripped"] != "0" && picture.share(Rect::new(0.7, 0.9, 0.85, 1.0), is_blood) > 0.0
+        report["dripped"] != "0"
+            && picture.share(Rect::new(0.7, 0.9, 0.85, 1.0), |colour| colour.x
+                > 2.0 * colour.y)
+                > 0.0
     );
 }
 
@@ -76,7 +79,7 @@ fn the_drying_stain_goes_from_red_to_brown() {
             .collect();
         // The highlights are left out.
         reds.sort_by(|a, b| a.y.total_cmp(&b.y));
-        reds[reds.len() / 4].x
+        reds[reds.len() / 4].x / reds[reds.len() / 4].y
     });
     assert!(
         redness[..4].is_sorted_by(|a, b| a > b) && redness[0] > 2.0 * redness[4],
@@ -172,7 +175,9 @@ fn a_ray_at_a_running_fox_s_leg_stains_the_leg_and_paint_waits_for_the_file() {
         stage
             .world_mut()
             .run_system_once(move |canvases: WetQuery| {
-                (-80..80).map(|step| canvases.raycast(ray(step))).collect()
+                (-80..80)
+                    .map(|step| canvases.raycast(ray(step)))
+                    .collect::<Vec<_>>()
             })
             .unwrap()
     };

@@ -20,6 +20,9 @@ pub trait RonAsset: Asset + Sized {
 
     /// Parses and checks a file.
     fn read(document: Document) -> Result<Self, FileError>;
+
+    /// Offers parts of the file as `file#label`.
+    fn add_labelled(&self, _context: &mut LoadContext<'_>) {}
 }
 
 /// Starts to load a file. Where `AssetServer::load` would give a handle that never loads, because the
@@ -70,7 +73,9 @@ impl<A: RonAsset> AssetLoader for RonLoader<A> {
         if let Err(error) = bounded.read_to_end(&mut bytes).await {
             return Err(FileError::new(name, error.to_string()));
         }
-        A::read(Document::new(name, &bytes)?)
+        let asset = A::read(Document::new(name, &bytes)?)?;
+        asset.add_labelled(context);
+        Ok(asset)
     }
 
     fn extensions(&self) -> &[&str] {

@@ -1,6 +1,7 @@
+use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use bevy_sluice_core::testing::*;
-use bevy_sluice_materials::{CombineMode::*, PhysicsMaterial};
+use bevy_sluice_materials::{CombineMode::*, *};
 
 use crate::rig::*;
 
@@ -39,4 +40,84 @@ fn the_material_outlives_its_collider() {
     run_ticks(&mut rig.app, 1);
     rig.edit(rig.body).insert(Collider::cuboid(0.4, 0.1, 0.4));
     assert_within_3_percent(rig.acceleration(), sliding(30.0, 0.1));
+}
+
+#[test]
+fn a_sleeping_box_feels_each_property_come_and_go() {
+    let mut rig = Rig::slope(30.0, (), (grip(0.3, Max), StaticFriction(0.8)));
+    rig.edit(rig.ground).insert(grip(0.1, Average));
+    rig.fall_asleep();
+    rig.edit(rig.body).remove::<StaticFriction>();
+    assert_within_3_percent(rig.acceleration(), 2.36);
+
+    let mut rig = Rig::slope(0.0, (), ());
+    rig.fall_asleep();
+    rig.edit(rig.ground).insert(SurfaceVelocity(Vec3::X));
+    rig.run(60);
+    assert_within_3_percent(rig.velocity().x, 1.0);
+    rig.edit(rig.ground).remove::<SurfaceVelocity>();
+    rig.fall_asleep();
+
+    let mut rig = Rig::slope(20.0, Surface::named("concrete"), Surface::named("rubber"));
+    rig.fall_asleep();
+    rig.edit(rig.ground).insert(Surface::named("ice"));
+    assert_within_3_percent(rig.acceleration(), sliding(20.0, 0.05));
+}
+
+#[test]
+fn rapier_s_own_friction_is_followed_on_a_sleeping_box() {
+    let mut rig = Rig::slope(20.0, (), Friction::new(0.6));
+    rig.fall_asleep();
+    rig.edit(rig.body).insert(Friction {
+        coefficient: 0.2,
+        combine_rule: CoefficientCombineRule::Min,
+    });
+    assert_within_3_percent(rig.acceleration(), 1.51);
+}
+
+#[test]
+fn an_edit_that_changes_nothing_wakes_nothing() {
+    let mut rig = Rig::slope(10.0, Surface::named("wood"), grip(0.6, Min));
+    rig.fall_asleep();
+    rig.edit(rig.ground).insert(Surface::named("wood"));
+    rig.edit(rig.body).insert(grip(0.6, Min));
+    rig.run(2);
+    assert!(rig.edit(rig.body).get::<Sleeping>().unwrap().sleeping);
+}
+
+#[test]
+fn a_clone_has_the_material_and_owns_its_copy() {
+    let mut rig = Rig::slope(30.0, (), grip(0.1, Min));
+    rig.run(2);
+    let (original, clone) = (rig.body, rig.edit(rig.body).clone_and_spawn());
+    rig.edit(clone)
+        .get_mut::<Transform>()
+        .unwrap()
+        .translation
+        .z = 2.0;
+    rig.edit(original).insert(grip(0.3, Min));
+    rig.body = clone;
+    assert_within_3_percent(rig.acceleration(), sliding(30.0, 0.1));
+    rig.body = original;
+    assert_within_3_percent(rig.acceleration(), sliding(30.0, 0.3));
+}
+
+#[test]
+fn the_material_outlives_a_new_parent_and_a_child_follows_its_new_body() {
+    let mut rig = Rig::slope(30.0, grip(0.1, Min), ());
+    rig.run(2);
+    let [icy, rough] = [0.2, 0.4].map(|friction| {
+        rig.app
+            .world_mut()
+            .spawn((RigidBody::Fixed, Transform::default(), grip(friction, Min)))
+            .id()
+    });
+    rig.edit(rig.ground).insert(ChildOf(icy));
+    assert_within_3_percent(rig.acceleration(), sliding(30.0, 0.1));
+    rig.edit(rig.ground).remove::<PhysicsMaterial>();
+    assert_within_3_percent(rig.acceleration(), sliding(30.0, 0.2));
+    rig.edit(rig.ground).insert(ChildOf(rough));
+    assert_within_3_percent(rig.acceleration(), sliding(30.0, 0.4));
+    rig.edit(rig.ground).remove::<ChildOf>();
+    assert_within_3_percent(rig.acceleration(), sliding(30.0, 0.5));
 }

@@ -1,11 +1,13 @@
 //! A box on a slope, and a ball over a floor.
 
-use bevy::{math::ops, prelude::*};
+use bevy::{ecs::system::RunSystemOnce, math::ops, prelude::*};
 use bevy_rapier3d::prelude::*;
 use bevy_sluice_core::testing::*;
-use bevy_sluice_materials::{CombineMode, MaterialsPlugin, PhysicsMaterial};
+use bevy_sluice_materials::{
+    CombineMode, Combined, MaterialsPlugin, PhysicsMaterial, SurfaceQuery,
+};
 
-const GRAVITY: f32 = 9.81;
+pub const GRAVITY: f32 = 9.81;
 
 pub fn grip(friction: f32, mode: CombineMode) -> PhysicsMaterial {
     PhysicsMaterial::new(friction, 0.0)
@@ -40,8 +42,14 @@ pub struct Rig {
 }
 
 impl Rig {
-    fn new(tilt: Quat, ground: impl Bundle, height: f32, body: impl Bundle) -> Self {
-        let mut app = app(MaterialsPlugin);
+    pub fn within(
+        mut app: App,
+        degrees: f32,
+        ground: impl Bundle,
+        height: f32,
+        body: impl Bundle,
+    ) -> Self {
+        let tilt = Quat::from_rotation_z(degrees.to_radians());
         let place = |y: f32| Transform::from_translation(tilt * Vec3::Y * y).with_rotation(tilt);
         let ground = app
             .world_mut()
@@ -61,8 +69,13 @@ impl Rig {
     }
 
     pub fn slope(degrees: f32, ground: impl Bundle, body: impl Bundle) -> Self {
-        Self::new(
-            Quat::from_rotation_z(degrees.to_radians()),
+        Self::slope_within(app(MaterialsPlugin), degrees, ground, body)
+    }
+
+    pub fn slope_within(app: App, degrees: f32, ground: impl Bundle, body: impl Bundle) -> Self {
+        Self::within(
+            app,
+            degrees,
             ground,
             0.1,
             (Collider::cuboid(0.5, 0.1, 0.5), body),
@@ -70,11 +83,61 @@ impl Rig {
     }
 
     pub fn drop(ground: impl Bundle, body: impl Bundle) -> Self {
-        Self::new(Quat::IDENTITY, ground, 4.25, (Collider::ball(0.25), body))
+        Self::ball(0.0, 4.0, ground, body)
     }
 
-    fn velocity(&self) -> Vec3 {
+    pub fn ball(degrees: f32, height: f32, ground: impl Bundle, body: impl Bundle) -> Self {
+        Self::within(
+            app(MaterialsPlugin),
+            degrees,
+            ground,
+            height + 0.25,
+            (Collider::ball(0.25), body),
+        )
+    }
+
+    pub fn velocity(&self) -> Vec3 {
         self.app.world().get::<Velocity>(self.body).unwrap().linear
+    }
+
+    pub fn place(&self) -> Vec3 {
+        self.app
+            .world()
+            .get::<Transform>(self.body)
+            .unwrap()
+            .translation
+    }
+
+    /// Sets the body's speed along its own X.
+    pub fn push(&mut self, speed: f32) {
+        let along = self
+            .app
+            .world()
+            .get::<Transform>(self.body)
+            .unwrap()
+            .right();
+        self.edit(self.body).insert(Velocity::linear(along * speed));
+    }
+
+    pub fn run(&mut self, ticks: u32) {
+        run_ticks(&mut self.app, ticks);
+    }
+
+    pub fn ask<T: 'static>(
+        &mut self,
+        question: impl Fn(&SurfaceQuery) -> T + Send + Sync + 'static,
+    ) -> T {
+        self.app
+            .world_mut()
+            .run_system_once(move |surfaces: SurfaceQuery| question(&surfaces))
+            .unwrap()
+    }
+
+    /// What the query says of the body and the ground.
+    pub fn combined(&mut self) -> Combined {
+        let (body, ground, place) = (self.body, self.ground, self.place());
+        self.ask(move |surfaces| surfaces.between(body, ground, place))
+            .unwrap()
     }
 
     pub fn acceleration(&mut self) -> f32 {

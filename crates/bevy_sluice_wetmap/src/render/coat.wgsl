@@ -15,6 +15,8 @@
 
 // The cover at which a film ends.
 const EDGE: f32 = 0.42;
+// Brings the cover of a trail, which is about 0.8, to 1.
+const FAR_GAIN: f32 = 1.3;
 // The height of a wet film and of a run's head, in texels.
 const FILM_HEIGHT: f32 = 0.8;
 const HEAD_HEIGHT: f32 = 1.7;
@@ -42,10 +44,19 @@ struct Film {
     slope: vec2<f32>,
 }
 
+// 0 for a liquid that only darkens its surface, and 1 for one that hides it.
+fn is_opaque(alpha: f32) -> f32 {
+    return smoothstep(0.55, 0.8, alpha);
+}
+
 fn island_of(bounds: vec4<f32>) -> Island {
     let sides = vec4<u32>(round(bounds));
     let level = min(countTrailingZeros(sides.x | sides.y | sides.z | sides.w), textureNumLevels(albedo_texture) - 1u);
     return Island(vec2<f32>(sides.xy), vec2<f32>(sides.zw), f32(level));
+}
+
+fn level_for(island: Island, blur: f32) -> f32 {
+    return clamp(log2(blur), 0.0, island.top_level);
 }
 
 fn read(picture: texture_2d<f32>, island: Island, place: vec2<f32>, level: f32) -> vec4<f32> {
@@ -103,16 +114,18 @@ fn film_near(island: Island, place: vec2<f32>, blur: f32) -> Film {
     // A mist too thin to have an edge still shows.
     let edged = max(smoothstep(EDGE - softness, EDGE + softness, here.x), 0.8 * here.x * here.x);
     // A clear liquid shows by soaking in, which has no sharp edge.
-    let cover = mix(here.x, edged, smoothstep(0.55, 0.8, albedo.a));
+    let cover = mix(here.x, edged, is_opaque(albedo.a));
     return Film(saturate(albedo) * saturate(cover), saturate(gloss) * saturate(cover), saturate(cover), saturate(here.z), vec2(along_u.y, along_v.y));
 }
 
 fn film_far(island: Island, place: vec2<f32>, blur: f32) -> Film {
-    let level = clamp(log2(blur), 0.0, island.top_level);
+    let level = level_for(island, blur);
     let written = max(read(mask_texture, island, place, level).r, 0.02);
     let finish = read(finish_texture, island, place, level);
     let albedo = read(albedo_texture, island, place, level);
-    return Film(saturate(albedo / written), saturate((1.0 - finish.g) / written), saturate(finish.r / written), 0.0, vec2(0.0));
+    // Close by, the sharp edge makes a thin film cover all of its texel. It must be no paler from here.
+    let gain = min(mix(1.0, FAR_GAIN, is_opaque(albedo.a / max(finish.r, 1e-4))) / written, 1.0 / max(finish.r, 1e-4));
+    return Film(saturate(albedo * gain), saturate((1.0 - finish.g) * gain), finish.r * gain, 0.0, vec2(0.0));
 }
 
 fn scatter(cell: vec2<f32>) -> vec2<f32> {
@@ -152,11 +165,16 @@ fn fragment(vertex: VertexOutput, @builtin(front_facing) is_front: bool) -> Frag
     visibility_range_dither(vertex.position, vertex.visibility_range_dither);
 #endif
     let island = island_of(vertex.color);
-    let place = vertex.uv_b * vec2<f32>(textureDimensions(albedo_texture));
+    var place = vertex.uv_b * vec2<f32>(textureDimensions(albedo_texture));
     let place_steps = mat2x2(dpdx(place), dpdy(place));
     let world_steps = mat2x3(dpdx(vertex.world_position.xyz), dpdy(vertex.world_position.xyz));
     let spans = vec2(length(place_steps[0]), length(place_steps[1]));
-    let blur = max(max(min(spans.x, spans.y), 0.4 * max(spans.x, spans.y)), 1e-3);
+    var blur = max(max(min(spans.x, spans.y), 0.4 * max(spans.x, spans.y)), 1e-3);
+    // With multisampling a pixel's middle can lie far outside its triangle, and off its island.
+    for (var attempt = 0; attempt < 5 && read(mask_texture, island, place, level_for(island, blur)).r < 0.1; attempt++) {
+        place = mix(clamp(place, island.low, island.high), 0.5 * (island.low + island.high), 0.1 * f32(attempt));
+        blur = max(2.0 * blur, 4.0);
+    }
 
     // Most of a coat is bare. This looks wide, so that the neighbours of a stained pixel live on for its derivatives.
     let wide = read(finish_texture, island, place, min(max(ceil(log2(blur)) + 1.0, 2.0), island.top_level));
@@ -187,7 +205,7 @@ fn fragment(vertex: VertexOutput, @builtin(front_facing) is_front: bool) -> Frag
     // Liquid fills the surface's relief while it is wet and thick, and sinks into it as it dries.
     let smooth_normal = normalize(pbr.world_normal);
     let under = normalize(mix(pbr.N, smooth_normal, wetness * mix(0.45, 0.85, opacity)));
-    let slope = (film.slope * mix(0.2, 1.0, wetness) + ripple(place) * wetness * (1.0 - farness)) * mix(0.3, 1.0, smoothstep(0.55, 0.8, opacity));
+    let slope = (film.slope * mix(0.2, 1.0, wetness) + ripple(place) * wetness * (1.0 - farness)) * mix(0.3, 1.0, is_opaque(opacity));
     // Texels to the world, but for a scale that leaves a slope as it is.
     let turn = sign(determinant(place_steps));
     let along_u = (world_steps[0] * place_steps[1].y - world_steps[1] * place_steps[0].y) * turn;

@@ -10,15 +10,17 @@ fn a_steady_tick_allocates_nothing() {
     let splash = Paint::ray(at_wall(0.0, -0.3), 0.1);
     // Buffers grow to the busiest tick so far, so the warm-up is busier than what is measured.
     (0..200).for_each(|_| stage.paint(Paint::below(Vec3::ZERO, Dir3::Y)));
-    stage.run(300);
+    (0..300).for_each(|_| stage.paint(splash.clone()));
     let dripped = stage.canvas().ledger().dripped;
-    let allocations = allocation_counter::measure(|| {
+    let mut hundred_ticks = || {
         for _ in 0..100 {
             stage.canvas().paint(splash.clone());
             stage.world_mut().run_schedule(FixedUpdate);
             stage.world_mut().resource_mut::<Messages<Drip>>().update();
         }
-    });
+    };
+    hundred_ticks();
+    let allocations = allocation_counter::measure(hundred_ticks);
     assert!(stage.canvas().ledger().dripped > dripped);
     assert_eq!(allocations.count_total, 0);
 }

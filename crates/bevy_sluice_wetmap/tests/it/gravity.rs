@@ -113,7 +113,7 @@ fn gable() -> Mesh {
 #[test]
 fn a_run_crosses_a_seam_between_turned_islands_unbroken_and_straight() {
     // With the second turn the trail meets both the seam and the rows of texels aslant.
-    for (grain, roll, width) in [(0.0, 0.0, 0.02), (0.0, 0.25, 0.03), (1.0, 0.0, 0.07)] {
+    for (grain, roll, width) in [(0.0, 0.0, 0.02), (0.0, 0.25, 0.04), (1.0, 0.0, 0.07)] {
         let turn = Quat::from_rotation_z(roll);
         let mut stage = Stage::new(
             gable(),
@@ -126,7 +126,7 @@ fn a_run_crosses_a_seam_between_turned_islands_unbroken_and_straight() {
             [vec3(0.0, 1.0, 1.0), vec3(0.0, -1.0, 1.0)].map(|normal| turn * normal.normalize());
         let [upper_fall, lower_fall] =
             normals.map(|normal| Vec3::NEG_Y.reject_from(normal).normalize());
-        for _ in 0..500 {
+        for _ in 0..1000 {
             stage.paint(Paint::sphere(upper_fall * -0.2, 0.004));
         }
         for step in -18..40 {

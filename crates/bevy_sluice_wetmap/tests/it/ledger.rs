@@ -32,7 +32,7 @@ fn step() -> impl Strategy<Value = Step> {
     prop_oneof![
         8 => (place(), place(), 0.0..0.4_f32, prop_oneof![Just(255), any::<u8>()])
             .prop_map(|(u, v, radius, amount)| Step::Paint(Paint::uv(vec2(u, v), radius).with_amount(amount))),
-        8 => (prop::array::uniform3(-1.0..1.0_f32), 0.0..0.8_f32, 0..6, prop::sample::select(vec![Liquid::BLOOD, Liquid::WATER, Liquid::OIL, Liquid::PAINT]))
+        8 => (prop::array::uniform3(-1.0..1.0_f32), 0.0..0.8_f32, 0..6_u32, prop::sample::select(vec![Liquid::BLOOD, Liquid::WATER, Liquid::OIL, Liquid::PAINT]))
             .prop_map(|(point, radius, shape, liquid)| Step::Paint(in_the_world(point.into(), radius, shape).with_liquid(liquid))),
         1 => Just(Step::SaveAndLoad),
         3 => prop::array::uniform3(-1.0..1.0_f32).prop_map(|down| Step::Gravity(down.into())),

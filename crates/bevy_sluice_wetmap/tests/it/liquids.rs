@@ -203,12 +203,13 @@ fn the_first_version_of_the_format_opens_whole() {
     stage.run(16);
     assert_eq!(stage.at(Vec3::ZERO).wet, 100);
     stage.run(1);
+    // An amount of 100 covers 0.964 of a texel, which in sRGB is 0.984.
     assert_eq!(
         (
             stage.at(Vec3::ZERO).dry,
             pixels_at_the_middle(&mut stage)[0]
         ),
-        (100, [246, 0, 0, 246])
+        (100, [251, 0, 0, 246])
     );
 }
 

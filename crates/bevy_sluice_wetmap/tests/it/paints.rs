@@ -15,6 +15,7 @@ fn a_ten_centimetre_stain_is_that_and_round_on_any_scale() {
                 Cuboid::default(),
                 if is_scaled_late { default() } else { placed },
             );
+            stage.run(1);
             stage.edit().insert(placed);
             stage.paint(Paint::ray(at_wall(0.02, 0.01), 0.05));
             let size = stage.wet_box(0.12).size();

@@ -141,7 +141,8 @@ fn no_stale_picture_is_left_by_a_clear_a_new_canvas_or_new_settings() {
         assert_ne!(pixel(&app, canvas, x).0[3] > 0, is_covered);
         edit(&mut app.world_mut().get_mut(canvas).unwrap());
         run_ticks(&mut app, 1);
-        assert_eq!(pixel(&app, canvas, x).0[3] > 0, is_covered);
+        let has_images = app.world().get::<WetImages>(canvas).is_some();
+        assert_eq!(has_images && pixel(&app, canvas, x).0[3] > 0, is_covered);
     }
 }
 

@@ -143,8 +143,3 @@ proptest! {
         }
     }
 }
-
-#[test]
-fn tmp_write_fixture() {
-    std::fs::write("tests/fixtures/v1.wetmap", in_mid_run().canvas().save()).unwrap();
-}

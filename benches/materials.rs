@@ -1,0 +1,155 @@
+//! What materials add to a tick of Rapier. `benches/run materials` runs it.
+//!
+//! Every side has the same coefficients, so its boxes take the same paths. The sides step in turn, tick by tick,
+//! so that a busy machine slows all alike.
+
+use std::{
+    cell::RefCell,
+    time::{Duration, Instant},
+};
+
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::*;
+use bevy_sluice::{
+    core::{RapierTickPlugin, testing},
+    materials::MaterialsPlugin,
+    prelude::*,
+};
+use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
+
+const BOXES: u32 = 2000;
+const FRICTION: f32 = 0.3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Side {
+    /// Rapier's own components, and no plugin of ours.
+    Rapier,
+    /// The same with a hook that does nothing, which is the least that any hook can cost.
+    EmptyHook,
+    /// Materials that no pair needs the hook for.
+    Native,
+    /// Materials that every pair needs it for.
+    Hooked,
+}
+
+const SIDES: [Side; 4] = [Side::Rapier, Side::EmptyHook, Side::Native, Side::Hooked];
+
+/// Half the boxes stand in piles of five on the level, and half slide down a long slope.
+fn scene(side: Side, is_awake: bool) -> App {
+    let mut app = match side {
+        Side::Rapier | Side::EmptyHook => testing::app(RapierTickPlugin::<NoUserData>::default()),
+        Side::Native | Side::Hooked => testing::app(MaterialsPlugin),
+    };
+    let material = PhysicsMaterial {
+        friction: FRICTION,
+        ..default()
+    };
+    let mut spawn = |collider: Collider, place: Transform, is_body: bool| {
+        let mut entity = app.world_mut().spawn((collider, place));
+        match side {
+            Side::Rapier => entity.insert(Friction::new(FRICTION)),
+            Side::EmptyHook => {
+                entity.insert((Friction::new(FRICTION), ActiveHooks::MODIFY_SOLVER_CONTACTS))
+            }
+            Side::Native => entity.insert(material),
+            // So little more that no box moves otherwise, but the hook must measure every contact's slip.
+            Side::Hooked => entity.insert((material, StaticFriction(FRICTION + 1e-4))),
+        };
+        if is_body {
+            entity.insert((
+                RigidBody::Dynamic,
+                if is_awake {
+                    Sleeping::disabled()
+                } else {
+                    default()
+                },
+            ));
+        }
+    };
+    let slope = Transform::from_xyz(0.0, 0.0, 200.0)
+        .with_rotation(Quat::from_rotation_z(if is_awake { 0.32 } else { 0.0 }));
+    for ground in [Transform::default(), slope] {
+        spawn(
+            Collider::cuboid(90.0, 0.5, 40.0),
+            ground * Transform::from_xyz(0.0, -0.5, 0.0),
+            false,
+        );
+    }
+    for number in 0..BOXES / 2 {
+        let (pile, level) = (number / 5, number % 5);
+        let piled = vec3(
+            (pile % 20) as f32 * 1.5,
+            0.5 + level as f32,
+            (pile / 20) as f32 * 1.5,
+        );
+        let sliding = vec3(
+            (number % 40) as f32 * 1.5,
+            0.5,
+            (number / 40) as f32 * 1.5 - 20.0,
+        );
+        spawn(
+            Collider::cuboid(0.5, 0.5, 0.5),
+            Transform::from_translation(piled),
+            true,
+        );
+        spawn(
+            Collider::cuboid(0.5, 0.5, 0.5),
+            slope * Transform::from_translation(sliding),
+            true,
+        );
+    }
+    testing::run_ticks(&mut app, if is_awake { 60 } else { 240 });
+    app
+}
+
+fn tick(app: &mut App) -> Duration {
+    let started = Instant::now();
+    app.world_mut().run_schedule(FixedUpdate);
+    let elapsed = started.elapsed();
+    testing::run_frame(app, 0);
+    elapsed
+}
+
+fn boxes(criterion: &mut Criterion) {
+    const TICKS_A_SAMPLE: u32 = 8;
+    for (name, is_awake) in [("awake", true), ("asleep", false)] {
+        let mut group = criterion.benchmark_group(format!("materials-{name}"));
+        group
+            .sampling_mode(SamplingMode::Flat)
+            .sample_size(15)
+            .warm_up_time(Duration::from_nanos(1));
+        let totals = RefCell::new([Duration::ZERO; SIDES.len()]);
+        for (timed, side) in SIDES.into_iter().enumerate() {
+            let mut apps = None;
+            group.bench_function(format!("{side:?}"), |bencher| {
+                let apps = apps.get_or_insert_with(|| SIDES.map(|side| scene(side, is_awake)));
+                bencher.iter_custom(|asked| {
+                    let before = totals.borrow()[timed];
+                    for _ in 0..TICKS_A_SAMPLE {
+                        totals
+                            .borrow_mut()
+                            .iter_mut()
+                            .zip(&mut *apps)
+                            .for_each(|(total, app)| *total += tick(app));
+                    }
+                    (totals.borrow()[timed] - before) / TICKS_A_SAMPLE * asked as u32
+                });
+            });
+        }
+        let totals = totals.into_inner();
+        for (side, total) in SIDES
+            .iter()
+            .zip(totals)
+            .skip(1)
+            .filter(|(_, total)| !total.is_zero())
+        {
+            println!(
+                "{name}: {side:?} takes {:.3} of plain Rapier's time, over all ticks in turn",
+                total.div_duration_f64(totals[0])
+            );
+        }
+    }
+}
+
+criterion_group!(benches, boxes);
+criterion_main!(benches);

@@ -1,0 +1,44 @@
+//! What has struck what.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::LibrarySurface;
+
+/// Has an [`Impact`] sent whenever this collider, or any of this body's, strikes or is struck.
+#[derive(Component, Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
+#[reflect(Component, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ReportsImpacts {
+    /// The least speed of approach that counts, in m/s. 0.5 by default, which is a fall of about a centimetre.
+    pub min_speed: f32,
+}
+
+impl ReportsImpacts {
+    /// For impacts of at least this many m/s.
+    pub fn above(min_speed: f32) -> Self {
+        Self { min_speed }
+    }
+}
+
+impl Default for ReportsImpacts {
+    fn default() -> Self {
+        Self::above(0.5)
+    }
+}
+
+/// Sent once for a pair of colliders, on the tick when a new contact between them takes a blow.
+#[derive(Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Impact {
+    /// The first has [`ReportsImpacts`], on itself or its body.
+    pub colliders: [Entity; 2],
+    /// What each is made of at that point, if it has a surface from the library.
+    pub surfaces: [Option<LibrarySurface>; 2],
+    /// In the world.
+    pub point: Vec3,
+    /// Out of the second collider, toward the first.
+    pub normal: Vec3,
+    /// Of approach along the normal, before the blow, in m/s.
+    pub speed: f32,
+}

@@ -1,0 +1,97 @@
+//! Asks what colliders are made of.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy_rapier3d::prelude::{
+    QueryFilter, RapierColliderHandle, RapierContextColliders, RapierContextEntityLink,
+    ReadRapierContext,
+};
+
+use crate::{
+    Combined, LibrarySurface, SurfaceProperties,
+    model::{Side, Table},
+    systems::Libraries,
+};
+
+/// A point on a collider, and what the collider is there.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SurfaceHit {
+    /// The entity with the collider.
+    pub collider: Entity,
+    /// In the world.
+    pub point: Vec3,
+    /// Out of the collider.
+    pub normal: Vec3,
+    /// Its surface and figures.
+    pub properties: SurfaceProperties,
+    /// Of its surface as a conveyor, along the world's axes, in m/s.
+    pub surface_velocity: Vec3,
+}
+
+impl SurfaceHit {
+    pub(crate) fn new(side: Side, point: Vec3, normal: Vec3) -> Self {
+        let properties = side.at(point);
+        Self {
+            collider: side.entity,
+            point,
+            normal,
+            properties: properties.clone(),
+            surface_velocity: side.belt(properties),
+        }
+    }
+}
+
+/// Reads colliders' surfaces as they were on the last tick. For a collider that is newer, it gives `None`.
+#[derive(SystemParam)]
+pub struct SurfaceQuery<'w, 's> {
+    table: Res<'w, Table>,
+    libraries: Res<'w, Libraries>,
+    handles: Query<
+        'w,
+        's,
+        (
+            &'static RapierColliderHandle,
+            &'static RapierContextEntityLink,
+        ),
+    >,
+    contexts: Query<'w, 's, &'static RapierContextColliders>,
+    rapier: ReadRapierContext<'w, 's>,
+}
+
+impl SurfaceQuery<'_, '_> {
+    /// What a collider is at a point in the world, such as that of a ray's hit or a contact.
+    pub fn at(&self, collider: Entity, point: Vec3) -> Option<&SurfaceProperties> {
+        Some(self.side(collider)?.at(point))
+    }
+
+    /// What two colliders combine to if they touch at a point in the world, and why.
+    pub fn between(&self, one: Entity, other: Entity, point: Vec3) -> Option<Combined> {
+        Some(
+            self.table
+                .combine_at([self.side(one)?, self.side(other)?], point),
+        )
+    }
+
+    /// The first collider of Rapier's default context that a ray meets within `reach` metres.
+    pub fn raycast(&self, ray: Ray3d, reach: f32, filter: QueryFilter) -> Option<SurfaceHit> {
+        let (collider, hit) = self.rapier.single().ok()?.cast_ray_and_get_normal(
+            ray.origin,
+            *ray.direction,
+            reach,
+            true,
+            filter,
+        )?;
+        Some(SurfaceHit::new(self.side(collider)?, hit.point, hit.normal))
+    }
+
+    /// A surface of the library, by its name.
+    pub fn named(&self, name: &str) -> Option<&LibrarySurface> {
+        self.libraries.catalogue.get(name)
+    }
+
+    fn side(&self, collider: Entity) -> Option<Side<'_>> {
+        let (handle, context) = self.handles.get(collider).ok()?;
+        self.table
+            .side(self.contexts.get(context.0).ok()?.colliders.get(handle.0)?)
+    }
+}

@@ -1,0 +1,80 @@
+//! References to the library's surfaces.
+
+use std::borrow::Cow;
+
+use bevy::{platform::collections::HashMap, prelude::*};
+
+use crate::LibrarySurface;
+
+/// Gives a collider, or a body's colliders, a surface from the library. It follows the library's edits.
+#[derive(Component, Reflect, Clone, Debug, PartialEq, Eq, Hash)]
+#[reflect(Component, Clone)]
+pub struct Surface {
+    name: Cow<'static, str>,
+    pub(crate) handle: Option<Handle<LibrarySurface>>,
+}
+
+impl Surface {
+    /// One of the built-in surfaces, or one from the file of a [`SurfaceSource`](crate::SurfaceSource).
+    pub fn named(name: impl Into<Cow<'static, str>>) -> Self {
+        Self {
+            name: name.into(),
+            handle: None,
+        }
+    }
+
+    /// Its name in the library.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+/// From `assets.load("game.surfaces.ron#mud")`. That file gets a [`SurfaceSource`](crate::SurfaceSource) if it has none.
+impl From<Handle<LibrarySurface>> for Surface {
+    fn from(handle: Handle<LibrarySurface>) -> Self {
+        let name = handle
+            .path()
+            .and_then(|path| path.label())
+            .unwrap_or_default()
+            .to_owned();
+        Self {
+            name: name.into(),
+            handle: Some(handle),
+        }
+    }
+}
+
+impl From<&'static str> for Surface {
+    fn from(name: &'static str) -> Self {
+        Self::named(name)
+    }
+}
+
+/// A surface for each triangle of the mesh collider on this entity, or for each cell of its height field.
+///
+/// Collect it from [`Surface`]s or names. Triangles come in the order of the collider's indices, and cells in
+/// the order of the heights: along Z first, and then along X.
+#[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
+#[reflect(Component, Default, Clone)]
+pub struct SurfaceMap {
+    pub(crate) surfaces: Vec<Surface>,
+    /// Each part's place among the surfaces.
+    pub(crate) parts: Vec<u32>,
+}
+
+impl<S: Into<Surface>> FromIterator<S> for SurfaceMap {
+    fn from_iter<Parts: IntoIterator<Item = S>>(parts: Parts) -> Self {
+        let (mut numbers, mut surfaces) = (HashMap::new(), Vec::new());
+        let mut number = |surface: Surface| {
+            *numbers.entry(surface).or_insert_with_key(|surface| {
+                surfaces.push(surface.clone());
+                surfaces.len() as u32 - 1
+            })
+        };
+        let parts = parts
+            .into_iter()
+            .map(|surface| number(surface.into()))
+            .collect();
+        Self { surfaces, parts }
+    }
+}

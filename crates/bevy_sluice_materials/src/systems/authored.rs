@@ -1,0 +1,215 @@
+//! Reads what a collider is made of from its components and its body's.
+
+use bevy::{
+    ecs::{query::QueryData, system::SystemParam},
+    prelude::*,
+};
+use bevy_rapier3d::{
+    parry::shape::Shape,
+    prelude::{ActiveHooks, Friction, Restitution, RigidBody},
+};
+use bevy_sluice_core::WarnOnce;
+
+use super::{Libraries, native::from_rapier};
+use crate::{
+    model::{Entry, Layer, MAX_VALUE, Map, part_count},
+    *,
+};
+
+pub(super) fn clamp_materials(
+    mut commands: Commands,
+    mut materials: Query<(Entity, &mut PhysicsMaterial), Changed<PhysicsMaterial>>,
+) {
+    for (entity, mut material) in &mut materials {
+        let clamped = material.clamped();
+        if material.set_if_neq(clamped) {
+            commands.warn_once(entity, "its PhysicsMaterial was clamped: friction is 0 or more, and restitution from 0 to 1");
+        }
+    }
+}
+
+/// What a collider and a body can both have.
+#[derive(QueryData)]
+struct Inheritable {
+    surface: Option<&'static Surface>,
+    material: Option<&'static PhysicsMaterial>,
+    static_friction: Option<&'static StaticFriction>,
+    rolling_resistance: Option<&'static RollingResistance>,
+    velocity: Option<&'static SurfaceVelocity>,
+    bounce_threshold: Option<&'static BounceThreshold>,
+    impacts: Option<&'static ReportsImpacts>,
+}
+
+#[derive(SystemParam)]
+pub(super) struct Authored<'w, 's> {
+    commands: Commands<'w, 's>,
+    pub libraries: Res<'w, Libraries>,
+    inheritable: Query<'w, 's, Inheritable>,
+    own: Query<
+        'w,
+        's,
+        (
+            Option<&'static SurfaceMap>,
+            Option<&'static Friction>,
+            Option<&'static Restitution>,
+            Option<&'static ActiveHooks>,
+        ),
+    >,
+    lineage: Query<'w, 's, (Option<&'static ChildOf>, Has<RigidBody>)>,
+}
+
+impl Authored<'_, '_> {
+    /// A collider's entry, and the hooks that the app has asked for on it.
+    pub fn read(&mut self, collider: Entity, shape: &dyn Shape) -> Option<(Entry, ActiveHooks)> {
+        let (map, friction, restitution, hooks) = self.own.get(collider).ok()?;
+        let (friction, restitution, hooks) = (
+            friction.copied().unwrap_or_default(),
+            restitution.copied().unwrap_or_default(),
+            hooks.copied().unwrap_or_default(),
+        );
+        let mut whole = SurfaceProperties::plain(PhysicsMaterial {
+            friction: friction.coefficient,
+            restitution: restitution.coefficient,
+            friction_combine: from_rapier(friction.combine_rule.into()),
+            restitution_combine: from_rapier(restitution.combine_rule.into()),
+        });
+
+        let (body, mut least_impact) = (self.body_of(collider), None);
+        let mut reader = Reader {
+            commands: &mut self.commands,
+            libraries: &self.libraries,
+            entity: collider,
+        };
+        for entity in [Some(body).filter(|&body| body != collider), Some(collider)]
+            .into_iter()
+            .flatten()
+        {
+            let components = self.inheritable.get(entity).ok()?;
+            reader.entity = entity;
+            if let Some(surface) = components.surface {
+                reader.lay_surface(&mut whole, surface);
+            }
+            whole.lay(&reader.layer(&components));
+            least_impact = reader
+                .amount(
+                    "ReportsImpacts",
+                    components.impacts.map(|impacts| impacts.min_speed),
+                )
+                .or(least_impact);
+        }
+        let map = map.and_then(|map| reader.map(map, shape, &whole));
+        Some((
+            Entry {
+                whole,
+                map,
+                body,
+                least_impact,
+                has_own_hook: hooks.contains(ActiveHooks::MODIFY_SOLVER_CONTACTS),
+            },
+            hooks,
+        ))
+    }
+
+    fn body_of(&self, collider: Entity) -> Entity {
+        let mut lineage = std::iter::successors(Some(collider), |&member| {
+            Some(self.lineage.get(member).ok()?.0?.parent())
+        });
+        lineage
+            .find(|&member| self.lineage.get(member).is_ok_and(|(_, is_body)| is_body))
+            .unwrap_or(collider)
+    }
+}
+
+/// Sets aside what cannot be used, with a warning for its entity.
+struct Reader<'a, 'w, 's> {
+    commands: &'a mut Commands<'w, 's>,
+    libraries: &'a Libraries,
+    entity: Entity,
+}
+
+impl Reader<'_, '_, '_> {
+    fn lay_surface(&mut self, properties: &mut SurfaceProperties, surface: &Surface) {
+        let catalogue = &self.libraries.catalogue;
+        match catalogue.get(surface.name()) {
+            Some(surface) => properties.lay_surface(surface),
+            None if self.libraries.are_loading => {}
+            None => self.commands.warn_once(
+                self.entity,
+                format!("it has an {}", catalogue.unknown(surface.name())),
+            ),
+        }
+    }
+
+    fn layer(&mut self, components: &InheritableItem) -> Layer {
+        let velocity = components.velocity.map(|velocity| velocity.0);
+        if velocity.is_some_and(|velocity| !velocity.is_finite()) {
+            self.commands.warn_once(
+                self.entity,
+                "its SurfaceVelocity is left out, since it is not finite",
+            );
+        }
+        Layer {
+            material: components.material.copied(),
+            static_friction: self.amount(
+                "StaticFriction",
+                components.static_friction.map(|friction| friction.0),
+            ),
+            rolling_resistance: self.amount(
+                "RollingResistance",
+                components.rolling_resistance.map(|resistance| resistance.0),
+            ),
+            velocity: velocity
+                .filter(|velocity| velocity.is_finite())
+                .map(|velocity| velocity.clamp_length_max(MAX_VALUE)),
+            bounce_threshold: self.amount(
+                "BounceThreshold",
+                components.bounce_threshold.map(|threshold| threshold.0),
+            ),
+        }
+    }
+
+    fn amount(&mut self, component: &str, value: Option<f32>) -> Option<f32> {
+        let value = value?;
+        if value.is_nan() || value < 0.0 {
+            self.commands.warn_once(
+                self.entity,
+                format!("its {component} was clamped: it is 0 or more"),
+            );
+        }
+        Some(if value.is_nan() {
+            0.0
+        } else {
+            value.clamp(0.0, MAX_VALUE)
+        })
+    }
+
+    fn map(
+        &mut self,
+        map: &SurfaceMap,
+        shape: &dyn Shape,
+        whole: &SurfaceProperties,
+    ) -> Option<Box<Map>> {
+        let fault = match part_count(shape) {
+            Some((count, _)) if count == map.parts.len() => None,
+            Some((count, parts)) => Some(format!(
+                "it has {} entries, and the collider has {count} {parts}",
+                map.parts.len()
+            )),
+            None => Some("the collider is neither a triangle mesh nor a height field".to_owned()),
+        };
+        if let Some(fault) = fault {
+            self.commands
+                .warn_once(self.entity, format!("its SurfaceMap is left out: {fault}"));
+            return None;
+        }
+        let over_whole = |surface| {
+            let mut properties = whole.clone();
+            self.lay_surface(&mut properties, surface);
+            properties
+        };
+        Some(Box::new(Map {
+            surfaces: map.surfaces.iter().map(over_whole).collect(),
+            parts: map.parts.clone(),
+        }))
+    }
+}

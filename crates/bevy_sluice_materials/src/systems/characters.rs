@@ -1,0 +1,117 @@
+//! Finds what each character stands on, and carries it along a conveyor.
+
+use bevy::prelude::*;
+use bevy_rapier3d::{
+    parry::query::{DefaultQueryDispatcher, ShapeCastOptions},
+    prelude::{
+        CharacterLength, KinematicCharacterController, RapierColliderHandle,
+        RapierContextColliders, RapierContextEntityLink, RapierContextSimulation,
+        RapierRigidBodyHandle, RapierRigidBodySet,
+    },
+    rapier::prelude::{Pose, QueryFilter},
+};
+
+use crate::{Combined, Footing, PhysicsMaterial, SurfaceHit, SurfaceProperties, model::Table};
+
+/// How far below its offset a character still stands on something, in metres. It is what Rapier allows.
+const GROUND_SLACK: f32 = 0.05;
+
+/// The cosine of the steepest ground, which tells it from a wall.
+const LEAST_UPWARD: f32 = 0.1;
+
+pub(super) fn ride_belts(
+    mut characters: Query<(&Footing, &mut KinematicCharacterController)>,
+    time: Res<Time<Fixed>>,
+) {
+    for (footing, mut controller) in &mut characters {
+        if let Some(ground) = footing
+            .ground()
+            .filter(|ground| ground.surface_velocity != Vec3::ZERO)
+        {
+            *controller.translation.get_or_insert_default() += ground
+                .surface_velocity
+                .reject_from_normalized(ground.normal)
+                * time.timestep().as_secs_f32();
+        }
+    }
+}
+
+pub(super) fn find_footing(
+    mut characters: Query<(
+        &mut Footing,
+        &KinematicCharacterController,
+        &GlobalTransform,
+        &RapierContextEntityLink,
+        Option<&RapierColliderHandle>,
+        Option<&RapierRigidBodyHandle>,
+    )>,
+    contexts: Query<(
+        &RapierContextSimulation,
+        &RapierContextColliders,
+        &RapierRigidBodySet,
+    )>,
+    table: Res<Table>,
+) {
+    for (mut footing, controller, place, context, collider, body) in &mut characters {
+        let found = contexts
+            .get(context.0)
+            .ok()
+            .and_then(|(simulation, colliders, bodies)| {
+                let (colliders, bodies) = (&colliders.colliders, &bodies.bodies);
+                let own = collider.and_then(|handle| colliders.get(handle.0));
+                let (shape, pose) = match &controller.custom_shape {
+                    Some((shape, translation, rotation)) => (
+                        &*shape.raw,
+                        Pose::from_parts(place.translation(), place.rotation())
+                            * Pose::from_parts(*translation, *rotation),
+                    ),
+                    None => (own?.shape(), *own?.position()),
+                };
+                let filter = QueryFilter {
+                    flags: controller.filter_flags,
+                    groups: controller.filter_groups.map(Into::into),
+                    exclude_collider: collider.map(|handle| handle.0),
+                    exclude_rigid_body: body
+                        .map(|handle| handle.0)
+                        .or(own.and_then(|own| own.parent())),
+                    predicate: None,
+                };
+                let up = controller.up.try_normalize()?;
+                let offset = match controller.offset {
+                    CharacterLength::Absolute(offset) => offset,
+                    CharacterLength::Relative(share) => {
+                        share * shape.compute_local_aabb().extents().dot(up.abs())
+                    }
+                };
+                // It ignores what it only touches sideways.
+                let options = ShapeCastOptions {
+                    max_time_of_impact: offset + GROUND_SLACK,
+                    stop_at_penetration: false,
+                    ..default()
+                };
+                let pipeline = simulation.broad_phase.as_query_pipeline(
+                    &DefaultQueryDispatcher,
+                    bodies,
+                    colliders,
+                    filter.exclude_sensors(),
+                );
+                let (handle, hit) = pipeline
+                    .cast_shape(&pose, -up, shape, options)
+                    .filter(|(_, hit)| hit.normal1.dot(up) > LEAST_UPWARD)?;
+
+                let side = table.side(colliders.get(handle)?)?;
+                let ground = SurfaceHit::new(side, hit.witness1, hit.normal1);
+                let grip = match own.and_then(|own| table.side(own)) {
+                    Some(own) => table.combine_at([own, side], ground.point),
+                    None => Combined::new(
+                        &SurfaceProperties::plain(PhysicsMaterial::DEFAULT),
+                        &ground.properties,
+                        &table.priority,
+                        table.scales_on(side, None, ground.point).into(),
+                    ),
+                };
+                Some((ground, grip))
+            });
+        footing.set_if_neq(Footing(found));
+    }
+}

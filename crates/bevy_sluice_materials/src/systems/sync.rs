@@ -1,0 +1,221 @@
+//! Carries each collider that has changed into the table and into Rapier.
+
+use bevy::{
+    ecs::entity::{EntityHashSet, EntityIndexSet},
+    prelude::*,
+};
+use bevy_rapier3d::{
+    prelude::{
+        ActiveHooks, Collider, Friction, RapierColliderHandle, RapierContextColliders,
+        RapierContextEntityLink, Restitution, RigidBody,
+    },
+    rapier::prelude::ActiveHooks as RapierHooks,
+};
+
+use super::{
+    authored::Authored,
+    native::{ModesSeen, store_material},
+};
+use crate::{model::Table, *};
+
+/// The colliders that need attention.
+#[derive(Resource, Default)]
+pub(super) struct Roster {
+    /// These entities and all colliders below them are to be read again.
+    pub outdated: Vec<Entity>,
+    pub belts: EntityIndexSet,
+    pub rolling: EntityHashSet,
+}
+
+type Sources = (
+    PhysicsMaterial,
+    Surface,
+    SurfaceMap,
+    StaticFriction,
+    RollingResistance,
+    SurfaceVelocity,
+    BounceThreshold,
+    ReportsImpacts,
+    Friction,
+    Restitution,
+    ActiveHooks,
+    RigidBody,
+);
+
+/// Removing a component resets nothing inside Rapier, and change detection does not show it.
+pub(super) fn note_removal(removal: On<Remove, Sources>, mut roster: ResMut<Roster>) {
+    roster.outdated.push(removal.entity);
+}
+
+/// For a parent that is given or taken. It may bring another body.
+pub(super) fn note_move<E: EntityEvent>(
+    change: On<E, ChildOf>,
+    branches: Query<(), Or<(With<RapierColliderHandle>, With<Children>)>>,
+    mut roster: ResMut<Roster>,
+) {
+    roster
+        .outdated
+        .extend(Some(change.event_target()).filter(|&entity| branches.contains(entity)));
+}
+
+pub(super) fn forget_collider(
+    removal: On<Remove, RapierColliderHandle>,
+    mut table: ResMut<Table>,
+    mut roster: ResMut<Roster>,
+) {
+    table.entries.remove(&removal.entity);
+    roster.belts.swap_remove(&removal.entity);
+    roster.rolling.remove(&removal.entity);
+}
+
+/// A new shape may have another count of parts, which matters only under a map.
+pub(super) fn note_changes(
+    changed: Query<
+        Entity,
+        Or<(
+            Changed<PhysicsMaterial>,
+            Changed<Surface>,
+            Changed<StaticFriction>,
+            Changed<RollingResistance>,
+            Changed<SurfaceVelocity>,
+            Changed<BounceThreshold>,
+            Changed<ReportsImpacts>,
+            Changed<Friction>,
+            Changed<Restitution>,
+            Changed<ActiveHooks>,
+        )>,
+    >,
+    new: Query<Entity, Or<(Changed<RapierColliderHandle>, Added<RigidBody>)>>,
+    mapped: Query<
+        Entity,
+        (
+            With<SurfaceMap>,
+            Or<(Changed<SurfaceMap>, Changed<Collider>)>,
+        ),
+    >,
+    mut roster: ResMut<Roster>,
+) {
+    roster
+        .outdated
+        .extend(changed.iter().chain(&new).chain(&mapped));
+}
+
+/// What the table was last brought up to.
+#[derive(Default)]
+pub(super) struct Applied {
+    libraries: u64,
+    modes: ModesSeen,
+    colliders: Vec<Entity>,
+}
+
+pub(super) fn apply(
+    mut authored: Authored,
+    handles: Query<(Entity, &RapierColliderHandle, &RapierContextEntityLink)>,
+    children: Query<&Children>,
+    mut contexts: Query<&mut RapierContextColliders>,
+    priority: Res<CombinePriority>,
+    (mut table, mut roster): (ResMut<Table>, ResMut<Roster>),
+    mut applied: Local<Applied>,
+) {
+    let Applied {
+        libraries,
+        modes,
+        colliders,
+    } = &mut *applied;
+    let is_reranked = std::mem::replace(&mut table.priority, *priority) != *priority;
+    if std::mem::replace(libraries, authored.libraries.revision) != authored.libraries.revision
+        || is_reranked
+    {
+        colliders.extend(handles.iter().map(|(entity, ..)| entity));
+    }
+    roster.outdated.sort_unstable();
+    roster.outdated.dedup();
+    while let Some(entity) = roster.outdated.pop() {
+        colliders.extend(handles.contains(entity).then_some(entity));
+        roster
+            .outdated
+            .extend(children.get(entity).into_iter().flatten());
+    }
+
+    while !colliders.is_empty() {
+        let modes_before = *modes;
+        colliders.sort_unstable();
+        colliders.dedup();
+        for (entity, handle, context) in handles.iter_many(colliders.drain(..)) {
+            let Ok(mut context) = contexts.get_mut(context.0) else {
+                continue;
+            };
+            let Some((entry, own_hooks)) = context
+                .colliders
+                .get(handle.0)
+                .and_then(|collider| authored.read(entity, collider.shape()))
+            else {
+                continue;
+            };
+            let surfaces = entry.surfaces();
+            surfaces
+                .iter()
+                .for_each(|surface| modes.add(surface.material));
+            let needs_hook = entry.map.is_some()
+                || entry.least_impact.is_some()
+                || entry.whole.needs_hook()
+                || table.is_modified(entity, &entry)
+                || modes.needs_hook(entry.whole.material, &priority);
+            if surfaces
+                .iter()
+                .any(|surface| surface.velocity != Vec3::ZERO)
+            {
+                roster.belts.insert(entity);
+            } else {
+                roster.belts.swap_remove(&entity);
+            }
+            if surfaces.iter().any(SurfaceProperties::may_resist_rolling) {
+                roster.rolling.insert(entity);
+            } else {
+                roster.rolling.remove(&entity);
+            }
+
+            let Some(collider) = context.colliders.get_mut(handle.0) else {
+                continue;
+            };
+            let hooks = RapierHooks::from(own_hooks)
+                | if needs_hook {
+                    RapierHooks::MODIFY_SOLVER_CONTACTS
+                } else {
+                    RapierHooks::empty()
+                };
+            // Any pair that the ranking decides has a side that is not `Average`.
+            let is_ranked = || {
+                surfaces.iter().any(|surface| {
+                    [
+                        surface.material.friction_combine,
+                        surface.material.restitution_combine,
+                    ] != [CombineMode::Average; 2]
+                })
+            };
+            let is_stale = table.entries.get(&entity).is_some_and(|old| {
+                old.whole != entry.whole
+                    || old.map != entry.map
+                    || !hooks.contains(collider.active_hooks())
+                    || (is_reranked && is_ranked())
+            });
+            collider.set_active_hooks(hooks);
+            store_material(collider, entry.whole.material);
+            if is_stale {
+                // Setting the shape is what makes Rapier rebuild the contacts and wake what touches it.
+                collider.set_shape(collider.shared_shape().clone());
+            }
+            table.entries.insert(entity, entry);
+        }
+        // A new mode may be the rival of one that other colliders have.
+        if *modes != modes_before {
+            colliders.extend(
+                table
+                    .entries
+                    .iter()
+                    .filter(|(_, entry)| modes.needs_hook(entry.whole.material, &priority))
+                    .map(|(&entity, _)| entity),
+            );
+        }
+    }
+}

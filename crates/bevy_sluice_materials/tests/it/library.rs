@@ -1,0 +1,230 @@
+use std::path::Path;
+
+use bevy::prelude::*;
+use bevy_sluice_core::{
+    file::{Document, RonAsset},
+    testing::*,
+};
+use bevy_sluice_materials::{CombineMode::*, *};
+use proptest::{prelude::*, test_runner::RngSeed};
+
+use crate::rig::*;
+
+const FILE: &str = "game.surfaces.ron";
+
+fn read(text: &str) -> Result<SurfaceLibrary, String> {
+    Document::new(FILE, text.as_bytes())
+        .and_then(SurfaceLibrary::read)
+        .map_err(|error| error.to_string())
+}
+
+fn following(
+    folder: &Path,
+    file: &'static str,
+    degrees: f32,
+    ground: &'static str,
+    body: impl Bundle,
+) -> Rig {
+    let mut rig = Rig::slope_within(
+        app_with_assets(folder, MaterialsPlugin),
+        degrees,
+        Surface::named(ground),
+        body,
+    );
+    let source = SurfaceSource(rig.app.world().resource::<AssetServer>().load(file));
+    rig.app.world_mut().spawn(source);
+    rig
+}
+
+#[test]
+fn an_edit_of_the_file_wakes_a_sleeping_box_and_a_bad_edit_changes_nothing() {
+    for by_handle in [false, true] {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |friction: &str| {
+            std::fs::write(folder.path().join(FILE), format!(r#"(surfaces: {{"slab": (extends: "base"), "base": (friction: {friction}, friction_combine: minimum)}})"#)).unwrap()
+        };
+        write("0.45");
+        let mut rig = following(folder.path(), FILE, 20.0, "slab", ());
+        if by_handle {
+            rig = Rig::slope_within(
+                app_with_assets(folder.path(), MaterialsPlugin),
+                20.0,
+                (),
+                (),
+            );
+            let handle: Handle<LibrarySurface> = rig
+                .app
+                .world()
+                .resource::<AssetServer>()
+                .load("game.surfaces.ron#slab");
+            rig.edit(rig.ground).insert(Surface::from(handle));
+        }
+        let server = rig.app.world().resource::<AssetServer>().clone();
+        // A name is not unknown while its file is on its way.
+        assert_eq!(
+            warnings(|| {
+                rig.run(1);
+                wait_for_files(&mut rig.app);
+                rig.fall_asleep();
+            }),
+            [""; 0]
+        );
+        assert_eq!(rig.combined().friction, 0.45);
+
+        write("0.2");
+        rig.app
+            .world_mut()
+            .resource_mut::<Messages<AssetEvent<SurfaceLibrary>>>()
+            .clear();
+        server.reload(FILE);
+        wait_until(&mut rig.app, |world| {
+            !world
+                .resource::<Messages<AssetEvent<SurfaceLibrary>>>()
+                .is_empty()
+        });
+        assert_within_3_percent(rig.acceleration(), 1.51);
+
+        write("-1");
+        server.reload(FILE);
+        wait_until(&mut rig.app, |world| {
+            !world.resource::<FileErrors>().0.is_empty()
+        });
+        assert_within_3_percent(rig.acceleration(), 1.51);
+    }
+}
+
+#[test]
+fn a_pair_replaces_whatever_the_modes_say() {
+    for (ground, body) in [("ice", "rubber"), ("rubber", "ice")] {
+        let mut rig = Rig::slope(
+            20.0,
+            Surface::named(ground),
+            (Surface::named(body), grip(0.9, Max)),
+        );
+        assert_within_3_percent(rig.acceleration(), sliding(20.0, 0.05));
+    }
+}
+
+#[test]
+fn the_first_version_of_the_format_opens_whole() {
+    let fixtures = Path::new(&std::env::var("CARGO_MANIFEST_DIR").unwrap()).join("tests/fixtures");
+    let mut rig = following(
+        &fixtures,
+        "v1.surfaces.ron",
+        0.0,
+        "belt",
+        Surface::named("wood"),
+    );
+    wait_for_files(&mut rig.app);
+    rig.run(1);
+    let ground = rig.ground;
+    let belt = rig
+        .ask(move |surfaces| surfaces.at(ground, Vec3::ZERO).cloned())
+        .unwrap();
+    assert_eq!(
+        belt.material,
+        PhysicsMaterial {
+            friction: 0.6,
+            restitution: 0.1,
+            friction_combine: Max,
+            restitution_combine: Multiply
+        }
+    );
+    assert_eq!(
+        (
+            belt.static_friction,
+            belt.rolling_resistance,
+            belt.velocity,
+            belt.bounce_threshold
+        ),
+        (0.9, 0.2, vec3(1.0, 0.0, -2.0), 3.0)
+    );
+    assert_eq!(
+        belt.surface.unwrap().tags().collect::<Vec<_>>(),
+        ["machine", "rubber", "soft"]
+    );
+    let pair = rig.combined();
+    assert_eq!(
+        [
+            pair.friction,
+            pair.static_friction,
+            pair.restitution,
+            pair.rolling_resistance
+        ],
+        [0.25, 0.35, 0.45, 0.55]
+    );
+}
+
+#[test]
+fn an_unknown_name_on_a_collider_suggests_the_nearest_and_falls_to_the_default() {
+    let mut rig = Rig::slope(35.0, (Name::new("rink"), Surface::named("Ise")), ());
+    let logged = warnings(|| assert_within_3_percent(rig.acceleration(), sliding(35.0, 0.5)));
+    assert!(
+        matches!(&logged[..], [line] if line.contains("rink") && line.contains("did you mean `ice`?")),
+        "{logged:?}"
+    );
+}
+
+#[test]
+fn a_wrong_file_names_the_line_and_the_cause() {
+    let cases = [
+        (
+            r#"surfaces: {"a": (extends: "b"), "b": (extends: "c"), "c": (extends: "b")}"#,
+            "b -> c -> b",
+        ),
+        (r#"surfaces: {"a": (extends: "a")}"#, "a -> a"),
+        (
+            r#"surfaces: {"a": (extends: "stel")}"#,
+            "did you mean `steel`?",
+        ),
+        (
+            r#"surfaces: {"a": (frction: 1)}"#,
+            "did you mean `friction`?",
+        ),
+        (r#"surfaces: {"a": (restitution: 1.5)}"#, "from 0 to 1"),
+        (
+            r#"surfaces: {"a": (friction_combine: min)}"#,
+            "did you mean `Min`?",
+        ),
+        (
+            r#"pairs: [(between: ("ice", "rubbr"))]"#,
+            "did you mean `rubber`?",
+        ),
+        (
+            r#"pairs: [(between: ("ice", "mud")), (between: ("mud", "ice"))]"#,
+            "twice",
+        ),
+        ("version: 2", "version"),
+    ];
+    for (fields, cause) in cases {
+        let error = read(&format!("(\n{fields})")).unwrap_err();
+        assert!(
+            error.contains("game.surfaces.ron:2:") && error.contains(cause),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn the_longest_chain_loads_and_a_longer_one_is_refused() {
+    let chain = |length: u32| {
+        let entries: String = (1..length)
+            .map(|number| format!("\"{number}\": (extends: \"{}\"),", number + 1))
+            .collect();
+        read(&format!("(surfaces: {{{entries} \"{length}\": ()}})"))
+    };
+    assert!(chain(10_000).is_ok());
+    assert!(chain(10_001).unwrap_err().contains("the limit is 10000"));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), cases: 24, failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_two_built_in_surfaces_slide_as_the_query_says(names in prop::array::uniform2(prop::sample::select(vec!["steel", "glass", "wood", "rubber", "ice", "snow", "concrete", "sand", "mud", "teflon", "grass"]))) {
+        let mut rig = Rig::slope(45.0, Surface::named(names[0]), Surface::named(names[1]));
+        rig.push(-1.0);
+        let measured = rig.acceleration();
+        assert_within_3_percent(measured, sliding(45.0, rig.combined().friction));
+    }
+}
