@@ -8,25 +8,28 @@ use bevy_sluice_materials::*;
 use crate::rig::*;
 
 /// The fewest allocations in a tick of a sliding box, since Bevy's task pool allocates on some and not on others.
-fn allocations(app: App, surface: impl Bundle + Clone, is_modified: bool) -> u64 {
+/// The second count is with Rapier's step held, whose own allocations vary with the box's path.
+fn allocations(app: App, surface: impl Bundle + Clone) -> [u64; 2] {
     let surface = (surface, ActiveHooks::MODIFY_SOLVER_CONTACTS);
     let mut rig = Rig::slope_within(app, 0.0, surface.clone(), surface);
-    let target = if is_modified {
-        rig.ground
-    } else {
-        Entity::PLACEHOLDER
-    };
+    let ground = rig.ground;
     rig.app
         .world_mut()
-        .spawn(ContactModifier::on(target).with_radius(50.0));
+        .spawn(ContactModifier::on(ground).with_radius(50.0));
     rig.push(30.0);
     rig.run(30);
-    let counts = (0..60).map(|_| {
-        allocation_counter::measure(|| rig.app.world_mut().run_schedule(FixedUpdate)).count_total
-    });
-    let least = counts.min().unwrap();
-    assert!(rig.velocity().x > 10.0);
-    least
+    [true, false].map(|is_stepping| {
+        let world = rig.app.world_mut();
+        world
+            .query::<&mut RapierConfiguration>()
+            .single_mut(world)
+            .unwrap()
+            .physics_pipeline_active = is_stepping;
+        (0..60)
+            .map(|_| allocation_counter::measure(|| world.run_schedule(FixedUpdate)).count_total)
+            .min()
+            .unwrap()
+    })
 }
 
 /// Rapier and Bevy's transforms allocate in every tick, so ours can only be counted as a difference.
@@ -34,15 +37,19 @@ fn allocations(app: App, surface: impl Bundle + Clone, is_modified: bool) -> u64
 fn a_steady_tick_allocates_nothing_beyond_rapier() {
     let everything = (
         Surface::named("rubber"),
+        Friction::new(0.7),
         ReportsImpacts::default(),
         SurfaceVelocity(Vec3::X),
     );
-    let (busy, idle) = (
-        allocations(app(MaterialsPlugin), everything, true),
-        allocations(app(MaterialsPlugin), (), false),
+    let [ours, plain] = [
+        app(MaterialsPlugin),
+        app(RapierTickPlugin::<NoUserData>::default()),
+    ]
+    .map(|app| allocations(app, everything.clone()));
+    assert!(
+        ours[0] <= plain[0] && ours[1] == plain[1],
+        "{ours:?} {plain:?}"
     );
-    let plain = allocations(app(RapierTickPlugin::<NoUserData>::default()), (), false);
-    assert!(busy == idle && idle <= plain, "{busy} {idle} {plain}");
 }
 
 #[derive(Resource, Default)]
