@@ -31,18 +31,16 @@ fn the_last_wire_wins_then_the_higher_priority_then_the_larger_value() {
     assert_eq!(delivered(&mut app, sink), 2.0);
 }
 
+fn sink_starting_at(app: &mut App, value: f32) -> Entity {
+    let wiring = Wiring::default().with_input("in", value).with_output("out", input("in"));
+    app.world_mut().spawn(wiring).id()
+}
+
 #[test]
 fn an_unwired_input_holds_its_starting_value_and_returns_to_it() {
     let mut app = app(WiringPlugin);
     let source = element(&mut app, 5.0);
-    let sink = app
-        .world_mut()
-        .spawn(
-            Wiring::default()
-                .with_input("in", 3.0)
-                .with_output("out", input("in")),
-        )
-        .id();
+    let sink = sink_starting_at(&mut app, 3.0);
     assert_eq!(trace(&mut app, sink, 1), [3.0]);
     let circuit = connect(&mut app, &[(source, sink)]);
     assert_eq!(trace(&mut app, sink, 2), [3.0, 5.0]);
@@ -59,14 +57,7 @@ fn an_unwired_input_holds_its_starting_value_and_returns_to_it() {
 fn a_wire_from_a_despawned_source_remains_and_carries_zero() {
     let mut app = app(WiringPlugin);
     let source = element(&mut app, 5.0);
-    let sink = app
-        .world_mut()
-        .spawn(
-            Wiring::default()
-                .with_input("in", 3.0)
-                .with_output("out", input("in")),
-        )
-        .id();
+    let sink = sink_starting_at(&mut app, 3.0);
     connect(&mut app, &[(source, sink)]);
     run_ticks(&mut app, 2);
     app.world_mut().despawn(source);
