@@ -136,8 +136,10 @@ fn label(
         caption.0 = place.translation + vec3(0.0, -0.3, 0.9);
         text.set_if_neq(Text(
             ground
-                .and_then(|ground| ground.properties.surface)
-                .map_or("air".to_owned(), |surface| surface.name().to_owned()),
+                .as_ref()
+                .and_then(|ground| ground.name())
+                .unwrap_or("air")
+                .to_owned(),
         ));
     }
     Ok(())

@@ -117,7 +117,13 @@ fn modify(table: &Table, sides: [Side; 2], contact: &mut ContactModificationCont
             .sum::<Vec3>()
             / count as f32;
         let velocity = relative_velocity(contact, middle) + belt;
-        if velocity.reject_from_normalized(normal).length_squared() < SLIP_SPEED * SLIP_SPEED {
+        let is_holding = |velocity: Vec3| {
+            velocity.reject_from_normalized(normal).length_squared() < SLIP_SPEED * SLIP_SPEED
+        };
+        // The middle of a spinning body stands still, and its corners do not.
+        if is_holding(velocity)
+            && is_holding(relative_velocity(contact, contact.solver_contacts[0].anchor1) + belt)
+        {
             *contact.friction = holding;
         }
         if is_threshold_felt && velocity.dot(normal) < threshold {
@@ -159,5 +165,6 @@ fn note_blow(blows: &Blows, sides: [Side; 2], contact: &ContactModificationConte
         },
         speed,
     };
-    blows.note([contact.collider1, contact.collider2], impact);
+    let handles = [contact.collider1, contact.collider2];
+    blows.note([handles[first], handles[1 - first]], impact);
 }

@@ -25,10 +25,23 @@ pub struct SurfaceHit {
     /// Its surface and figures.
     pub properties: SurfaceProperties,
     /// Of its surface as a conveyor, along the world's axes, in m/s.
-    pub surface_velocity: Vec3,
+    pub world_velocity: Vec3,
 }
 
 impl SurfaceHit {
+    /// The name of its surface in the library, if it has one.
+    pub fn name(&self) -> Option<&str> {
+        self.properties.surface.as_ref().map(LibrarySurface::name)
+    }
+
+    /// Whether it has a surface in the library with this tag.
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.properties
+            .surface
+            .as_ref()
+            .is_some_and(|surface| surface.has_tag(tag))
+    }
+
     pub(crate) fn new(side: Side, point: Vec3, normal: Vec3) -> Self {
         let properties = side.at(point);
         Self {
@@ -36,7 +49,7 @@ impl SurfaceHit {
             point,
             normal,
             properties: properties.clone(),
-            surface_velocity: side.belt(properties),
+            world_velocity: side.belt(properties),
         }
     }
 }

@@ -3,14 +3,19 @@
 use std::borrow::Cow;
 
 use bevy::{platform::collections::HashMap, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use crate::LibrarySurface;
 
 /// Gives a collider, or a body's colliders, a surface from the library. It follows the library's edits.
-#[derive(Component, Reflect, Clone, Debug, PartialEq, Eq, Hash)]
+///
+/// Serde keeps its name alone.
+#[derive(Component, Reflect, Serialize, Deserialize, Clone, Debug, PartialEq, Eq, Hash)]
 #[reflect(Component, Clone)]
+#[serde(transparent)]
 pub struct Surface {
     name: Cow<'static, str>,
+    #[serde(skip)]
     pub(crate) handle: Option<Handle<LibrarySurface>>,
 }
 
@@ -29,7 +34,8 @@ impl Surface {
     }
 }
 
-/// From `assets.load("game.surfaces.ron#mud")`. That file gets a [`SurfaceSource`](crate::SurfaceSource) if it has none.
+/// From `assets.load("game.surfaces.ron#mud")`: that file's surface and its pairs, with no
+/// [`SurfaceSource`](crate::SurfaceSource) and whatever other files say.
 impl From<Handle<LibrarySurface>> for Surface {
     fn from(handle: Handle<LibrarySurface>) -> Self {
         let name = handle
@@ -54,12 +60,30 @@ impl From<&'static str> for Surface {
 ///
 /// Collect it from [`Surface`]s or names. Triangles come in the order of the collider's indices, and cells in
 /// the order of the heights: along Z first, and then along X.
-#[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
+#[derive(Component, Reflect, Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
 #[reflect(Component, Default, Clone)]
 pub struct SurfaceMap {
     pub(crate) surfaces: Vec<Surface>,
     /// Each part's place among the surfaces.
     pub(crate) parts: Vec<u32>,
+}
+
+impl SurfaceMap {
+    /// The surface of one triangle or cell.
+    pub fn get(&self, part: usize) -> Option<&Surface> {
+        self.surfaces.get(*self.parts.get(part)? as usize)
+    }
+
+    /// Changes the surface of one triangle or cell, and says whether the map has that part.
+    pub fn set(&mut self, part: usize, surface: impl Into<Surface>) -> bool {
+        let (Some(number), surface) = (self.parts.get_mut(part), surface.into()) else {
+            return false;
+        };
+        let known = self.surfaces.iter().position(|known| *known == surface);
+        *number = known.unwrap_or(self.surfaces.len()) as u32;
+        self.surfaces.extend(known.is_none().then_some(surface));
+        true
+    }
 }
 
 impl<S: Into<Surface>> FromIterator<S> for SurfaceMap {

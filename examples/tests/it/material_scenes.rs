@@ -55,6 +55,11 @@ fn the_table_of_bounces_follows_the_ranking() {
                 - ranked[usize::min(ball, pad)].1,
         );
     }
+    let caption = Rect::new(0.2, 0.045, 0.27, 0.075);
+    assert_in(
+        0.5..,
+        bounce.picture.share(caption, |colour| colour.y < 0.4),
+    );
     let red = |area| {
         bounce
             .picture
@@ -81,7 +86,11 @@ fn each_stripe_of_the_terrain_grips_in_its_own_way() {
             .picture
             .mean(Rect::new(x - 0.01, 0.9, x + 0.01, 0.95))
     };
-    assert!(is_wood(at(0.95)) && at(0.47).z > at(0.47).x && at(0.22).y > 1.5 * at(0.22).x);
+    assert!(
+        is_wood(at(0.97)) && at(0.5).z > at(0.5).x && at(0.33).y > 1.5 * at(0.33).x,
+        "{:?}",
+        [0.97, 0.5, 0.33].map(at)
+    );
 }
 
 #[test]

@@ -78,7 +78,7 @@ impl Combined {
             .surface
             .as_ref()
             .zip(other.surface.as_ref())
-            .and_then(|(one, other)| one.pair_with(other));
+            .and_then(|(one, other)| one.pair_with(other).or_else(|| other.pair_with(one)));
         let (a, b) = (&one.material, &other.material);
         let (grip, bounce) = (
             priority.winner(a.friction_combine, b.friction_combine),
@@ -106,7 +106,8 @@ impl Combined {
             friction: (friction_rule.value() * friction_scale).min(MAX_VALUE),
             static_friction: (holding.value().max(friction_rule.value()) * friction_scale)
                 .min(MAX_VALUE),
-            restitution: (restitution_rule.value() * restitution_scale).min(1.0),
+            restitution: (restitution_rule.value() * restitution_scale)
+                .min(restitution_rule.value().max(1.0)),
             rolling_resistance: pair
                 .and_then(|pair| pair.rolling_resistance)
                 .unwrap_or(one.rolling_resistance.max(other.rolling_resistance)),

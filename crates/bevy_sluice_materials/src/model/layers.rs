@@ -30,7 +30,7 @@ pub struct SurfaceProperties {
     /// As in [`RollingResistance`](crate::RollingResistance).
     pub rolling_resistance: f32,
     /// As in [`SurfaceVelocity`](crate::SurfaceVelocity), along the collider's own axes.
-    pub velocity: Vec3,
+    pub surface_velocity: Vec3,
     /// As in [`BounceThreshold`](crate::BounceThreshold).
     pub bounce_threshold: f32,
 }
@@ -46,7 +46,7 @@ impl SurfaceProperties {
             material,
             static_friction: material.friction,
             rolling_resistance: 0.0,
-            velocity: Vec3::ZERO,
+            surface_velocity: Vec3::ZERO,
             bounce_threshold: 0.0,
         }
     }
@@ -62,7 +62,7 @@ impl SurfaceProperties {
             .unwrap_or(self.static_friction)
             .max(self.material.friction);
         self.rolling_resistance = layer.rolling_resistance.unwrap_or(self.rolling_resistance);
-        self.velocity = layer.velocity.unwrap_or(self.velocity);
+        self.surface_velocity = layer.velocity.unwrap_or(self.surface_velocity);
         self.bounce_threshold = layer.bounce_threshold.unwrap_or(self.bounce_threshold);
     }
 
@@ -79,7 +79,7 @@ impl SurfaceProperties {
             .is_some_and(|surface| surface.pairs().next().is_some());
         has_pairs
             || self.static_friction > self.material.friction
-            || self.velocity != Vec3::ZERO
+            || self.surface_velocity != Vec3::ZERO
             || self.bounce_threshold > 0.0
     }
 

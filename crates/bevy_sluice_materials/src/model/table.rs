@@ -98,10 +98,10 @@ impl<'a> Side<'a> {
     /// A surface's velocity along the world's axes.
     #[inline]
     pub fn belt(self, surface: &SurfaceProperties) -> Vec3 {
-        if surface.velocity == Vec3::ZERO {
+        if surface.surface_velocity == Vec3::ZERO {
             Vec3::ZERO
         } else {
-            self.collider.position().rotation * surface.velocity
+            self.collider.position().rotation * surface.surface_velocity
         }
     }
 
@@ -111,8 +111,13 @@ impl<'a> Side<'a> {
 }
 
 impl Patch {
-    pub fn covers(&self, point: Vec3) -> bool {
+    /// Whether it changes its target's contact with `other` at a point.
+    pub fn is_felt(&self, other: Option<Side>, point: Vec3) -> bool {
         point.distance_squared(self.centre) <= self.modifier.radius * self.modifier.radius
+            && self
+                .modifier
+                .against
+                .is_none_or(|entity| other.is_some_and(|other| other.is(entity)))
     }
 }
 
@@ -172,13 +177,7 @@ impl Table {
             .into_iter()
             .filter_map(|target| self.patches.get(&target?))
             .flatten();
-        let felt = patches.filter(|patch| {
-            patch.covers(point)
-                && patch
-                    .modifier
-                    .against
-                    .is_none_or(|entity| against.is_some_and(|against| against.is(entity)))
-        });
+        let felt = patches.filter(|patch| patch.is_felt(against, point));
         felt.fold(Vec2::ONE, |all, patch| {
             (all * Vec2::new(
                 patch.modifier.friction_scale,

@@ -8,7 +8,7 @@ use bevy_rapier3d::{
     parry::shape::Shape,
     prelude::{ActiveHooks, Friction, Restitution, RigidBody},
 };
-use bevy_sluice_core::WarnOnce;
+use bevy_sluice_core::{WarnOnce, is_on_its_way};
 
 use super::{Libraries, native::from_rapier};
 use crate::{
@@ -44,6 +44,8 @@ struct Inheritable {
 pub(super) struct Authored<'w, 's> {
     commands: Commands<'w, 's>,
     pub libraries: Res<'w, Libraries>,
+    by_handle: Res<'w, Assets<LibrarySurface>>,
+    server: Res<'w, AssetServer>,
     inheritable: Query<'w, 's, Inheritable>,
     own: Query<
         'w,
@@ -67,19 +69,21 @@ impl Authored<'_, '_> {
             restitution.copied().unwrap_or_default(),
             hooks.copied().unwrap_or_default(),
         );
-        let mut whole = SurfaceProperties::plain(PhysicsMaterial {
-            friction: friction.coefficient,
-            restitution: restitution.coefficient,
-            friction_combine: from_rapier(friction.combine_rule.into()),
-            restitution_combine: from_rapier(restitution.combine_rule.into()),
-        });
-
         let (body, mut least_impact) = (self.body_of(collider), None);
         let mut reader = Reader {
             commands: &mut self.commands,
             libraries: &self.libraries,
+            by_handle: &self.by_handle,
+            server: &self.server,
             entity: collider,
         };
+        let mut whole = SurfaceProperties::plain(PhysicsMaterial {
+            friction: reader.amount("Friction", Some(friction.coefficient))?,
+            restitution: reader.amount("Restitution", Some(restitution.coefficient))?,
+            friction_combine: from_rapier(friction.combine_rule.into()),
+            restitution_combine: from_rapier(restitution.combine_rule.into()),
+        });
+
         for entity in [Some(body).filter(|&body| body != collider), Some(collider)]
             .into_iter()
             .flatten()
@@ -124,15 +128,28 @@ impl Authored<'_, '_> {
 struct Reader<'a, 'w, 's> {
     commands: &'a mut Commands<'w, 's>,
     libraries: &'a Libraries,
+    by_handle: &'a Assets<LibrarySurface>,
+    server: &'a AssetServer,
     entity: Entity,
 }
 
 impl Reader<'_, '_, '_> {
     fn lay_surface(&mut self, properties: &mut SurfaceProperties, surface: &Surface) {
         let catalogue = &self.libraries.catalogue;
-        match catalogue.get(surface.name()) {
+        let (found, is_loading) = match &surface.handle {
+            Some(handle) => (
+                self.by_handle.get(handle),
+                is_on_its_way(self.server, handle),
+            ),
+            None => (catalogue.get(surface.name()), self.libraries.are_loading),
+        };
+        match found {
             Some(surface) => properties.lay_surface(surface),
-            None if self.libraries.are_loading => {}
+            None if is_loading => {}
+            None if surface.handle.is_some() => self.commands.warn_once(
+                self.entity,
+                format!("its surface `{}` did not load", surface.name()),
+            ),
             None => self.commands.warn_once(
                 self.entity,
                 format!("it has an {}", catalogue.unknown(surface.name())),

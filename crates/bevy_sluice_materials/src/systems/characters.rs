@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_rapier3d::{
     parry::query::{DefaultQueryDispatcher, ShapeCastOptions},
     prelude::{
-        CharacterLength, KinematicCharacterController, RapierColliderHandle,
+        CharacterLength, KinematicCharacterController, RapierColliderHandle, RapierConfiguration,
         RapierContextColliders, RapierContextEntityLink, RapierContextSimulation,
         RapierRigidBodyHandle, RapierRigidBodySet,
     },
@@ -20,18 +20,25 @@ const GROUND_SLACK: f32 = 0.05;
 const LEAST_UPWARD: f32 = 0.1;
 
 pub(super) fn ride_belts(
-    mut characters: Query<(&Footing, &mut KinematicCharacterController)>,
+    mut characters: Query<(
+        &Footing,
+        &mut KinematicCharacterController,
+        &RapierContextEntityLink,
+    )>,
+    contexts: Query<&RapierConfiguration>,
     time: Res<Time<Fixed>>,
 ) {
-    for (footing, mut controller) in &mut characters {
+    for (footing, mut controller, context) in &mut characters {
+        let is_running = contexts
+            .get(context.0)
+            .is_ok_and(|configuration| configuration.physics_pipeline_active);
         if let Some(ground) = footing
             .ground()
-            .filter(|ground| ground.surface_velocity != Vec3::ZERO)
+            .filter(|ground| is_running && ground.world_velocity != Vec3::ZERO)
         {
-            *controller.translation.get_or_insert_default() += ground
-                .surface_velocity
-                .reject_from_normalized(ground.normal)
-                * time.timestep().as_secs_f32();
+            *controller.translation.get_or_insert_default() +=
+                ground.world_velocity.reject_from_normalized(ground.normal)
+                    * time.timestep().as_secs_f32();
         }
     }
 }
@@ -85,7 +92,8 @@ pub(super) fn find_footing(
                 };
                 // It ignores what it only touches sideways.
                 let options = ShapeCastOptions {
-                    max_time_of_impact: offset + GROUND_SLACK,
+                    target_distance: 0.9 * offset,
+                    max_time_of_impact: 0.2 * offset + GROUND_SLACK,
                     stop_at_penetration: false,
                     ..default()
                 };

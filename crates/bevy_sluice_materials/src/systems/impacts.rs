@@ -4,7 +4,10 @@ use std::sync::{Mutex, PoisonError};
 
 use bevy::prelude::*;
 use bevy_rapier3d::{
-    prelude::{RapierContextEntityLink, RapierContextSimulation},
+    prelude::{
+        RapierContextColliders, RapierContextEntityLink, RapierContextSimulation,
+        RapierRigidBodySet,
+    },
     rapier::prelude::ColliderHandle,
 };
 
@@ -15,6 +18,7 @@ use crate::Impact;
 pub(crate) struct Blows(Mutex<Vec<([ColliderHandle; 2], Impact)>>);
 
 impl Blows {
+    /// The handles are in the order of the impact's colliders.
     pub fn note(&self, colliders: [ColliderHandle; 2], impact: Impact) {
         self.0
             .lock()
@@ -23,30 +27,59 @@ impl Blows {
     }
 }
 
+/// The cosine within which two normals are those of one contact.
+const SAME_NORMAL: f32 = 0.95;
+
 pub(super) fn send(
     mut blows: ResMut<Blows>,
     links: Query<&RapierContextEntityLink>,
-    contexts: Query<&RapierContextSimulation>,
+    contexts: Query<(
+        &RapierContextSimulation,
+        &RapierContextColliders,
+        &RapierRigidBodySet,
+    )>,
     mut impacts: MessageWriter<Impact>,
 ) {
     let blows = blows.0.get_mut().unwrap_or_else(PoisonError::into_inner);
-    let pair = |handles: &[ColliderHandle; 2]| handles.map(|handle| handle.into_raw_parts());
-    blows.sort_unstable_by(|a, b| {
-        pair(&a.0)
-            .cmp(&pair(&b.0))
-            .then(b.1.speed.total_cmp(&a.1.speed))
-    });
-    blows.dedup_by_key(|blow| blow.0);
-    for ([one, other], impact) in blows.drain(..) {
-        let simulation = links
+    blows.retain(|(handles, impact)| {
+        let Some((simulation, colliders, bodies)) = links
             .get(impact.colliders[0])
             .ok()
-            .and_then(|link| contexts.get(link.0).ok());
-        if simulation
-            .and_then(|simulation| simulation.narrow_phase.contact_pair(one, other))
-            .is_some_and(|pair| pair.total_impulse_magnitude() > 0.0)
-        {
-            impacts.write(impact);
-        }
-    }
+            .and_then(|link| contexts.get(link.0).ok())
+        else {
+            return false;
+        };
+        let mut manifolds = simulation
+            .narrow_phase
+            .contact_pair(handles[0], handles[1])
+            .into_iter()
+            .flat_map(|pair| pair.solver_manifolds());
+        // Another contact of the same pair, such as the floor by a wall, does not count.
+        let is_pressed = manifolds.any(|manifold| {
+            manifold.data.normal.dot(impact.normal).abs() > SAME_NORMAL
+                && manifold.points.iter().any(|point| point.data.impulse > 0.0)
+        });
+        // With several steps to a tick, the two may have bounced and parted already.
+        let [one, other] = handles.map(|handle| {
+            colliders
+                .colliders
+                .get(handle)
+                .and_then(|collider| bodies.bodies.get(collider.parent()?))
+                .map_or(Vec3::ZERO, |body| body.velocity_at_point(impact.point))
+        });
+        is_pressed || (one - other).dot(impact.normal) > 0.0
+    });
+    let pair = |impact: &Impact| {
+        [
+            impact.colliders[0].min(impact.colliders[1]),
+            impact.colliders[0].max(impact.colliders[1]),
+        ]
+    };
+    blows.sort_unstable_by(|a, b| {
+        pair(&a.1)
+            .cmp(&pair(&b.1))
+            .then(b.1.speed.total_cmp(&a.1.speed))
+    });
+    blows.dedup_by_key(|(_, impact)| pair(impact));
+    impacts.write_batch(blows.drain(..).map(|(_, impact)| impact));
 }

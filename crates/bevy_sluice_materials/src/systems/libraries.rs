@@ -1,40 +1,68 @@
 //! Keeps the surfaces in force in step with their files.
 
-use bevy::{asset::AssetPath, prelude::*};
+use bevy::prelude::*;
 use bevy_sluice_core::{Pending, is_on_its_way};
 
-use crate::{Surface, SurfaceLibrary, SurfaceMap, SurfaceSource, library::Catalogue};
+use crate::{
+    LibrarySurface, Surface, SurfaceLibrary, SurfaceMap, SurfaceSource, library::Catalogue,
+};
 
 #[derive(Resource, Default)]
 pub(crate) struct Libraries {
     pub catalogue: Catalogue,
     /// Whether a name that is unknown may still come.
     pub are_loading: bool,
-    /// Counts the changes to either.
+    /// Counts the changes to either, and to the surfaces that handles point to.
     pub revision: u64,
+    watched: Vec<Handle<SurfaceLibrary>>,
 }
 
-/// Spawns a source for each file that a surface's handle points into.
-pub(super) fn adopt_handles(
+/// Waits for the surfaces that are given by handle, and keeps their files loaded, which is what has them watched.
+pub(super) fn follow_handles(
     mut commands: Commands,
-    (surfaces, maps): (
-        Query<&Surface, Changed<Surface>>,
-        Query<&SurfaceMap, Changed<SurfaceMap>>,
-    ),
-    sources: Query<&SurfaceSource>,
-    server: Res<AssetServer>,
+    users: Query<
+        (
+            Entity,
+            AnyOf<(&Surface, &SurfaceMap)>,
+            Has<Pending<Surface>>,
+        ),
+        Or<(
+            Changed<Surface>,
+            Changed<SurfaceMap>,
+            With<Pending<Surface>>,
+        )>,
+    >,
+    mut events: MessageReader<AssetEvent<LibrarySurface>>,
+    (assets, server): (Res<Assets<LibrarySurface>>, Res<AssetServer>),
+    mut libraries: ResMut<Libraries>,
 ) {
-    let mut adopted: Vec<AssetPath> = Vec::new();
-    let all = surfaces
-        .iter()
-        .chain(maps.iter().flat_map(|map| &map.surfaces));
-    for file in all.filter_map(|surface| Some(surface.handle.as_ref()?.path()?.without_label())) {
-        if !adopted.contains(&file) && !sources.iter().any(|source| source.0.path() == Some(&file))
+    libraries.revision += events.read().count() as u64;
+    for (entity, (surface, map), was_pending) in &users {
+        let mut is_pending = false;
+        for handle in surface
+            .into_iter()
+            .chain(map.into_iter().flat_map(|map| &map.surfaces))
+            .filter_map(|surface| surface.handle.as_ref())
         {
-            commands.spawn(SurfaceSource(server.load(file.clone_owned())));
-            adopted.push(file);
+            is_pending |= !assets.contains(handle) && is_on_its_way(&server, handle);
+            if let Some(file) = handle.path().map(|path| path.without_label())
+                && !libraries
+                    .watched
+                    .iter()
+                    .any(|watched| watched.path() == Some(&file))
+            {
+                libraries.watched.push(server.load(file.into_owned()));
+            }
+        }
+        if is_pending != was_pending {
+            Pending::<Surface>::set(&mut commands, entity, is_pending);
+            libraries.revision += 1;
         }
     }
+}
+
+pub(super) fn release_user(removal: On<Remove, (Surface, SurfaceMap)>, mut commands: Commands) {
+    Pending::<Surface>::set(&mut commands, removal.entity, false);
 }
 
 pub(super) fn follow_sources(
@@ -74,10 +102,8 @@ pub(super) fn follow_sources(
             })
             .collect();
         loaded.sort_by(|a, b| a.0.cmp(&b.0));
-        *libraries = Libraries {
-            catalogue: Catalogue::new(loaded.into_iter().map(|(_, library)| library)),
-            are_loading,
-            revision: libraries.revision + 1,
-        };
+        libraries.catalogue = Catalogue::new(loaded.into_iter().map(|(_, library)| library));
+        libraries.are_loading = are_loading;
+        libraries.revision += 1;
     }
 }

@@ -3,6 +3,7 @@
 mod authored;
 mod belts;
 mod characters;
+mod contexts;
 mod impacts;
 mod libraries;
 mod modifiers;
@@ -21,7 +22,7 @@ use crate::{Footing, model::Table};
 
 pub(crate) fn plugin(app: &mut App) {
     // On the tick too, or a name would be unknown on the tick that brings its source.
-    let follow_libraries = || (libraries::adopt_handles, libraries::follow_sources).chain();
+    let follow_libraries = || (libraries::follow_handles, libraries::follow_sources).chain();
     app.init_resource::<Table>()
         .init_resource::<Blows>()
         .init_resource::<Libraries>()
@@ -31,6 +32,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(sync::note_move::<Insert>)
         .add_observer(sync::note_move::<Remove>)
         .add_observer(sync::forget_collider)
+        .add_observer(libraries::release_user)
         .add_systems(PostUpdate, follow_libraries().after(AssetEventSystems))
         .add_systems(Last, setup::check_hooks.run_if(run_once))
         .add_systems(

@@ -1,12 +1,19 @@
 //! Gathers the modifiers, and wakes the bodies on one that has changed.
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
-use bevy_rapier3d::prelude::{
-    RapierColliderHandle, RapierContextEntityLink, RapierContextSimulation, RapierRigidBodySet,
+use bevy_rapier3d::{
+    parry::query::DefaultQueryDispatcher,
+    prelude::{RapierColliderHandle, RapierContextEntityLink, RapierContextSimulation},
+    rapier::prelude::{
+        Aabb, ColliderHandle, ColliderSet, ContactPair, RigidBody, RigidBodyHandle, RigidBodySet,
+    },
 };
 use bevy_sluice_core::WarnOnce;
 
-use super::{belts::wake, sync::Roster};
+use super::{
+    contexts::{Contexts, wake},
+    sync::Roster,
+};
 use crate::{
     ContactModifier,
     model::{MAX_VALUE, Patch, Table},
@@ -19,6 +26,7 @@ pub(super) struct Gathered {
     /// Those that have come or gone on this tick.
     touched: Vec<Patch>,
     below: Vec<Entity>,
+    sleepers: Vec<RigidBodyHandle>,
 }
 
 pub(super) fn gather(
@@ -28,7 +36,7 @@ pub(super) fn gather(
         Query<(&RapierColliderHandle, &RapierContextEntityLink)>,
         Query<&Children>,
     ),
-    mut contexts: Query<(&RapierContextSimulation, &mut RapierRigidBodySet)>,
+    mut contexts: Contexts,
     (mut table, mut roster): (ResMut<Table>, ResMut<Roster>),
     mut gathered: Local<Gathered>,
 ) {
@@ -36,6 +44,7 @@ pub(super) fn gather(
         patches,
         touched,
         below,
+        sleepers,
     } = &mut *gathered;
     let mut swap = |old: Option<Patch>, new: Option<Patch>| {
         touched.extend(old.into_iter().chain(new));
@@ -91,25 +100,74 @@ pub(super) fn gather(
         while let Some(entity) = below.pop() {
             below.extend(children.get(entity).into_iter().flatten());
             if let Ok((handle, context)) = handles.get(entity)
-                && let Ok((simulation, mut bodies)) = contexts.get_mut(context.0)
+                && let Ok((simulation, colliders, mut bodies, _)) = contexts.get_mut(context.0)
             {
-                for manifold in simulation
-                    .narrow_phase
-                    .contact_pairs_with(handle.0)
-                    .flat_map(|pair| pair.solver_manifolds())
-                {
-                    let (data, bodies) = (&manifold.data, &mut bodies.bodies);
-                    if data.solver_contacts.iter().any(|contact| {
-                        patch.covers(data.solver_contact_world_points(contact, bodies).0)
-                    }) {
-                        [data.rigid_body1, data.rigid_body2]
-                            .into_iter()
-                            .flatten()
-                            .for_each(|body| wake(bodies, body));
-                    }
-                }
+                sleepers_on(
+                    &patch,
+                    handle.0,
+                    (simulation, &colliders.colliders, &bodies.bodies),
+                    &table,
+                    sleepers,
+                );
+                sleepers
+                    .drain(..)
+                    .for_each(|body| wake(&mut bodies.bodies, body));
             }
         }
+    }
+}
+
+/// A patch looks only at what is near it, so that many on one floor do not each walk all of its contacts.
+fn sleepers_on(
+    patch: &Patch,
+    target: ColliderHandle,
+    (simulation, colliders, bodies): (&RapierContextSimulation, &ColliderSet, &RigidBodySet),
+    table: &Table,
+    sleepers: &mut Vec<RigidBodyHandle>,
+) {
+    let look_at = |pair: &ContactPair| {
+        let other = colliders
+            .get(if pair.collider1 == target {
+                pair.collider2
+            } else {
+                pair.collider1
+            })
+            .and_then(|other| table.side(other));
+        for data in pair
+            .solver_manifolds()
+            .iter()
+            .map(|manifold| &manifold.data)
+        {
+            if data.solver_contacts.iter().any(|contact| {
+                patch.is_felt(other, data.solver_contact_world_points(contact, bodies).0)
+            }) {
+                sleepers.extend(
+                    [data.rigid_body1, data.rigid_body2]
+                        .into_iter()
+                        .flatten()
+                        .filter(|&body| bodies.get(body).is_some_and(RigidBody::is_sleeping)),
+                );
+            }
+        }
+    };
+    if patch.modifier.radius.is_finite() {
+        let pipeline = simulation.broad_phase.as_query_pipeline(
+            &DefaultQueryDispatcher,
+            bodies,
+            colliders,
+            default(),
+        );
+        let near = pipeline.intersect_aabb_conservative(Aabb::from_half_extents(
+            patch.centre,
+            Vec3::splat(patch.modifier.radius),
+        ));
+        near.filter_map(|(other, _)| simulation.narrow_phase.contact_pair(other, target))
+            .for_each(look_at);
+    } else {
+        simulation
+            .narrow_phase
+            .contact_pairs_with(target)
+            .for_each(look_at);
     }
 }
 

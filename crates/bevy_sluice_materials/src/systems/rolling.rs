@@ -2,22 +2,21 @@
 
 use bevy::prelude::*;
 use bevy_rapier3d::{
-    prelude::{RapierContextColliders, RapierContextSimulation, RapierRigidBodySet, TimestepMode},
+    prelude::TimestepMode,
     rapier::prelude::{ContactManifold, RigidBody, RigidBodyHandle, RigidBodySet},
 };
 
-use super::sync::Roster;
+use super::{
+    contexts::{Contexts, running},
+    sync::Roster,
+};
 use crate::model::{Side, Table};
 
 /// In radians a second. A body that turns more slowly is not looked at.
 const STILL: f32 = 1e-3;
 
 pub(super) fn resist(
-    mut contexts: Query<(
-        &RapierContextSimulation,
-        &RapierContextColliders,
-        &mut RapierRigidBodySet,
-    )>,
+    mut contexts: Contexts,
     (table, roster): (Res<Table>, Res<Roster>),
     mode: Res<TimestepMode>,
     mut rolling: Local<Vec<RigidBodyHandle>>,
@@ -28,8 +27,7 @@ pub(super) fn resist(
     let (TimestepMode::Fixed { substeps, .. }
     | TimestepMode::Variable { substeps, .. }
     | TimestepMode::Interpolated { substeps, .. }) = *mode;
-    for (simulation, colliders, mut bodies) in &mut contexts {
-        let (colliders, bodies) = (&colliders.colliders, &mut bodies.bodies);
+    for (simulation, colliders, bodies) in running(&mut contexts) {
         rolling.extend(simulation.islands.active_bodies().filter(|&body| {
             bodies.get(body).is_some_and(|body| {
                 body.is_dynamic() && body.angvel().length_squared() > STILL * STILL

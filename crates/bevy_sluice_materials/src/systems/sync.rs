@@ -1,9 +1,6 @@
 //! Carries each collider that has changed into the table and into Rapier.
 
-use bevy::{
-    ecs::entity::{EntityHashSet, EntityIndexSet},
-    prelude::*,
-};
+use bevy::{ecs::entity::EntityHashSet, prelude::*};
 use bevy_rapier3d::{
     prelude::{
         ActiveHooks, Collider, Friction, RapierColliderHandle, RapierContextColliders,
@@ -23,7 +20,9 @@ use crate::{model::Table, *};
 pub(super) struct Roster {
     /// These entities and all colliders below them are to be read again.
     pub outdated: Vec<Entity>,
-    pub belts: EntityIndexSet,
+    /// These keep their hook for one more tick, in which it undoes what a modifier has left in their contacts.
+    lingering: EntityHashSet,
+    pub belts: EntityHashSet,
     pub rolling: EntityHashSet,
 }
 
@@ -50,7 +49,13 @@ pub(super) fn note_removal(removal: On<Remove, Sources>, mut roster: ResMut<Rost
 /// For a parent that is given or taken. It may bring another body.
 pub(super) fn note_move<E: EntityEvent>(
     change: On<E, ChildOf>,
-    branches: Query<(), Or<(With<RapierColliderHandle>, With<Children>)>>,
+    branches: Query<
+        (),
+        (
+            With<Transform>,
+            Or<(With<RapierColliderHandle>, With<Children>)>,
+        ),
+    >,
     mut roster: ResMut<Roster>,
 ) {
     roster
@@ -64,7 +69,7 @@ pub(super) fn forget_collider(
     mut roster: ResMut<Roster>,
 ) {
     table.entries.remove(&removal.entity);
-    roster.belts.swap_remove(&removal.entity);
+    roster.belts.remove(&removal.entity);
     roster.rolling.remove(&removal.entity);
 }
 
@@ -128,6 +133,8 @@ pub(super) fn apply(
     {
         colliders.extend(handles.iter().map(|(entity, ..)| entity));
     }
+    let lingered = std::mem::take(&mut roster.lingering);
+    colliders.extend(&lingered);
     roster.outdated.sort_unstable();
     roster.outdated.dedup();
     while let Some(entity) = roster.outdated.pop() {
@@ -163,11 +170,11 @@ pub(super) fn apply(
                 || modes.needs_hook(entry.whole.material, &priority);
             if surfaces
                 .iter()
-                .any(|surface| surface.velocity != Vec3::ZERO)
+                .any(|surface| surface.surface_velocity != Vec3::ZERO)
             {
                 roster.belts.insert(entity);
             } else {
-                roster.belts.swap_remove(&entity);
+                roster.belts.remove(&entity);
             }
             if surfaces.iter().any(SurfaceProperties::may_resist_rolling) {
                 roster.rolling.insert(entity);
@@ -178,8 +185,15 @@ pub(super) fn apply(
             let Some(collider) = context.colliders.get_mut(handle.0) else {
                 continue;
             };
+            let lingers = !needs_hook
+                && collider
+                    .active_hooks()
+                    .contains(RapierHooks::MODIFY_SOLVER_CONTACTS)
+                && !entry.has_own_hook
+                && !lingered.contains(&entity);
+            roster.lingering.extend(lingers.then_some(entity));
             let hooks = RapierHooks::from(own_hooks)
-                | if needs_hook {
+                | if needs_hook || lingers {
                     RapierHooks::MODIFY_SOLVER_CONTACTS
                 } else {
                     RapierHooks::empty()
@@ -196,7 +210,9 @@ pub(super) fn apply(
             let is_stale = table.entries.get(&entity).is_some_and(|old| {
                 old.whole != entry.whole
                     || old.map != entry.map
-                    || !hooks.contains(collider.active_hooks())
+                    || (old.has_own_hook && !entry.has_own_hook)
+                    || !(hooks | RapierHooks::MODIFY_SOLVER_CONTACTS)
+                        .contains(collider.active_hooks())
                     || (is_reranked && is_ranked())
             });
             collider.set_active_hooks(hooks);

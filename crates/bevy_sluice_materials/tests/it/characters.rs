@@ -73,3 +73,26 @@ fn a_character_rides_a_conveyor_standing_or_walking() {
         );
     }
 }
+
+#[test]
+fn a_character_with_a_wide_offset_has_footing_on_a_steep_slope() {
+    let mut rig = Rig::slope(44.0, (), ());
+    let controller = KinematicCharacterController {
+        offset: CharacterLength::Absolute(0.15),
+        min_slope_slide_angle: 1.0,
+        ..default()
+    };
+    let above = 0.6 + 0.45 / ops::cos(44_f32.to_radians());
+    rig.edit(rig.body).insert((
+        RigidBody::KinematicPositionBased,
+        Collider::capsule_y(0.6, 0.3),
+        controller,
+        Transform::from_xyz(0.0, above, 0.0),
+    ));
+    rig.run(2);
+    assert!(
+        footing(&mut rig)
+            .ground()
+            .is_some_and(|ground| ground.point.distance(vec3(0.313, 0.302, 0.0)) < 0.05)
+    );
+}

@@ -1,6 +1,10 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use bevy::{ecs::{schedule::ScheduleCleanupPolicy, system::SystemParam}, prelude::*, transform::systems::{mark_dirty_trees, propagate_parent_transforms, sync_simple_transforms}};
+use bevy::{
+    ecs::{schedule::ScheduleCleanupPolicy, system::SystemParam},
+    prelude::*,
+    transform::systems::{mark_dirty_trees, propagate_parent_transforms, sync_simple_transforms},
+};
 use bevy_rapier3d::prelude::*;
 use bevy_sluice_core::{RapierTickPlugin, testing::*};
 use bevy_sluice_materials::*;
@@ -9,12 +13,19 @@ use crate::rig::*;
 
 /// The allocations in 60 ticks of a sliding box.
 fn allocations(mut app: App, surface: impl Bundle + Clone) -> u64 {
-// These go through Bevy's task pool, whose allocations vary from run to run. Nothing here has a parent.
-app.world_mut().schedule_scope(FixedUpdate, |world, schedule| {
-for system in [mark_dirty_trees.into_system_set().intern(), propagate_parent_transforms.into_system_set().intern(), sync_simple_transforms.into_system_set().intern()] {
-schedule.remove_systems_in_set(system, world, ScheduleCleanupPolicy::RemoveSystemsOnly).unwrap();
-}
-});
+    // These go through Bevy's task pool, whose allocations vary from run to run. Nothing here has a parent.
+    app.world_mut()
+        .schedule_scope(FixedUpdate, |world, schedule| {
+            for system in [
+                mark_dirty_trees.into_system_set().intern(),
+                propagate_parent_transforms.into_system_set().intern(),
+                sync_simple_transforms.into_system_set().intern(),
+            ] {
+                schedule
+                    .remove_systems_in_set(system, world, ScheduleCleanupPolicy::RemoveSystemsOnly)
+                    .unwrap();
+            }
+        });
     let surface = (surface, ActiveHooks::MODIFY_SOLVER_CONTACTS);
     let mut rig = Rig::slope_within(app, 0.0, surface.clone(), surface);
     let ground = rig.ground;
@@ -23,7 +34,9 @@ schedule.remove_systems_in_set(system, world, ScheduleCleanupPolicy::RemoveSyste
         .spawn(ContactModifier::on(ground).with_radius(50.0));
     rig.push(30.0);
     rig.run(30);
-    let counted = allocation_counter::measure(|| (0..60).for_each(|_| rig.app.world_mut().run_schedule(FixedUpdate)));
+    let counted = allocation_counter::measure(|| {
+        (0..60).for_each(|_| rig.app.world_mut().run_schedule(FixedUpdate))
+    });
     assert!((10.0..25.0).contains(&rig.velocity().x));
     counted.count_total
 }
@@ -31,8 +44,17 @@ schedule.remove_systems_in_set(system, world, ScheduleCleanupPolicy::RemoveSyste
 /// Rapier allocates in every step, so ours can only be counted as a difference.
 #[test]
 fn a_steady_tick_allocates_nothing_beyond_rapier() {
-    let everything = (Surface::named("rubber"), Friction::new(0.7), ReportsImpacts::default(), SurfaceVelocity(Vec3::X));
-    let [ours, plain] = [app(MaterialsPlugin), app(RapierTickPlugin::<NoUserData>::default())].map(|app| allocations(app, everything.clone()));
+    let everything = (
+        Surface::named("rubber"),
+        Friction::new(0.7),
+        ReportsImpacts::default(),
+        SurfaceVelocity(Vec3::X),
+    );
+    let [ours, plain] = [
+        app(MaterialsPlugin),
+        app(RapierTickPlugin::<NoUserData>::default()),
+    ]
+    .map(|app| allocations(app, everything.clone()));
     assert_eq!(ours, plain);
 }
 

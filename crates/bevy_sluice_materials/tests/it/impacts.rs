@@ -92,3 +92,38 @@ fn a_box_that_lands_flat_is_one_impact_at_its_middle_and_sliding_is_none() {
     rig.push(8.0);
     assert_eq!(impacts(&mut rig, 120), []);
 }
+
+#[test]
+fn no_bounce_is_lost_among_substeps() {
+    for height in (0..12).map(|step| 3.0 + 0.02 * step as f32) {
+        let mut rig = Rig::ball(
+            0.0,
+            height,
+            (),
+            (bounce(0.8, Max), ReportsImpacts::default()),
+        );
+        rig.app.insert_resource(TimestepMode::Fixed {
+            dt: 1.0 / 60.0,
+            substeps: 4,
+        });
+        assert_eq!(impacts(&mut rig, 70).len(), 1, "{height}");
+    }
+}
+
+#[test]
+fn a_wall_that_is_one_collider_with_its_floor_is_struck_once() {
+    for start in (0..12).map(|step| 0.002 * step as f32) {
+        let mut rig = Rig::ball(0.0, 0.0, (), (grip(0.0, Min), ReportsImpacts::default()));
+        let room = Collider::compound(vec![
+            (Vec3::ZERO, Quat::IDENTITY, Collider::cuboid(5.0, 0.5, 5.0)),
+            (
+                vec3(1.0 + start, 1.0, 0.0),
+                Quat::IDENTITY,
+                Collider::cuboid(0.5, 1.0, 5.0),
+            ),
+        ]);
+        rig.edit(rig.ground).insert(room);
+        rig.push(0.6);
+        assert_eq!(impacts(&mut rig, 60).len(), 1, "{start}");
+    }
+}

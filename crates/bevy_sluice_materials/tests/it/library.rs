@@ -44,22 +44,19 @@ fn an_edit_of_the_file_wakes_a_sleeping_box_and_a_bad_edit_changes_nothing() {
             std::fs::write(folder.path().join(FILE), format!(r#"(surfaces: {{"slab": (extends: "base"), "base": (friction: {friction}, friction_combine: minimum)}})"#)).unwrap()
         };
         write("0.45");
-        let mut rig = following(folder.path(), FILE, 20.0, "slab", ());
-        if by_handle {
-            rig = Rig::slope_within(
-                app_with_assets(folder.path(), MaterialsPlugin),
-                20.0,
-                (),
-                (),
-            );
-            let handle: Handle<LibrarySurface> = rig
-                .app
-                .world()
-                .resource::<AssetServer>()
-                .load("game.surfaces.ron#slab");
-            rig.edit(rig.ground).insert(Surface::from(handle));
-        }
+        let mut rig = Rig::slope_within(
+            app_with_assets(folder.path(), MaterialsPlugin),
+            20.0,
+            Surface::named("slab"),
+            (),
+        );
         let server = rig.app.world().resource::<AssetServer>().clone();
+        if by_handle {
+            rig.edit(rig.ground)
+                .insert(Surface::from(server.load("game.surfaces.ron#slab")));
+        } else {
+            rig.app.world_mut().spawn(SurfaceSource(server.load(FILE)));
+        }
         // A name is not unknown while its file is on its way.
         assert_eq!(
             warnings(|| {
@@ -91,6 +88,36 @@ fn an_edit_of_the_file_wakes_a_sleeping_box_and_a_bad_edit_changes_nothing() {
         });
         assert_within_3_percent(rig.acceleration(), 1.51);
     }
+}
+
+#[test]
+fn a_handle_gives_its_own_file_s_surface_and_pairs_and_changes_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let own = r#"(surfaces: {"goo": (), "ice": (friction: 0.9)}, pairs: [(between: ("goo", "ice"), friction: 0.1)])"#;
+    std::fs::write(folder.path().join("a.surfaces.ron"), own).unwrap();
+    std::fs::write(
+        folder.path().join("b.surfaces.ron"),
+        r#"(surfaces: {"goo": (friction: 0.9)})"#,
+    )
+    .unwrap();
+    let mut rig = following(
+        folder.path(),
+        "b.surfaces.ron",
+        20.0,
+        "goo",
+        Surface::named("ice"),
+    );
+    let handle: Handle<LibrarySurface> = rig
+        .app
+        .world()
+        .resource::<AssetServer>()
+        .load("a.surfaces.ron#goo");
+    rig.edit(rig.ground).insert(Surface::from(handle));
+    wait_for_files(&mut rig.app);
+    rig.push(-0.5);
+    assert_within_3_percent(rig.acceleration(), sliding(20.0, 0.1));
+    rig.edit(rig.ground).insert(Surface::named("goo"));
+    assert_within_3_percent(rig.acceleration(), sliding(20.0, 0.03));
 }
 
 #[test]
@@ -134,7 +161,7 @@ fn the_first_version_of_the_format_opens_whole() {
         (
             belt.static_friction,
             belt.rolling_resistance,
-            belt.velocity,
+            belt.surface_velocity,
             belt.bounce_threshold
         ),
         (0.9, 0.2, vec3(1.0, 0.0, -2.0), 3.0)

@@ -123,7 +123,11 @@ fn a_sleeping_box_feels_a_new_map() {
         tilt,
     ));
     rig.fall_asleep();
-    rig.edit(rig.ground)
-        .insert(SurfaceMap::from_iter(["teflon"]));
+    assert!(
+        rig.edit(rig.ground)
+            .get_mut::<SurfaceMap>()
+            .unwrap()
+            .set(0, "teflon")
+    );
     assert_within_3_percent(rig.acceleration(), sliding(20.0, 0.04));
 }

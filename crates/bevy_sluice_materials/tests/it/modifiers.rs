@@ -98,3 +98,30 @@ fn a_bad_modifier_gets_one_warning_and_a_lost_target_none() {
         "{logged:?}"
     );
 }
+
+#[test]
+fn a_modifier_for_another_place_or_partner_wakes_nothing_as_it_comes_and_goes() {
+    let mut rig = Rig::slope(0.0, (), ());
+    rig.fall_asleep();
+    let slick = ContactModifier::on(rig.ground).with_friction_scale(0.1);
+    for modifier in [
+        slick.with_radius(0.5),
+        slick.with_against(Entity::PLACEHOLDER),
+    ] {
+        let modifier = add(&mut rig, modifier, Vec3::X * 30.0);
+        rig.run(2);
+        rig.edit(modifier).despawn();
+        rig.run(3);
+        assert!(rig.edit(rig.body).get::<Sleeping>().unwrap().sleeping);
+    }
+    let world = rig.app.world_mut();
+    assert!(
+        world
+            .query::<&RapierContextColliders>()
+            .single(world)
+            .unwrap()
+            .colliders
+            .iter()
+            .all(|(_, collider)| collider.active_hooks().is_empty())
+    );
+}

@@ -143,3 +143,39 @@ fn a_value_that_is_not_usable_gets_one_warning_and_poisons_nothing() {
         "{logged:?}"
     );
 }
+
+#[test]
+fn a_slippery_conveyor_lets_no_box_fall_asleep_before_it_gains_speed() {
+    let mut rig = Rig::slope(0.0, (grip(0.005, Min), SurfaceVelocity(Vec3::X * 2.0)), ());
+    rig.run(300);
+    assert_within_3_percent(rig.velocity().x, 5.0 * 0.005 * GRAVITY);
+}
+
+#[test]
+fn a_spinning_box_slips() {
+    let spins = [0.3, 0.9].map(|holding| {
+        let mut rig = Rig::slope(
+            0.0,
+            grip(0.0, Average),
+            (grip(0.3, Max), StaticFriction(holding)),
+        );
+        rig.edit(rig.body).insert(Velocity::angular(Vec3::Y * 20.0));
+        rig.run(20);
+        rig.edit(rig.body).get::<Velocity>().unwrap().angular.y
+    });
+    assert!(
+        spins[0] < 18.0 && (spins[0] - spins[1]).abs() < 0.1,
+        "{spins:?}"
+    );
+}
+
+#[test]
+fn nothing_resists_rolling_while_rapier_is_paused() {
+    let mut rig = rolling(0.0, 3.0, RollingResistance(0.1), ());
+    rig.run(5);
+    rig.set_running(false);
+    rig.run(120);
+    rig.set_running(true);
+    rig.run(10);
+    assert_within_3_percent(rig.velocity().x, 3.0 - 0.25 * 0.1 * GRAVITY * 5.0 / 7.0);
+}

@@ -119,6 +119,15 @@ impl Rig {
         self.edit(self.body).insert(Velocity::linear(along * speed));
     }
 
+    pub fn set_running(&mut self, is_running: bool) {
+        let world = self.app.world_mut();
+        world
+            .query::<&mut RapierConfiguration>()
+            .single_mut(world)
+            .unwrap()
+            .physics_pipeline_active = is_running;
+    }
+
     pub fn run(&mut self, ticks: u32) {
         run_ticks(&mut self.app, ticks);
     }
