@@ -149,8 +149,8 @@ impl Studio {
             camera.is_active = is_drawn;
             if target.as_image() != Some(&self.target) {
                 *target = self.target.clone().into();
-// Bevy measures a target anew only for a changed projection.
-lens.set_changed();
+                // Bevy measures a target anew only for a changed projection.
+                lens.set_changed();
             }
         }
         self.insert_resource(TimeUpdateStrategy::FixedTimesteps(ticks));
@@ -210,6 +210,8 @@ lens.set_changed();
         self.resize((size / (size.max_element() / SETTLING_SIDE).max(1)).max(UVec2::ONE));
         self.settle()?;
         self.resize(size);
+        // Captions take their size from the camera's of the frame before.
+        self.frame(0, false)?;
         self.next_picture()
     }
 }

@@ -36,11 +36,9 @@ pub fn build(world: &mut World) {
     for (age, place) in AGES.into_iter().zip(-2..) {
         let centre = Vec3::X * SPACING * place as f32;
         let mut canvas = WetCanvas::from_density(256.0).with_manual_tick();
-        canvas.paint(Paint::spatter(
-            centre + vec3(0.0, 0.27, 1.0),
-            Vec3::NEG_Z * 6.0,
-            0.085,
-        ));
+        canvas.paint(
+            Paint::spatter(centre + vec3(0.0, 0.27, 1.0), Vec3::NEG_Z * 6.0, 0.085).with_seed(0),
+        );
         let panel = Kit::build(world, |kit| {
             kit.block(
                 (Finish::Plaster, vec3(0.72, 0.71, 0.68)),

@@ -81,15 +81,12 @@ pub fn build(world: &mut World) {
             |way| way * 0.34,
         );
     });
-    // Old stains: the first tick dries them at once.
-    let mut canvas = WetCanvas::default().with_settings(WetSettings {
-        dry_ticks: 1,
-        ..default()
-    });
+    let mut canvas = WetCanvas::default();
     for x in [-0.85, 0.55] {
         canvas.paint(
             Paint::spatter(vec3(x, 1.0, 0.6 + x.max(-0.3)), Vec3::NEG_Y * 9.0, 0.17)
-                .with_amount(150),
+                .with_amount(89)
+                .with_age(u16::MAX),
         );
     }
     world
@@ -130,7 +127,6 @@ pub fn build(world: &mut World) {
 
 fn rain(mut canvas: Single<&mut WetCanvas, With<Yard>>, tick: Res<SluiceTick>) {
     if tick.0 > 0 {
-        canvas.set_settings(None);
         canvas.paint(
             Paint::rain(
                 Dir3::new_unchecked(FALL.normalize()),

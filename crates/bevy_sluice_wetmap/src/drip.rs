@@ -10,10 +10,14 @@ use crate::{Liquid, Paint, model::Fall, paint::Shape};
 pub struct Drip {
     /// The entity with the [`WetCanvas`](crate::WetCanvas).
     pub canvas: Entity,
+    /// The entity with the mesh that it left.
+    pub mesh: Entity,
     /// Where it left, in the world.
     pub position: Vec3,
     /// What it is.
     pub liquid: Liquid,
+    /// In ticks.
+    pub age: u16,
     /// What it added to the [`Ledger`](crate::Ledger)'s `dripped`.
     pub amount: u32,
     /// The square metres that it would cover fully.
@@ -21,35 +25,45 @@ pub struct Drip {
 }
 
 impl Drip {
-    /// A drip starts its fall this far on, in metres, so as not to land where it left.
-    pub(crate) const CLEARANCE: f32 = 0.005;
+    /// A fall is followed from this far above its start, in metres, for the floor that its mesh stands on.
+    pub(crate) const HEADROOM: f32 = 0.02;
 
     pub(crate) fn new(
         canvas: Entity,
+        mesh: Entity,
         Fall {
             position,
             liquid,
+            age,
             amount,
             area,
+            ..
         }: Fall,
     ) -> Self {
         Self {
             canvas,
+            mesh,
             position,
             liquid,
+            age,
             amount,
             area,
         }
     }
 
-    /// The stain that it makes where it meets a canvas, falling straight along `down`.
+    /// The stain that it makes on another canvas, falling straight along `down`.
     pub fn paint(&self, down: Dir3) -> Paint {
+        self.paint_from(self.position - down * Self::HEADROOM, down)
+    }
+
+    pub(crate) fn paint_from(&self, origin: Vec3, down: Dir3) -> Paint {
         Paint::new(Shape::Drop {
-            origin: self.position + down * Self::CLEARANCE,
+            origin,
             direction: *down,
             area: self.area,
         })
         .with_liquid(self.liquid)
+        .with_age(self.age)
     }
 }
 

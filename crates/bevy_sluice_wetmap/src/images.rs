@@ -1,6 +1,8 @@
-//! What a custom shader needs of a canvas.
+//! What the plugin puts on and under a covered mesh.
 
 use bevy::prelude::*;
+
+use crate::StaysDry;
 
 /// On each mesh that a [`WetCanvas`](crate::WetCanvas) covers, once its layout is built.
 #[derive(Component, Clone, Debug, PartialEq)]
@@ -33,3 +35,10 @@ pub struct WetImages {
     /// texel that liquid covers, clear or not, and alpha marks the head of a run.
     pub metallic_roughness: Handle<Image>,
 }
+
+/// On the child that the plugin spawns to draw a mesh's stains. It has a `Mesh3d`, so leave it out of ray casts
+/// and searches for meshes.
+#[derive(Component, Clone, Copy, Debug)]
+#[require(StaysDry)]
+#[non_exhaustive]
+pub struct WetCoat;

@@ -40,7 +40,7 @@ use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin};
 pub use canvas::{StaysDry, WetCanvas};
 pub use commands::PaintCommands;
 pub use drip::{CatchesDrips, Drip};
-pub use images::{WetImages, WetLayout};
+pub use images::{WetCoat, WetImages, WetLayout};
 pub use liquids::{Liquid, LiquidLibrary, LiquidSource};
 pub use model::{Ledger, Texel};
 pub use paint::Paint;

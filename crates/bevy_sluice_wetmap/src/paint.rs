@@ -15,6 +15,8 @@ pub struct Paint {
     pub(crate) shape: Shape,
     pub(crate) liquid: Liquid,
     pub(crate) amount: u8,
+    pub(crate) age: u16,
+    pub(crate) seed: Option<u64>,
 }
 
 /// Saves and binary formats hold these by name and by position, so a new one goes last.
@@ -126,7 +128,7 @@ impl Paint {
     }
 
     /// Drops of water, of about `radius`, at random places on whatever the rest of the canvas does not shelter.
-    /// Send one on each tick. It brings 10,000 drops at the most.
+    /// Send one on each tick. It brings 10,000 drops at the most, and no more than cover the canvas twice.
     pub fn rain(direction: Dir3, drops_per_square_metre: f32, radius: f32) -> Self {
         Self::new(Shape::Rain {
             direction: *direction,
@@ -153,11 +155,46 @@ impl Paint {
         self
     }
 
+    /// Makes the liquid this many ticks old. From `dry_ticks` on, it is a dry stain by the end of its first tick.
+    pub fn with_age(mut self, ticks: u16) -> Self {
+        self.age = ticks;
+        self
+    }
+
+    /// Fixes how a spatter or rain scatters. Otherwise that follows the canvas's place and its count of paints.
+    pub fn with_seed(mut self, seed: u64) -> Self {
+        self.seed = Some(seed);
+        self
+    }
+
+    /// Its liquid.
+    pub fn liquid(&self) -> Liquid {
+        self.liquid
+    }
+
+    /// How far its stain reaches from its middle in metres, droplets aside. `None` if it may land anywhere on a
+    /// canvas. A server can check this of a paint that it was sent.
+    pub fn reach(&self) -> Option<f32> {
+        match self.shape {
+            Shape::Ray { radius, .. }
+            | Shape::Hit { radius, .. }
+            | Shape::Spatter { radius, .. } => Some(radius),
+            Shape::Stroke { from, to, radius } => Some(from.distance(to) / 2.0 + radius),
+            Shape::Stamp {
+                ref stamp, width, ..
+            } => Some(stamp.size().as_vec2().length() / stamp.size().x as f32 * width / 2.0),
+            Shape::Drop { area, .. } => Some((area / std::f32::consts::PI).sqrt()),
+            Shape::Uv { .. } | Shape::Below { .. } | Shape::Rain { .. } => None,
+        }
+    }
+
     pub(crate) fn new(shape: Shape) -> Self {
         Self {
             shape,
             liquid: Liquid::BLOOD,
             amount: u8::MAX,
+            age: 0,
+            seed: None,
         }
     }
 

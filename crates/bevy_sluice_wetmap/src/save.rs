@@ -3,7 +3,7 @@
 //! A save is [`MAGIC`], the version and the length of the text as 4 bytes each, the text in RON, each mesh's
 //! records, and an 8-byte digest of all that. Numbers are little-endian.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use bevy::prelude::*;
 use bevy_sluice_core::Digest;
@@ -126,6 +126,12 @@ impl WetCanvas {
         let is_sound = rest.is_empty()
             && queued.len() <= MAX_WAITING
             && is_balanced(&retired)
+            && sheets
+                .iter()
+                .map(|sheet| sheet.id)
+                .collect::<BTreeSet<_>>()
+                .len()
+                == sheets.len()
             && sheets.iter().all(|sheet| is_balanced(&sheet.ledger));
 
         let mut canvas = Self {

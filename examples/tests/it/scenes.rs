@@ -42,7 +42,7 @@ fn the_harbour_runs_all_four_plugins_and_draws_the_same_bytes_twice() {
     let (shallows, offing, wall) = (
         Rect::new(0.0, 0.55, 0.4, 0.7),
         Rect::new(0.0, 0.37, 0.1, 0.42),
-        Rect::new(0.66, 0.35, 0.8, 0.56),
+        Rect::new(0.66, 0.39, 0.71, 0.47),
     );
     assert_in(0.7.., picture.share(shallows, is_turquoise));
     assert!(
@@ -50,7 +50,7 @@ fn the_harbour_runs_all_four_plugins_and_draws_the_same_bytes_twice() {
             && picture.mean(offing).y < picture.mean(shallows).y
     );
     assert_in(
-        0.05..0.4,
+        0.1..0.6,
         picture.share(wall, |colour| colour.x > 4.0 * colour.y),
     );
 }

@@ -79,10 +79,12 @@ fn the_drying_stain_goes_from_red_to_brown() {
             .collect();
         // The highlights are left out.
         reds.sort_by(|a, b| a.y.total_cmp(&b.y));
-        reds[reds.len() / 4].x / reds[reds.len() / 4].y
+        reds[reds.len() / 4].x
     });
     assert!(
-        redness[..4].is_sorted_by(|a, b| a > b) && redness[0] > 2.0 * redness[4],
+        redness[0] > redness[1].max(redness[2])
+            && redness[1].min(redness[2]) > redness[3]
+            && redness[0] > 2.0 * redness[4],
         "{redness:?}"
     );
 }

@@ -1,5 +1,6 @@
 use bevy::{
     camera::Exposure,
+    mesh::morph::{MeshMorphWeights, MorphAttributes},
     pbr::PreparedMaterial,
     prelude::*,
     render::{RenderApp, erased_render_asset::ErasedRenderAssets},
@@ -286,4 +287,27 @@ fn a_thousand_canvases_leave_no_asset_behind() {
         .into_iter()
         .for_each(|canvas| stage.edit(canvas).despawn());
     assert_eq!(counts(&mut stage), before);
+}
+
+#[test]
+fn a_stain_moves_with_a_morph_target() {
+    let aside = vec![MorphAttributes::new(Vec3::X, Vec3::ZERO, Vec3::ZERO); 4];
+    let (mut stage, wall) = still_canvas(
+        Vec3::Z * 3.0,
+        Mesh::from(Rectangle::default()).with_morph_targets(aside),
+        unlit_white(),
+    );
+    paint(&mut stage, wall, Paint::sphere(Vec3::ZERO, 0.2));
+    for weight in [0.0, 1.0] {
+        stage.edit(wall).insert(MeshMorphWeights::Value {
+            weights: vec![weight],
+        });
+        // Bevy morphs a mesh only from its second frame in view.
+        stage.settle().unwrap();
+        let picture = stage.next_picture().unwrap();
+        assert_eq!(
+            [Vec3::ZERO, Vec3::X].map(|place| picture.share(stage.at(place), is_red)),
+            [1.0 - weight, weight]
+        );
+    }
 }

@@ -107,10 +107,10 @@ impl Grid {
         }
     }
 
-    /// Adds fresh liquid to a texel of the surface.
-    pub(super) fn pour(&mut self, index: usize, liquid: u8, amount: u8) {
+    /// Adds liquid to a texel of the surface.
+    pub(super) fn pour(&mut self, index: usize, liquid: u8, amount: u8, age: u16) {
         let taken = amount.min(u8::MAX - self.wet[index]);
-        self.join(index, taken, liquid, 0);
+        self.join(index, taken, liquid, age);
         self.ledger.painted += u64::from(amount);
         self.ledger.wet += u64::from(taken);
         self.ledger.refused += u64::from(amount - taken);

@@ -45,6 +45,10 @@ impl Ledger {
         .fold(0, u64::saturating_add)
     }
 
+    pub(crate) fn is_clean(&self) -> bool {
+        self.wet == 0 && self.dried == 0
+    }
+
     /// The account once every stain is gone.
     pub(crate) fn after_clearing(self) -> Self {
         Self {

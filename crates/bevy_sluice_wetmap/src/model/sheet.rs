@@ -8,8 +8,9 @@ use super::{Grid, Layout, Pose, Texel, flow::Downhill, frame::STRIP, geometry::P
 
 #[derive(Clone)]
 pub(crate) struct Sheet {
-    /// Its mesh's place among those under the canvas's entity, by which a copy or a save finds it again.
-    pub ordinal: u32,
+    /// How a copy or a save finds its mesh again: a digest of the `Name`s on the way down from the canvas's
+    /// entity, and of its place among the meshes that have the same.
+    pub id: u64,
     pub layout: Arc<Layout>,
     pub pose: Pose,
     pub grid: Grid,
@@ -17,9 +18,9 @@ pub(crate) struct Sheet {
 }
 
 impl Sheet {
-    pub fn new(ordinal: u32, layout: Arc<Layout>) -> Self {
+    pub fn new(id: u64, layout: Arc<Layout>) -> Self {
         Self {
-            ordinal,
+            id,
             layout,
             pose: default(),
             grid: default(),
@@ -33,7 +34,7 @@ impl Sheet {
         if fits && !Arc::ptr_eq(&self.layout, layout) {
             *self = Self {
                 grid: std::mem::take(&mut self.grid),
-                ..Self::new(self.ordinal, layout.clone())
+                ..Self::new(self.id, layout.clone())
             };
         }
         fits

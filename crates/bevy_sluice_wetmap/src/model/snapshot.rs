@@ -15,7 +15,7 @@ type Record = [u8; 4 + STRIP * TEXEL_BYTES];
 
 #[derive(Serialize, Deserialize, Clone)]
 pub(crate) struct Snapshot {
-    pub ordinal: u32,
+    pub id: u64,
     pub stretch: Stretch,
     pub ledger: Ledger,
     fingerprint: u64,
@@ -123,7 +123,7 @@ impl Snapshot {
             .filter(|record| stains_of(record).next().is_some())
             .collect();
         Self {
-            ordinal: sheet.ordinal,
+            id: sheet.id,
             stretch: sheet.layout.stretch,
             ledger: grid.ledger,
             fingerprint: sheet.layout.fingerprint,

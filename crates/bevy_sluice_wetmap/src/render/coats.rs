@@ -10,10 +10,7 @@ use bevy::{
 };
 
 use super::material::{CoatMaterial, coat_over};
-use crate::{
-    WetImages, WetLayout,
-    systems::{Coat, UploadSystems},
-};
+use crate::{WetCoat, WetImages, WetLayout, systems::UploadSystems};
 
 /// The child that draws this entity's stains, and the picture that it draws.
 #[derive(Component)]
@@ -53,7 +50,7 @@ fn coat_meshes(
         Option<Ref<RenderLayers>>,
         Option<Ref<SkinnedMesh>>,
         Option<Ref<VisibilityRange>>,
-        Option<&MeshMorphWeights>,
+        Option<Ref<MeshMorphWeights>>,
         Option<Ref<NotShadowReceiver>>,
     )>,
     mut events: MessageReader<AssetEvent<StandardMaterial>>,
@@ -77,6 +74,7 @@ fn coat_meshes(
             is_changed(&skin),
             is_changed(&range),
             is_changed(&unshadowed),
+            morphs.as_ref().is_some_and(Ref::is_added),
         ]
         .contains(&true);
         let is_current =
@@ -94,7 +92,7 @@ fn coat_meshes(
             commands.entity(coated.coat).try_despawn();
         }
         let mut coat = commands.spawn((
-            Coat,
+            WetCoat,
             ChildOf(entity),
             Mesh3d(layout.mesh.clone()),
             material,
@@ -106,7 +104,7 @@ fn coat_meshes(
         copy(&mut coat, layers.as_deref());
         copy(&mut coat, skin.as_deref());
         copy(&mut coat, range.as_deref());
-        copy(&mut coat, morphs);
+        copy(&mut coat, morphs.as_deref());
         if unshadowed.is_some() {
             coat.insert(NotShadowReceiver);
         }
@@ -129,14 +127,18 @@ fn copy<C: Component + Clone>(coat: &mut EntityCommands, component: Option<&C>) 
 }
 
 fn follow_morphs(
-    morphed: Query<(&Coated, &MeshMorphWeights), (Changed<MeshMorphWeights>, Without<Coat>)>,
-    mut coats: Query<&mut MeshMorphWeights, With<Coat>>,
+    morphed: Query<(&Coated, &MeshMorphWeights), (Changed<MeshMorphWeights>, Without<WetCoat>)>,
+    mut coats: Query<(&mut MeshMorphWeights, &mut NoFrustumCulling), With<WetCoat>>,
 ) {
     for (coated, weights) in &morphed {
-        if let Ok(mut copy) = coats.get_mut(coated.coat) {
+        if let Ok((mut copy, _)) = coats.get_mut(coated.coat) {
             copy.clone_from(weights);
         }
     }
+    // Bevy finds a mesh's weights only if something makes it extract the mesh again after its first frame in view.
+    coats
+        .iter_mut()
+        .for_each(|(_, mut marker)| marker.set_changed());
 }
 
 /// An entity that still has stains is coated again.
@@ -161,7 +163,11 @@ fn remove_coat(
     }
 }
 
-fn forget_lost_coat(removal: On<Remove, Coat>, parents: Query<&ChildOf>, mut commands: Commands) {
+fn forget_lost_coat(
+    removal: On<Remove, WetCoat>,
+    parents: Query<&ChildOf>,
+    mut commands: Commands,
+) {
     let coat = removal.entity;
     if let Ok(owner) = parents.get(coat).map(ChildOf::parent) {
         commands
@@ -180,7 +186,7 @@ fn forget_lost_coat(removal: On<Remove, Coat>, parents: Query<&ChildOf>, mut com
 /// A clone of an entity with its children has a copy of the original's coat.
 fn drop_cloned_coats(
     mut commands: Commands,
-    coats: Query<(Entity, &ChildOf), Added<Coat>>,
+    coats: Query<(Entity, &ChildOf), Added<WetCoat>>,
     coated: Query<&Coated>,
 ) {
     for (coat, owner) in &coats {

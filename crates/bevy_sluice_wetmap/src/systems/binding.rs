@@ -2,20 +2,17 @@
 
 use std::sync::Arc;
 
-use bevy::{
-    ecs::{entity::EntityHashMap, system::SystemParam},
-    prelude::*,
-};
-use bevy_sluice_core::{Pending, Scenes, WarnOnce, is_on_its_way};
+use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
+use bevy_sluice_core::{Pending, WarnOnce};
 
 use super::{
-    Poses,
-    layouts::{Built, Job, Layouts},
+    finder::{Finder, Wanted},
+    layouts::{Built, Job, Key},
     upload::Upload,
 };
 use crate::{
-    StaysDry, WetCanvas, WetImages, WetLayout,
-    model::{Request, Resolution, Sheet, Snapshot},
+    WetCanvas, WetImages, WetLayout,
+    model::{Resolution, Sheet, Snapshot},
 };
 
 /// Which entities a canvas's sheets lie on.
@@ -28,10 +25,13 @@ pub(crate) struct Binding {
     pub(super) jobs: Vec<Arc<Job>>,
     /// What it was laid out for. `None` once anything below the canvas has changed.
     pub(super) current_for: Option<Resolution>,
+    /// Whether any of its meshes has moved, which may have scaled it.
+    pub(super) has_moved: bool,
 }
 
 pub(super) struct Part {
     pub mesh: Entity,
+    key: Key,
     pub upload: Upload,
 }
 
@@ -39,98 +39,6 @@ impl Binding {
     pub fn meshes(&self) -> impl Iterator<Item = Entity> {
         self.parts.iter().map(|part| part.mesh)
     }
-}
-
-#[derive(SystemParam)]
-pub(super) struct Finder<'w, 's> {
-    members: Query<
-        'w,
-        's,
-        (
-            Option<&'static Mesh3d>,
-            Option<&'static Children>,
-            Has<WetCanvas>,
-            Has<StaysDry>,
-        ),
-    >,
-    meshes: Res<'w, Assets<Mesh>>,
-    server: Res<'w, AssetServer>,
-    layouts: ResMut<'w, Layouts>,
-    scenes: Scenes<'w, 's>,
-    poses: Poses<'w, 's>,
-}
-
-impl Finder<'_, '_> {
-    /// Depth first. An entity with a mesh of its own covers that alone.
-    fn meshes_under(&self, root: Entity) -> Vec<(Entity, AssetId<Mesh>)> {
-        let (mut found, mut open) = (Vec::new(), vec![root]);
-        while let Some(entity) = open.pop() {
-            let Ok((mesh, children, has_canvas, stays_dry)) = self.members.get(entity) else {
-                continue;
-            };
-            if entity == root || !(has_canvas || stays_dry) {
-                found.extend(mesh.map(|mesh| (entity, mesh.id())));
-                open.extend(
-                    children
-                        .filter(|_| entity != root || mesh.is_none())
-                        .into_iter()
-                        .flatten()
-                        .rev(),
-                );
-            }
-        }
-        found
-    }
-
-    /// Each mesh and the job that lays it out, or `None` while anything is loading.
-    fn jobs(
-        &mut self,
-        root: Entity,
-        canvas: &WetCanvas,
-        binding: &Binding,
-    ) -> Option<Vec<(Entity, Arc<Job>)>> {
-        let found = self.meshes_under(root);
-        let is_own_mesh = found.first().is_some_and(|&(entity, _)| entity == root);
-        if (!is_own_mesh && self.scenes.are_loading(root))
-            || found
-                .iter()
-                .any(|&(_, id)| !self.meshes.contains(id) && is_on_its_way(&self.server, id))
-        {
-            return None;
-        }
-        if found.is_empty() {
-            return Some(vec![(root, self.layouts.bare(canvas.bare_size()))]);
-        }
-        // Stains keep the layout that they lie on, whatever the scale has done since.
-        let stained: EntityHashMap<_> = binding
-            .meshes()
-            .zip(&canvas.sheets)
-            .filter(|(_, sheet)| !sheet.grid.is_untouched() && !canvas.is_bare)
-            .map(|(mesh, sheet)| (mesh, sheet.layout.stretch))
-            .collect();
-        let job = |((entity, id), ordinal)| {
-            let mut request = Request::new(canvas.resolution.clamped(), self.poses.scale(entity));
-            let parked = parked_at(&canvas.parked, ordinal)
-                .filter(|snapshot| snapshot.ledger.painted > 0 && !canvas.is_bare);
-            request.stretch = parked
-                .map(|snapshot| snapshot.stretch)
-                .or(stained.get(&entity).copied())
-                .unwrap_or(request.stretch);
-            (
-                entity,
-                self.layouts
-                    .of_mesh(id, self.meshes.get(id), request, &self.server),
-            )
-        };
-        Some(found.into_iter().zip(0..).map(job).collect())
-    }
-}
-
-fn parked_at(parked: &[Snapshot], ordinal: u32) -> Option<&Snapshot> {
-    parked
-        .binary_search_by_key(&ordinal, |snapshot| snapshot.ordinal)
-        .ok()
-        .map(|index| &parked[index])
 }
 
 pub(super) fn bind_canvases(
@@ -144,33 +52,76 @@ pub(super) fn bind_canvases(
     mut finder: Finder,
 ) {
     for (entity, mut canvas, mut binding, was_pending) in &mut canvases {
-        let canvas = canvas.bypass_change_detection();
+        let (canvas, binding) = (canvas.bypass_change_detection(), &mut *binding);
         if let Some(complaint) = canvas.link.complaint.take() {
             commands.warn_once(entity, complaint);
         }
-        if canvas.is_bound_to(entity) && binding.current_for == Some(canvas.resolution) {
-            continue;
-        }
-        if !canvas.is_bound_to(entity) {
-            // It is new here, and may bring stains from a save, a copy or another entity.
-            canvas.parked = canvas.snapshots().collect();
-            canvas.sheets.clear();
-            canvas.link.owner = None;
-        }
-        let jobs = finder.jobs(entity, canvas, &binding);
-        if let Some(jobs) = &jobs {
-            binding.jobs = jobs.iter().map(|(_, job)| job.clone()).collect();
-        }
-        let finished = jobs.filter(|jobs| jobs.iter().all(|(_, job)| job.outcome.get().is_some()));
-        canvas.link.is_waiting = finished.is_none();
-        binding.current_for = finished.is_some().then_some(canvas.resolution);
-        if canvas.link.is_waiting != was_pending {
-            Pending::<WetCanvas>::set(&mut commands, entity, canvas.link.is_waiting);
-        }
-        if let Some(jobs) = finished {
-            lay_sheets(&mut commands, entity, canvas, &mut binding, &jobs);
+        // Scales are also looked at before paint lands, so that the layout does not depend on when frames fell.
+        let may_be_rescaled = std::mem::take(&mut binding.has_moved) || !canvas.queued.is_empty();
+        let is_current = canvas.is_bound_to(entity)
+            && binding.current_for == Some(canvas.resolution)
+            && !(may_be_rescaled
+                && binding
+                    .meshes()
+                    .zip(&canvas.sheets)
+                    .any(|(mesh, sheet)| finder.is_rescaled(canvas, mesh, sheet)));
+        if !is_current {
+            let is_pending = bind(&mut commands, entity, canvas, binding, &mut finder);
+            if is_pending != was_pending {
+                Pending::<WetCanvas>::set(&mut commands, entity, is_pending);
+            }
         }
     }
+}
+
+/// Says whether anything is still loading or being built.
+fn bind(
+    commands: &mut Commands,
+    root: Entity,
+    canvas: &mut WetCanvas,
+    binding: &mut Binding,
+    finder: &mut Finder,
+) -> bool {
+    if !canvas.is_bound_to(root) {
+        // It is new here, and may bring stains from a save, a copy or another entity.
+        canvas
+            .parked
+            .extend(canvas.sheets.drain(..).map(|sheet| Snapshot::of(&sheet)));
+        canvas.link.owner = None;
+    }
+    let (is_scene_loading, mut wanted) = (
+        finder.is_scene_loading(root),
+        finder.wanted(root, canvas, binding),
+    );
+    let awaits_meshes = wanted.is_empty() && !canvas.is_bare && !canvas.parked.is_empty();
+    if wanted.is_empty() {
+        wanted.push(finder.bare(root, canvas));
+    }
+    binding.jobs = wanted
+        .iter()
+        .filter_map(|wanted| wanted.job.clone())
+        .collect();
+    let is_pending = is_scene_loading || !wanted.iter().all(Wanted::is_ready);
+
+    // A mesh that joins or is edited in play does not hold up the paint for the rest.
+    let keys: EntityHashMap<Key> = binding
+        .parts
+        .iter()
+        .map(|part| (part.mesh, part.key))
+        .collect();
+    let is_replaced = |wanted: &Wanted| {
+        !wanted.is_ready() && keys.get(&wanted.mesh).is_some_and(|&key| key != wanted.key)
+    };
+    let is_in_play = canvas.is_bound_to(root)
+        && !canvas.is_bare
+        && wanted.iter().any(|wanted| keys.contains_key(&wanted.mesh));
+    canvas.link.is_waiting =
+        awaits_meshes || (is_pending && (!is_in_play || wanted.iter().any(is_replaced)));
+    binding.current_for = (!is_pending).then_some(canvas.resolution);
+    if !canvas.link.is_waiting {
+        lay_sheets(commands, root, canvas, binding, &wanted);
+    }
+    is_pending
 }
 
 /// Keeps the stains of every mesh that is still there as it was.
@@ -179,7 +130,7 @@ fn lay_sheets(
     root: Entity,
     canvas: &mut WetCanvas,
     binding: &mut Binding,
-    jobs: &[(Entity, Arc<Job>)],
+    wanted: &[Wanted],
 ) {
     let mut old_sheets: EntityHashMap<Sheet> = binding
         .meshes()
@@ -190,16 +141,29 @@ fn lay_sheets(
         .drain(..)
         .map(|part| (part.mesh, part))
         .collect();
-    let mut parked: Vec<Snapshot> = std::mem::take(&mut canvas.parked);
-    let mut restored = Vec::new();
-    for (&(mesh, ref job), ordinal) in jobs.iter().zip(0..) {
-        let Some(outcome) = job.outcome.get() else {
-            continue;
-        };
-        let Built { layout, assets } = match outcome {
-            Ok(built) => built,
-            Err(fault) => {
+    let parked = std::mem::take(&mut canvas.parked);
+    let mut unrestored: HashMap<u64, &Snapshot> = parked
+        .iter()
+        .map(|snapshot| (snapshot.id, snapshot))
+        .collect();
+    for &Wanted {
+        mesh,
+        id,
+        key,
+        ref job,
+    } in wanted
+    {
+        let Built { layout, assets } = match job.as_ref().and_then(|job| job.outcome.get()) {
+            Some(Ok(built)) => built,
+            Some(Err(fault)) => {
                 commands.warn_once(mesh, format!("it takes no paint, because {fault}"));
+                continue;
+            }
+            None => {
+                if let Some((sheet, part)) = old_sheets.remove(&mesh).zip(old_parts.remove(&mesh)) {
+                    canvas.sheets.push(sheet);
+                    binding.parts.push(part);
+                }
                 continue;
             }
         };
@@ -213,60 +177,69 @@ fn lay_sheets(
         let mut sheet = is_kept
             .then(|| old_sheets.remove(&mesh))
             .flatten()
-            .unwrap_or_else(|| Sheet::new(ordinal, layout.clone()));
-        sheet.ordinal = ordinal;
-        if let Some(grid) =
-            parked_at(&parked, ordinal).and_then(|snapshot| snapshot.restore(&sheet))
+            .unwrap_or_else(|| Sheet::new(id, layout.clone()));
+        sheet.id = id;
+        if let Some(grid) = unrestored
+            .get(&id)
+            .and_then(|snapshot| snapshot.restore(&sheet))
         {
             sheet.grid = grid;
-            restored.push(ordinal);
+            unrestored.remove(&id);
         }
         canvas.sheets.push(sheet);
-        let part = old_parts.remove(&mesh).filter(|_| is_kept);
-        let (is_new, layout) = (
-            part.is_none(),
+        let upload = old_parts
+            .remove(&mesh)
+            .filter(|_| is_kept)
+            .map(|part| part.upload);
+        publish(
+            commands,
+            mesh,
             assets.clone().map(|(mesh, mask)| WetLayout {
                 canvas: root,
                 size: layout.size(),
                 mesh,
                 mask,
             }),
+            upload.is_some(),
         );
-        binding.parts.push(part.unwrap_or(Part {
+        binding.parts.push(Part {
             mesh,
-            upload: default(),
-        }));
-        commands
-            .entity(mesh)
-            .queue_silenced(move |mut entity: EntityWorldMut| {
-                if is_new {
-                    entity.remove::<WetImages>();
-                }
-                match layout {
-                    Some(layout) if entity.get() != Some(&layout) => _ = entity.insert(layout),
-                    Some(_) => {}
-                    None => _ = entity.remove::<WetLayout>(),
-                }
-            });
+            key,
+            upload: upload.unwrap_or_default(),
+        });
     }
 
-    parked.retain(|snapshot| restored.binary_search(&snapshot.ordinal).is_err());
-    if parked
-        .iter()
-        .any(|snapshot| snapshot.ledger.wet + snapshot.ledger.dried > 0)
+    if unrestored
+        .values()
+        .any(|snapshot| !snapshot.ledger.is_clean())
     {
         commands.warn_once(root, "stains that its WetCanvas came with were cleared, because they were made on other meshes");
     }
     let lost = old_sheets
         .values()
         .map(|sheet| sheet.grid.ledger())
-        .chain(parked.iter().map(|snapshot| snapshot.ledger));
+        .chain(unrestored.values().map(|snapshot| snapshot.ledger));
     canvas.retired = lost.fold(canvas.retired, |all, ledger| all + ledger.after_clearing());
     canvas.is_bare &= !canvas.sheets.is_empty();
     canvas.link.owner = Some(root);
     old_parts
         .into_keys()
         .for_each(|mesh| uncover(commands, root, mesh));
+}
+
+fn publish(commands: &mut Commands, mesh: Entity, layout: Option<WetLayout>, keeps_images: bool) {
+    commands
+        .entity(mesh)
+        .queue_silenced(move |mut entity: EntityWorldMut| {
+            if !keeps_images {
+                entity.remove::<WetImages>();
+            }
+            match layout {
+                Some(layout) if entity.get() != Some(&layout) => _ = entity.insert(layout),
+                Some(_) => {}
+                None => _ = entity.remove::<WetLayout>(),
+            }
+        });
 }
 
 /// Leaves alone a mesh that another canvas has taken over.

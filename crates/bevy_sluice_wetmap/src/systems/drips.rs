@@ -5,8 +5,11 @@ use bevy::prelude::*;
 use super::{Binding, Poses, tick::pose_sheets};
 use crate::{
     CatchesDrips, Drip, WetCanvas, WetGravity,
-    model::{first_hit, surfaces},
+    model::{landing, surfaces},
 };
+
+/// In metres. On its own mesh a drip starts this far on, so as not to land where it left.
+const CLEARANCE: f32 = 0.005;
 
 pub(super) fn send_and_catch(
     mut commands: Commands,
@@ -18,15 +21,16 @@ pub(super) fn send_and_catch(
 ) {
     drips.clear();
     catchers.clear();
-    for (entity, mut canvas, _, catches) in &mut canvases {
-        drips.extend(
-            canvas
-                .bypass_change_detection()
-                .link
-                .falls
-                .drain(..)
-                .map(|fall| Drip::new(entity, fall)),
-        );
+    for (entity, mut canvas, binding, catches) in &mut canvases {
+        let WetCanvas { link, sheets, .. } = canvas.bypass_change_detection();
+        for fall in link.falls.drain(..) {
+            let mesh = binding
+                .meshes()
+                .zip(&*sheets)
+                .find(|(_, sheet)| sheet.id == fall.id)
+                .map_or(entity, |(mesh, _)| mesh);
+            drips.push(Drip::new(entity, mesh, fall));
+        }
         if catches && canvas.is_bound_to(entity) && !canvas.is_bare {
             catchers.push(entity);
         }
@@ -51,23 +55,31 @@ pub(super) fn send_and_catch(
         canvas.sheets.iter_mut().for_each(|sheet| sheet.skin());
     }
     for drip in drips.iter() {
-        let origin = drip.position + down * Drip::CLEARANCE;
-        let landings = canvases
-            .iter_many(catchers.iter())
-            .filter_map(|(entity, canvas, ..)| {
-                Some((
-                    entity,
-                    first_hit(surfaces(&canvas.sheets), origin, *down, f32::MAX)?,
-                ))
-            });
-        // What runs off the foot of its own wall would otherwise land on that wall for ever.
-        let landing = landings
-            .filter(|(_, spot)| !spot.is_grazed(*down))
-            .min_by(|a, b| a.1.distance.total_cmp(&b.1.distance));
-        if let Some((_, mut canvas, ..)) =
-            landing.and_then(|(catcher, _)| canvases.get_mut(catcher).ok())
+        let landings =
+            canvases
+                .iter_many(catchers.iter())
+                .flat_map(|(entity, canvas, binding, _)| {
+                    binding
+                        .meshes()
+                        .zip(&canvas.sheets)
+                        .filter_map(move |(mesh, sheet)| {
+                            let start = if mesh == drip.mesh {
+                                CLEARANCE
+                            } else {
+                                -Drip::HEADROOM
+                            };
+                            let spot = landing(
+                                surfaces(std::slice::from_ref(sheet)),
+                                drip.position + down * start,
+                                *down,
+                            )?;
+                            Some((entity, spot.point, spot.distance + start))
+                        })
+                });
+        if let Some((catcher, point, _)) = landings.min_by(|a, b| a.2.total_cmp(&b.2))
+            && let Ok((_, mut canvas, ..)) = canvases.get_mut(catcher)
         {
-            canvas.paint(drip.paint(down));
+            canvas.paint(drip.paint_from(point - down * CLEARANCE, down));
         }
     }
 }

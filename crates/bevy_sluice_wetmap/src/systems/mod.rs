@@ -2,6 +2,7 @@
 
 mod binding;
 mod drips;
+mod finder;
 mod layouts;
 mod liquids;
 mod poses;
@@ -15,7 +16,7 @@ use bevy_sluice_core::{Digest, SluiceAppExt, SluiceSystems};
 pub(crate) use binding::Binding;
 pub(crate) use poses::Poses;
 #[cfg(feature = "render")]
-pub(crate) use {staleness::Coat, upload::Rewritten};
+pub(crate) use upload::Rewritten;
 
 use crate::WetCanvas;
 
@@ -58,7 +59,7 @@ pub(crate) fn plugin(app: &mut App) {
                     (liquids::follow_sources, liquids::note_loading).chain(),
                 )
                     .after(AssetEventSystems),
-                staleness::watch_scales
+                staleness::watch_moves
                     .after(TransformSystems::Propagate)
                     .after(staleness::watch_assets),
             ),

@@ -3,10 +3,10 @@
 use bevy::{ecs::system::SystemParam, platform::collections::HashSet, prelude::*};
 
 use super::{
-    Binding, Poses,
+    Binding,
     layouts::{Job, Key, Layouts},
 };
-use crate::{StaysDry, WetCanvas, WetImages, WetLayout, model::Request};
+use crate::{StaysDry, WetCanvas, WetCoat, WetLayout};
 
 type Structure = (Mesh3d, ChildOf, WorldAssetRoot, WetCanvas, StaysDry);
 
@@ -19,15 +19,10 @@ pub(super) fn plugin(app: &mut App) {
     });
 }
 
-/// Marks a child that the plugin has spawned, which is no change to any canvas.
-#[derive(Component, Clone)]
-#[require(StaysDry)]
-pub(crate) struct Coat;
-
 #[derive(SystemParam)]
 pub(super) struct Canvases<'w, 's> {
     bindings: Query<'w, 's, &'static mut Binding>,
-    parents: Query<'w, 's, &'static ChildOf, Without<Coat>>,
+    parents: Query<'w, 's, &'static ChildOf, Without<WetCoat>>,
 }
 
 impl Canvases<'_, '_> {
@@ -77,26 +72,13 @@ pub(super) fn watch_assets(
     }
 }
 
-/// A mesh's layout follows its scale until it is first painted.
-pub(super) fn watch_scales(
-    moved: Query<(Entity, &WetLayout), (Changed<GlobalTransform>, Without<WetImages>)>,
-    mut canvases: Query<(&WetCanvas, &mut Binding)>,
-    poses: Poses,
+pub(super) fn watch_moves(
+    moved: Query<&WetLayout, Changed<GlobalTransform>>,
+    mut bindings: Query<&mut Binding>,
 ) {
-    for (mesh, covered) in &moved {
-        let Ok((canvas, mut binding)) = canvases.get_mut(covered.canvas) else {
-            continue;
-        };
-        let sheet = binding
-            .meshes()
-            .zip(&canvas.sheets)
-            .find(|&(part, _)| part == mesh);
-        if sheet.is_some_and(|(_, sheet)| {
-            sheet.grid.is_untouched()
-                && sheet.layout.stretch
-                    != Request::new(canvas.resolution, poses.scale(mesh)).stretch
-        }) {
-            binding.current_for = None;
+    for covered in &moved {
+        if let Ok(mut binding) = bindings.get_mut(covered.canvas) {
+            binding.has_moved = true;
         }
     }
 }

@@ -116,3 +116,32 @@ fn drips_stain_the_first_canvas_below_that_catches_them_with_what_fell() {
             .is_empty()
     );
 }
+
+#[test]
+fn what_stands_on_a_floor_drips_on_it_with_its_age() {
+    for mesh in [wall(), Cuboid::default().into()] {
+        let mut stage = Stage::new(mesh, WetCanvas::default());
+        let floor = (
+            Mesh3d(
+                stage
+                    .world_mut()
+                    .add_asset(Plane3d::new(Vec3::Y, Vec2::ONE)),
+            ),
+            Transform::from_xyz(0.0, -0.5, 0.0),
+        );
+        let floor = stage
+            .world_mut()
+            .spawn((floor, WetCanvas::default(), CatchesDrips))
+            .id();
+        wait_for_files(&mut stage);
+        let drips = drips_after(
+            &mut stage,
+            Paint::ray(at_wall(0.0, -0.4), 0.07).with_age(600),
+        );
+        let dripped = stage.canvas().ledger().dripped;
+        stage.entity = floor;
+        assert_near(stage.canvas().ledger().painted as f32, dripped as f32, 0.15);
+        // A mean of ages rounds, so liquid that arrives bit by bit drifts a little from 1100.
+        assert_near(stage.at(drips[0].position).age.into(), 1100.0, 0.1);
+    }
+}

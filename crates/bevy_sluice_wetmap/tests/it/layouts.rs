@@ -280,3 +280,16 @@ proptest! {
         prop_assert_eq!(ledger.painted, ledger.accounted());
     }
 }
+
+#[test]
+fn a_clean_mesh_is_laid_out_for_the_scale_that_it_has_when_paint_comes() {
+    let mut stage = Stage::still(wall(), Transform::from_scale(Vec3::splat(0.05)));
+    stage.paint(Paint::ray(at_wall(0.0, 0.0), 0.01));
+    stage.canvas().clear();
+    // No frame falls between the scaling and the paint.
+    stage.edit().insert(Transform::default());
+    stage.paint(Paint::ray(at_wall(0.0, 0.0), 0.1));
+    wait_for_files(&mut stage);
+    stage.run(1);
+    assert_near(stage.wet_area(), PI * 0.01, 0.1);
+}

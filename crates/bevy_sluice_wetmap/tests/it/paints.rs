@@ -8,28 +8,35 @@ use crate::stage::*;
 
 #[test]
 fn a_ten_centimetre_stain_is_that_and_round_on_any_scale() {
-    for is_scaled_late in [false, true] {
-        let areas = [Vec3::ONE, vec3(4.0, 1.0, 0.5), Vec3::splat(0.7)].map(|scale| {
-            let placed = Transform::from_scale(scale).with_translation(Vec3::NEG_Z * scale.z / 2.0);
-            let mut stage = Stage::still(
-                Cuboid::default(),
-                if is_scaled_late { default() } else { placed },
-            );
-            stage.run(1);
-            stage.edit().insert(placed);
-            stage.paint(Paint::ray(at_wall(0.02, 0.01), 0.05));
-            let size = stage.wet_box(0.12).size();
-            // A scale that comes with the paint finds the old texels, of up to 3 cm.
-            assert!(
-                size.abs_diff_eq(Vec2::splat(0.1), if is_scaled_late { 0.035 } else { 0.015 }),
-                "{scale}: {size}"
-            );
-            stage.wet_area()
-        });
-        assert_near(areas[0], PI * 0.05 * 0.05, 0.15);
-        assert_near(areas[1], areas[0], 0.15);
-        assert_near(areas[2], areas[0], 0.15);
-    }
+    let areas = [Vec3::ONE, vec3(4.0, 1.0, 0.5), Vec3::splat(0.7)].map(|scale| {
+        let mut stage = Stage::still(
+            Cuboid::default(),
+            Transform::from_scale(scale).with_translation(Vec3::NEG_Z * scale.z / 2.0),
+        );
+        stage.paint(Paint::ray(at_wall(0.02, 0.01), 0.05));
+        let size = stage.wet_box(0.12).size();
+        assert!(size.abs_diff_eq(Vec2::splat(0.1), 0.015), "{scale}: {size}");
+        stage.wet_area()
+    });
+    assert_near(areas[0], PI * 0.05 * 0.05, 0.15);
+    assert_near(areas[1], areas[0], 0.15);
+    assert_near(areas[2], areas[0], 0.15);
+}
+
+#[test]
+fn a_stain_is_round_on_texels_that_a_later_scale_has_stretched() {
+    let mut stage = Stage::still(wall(), default());
+    stage.paint(Paint::ray(at_wall(0.0, 0.4), 0.01));
+    stage
+        .edit()
+        .insert(Transform::from_scale(vec3(4.0, 1.0, 1.0)));
+    stage.paint(Paint::ray(at_wall(0.0, 0.0), 0.2));
+    assert!(
+        stage
+            .wet_box(0.3)
+            .size()
+            .abs_diff_eq(Vec2::splat(0.4), 0.035)
+    );
 }
 
 #[test]
@@ -257,4 +264,41 @@ fn a_bad_paint_or_a_zero_scale_gets_one_warning_and_spoils_nothing() {
         "{logged:?}"
     );
     assert_eq!(stage.canvas().ledger(), before);
+}
+
+#[test]
+fn a_shield_in_front_casts_a_shadow_in_a_stain() {
+    let mut mesh = wall();
+    mesh.merge(
+        &wall()
+            .scaled_by(Vec3::splat(0.1))
+            .translated_by(vec3(0.15, 0.0, 0.1)),
+    )
+    .unwrap();
+    let mut stage = Stage::still(mesh, default());
+    stage.paint(Paint::ray(at_wall(0.0, 0.0), 0.3));
+    assert_eq!(
+        stage.are_wet([
+            vec3(0.15, 0.0, 0.1),
+            vec3(0.15, 0.0, 0.0),
+            vec3(-0.15, 0.0, 0.0)
+        ]),
+        [true, false, true]
+    );
+}
+
+#[test]
+fn tiles_are_rained_on_differently_unless_the_seed_is_given() {
+    let tile = |x: f32, rain: &Paint| {
+        let mut stage = Stage::still(Plane3d::default(), Transform::from_xyz(x, 0.0, 0.0));
+        stage.paint(rain.clone());
+        crate::texels(&stage.canvas())
+            .filter(|(_, texel)| texel.wet > 127)
+            .map(|(place, _)| place)
+            .collect::<Vec<_>>()
+    };
+    let rain = Paint::rain(Dir3::NEG_Y, 5.0, 0.03);
+    assert_ne!(tile(0.0, &rain), tile(1.0, &rain));
+    let seeded = rain.with_seed(7);
+    assert!(tile(0.0, &seeded) == tile(1.0, &seeded) && !tile(0.0, &seeded).is_empty());
 }

@@ -156,3 +156,64 @@ fn a_copy_of_a_model_has_the_same_stains_and_its_own_future() {
     stage.entity = copy;
     assert_near(stage.wet_area(), 2.0, 0.001);
 }
+
+#[test]
+fn a_mesh_that_joins_or_is_edited_in_play_holds_up_no_paint() {
+    let (mut stage, add) = root();
+    let [_, cloth] = [0.0, 2.0].map(|x| add(&mut stage, x));
+    let own = stage.world_mut().add_asset(wall());
+    stage
+        .world_mut()
+        .entity_mut(cloth)
+        .insert(Mesh3d(own.clone()));
+    wait_for_files(&mut stage);
+    let (root, large) = (
+        stage.entity,
+        Mesh3d(stage.world_mut().add_asset(Sphere::new(3.0))),
+    );
+    stage
+        .world_mut()
+        .spawn((large, Transform::from_xyz(0.0, 9.0, 0.0), ChildOf(root)));
+    for step in 0..5 {
+        stage
+            .world_mut()
+            .resource_mut::<Assets<Mesh>>()
+            .insert(&own, wall())
+            .unwrap();
+        let y = 0.15 * step as f32 - 0.3;
+        stage.paint(Paint::stroke(vec3(0.0, y, 0.0), vec3(2.0, y, 0.0), 0.02));
+        assert_eq!(
+            stage.are_wet([vec3(0.0, y, 0.0), vec3(1.9, y, 0.0)]),
+            [true, true]
+        );
+    }
+}
+
+#[test]
+fn a_save_finds_its_meshes_by_name_whenever_they_come() {
+    let named = |stage: &mut Stage, add: &dyn Fn(&mut Stage, f32) -> Entity, places: &[f32]| {
+        for &x in places {
+            let mesh = add(stage, x);
+            stage
+                .world_mut()
+                .entity_mut(mesh)
+                .insert(Name::new(format!("wall {x}")));
+        }
+        wait_for_files(stage);
+    };
+    let (mut saved, add) = root();
+    named(&mut saved, &add, &[2.0, 4.0]);
+    saved.paint(Paint::ray(at_wall(2.0, 0.0), 0.1));
+
+    let (mut loaded, add) = root();
+    loaded
+        .edit()
+        .insert(WetCanvas::load(&saved.canvas().save()).unwrap());
+    wait_for_files(&mut loaded);
+    loaded.run(3);
+    named(&mut loaded, &add, &[0.0, 4.0, 2.0]);
+    assert_eq!(
+        loaded.are_wet([0.0, 2.0, 4.0].map(|x| Vec3::X * x)),
+        [false, true, false]
+    );
+}

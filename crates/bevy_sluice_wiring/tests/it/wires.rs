@@ -32,7 +32,9 @@ fn the_last_wire_wins_then_the_higher_priority_then_the_larger_value() {
 }
 
 fn sink_starting_at(app: &mut App, value: f32) -> Entity {
-    let wiring = Wiring::default().with_input("in", value).with_output("out", input("in"));
+    let wiring = Wiring::default()
+        .with_input("in", value)
+        .with_output("out", input("in"));
     app.world_mut().spawn(wiring).id()
 }
 

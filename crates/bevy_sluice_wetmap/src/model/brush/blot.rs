@@ -50,6 +50,21 @@ impl Blot {
         }
     }
 
+    /// The way to the liquid's source, if anything within the bounds stands in front of the struck plane.
+    fn shadows_from(&self, sheets: &[Sheet], bounds: Bounds) -> Option<Vec3> {
+        let spot = self.struck[0].filter(|_| !self.is_in_air)?;
+        let (toward, mut has_shield) = (spot.toward_source?, false);
+        for (.., placed) in surfaces(sheets) {
+            let is_in_front = |corner: &Vec3| {
+                (*corner - spot.point).dot(spot.normal) > SHALLOW_TEXELS * spot.texel
+            };
+            placed.near(bounds, |triangle| {
+                has_shield = has_shield || placed.corners(triangle).iter().any(is_in_front)
+            });
+        }
+        has_shield.then_some(toward)
+    }
+
     /// `normal` is that of the face, and `point` lies on it.
     fn reaches(&self, sheets: &[Sheet], point: Vec3, normal: Vec3, texel: f32) -> bool {
         if let [Some(spot), _] = self.struck
@@ -95,6 +110,23 @@ impl Brush<'_> {
                 .fold(0.0, |most, spot| spot.texel.max(most));
         let reach = blot.reach + margin;
         let bounds = Bounds::around(blot.ends[0], reach).union(Bounds::around(blot.ends[1], reach));
+        let shadows_from = blot.shadows_from(self.sheets, bounds);
+        let is_shielded = |point: Vec3, normal: Vec3, texel: f32| {
+            shadows_from.is_some_and(|toward| {
+                let start = point
+                    + (normal
+                        * if blot.struck[0].is_some_and(|spot| spot.is_from_behind) {
+                            -1.0
+                        } else {
+                            1.0
+                        }
+                        + toward)
+                        * 0.5
+                        * texel;
+                surfaces(self.sheets)
+                    .any(|(.., placed)| placed.raycast(start, toward, reach).is_some())
+            })
+        };
         for (sheet, layout, placed) in surfaces(self.sheets) {
             placed.near(bounds, |triangle| {
                 let (facet, normal) = (
@@ -113,7 +145,10 @@ impl Brush<'_> {
                     |index, centre| {
                         let point = placed.origin() + facet.point_at(centre);
                         let share = share_at(point, texel);
-                        if share > 0.0 && blot.reaches(self.sheets, point, normal, texel) {
+                        if share > 0.0
+                            && blot.reaches(self.sheets, point, normal, texel)
+                            && !is_shielded(point, normal, texel)
+                        {
                             self.doses.push(Dose {
                                 sheet,
                                 texel: index,

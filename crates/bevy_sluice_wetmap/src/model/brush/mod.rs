@@ -10,8 +10,9 @@ mod whole;
 use std::cell::RefCell;
 
 use bevy::prelude::*;
+use bevy_sluice_core::Digest;
 
-pub(crate) use search::{Spot, first_hit, nearest_spot};
+pub(crate) use search::{Spot, first_hit, landing, nearest_spot};
 
 use super::{
     Layout, Sheet,
@@ -42,9 +43,16 @@ thread_local! {
     static SCRATCH: RefCell<Scratch> = RefCell::default();
 }
 
-/// `seed` varies whatever is random in it.
-pub(crate) fn apply_paint(paint: &Paint, seed: u64, sheets: &mut [Sheet]) {
+/// `count` is that of the paints before it.
+pub(crate) fn apply_paint(paint: &Paint, count: u64, sheets: &mut [Sheet]) {
     sheets.iter_mut().for_each(Sheet::skin);
+    // By the place too, or tiles would all be rained on alike. It is coarse, so that machines agree on it.
+    let cell = surfaces(sheets).next().map_or(IVec3::ZERO, |(.., placed)| {
+        (placed.origin() * 4.0).round().as_ivec3()
+    });
+    let seed = paint.seed.unwrap_or_else(|| {
+        Digest::of(cell.to_array().map(i32::to_le_bytes).as_flattened()) ^ count
+    });
     SCRATCH.with_borrow_mut(|Scratch { doses, mask }| {
         Brush { sheets, doses }.paint(&paint.shape, Random::new(seed), mask);
         for doses in doses.chunk_by(|a, b| a.sheet == b.sheet) {
@@ -56,6 +64,7 @@ pub(crate) fn apply_paint(paint: &Paint, seed: u64, sheets: &mut [Sheet]) {
                         dose.texel,
                         liquid,
                         (f32::from(paint.amount) * dose.share + 0.5) as u8,
+                        paint.age,
                     )
                 });
             }
@@ -113,7 +122,10 @@ impl Brush<'_> {
                     .filter(|spot| !spot.is_from_behind)
                     .or_else(|| hit(point + normal * slack, -normal, 2.0 * slack));
                 self.disc(
-                    spot.or_else(|| nearest_spot(surfaces(sheets), point, slack)),
+                    spot.or_else(|| {
+                        nearest_spot(surfaces(sheets), point, slack)
+                            .filter(|spot| spot.normal.dot(normal) > 0.0)
+                    }),
                     radius,
                     1.0,
                 );
@@ -166,12 +178,13 @@ impl Brush<'_> {
                         &mut random,
                         mask,
                     );
-                    self.picture(
-                        spot,
-                        side / 2.0,
-                        &mask,
-                        [onward / side, spot.normal.cross(onward) / side],
-                    );
+                    // Depth counts as distance, so that a splash wraps round a corner and is not drawn out along it.
+                    self.blot(Blot::on(spot, side / 2.0), |point, _| {
+                        let offset = point - spot.point;
+                        let flat =
+                            Vec2::new(onward.dot(offset), spot.normal.cross(onward).dot(offset));
+                        mask.sample(flat.normalize_or(Vec2::X) * offset.length() / side + 0.5)
+                    });
                 }
             }
             Shape::Rain {
@@ -188,8 +201,10 @@ impl Brush<'_> {
                 let (across, along) = direction.any_orthonormal_pair();
                 let [width, depth, height] =
                     [across, along, direction].map(|axis| axis.abs().dot(half));
-                let drops = (4.0 * width * depth * drops_per_square_metre + random.share())
-                    .min(MAX_RAINDROPS);
+                let densest = 2.0 / (std::f32::consts::PI * radius * radius);
+                let drops = (4.0 * width * depth * drops_per_square_metre.min(densest)
+                    + random.share())
+                .min(MAX_RAINDROPS);
                 for _ in 0..if low.cmple(high).all() {
                     drops as u32
                 } else {
@@ -212,7 +227,7 @@ impl Brush<'_> {
     fn drop(&mut self, origin: Vec3, direction: Vec3, area: f32, random: &mut Random) {
         const MAX_PUDDLE_TEXELS: u32 = 64;
         const FULL: u8 = 170;
-        let land = |origin: Vec3| first_hit(surfaces(self.sheets), origin, direction, f32::MAX);
+        let land = |origin: Vec3| landing(surfaces(self.sheets), origin, direction);
         let Some(mut spot) = land(origin) else { return };
         let ((across, along), way) = (direction.any_orthonormal_pair(), random.direction());
         let step = (across * way.x + along * way.y) * spot.texel;

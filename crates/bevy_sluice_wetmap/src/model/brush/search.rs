@@ -16,17 +16,14 @@ pub(crate) struct Spot {
     /// On the side that a ray came from.
     pub normal: Vec3,
     pub is_from_behind: bool,
+    /// Back along the ray that found it, if things in that way cast shadows.
+    pub toward_source: Option<Vec3>,
     pub distance: f32,
     /// The side of a texel there, in metres.
     pub texel: f32,
 }
 
 impl Spot {
-    /// Whether a ray that found it ran almost along the surface.
-    pub fn is_grazed(&self, direction: Vec3) -> bool {
-        self.normal.dot(direction).abs() < 0.05
-    }
-
     fn new(
         sheet: usize,
         layout: &Layout,
@@ -45,6 +42,7 @@ impl Spot {
             point,
             normal: placed.normal(triangle),
             is_from_behind: false,
+            toward_source: None,
             distance,
             texel: facet.texel_area().sqrt(),
         }
@@ -82,6 +80,7 @@ pub(crate) fn first_hit<'a>(
             spot.normal
         },
         is_from_behind,
+        toward_source: Some(-direction),
         ..spot
     })
 }
@@ -93,5 +92,20 @@ pub(crate) fn nearest_spot<'a>(
 ) -> Option<Spot> {
     closest(surfaces, reach, |placed, reach| {
         placed.nearest(point, reach, |_| true)
+    })
+}
+
+/// Where something that falls first meets a face that can hold it.
+pub(crate) fn landing<'a>(
+    surfaces: impl Iterator<Item = (usize, &'a Layout, Placed<'a>)>,
+    origin: Vec3,
+    down: Vec3,
+) -> Option<Spot> {
+    // What runs off the foot of a wall must not land on that wall again.
+    const LEAST_UPWARD: f32 = 0.05;
+    closest(surfaces, f32::MAX, |placed, reach| {
+        placed.raycast_where(origin, down, reach, |triangle| {
+            placed.normal(triangle).dot(down) < -LEAST_UPWARD
+        })
     })
 }

@@ -216,6 +216,8 @@ fn fall(sheet: &Sheet, falling: &mut [(usize, u8)], falls: &mut Vec<Fall>) {
             let amount: u32 = parts.iter().map(|&(_, amount)| u32::from(amount)).sum();
             let position = placed.origin() + facet.point_at(layout.centre_of(index));
             falls.push(Fall {
+                id: sheet.id,
+                age: grid.age[index],
                 position,
                 liquid: grid.palette[usize::from(grid.liquid[index])],
                 amount,

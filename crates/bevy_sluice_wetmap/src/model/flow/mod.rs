@@ -39,7 +39,10 @@ pub(crate) struct Climate<'a> {
 /// Liquid that has left the surface.
 #[derive(Clone, Copy)]
 pub(crate) struct Fall {
+    /// That of the sheet.
+    pub id: u64,
     pub position: Vec3,
+    pub age: u16,
     pub liquid: Liquid,
     pub amount: u32,
     /// What it would cover fully, in square metres.

@@ -224,6 +224,16 @@ impl<'a> Placed<'a> {
 
     /// `direction` has length 1.
     pub fn raycast(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<Contact> {
+        self.raycast_where(origin, direction, reach, |_| true)
+    }
+
+    pub fn raycast_where(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        reach: f32,
+        accepts: impl Fn(u32) -> bool,
+    ) -> Option<Contact> {
         let (start, way) = (
             self.from_world.transform_vector3(origin - self.origin()),
             self.from_world.transform_vector3(direction),
@@ -241,7 +251,7 @@ impl<'a> Placed<'a> {
                     } else {
                         distance
                     };
-                    if (distance, triangle) < best.get() {
+                    if (distance, triangle) < best.get() && accepts(triangle) {
                         best.set((distance, triangle));
                     }
                 }
