@@ -1,12 +1,8 @@
 //! What materials add to a tick of Rapier. `benches/run materials` runs it.
 //!
-//! Every side has the same coefficients, so its boxes take the same paths. The sides step in turn, tick by tick,
-//! so that a busy machine slows all alike.
+//! Every side has the same coefficients, so its boxes take the same paths.
 
-use std::{
-    cell::RefCell,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
@@ -15,7 +11,8 @@ use bevy_sluice::{
     materials::MaterialsPlugin,
     prelude::*,
 };
-use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
+use criterion::{Criterion, criterion_group, criterion_main};
+use sluice_benches::in_turn;
 
 const BOXES: u32 = 2000;
 const FRICTION: f32 = 0.3;
@@ -102,52 +99,27 @@ fn scene(side: Side, is_awake: bool) -> App {
     app
 }
 
-fn tick(app: &mut App) -> Duration {
-    let started = Instant::now();
-    app.world_mut().run_schedule(FixedUpdate);
-    let elapsed = started.elapsed();
-    testing::run_frame(app, 0);
-    elapsed
+struct Boxes(App);
+
+impl sluice_benches::Side for Boxes {
+    fn tick(&mut self) -> Duration {
+        let started = Instant::now();
+        self.0.world_mut().run_schedule(FixedUpdate);
+        let elapsed = started.elapsed();
+        testing::run_frame(&mut self.0, 0);
+        elapsed
+    }
 }
 
 fn boxes(criterion: &mut Criterion) {
-    const TICKS_A_SAMPLE: u32 = 8;
-    for (name, is_awake) in [("awake", true), ("asleep", false)] {
-        let mut group = criterion.benchmark_group(format!("materials-{name}"));
-        group
-            .sampling_mode(SamplingMode::Flat)
-            .sample_size(15)
-            .warm_up_time(Duration::from_nanos(1));
-        let totals = RefCell::new([Duration::ZERO; SIDES.len()]);
-        for (timed, side) in SIDES.into_iter().enumerate() {
-            let mut apps = None;
-            group.bench_function(format!("{side:?}"), |bencher| {
-                let apps = apps.get_or_insert_with(|| SIDES.map(|side| scene(side, is_awake)));
-                bencher.iter_custom(|asked| {
-                    let before = totals.borrow()[timed];
-                    for _ in 0..TICKS_A_SAMPLE {
-                        totals
-                            .borrow_mut()
-                            .iter_mut()
-                            .zip(&mut *apps)
-                            .for_each(|(total, app)| *total += tick(app));
-                    }
-                    (totals.borrow()[timed] - before) / TICKS_A_SAMPLE * asked as u32
-                });
-            });
-        }
-        let totals = totals.into_inner();
-        for (side, total) in SIDES
-            .iter()
-            .zip(totals)
-            .skip(1)
-            .filter(|(_, total)| !total.is_zero())
-        {
-            println!(
-                "{name}: {side:?} takes {:.3} of plain Rapier's time, over all ticks in turn",
-                total.div_duration_f64(totals[0])
-            );
-        }
+    let names = ["rapier", "empty-hook", "native", "hooked"];
+    for (group, is_awake, ticks) in [
+        ("materials-awake", true, 8),
+        ("materials-asleep", false, 64),
+    ] {
+        in_turn(criterion, group, &names, ticks, |side| {
+            Box::new(Boxes(scene(SIDES[side], is_awake)))
+        });
     }
 }
 

@@ -9,10 +9,8 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 use bevy_sluice::prelude::*;
-use criterion::{
-    BenchmarkGroup, BenchmarkId, Criterion, SamplingMode, criterion_group, criterion_main,
-    measurement::WallTime,
-};
+use criterion::{BenchmarkId, Criterion, SamplingMode, criterion_group, criterion_main};
+use sluice_benches::{Side, in_turn};
 
 use ours::{Ours, Shape};
 use splashes::Script;
@@ -26,76 +24,75 @@ trait Splashed {
     fn amounts(&self) -> Vec<u8>;
 }
 
-/// A canvas's cost depends on its history. So whatever criterion asks for, each sample is the next few ticks of
-/// one script, and every side is timed on the same ones.
-fn follow_script<T: Splashed>(
-    group: &mut BenchmarkGroup<WallTime>,
-    name: &str,
-    start: impl Fn() -> T,
-) {
-    const TICKS_BEFORE: u32 = 300;
-    const TICKS_A_SAMPLE: u32 = 16;
-    let mut side = None;
-    group
-        .sampling_mode(SamplingMode::Flat)
-        .sample_size(20)
-        .warm_up_time(Duration::from_nanos(1))
-        .bench_function(name, |bencher| {
-            let side = side.get_or_insert_with(|| {
-                let mut side = start();
-                (0..TICKS_BEFORE).for_each(|_| _ = side.splash_and_tick());
-                side
-            });
-            bencher.iter_custom(|asked| {
-                (0..TICKS_A_SAMPLE)
-                    .map(|_| side.splash_and_tick())
-                    .sum::<Duration>()
-                    / TICKS_A_SAMPLE
-                    * asked as u32
-            });
-        });
-    if let Some(amounts) = side.map(|side| side.amounts()) {
+struct Soaked<T>(T);
+
+/// Runs a canvas into the steady state of its script.
+fn soaked(mut canvas: impl Splashed + 'static) -> Box<dyn Side> {
+    (0..300).for_each(|_| _ = canvas.splash_and_tick());
+    Box::new(Soaked(canvas))
+}
+
+impl<T: Splashed> Side for Soaked<T> {
+    fn tick(&mut self) -> Duration {
+        self.0.splash_and_tick()
+    }
+
+    fn remark(&mut self) -> Option<String> {
+        let amounts = self.0.amounts();
         let percent = |least: u8| {
             100 * amounts.iter().filter(|&&amount| amount >= least).count() / amounts.len()
         };
-        println!(
-            "{name}: at the end {} % of texels are wet, and {} % hold enough to run",
+        Some(format!(
+            "At the end {} % of texels are wet, and {} % hold enough to run.",
             percent(1),
             percent(90)
-        );
+        ))
     }
 }
 
 fn one_canvas(criterion: &mut Criterion) {
+    let names = &["bevy_carnage", "flat", "mesh"][usize::from(!cfg!(feature = "rivals"))..];
     for (load, texels_a_splash) in [("busy", Script::BUSY), ("flooded", Script::FLOODED)] {
-        for side in [128, 1024] {
-            let (mut group, script) = (
-                criterion.benchmark_group(format!("wetmap-{load}-{side}")),
-                Script {
-                    side,
-                    texels_a_splash,
+        for (side, ticks) in [(128, 64), (1024, 16)] {
+            let script = Script {
+                side,
+                texels_a_splash,
+            };
+            in_turn(
+                criterion,
+                &format!("wetmap-{load}-{side}"),
+                names,
+                ticks,
+                |index| match names[index] {
+                    #[cfg(feature = "rivals")]
+                    "bevy_carnage" => soaked(rival::Rival::new(script)),
+                    "flat" => soaked(Ours::new(Shape::Flat, script, 1)),
+                    _ => soaked(Ours::new(Shape::Seamed, script, 1)),
                 },
             );
-            follow_script(&mut group, "flat", || Ours::new(Shape::Flat, script, 1));
-            follow_script(&mut group, "mesh", || Ours::new(Shape::Seamed, script, 1));
-            #[cfg(feature = "rivals")]
-            follow_script(&mut group, "bevy_carnage", || rival::Rival::new(script));
         }
     }
 }
 
 fn thousand(criterion: &mut Criterion) {
-    let (mut group, script) = (
-        criterion.benchmark_group("wetmap-1000-canvases"),
-        Script {
-            side: 128,
-            texels_a_splash: Script::BUSY,
+    let script = Script {
+        side: 128,
+        texels_a_splash: Script::BUSY,
+    };
+    in_turn(
+        criterion,
+        "wetmap-1000-canvases",
+        &["busy", "dry"],
+        16,
+        |index| {
+            let canvases = Ours::new(Shape::Flat, script, 1000);
+            soaked(if index == 0 {
+                canvases
+            } else {
+                canvases.dried()
+            })
         },
     );
-    follow_script(&mut group, "busy", || Ours::new(Shape::Flat, script, 1000));
-    follow_script(&mut group, "dry", || {
-        Ours::new(Shape::Flat, script, 1000).dried()
-    });
 }
 
 /// From adding the component to its being ready, on a lumpy ball that fills the largest canvas.
