@@ -20,7 +20,7 @@ use bevy::{
 use bevy_sluice::{
     core::file::Problem,
     prelude::*,
-    wiring::{CircuitFile, WiringPlugin},
+    wiring::{CircuitFile, WiringPlugin, graphviz},
 };
 use clap::Parser;
 
@@ -35,6 +35,9 @@ struct Flags {
     /// An interaction that this tick takes in. May be given many times
     #[arg(long, value_name = "ELEMENT@TICK", value_parser = parse_interaction)]
     interact: Vec<(String, u64)>,
+    /// Print a Graphviz graph, with the values of the last tick, in place of the CSV
+    #[arg(long)]
+    graphviz: bool,
 }
 
 fn parse_interaction(text: &str) -> Result<(String, u64), &'static str> {
@@ -65,7 +68,7 @@ fn main() -> ExitCode {
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 fn trace(flags: &Flags) -> Outcome<()> {
-    let mut app = load(flags)?;
+    let (mut app, root) = load(flags)?;
     let world = app.world_mut();
     let mut elements = HashMap::new();
     let mut columns = Vec::new();
@@ -91,7 +94,11 @@ fn trace(flags: &Flags) -> Outcome<()> {
         .into());
     }
 
-    let mut out = io::BufWriter::new(io::stdout().lock());
+    let mut out: Box<dyn Write> = if flags.graphviz {
+        Box::new(io::sink())
+    } else {
+        Box::new(io::BufWriter::new(io::stdout().lock()))
+    };
     write!(out, "tick")?;
     columns
         .iter()
@@ -106,26 +113,28 @@ fn trace(flags: &Flags) -> Outcome<()> {
         app.update();
         let signals = signals.get(app.world())?;
         write!(out, "{tick}")?;
-        // Adding 0 turns -0 into 0.
         columns.iter().try_for_each(|(_, entity, output)| {
-            write!(out, ",{}", signals.output(*entity, output) + 0.0)
+            write!(out, ",{}", signals.output(*entity, output))
         })?;
         writeln!(out)?;
+    }
+    if flags.graphviz {
+        write!(io::stdout(), "{}", graphviz(app.world(), root))?;
     }
     Ok(out.flush()?)
 }
 
-fn load(flags: &Flags) -> Outcome<App> {
+fn load(flags: &Flags) -> Outcome<(App, Entity)> {
     let path = AssetPath::from_path_buf(std::path::absolute(&flags.file)?);
     let assets = AssetPlugin {
         unapproved_path_mode: UnapprovedPathMode::Allow,
         watch_for_changes_override: Some(false),
         ..default()
     };
-    // The asset server would log a bad file's error a second time.
+    // The asset server and the binding would log a bad file's error a second time.
     let log = LogPlugin {
         level: Level::WARN,
-        filter: "bevy_asset=off".to_owned(),
+        filter: "bevy_asset=off,bevy_sluice_wiring::file::bind=off".to_owned(),
         ..default()
     };
     let mut app = App::new();
@@ -138,7 +147,7 @@ fn load(flags: &Flags) -> Outcome<App> {
     app.finish();
     app.cleanup();
     let file: Handle<CircuitFile> = app.world().resource::<AssetServer>().load(path);
-    app.world_mut().spawn(CircuitSource(file.clone()));
+    let root = app.world_mut().spawn(CircuitSource(file.clone())).id();
     loop {
         app.update();
         if let Some(error) = app
@@ -154,7 +163,7 @@ fn load(flags: &Flags) -> Outcome<App> {
             .resource::<Assets<CircuitFile>>()
             .contains(&file);
         if has_loaded && matches!(app.world_mut().run_system_once(sluice_ready), Ok(true)) {
-            return Ok(app);
+            return Ok((app, root));
         }
         std::thread::yield_now();
     }

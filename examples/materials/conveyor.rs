@@ -118,34 +118,7 @@ pub fn build(world: &mut World) {
             .id()
     });
 
-    let figure = Kit::build(world, |kit| {
-        for side in [-0.11, 0.11] {
-            kit.pole(
-                (Finish::Cloth, vec3(0.05, 0.08, 0.2)),
-                [side, -0.9, 0.0],
-                [side, -0.05, 0.0],
-                [0.08, 0.11],
-            );
-            kit.pole(
-                (Finish::Cloth, vec3(0.75, 0.25, 0.04)),
-                [2.9 * side, -0.1, 0.0],
-                [2.2 * side, 0.5, 0.0],
-                [0.05, 0.07],
-            );
-        }
-        kit.blob(
-            (Finish::Cloth, vec3(0.75, 0.25, 0.04)),
-            Vec3::Y * 0.24,
-            10,
-            |way| way * vec3(0.25, 0.4, 0.17),
-        );
-        kit.blob(
-            (Finish::Plaster, vec3(0.6, 0.38, 0.27)),
-            Vec3::Y * 0.75,
-            10,
-            |way| way * 0.14,
-        );
-    });
+    let figure = Kit::build(world, |kit| kit.figure(vec3(0.75, 0.25, 0.04)));
     let start = Transform::from_xyz(-3.9, 1.42, 2.4);
     let rider = body(
         world,

@@ -54,7 +54,8 @@ pub mod prelude {
     };
     #[cfg(feature = "wiring")]
     pub use crate::wiring::{
-        Action, Circuit, CircuitSource, Effect, Interact, OutputFormula, Signals, Wire, Wiring,
+        Action, Circuit, CircuitEvent, CircuitSource, Effect, FireMode, Firings, Interact,
+        OutputFormula, SavedCircuit, Sensors, Signals, Wire, Wiring, WiringAppExt,
     };
     pub use crate::{
         SluicePlugins,

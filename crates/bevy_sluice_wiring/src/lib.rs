@@ -6,27 +6,42 @@
 //! Each tick runs the three [`WiringSystems`]. So a sensor reaches an action over one wire in the same
 //! tick, each element between adds a tick, and loops are legal. Every value is an `f32`, and whatever
 //! cannot be worked out is 0. [`Signals`] reads the live values.
+//!
+//! [`WiringAppExt`] adds a game's own sensors and effects. [`SavedCircuit`] saves a circuit with its memory.
+//! [`CircuitPause`], [`Probe`] and [`graphviz`] look into one.
 
 mod authored;
+mod cloning;
+mod debug;
 mod effects;
+mod extension;
 mod file;
+mod members;
 mod network;
 #[cfg(feature = "rapier")]
 mod parts;
+mod save;
+mod sensors;
 mod systems;
 
 use bevy::prelude::*;
 use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin, SluiceSystems};
 
 pub use authored::{
-    Action, Circuit, Effect, LogicKind, OutputFormula, ProjectileSpec, Wire, Wiring, constant,
-    input,
+    Action, Circuit, Effect, FireMode, LogicKind, Merge, OutputFormula, Parameters, ProjectileSpec,
+    Wire, Wiring, constant, input, sensor,
 };
+pub use debug::{CircuitPause, Probe, graphviz};
+#[cfg(feature = "render")]
+pub use debug::{WiringGizmos, WiringOverlay};
 #[cfg(feature = "rapier")]
 pub use effects::{Block, BlockGrid, Projectile, ProjectileHit};
-pub use effects::{ProjectileFired, SetBlockCollidability};
+pub use effects::{CircuitEvent, ProjectileFired, SetBlockCollidability};
+pub use extension::{Firing, Firings, Sensors, WiringAppExt};
 pub use file::{CircuitFile, CircuitSource};
-pub use systems::{Death, Interact, Signals, Touched};
+pub use save::SavedCircuit;
+pub use sensors::{Death, Interact, Touched};
+pub use systems::Signals;
 
 /// The stages of a circuit's tick, chained inside [`SluiceSystems::Logic`].
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,7 +66,6 @@ impl Plugin for WiringPlugin {
             .register_type::<Wiring>()
             .register_type::<Circuit>()
             .register_type::<CircuitSource>()
-            .register_type::<Touched>()
             .init_ron_asset::<CircuitFile>()
             .configure_sets(
                 FixedUpdate,
@@ -59,8 +73,20 @@ impl Plugin for WiringPlugin {
                     .chain()
                     .in_set(SluiceSystems::Logic),
             )
-            .add_plugins((systems::plugin, effects::plugin, file::plugin));
+            .add_plugins((
+                systems::plugin,
+                sensors::plugin,
+                effects::plugin,
+                file::plugin,
+                debug::plugin,
+                cloning::plugin,
+            ));
         #[cfg(feature = "rapier")]
         bevy_sluice_core::request_rapier::<bevy_rapier3d::prelude::NoUserData>(app);
+    }
+
+    #[cfg(feature = "render")]
+    fn finish(&self, app: &mut App) {
+        debug::overlay::finish(app);
     }
 }

@@ -2,6 +2,7 @@
 
 mod boats;
 mod buildings;
+mod figure;
 mod finish;
 mod ground;
 mod kit;

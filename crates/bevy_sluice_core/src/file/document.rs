@@ -46,6 +46,11 @@ impl Document {
         &self.name
     }
 
+    /// The length of its text in bytes.
+    pub fn size(&self) -> usize {
+        self.text.len()
+    }
+
     /// The file's `version`, which is 1 if absent. One above `newest` is an error.
     pub fn version(&self, newest: u32) -> Result<u32, FileError> {
         let version = self.parse_field("version")?.unwrap_or(1);
@@ -191,6 +196,16 @@ impl Document {
         };
         self.error_at(span, Problem::new(cause))
     }
+}
+
+/// Parses one value that stands by itself, as it would be read in a file.
+pub fn parse_value<T: DeserializeOwned>(text: &str) -> Result<T, Problem> {
+    // A file must open with a bracket, and the text may end in a comment.
+    let parsed =
+        Document::new("", format!("({text}\n)").as_bytes()).and_then(|document| document.parse());
+    parsed
+        .map(|(value,)| value)
+        .map_err(|error| error.to_problem())
 }
 
 fn blanked(text: &str, spans: impl Iterator<Item = Range<usize>>) -> Option<String> {

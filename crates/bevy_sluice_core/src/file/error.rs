@@ -21,6 +21,7 @@ struct Details {
     file: String,
     position: Option<(usize, usize)>,
     cause: String,
+    hint: Option<String>,
     report: String,
 }
 
@@ -33,6 +34,7 @@ impl FileError {
             file,
             position: None,
             cause,
+            hint: None,
             report,
         }))
     }
@@ -64,15 +66,24 @@ impl FileError {
             .annotation(AnnotationKind::Primary.span(marked));
         let title = format!("{file}:{line}:{column}: {}", problem.cause);
         let mut group = level.primary_title(title).element(snippet);
-        if let Some(hint) = problem.hint {
+        if let Some(hint) = &problem.hint {
             group = group.element(Level::HELP.message(hint));
         }
         Self(Arc::new(Details {
             file: file.to_owned(),
             position: Some((line, column)),
-            cause: problem.cause,
             report: Renderer::plain().render(&[group]),
+            cause: problem.cause,
+            hint: problem.hint,
         }))
+    }
+
+    /// Without its place.
+    pub(super) fn to_problem(&self) -> Problem {
+        Problem {
+            hint: self.0.hint.clone(),
+            ..Problem::new(self.cause())
+        }
     }
 
     /// The file's path, as it was asked for.

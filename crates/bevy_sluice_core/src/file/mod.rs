@@ -13,7 +13,7 @@ mod problem;
 mod scanner;
 mod watch;
 
-pub use document::Document;
+pub use document::{Document, parse_value};
 pub use error::FileError;
 pub(crate) use loader::register;
 pub use loader::{RonAsset, load_file};

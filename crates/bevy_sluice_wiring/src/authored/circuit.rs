@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 /// A set of wires. It may sit on any entity.
 #[derive(Component, Reflect, Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
 #[reflect(Component, Default, Serialize, Deserialize)]
+#[component(clone_behavior = Custom(crate::cloning::clone_circuit))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Circuit {
-    /// Of several wires into one input, the last listed wins.
+    /// Of several wires into one input, the last listed wins, unless the input merges them.
     #[entities]
     pub wires: Vec<Wire>,
     /// Where circuits write one input the highest priority wins, and at equal priority the larger value.
@@ -32,7 +33,7 @@ impl Circuit {
 }
 
 /// Carries one entity's output to another's input. With no such output, it carries 0.
-#[derive(Reflect, MapEntities, Serialize, Deserialize, Clone, Debug, PartialEq, Eq)]
+#[derive(Reflect, MapEntities, Serialize, Deserialize, Clone, Debug, PartialEq, Eq, Hash)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Wire {

@@ -1,10 +1,13 @@
 //! What an action does.
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 use bevy_sluice_core::file::Problem;
 use serde::{Deserialize, Serialize};
+use smallvec::{SmallVec, smallvec};
 
-use super::OutputFormula;
+use super::{OutputFormula, Parameters, ProjectileSpec, Within};
 
 /// Something that happens on every tick that its action fires.
 #[derive(Reflect, Serialize, Deserialize, Clone, Debug, PartialEq)]
@@ -31,91 +34,94 @@ pub enum Effect {
         /// Blue.
         b: OutputFormula,
     },
+    /// Sends a [`CircuitEvent`](crate::CircuitEvent) to the game.
+    Send {
+        /// The event's name.
+        name: String,
+        /// What it carries. In a file, 0 if left out.
+        #[serde(default)]
+        value: OutputFormula,
+    },
+    /// The entity sets off in a straight line, and goes on until it arrives or is sent elsewhere.
+    MoveTo {
+        /// Its `Transform`'s translation at the end, so in its parent's frame.
+        position: Vec3,
+        /// Metres per second, above 0.
+        speed: f32,
+    },
+    /// The entity starts to turn the short way, and goes on until it is there or is turned elsewhere.
+    TurnTo {
+        /// Its rotation at the end, in its parent's frame: pitch about X, yaw about Y and roll about Z.
+        degrees: Vec3,
+        /// Degrees per second, above 0.
+        speed: f32,
+    },
+    /// Shows the entity if the formula is true, and hides it if not.
+    SetVisible(OutputFormula),
+    /// An effect that the game has added: its name, its parameters, and a formula for each of its values.
+    Custom(
+        String,
+        #[serde(default)] Parameters,
+        #[serde(default)] BTreeMap<String, OutputFormula>,
+    ),
 }
 
 impl Effect {
-    /// The effect's formulas, with the names of their fields.
-    pub(crate) fn formulas(&self) -> impl Iterator<Item = (&'static str, &OutputFormula)> {
-        let channels = match self {
-            Self::SetLight { r, g, b } => Some([("r", r), ("g", g), ("b", b)]),
-            _ => None,
-        };
-        channels.into_iter().flatten()
+    /// An effect that the game has added: `Effect::custom("Spray", r#"(liquid: "oil")"#, [("amount", input("flow"))])`.
+    pub fn custom<'a>(
+        name: impl Into<String>,
+        parameters: impl Into<Parameters>,
+        values: impl IntoIterator<Item = (&'a str, OutputFormula)>,
+    ) -> Self {
+        let values = values
+            .into_iter()
+            .map(|(name, formula)| (name.to_owned(), formula));
+        Self::Custom(name.into(), parameters.into(), values.collect())
     }
 
+    /// The effect's formulas, with the names of the values that they give.
+    pub(crate) fn formulas(&self) -> SmallVec<[(&str, &OutputFormula); 3]> {
+        match self {
+            Self::SetLight { r, g, b } => smallvec![("r", r), ("g", g), ("b", b)],
+            Self::Send { value, .. } | Self::SetVisible(value) => smallvec![("value", value)],
+            Self::Custom(_, _, values) => values
+                .iter()
+                .map(|(name, formula)| (name.as_str(), formula))
+                .collect(),
+            _ => smallvec![],
+        }
+    }
+
+    pub(crate) fn moves(&self) -> bool {
+        matches!(self, Self::MoveTo { .. } | Self::TurnTo { .. })
+    }
+
+    /// Places a problem with the formula of one value.
+    pub(crate) fn locate(&self, value: &str, problem: Problem) -> Problem {
+        match self {
+            Self::SetVisible(_) => problem.within(Within::Index(0)),
+            Self::Custom(..) => problem.within(value).within(Within::Index(2)),
+            _ => problem.within(value),
+        }
+    }
+
+    /// Leaves its formulas out.
     pub(crate) fn check(&self) -> Result<(), Problem> {
-        if let Self::SpawnProjectile(spec) = self {
-            spec.check()?;
+        let (field, target, speed) = match *self {
+            Self::SpawnProjectile(spec) => return spec.check(),
+            Self::MoveTo { position, speed } => ("position", position, speed),
+            Self::TurnTo { degrees, speed } => ("degrees", degrees, speed),
+            _ => return Ok(()),
+        };
+        if !target.is_finite() {
+            return Err(Problem::new(format!("`{field}` is not finite")).within(field));
         }
-        self.formulas().try_for_each(|(field, formula)| {
-            formula.check().map_err(|problem| problem.within(field))
-        })
-    }
-}
-
-/// A projectile, as [`Effect::SpawnProjectile`] describes it.
-#[derive(Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
-#[reflect(Default)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct ProjectileSpec {
-    /// Metres per second, 0 to 10,000. Default 20.
-    pub speed: f32,
-    /// In the element's own frame, of any length but 0. Default its forward, −Z.
-    pub direction: Vec3,
-    /// The ball's diameter in metres, 0.001 to 100. Default 0.1.
-    pub size: f32,
-    /// A multiple of the world's gravity, −100 to 100. Default 1.
-    pub gravity: f32,
-    /// Seconds until it is despawned, 0 to 3,600. Default 5.
-    pub lifetime: f32,
-}
-
-impl Default for ProjectileSpec {
-    fn default() -> Self {
-        Self {
-            speed: 20.0,
-            direction: Vec3::NEG_Z,
-            size: 0.1,
-            gravity: 1.0,
-            lifetime: 5.0,
+        if !(speed > 0.0 && speed.is_finite()) {
+            return Err(Problem::new(format!(
+                "`speed` is {speed}, but must be finite and above 0"
+            ))
+            .within("speed"));
         }
-    }
-}
-
-impl ProjectileSpec {
-    /// Sets [`speed`](Self::speed).
-    pub fn with_speed(self, speed: f32) -> Self {
-        Self { speed, ..self }
-    }
-
-    /// Sets [`direction`](Self::direction).
-    pub fn with_direction(self, direction: Vec3) -> Self {
-        Self { direction, ..self }
-    }
-
-    /// Sets [`size`](Self::size).
-    pub fn with_size(self, size: f32) -> Self {
-        Self { size, ..self }
-    }
-
-    /// Sets [`gravity`](Self::gravity).
-    pub fn with_gravity(self, gravity: f32) -> Self {
-        Self { gravity, ..self }
-    }
-
-    /// Sets [`lifetime`](Self::lifetime).
-    pub fn with_lifetime(self, lifetime: f32) -> Self {
-        Self { lifetime, ..self }
-    }
-
-    fn check(&self) -> Result<(), Problem> {
-        if self.direction.try_normalize().is_none() {
-            return Err(Problem::new("`direction` must be finite and not zero").within("direction"));
-        }
-        Problem::check_range("speed", self.speed, 0.0..=10_000.0)?;
-        Problem::check_range("size", self.size, 0.001..=100.0)?;
-        Problem::check_range("gravity", self.gravity, -100.0..=100.0)?;
-        Problem::check_range("lifetime", self.lifetime, 0.0..=3600.0)
+        Ok(())
     }
 }

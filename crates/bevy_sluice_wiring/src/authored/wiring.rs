@@ -6,9 +6,9 @@ use bevy::prelude::*;
 use bevy_sluice_core::file::Problem;
 use serde::{Deserialize, Serialize};
 
-use super::{Effect, OutputFormula};
+use super::{Action, Effect, OutputFormula};
 
-/// Makes its entity an element of a circuit. Edits take effect on the next tick.
+/// Makes its entity an element of a circuit. Edits take effect on the next tick, and keep its memory.
 ///
 /// ```
 /// # use bevy_sluice_wiring::{Wiring, input};
@@ -20,10 +20,13 @@ use super::{Effect, OutputFormula};
 #[reflect(Component, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[require(Transform)]
+#[component(clone_behavior = Custom(crate::cloning::clone_element))]
 #[non_exhaustive]
 pub struct Wiring {
     /// What each input holds while it has no wire. One that is not listed holds 0.
     pub inputs: BTreeMap<String, f32>,
+    /// How an input takes several wires. One that is not listed takes the last.
+    pub merge: BTreeMap<String, Merge>,
     /// The values that wires can carry away.
     pub outputs: BTreeMap<String, OutputFormula>,
     /// What the element does.
@@ -34,6 +37,12 @@ impl Wiring {
     /// Gives an input its starting value.
     pub fn with_input(mut self, name: impl Into<String>, value: f32) -> Self {
         self.set_input(name, value);
+        self
+    }
+
+    /// Has an input merge its wires.
+    pub fn with_merge(mut self, input: impl Into<String>, merge: Merge) -> Self {
+        self.merge.insert(input.into(), merge);
         self
     }
 
@@ -59,94 +68,99 @@ impl Wiring {
     }
 
     pub(crate) fn check(&self) -> Result<(), Problem> {
+        if let Some(index) = self
+            .actions
+            .iter()
+            .position(|action| action.threshold.is_nan())
+        {
+            return Err(Problem::new("`threshold` is not a number")
+                .within("threshold")
+                .within(index)
+                .within("actions"));
+        }
+        self.try_visit(OutputFormula::check, Effect::check)
+    }
+
+    /// Visits every step of every formula, and every effect, until one is at fault.
+    pub(crate) fn try_visit<'a>(
+        &'a self,
+        mut visit_step: impl FnMut(&'a OutputFormula) -> Result<(), Problem>,
+        mut visit_effect: impl FnMut(&'a Effect) -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
         for (name, formula) in &self.outputs {
             formula
-                .check()
+                .try_visit(0, &mut visit_step)
                 .map_err(|problem| problem.within(name.as_str()).within("outputs"))?;
         }
-        for (index, action) in self.actions.iter().enumerate() {
+        let mut visit_action = |action: &'a Action| {
             action
-                .check()
-                .map_err(|problem| problem.within(index).within("actions"))?;
-        }
-        Ok(())
-    }
-
-    /// Only for a wiring that has passed its check.
-    pub(crate) fn is_finite(&self) -> bool {
-        self.inputs.values().all(|value| value.is_finite())
-            && self.formulas().all(OutputFormula::is_finite)
-    }
-
-    pub(crate) fn formulas(&self) -> impl Iterator<Item = &OutputFormula> {
-        let of_actions = self.actions.iter().flat_map(|action| {
-            let of_effects = action.effects.iter().flat_map(Effect::formulas);
-            std::iter::once(&action.when).chain(of_effects.map(|(_, formula)| formula))
-        });
-        self.outputs.values().chain(of_actions)
-    }
-}
-
-/// Effects that fire on every tick that a formula is at or above a threshold.
-#[derive(Reflect, Serialize, Deserialize, Clone, Debug, PartialEq)]
-#[reflect(Default)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Action {
-    /// Worked out on the inputs that this tick has just delivered.
-    pub when: OutputFormula,
-    /// Default 1.
-    #[serde(default = "default_threshold")]
-    pub threshold: f32,
-    /// Fired in order.
-    pub effects: Vec<Effect>,
-}
-
-fn default_threshold() -> f32 {
-    1.0
-}
-
-impl Action {
-    /// An action that fires while `formula` is 1 or more.
-    pub fn when(formula: impl Into<OutputFormula>) -> Self {
-        Self {
-            when: formula.into(),
-            threshold: default_threshold(),
-            effects: Vec::new(),
-        }
-    }
-
-    /// Sets the threshold.
-    pub fn with_threshold(self, threshold: f32) -> Self {
-        Self { threshold, ..self }
-    }
-
-    /// Adds an effect.
-    pub fn with_effect(mut self, effect: Effect) -> Self {
-        self.effects.push(effect);
-        self
-    }
-
-    fn check(&self) -> Result<(), Problem> {
-        if self.threshold.is_nan() {
-            return Err(Problem::new("`threshold` is not a number").within("threshold"));
-        }
-        self.when
-            .check()
-            .map_err(|problem| problem.within("when"))?;
-        self.effects
+                .when
+                .try_visit(0, &mut visit_step)
+                .map_err(|problem| problem.within("when"))?;
+            action
+                .effects
+                .iter()
+                .enumerate()
+                .try_for_each(|(index, effect)| {
+                    let locate = |problem: Problem| problem.within(index).within("effects");
+                    visit_effect(effect).map_err(locate)?;
+                    effect
+                        .formulas()
+                        .into_iter()
+                        .try_for_each(|(value, formula)| {
+                            formula
+                                .try_visit(0, &mut visit_step)
+                                .map_err(|problem| locate(effect.locate(value, problem)))
+                        })
+                })
+        };
+        self.actions
             .iter()
             .enumerate()
-            .try_for_each(|(index, effect)| {
-                effect
-                    .check()
-                    .map_err(|problem| problem.within(index).within("effects"))
+            .try_for_each(|(index, action)| {
+                visit_action(action).map_err(|problem| problem.within(index).within("actions"))
             })
+    }
+
+    /// Visits every step of every formula of a wiring that has passed its check.
+    pub(crate) fn visit_steps<'a>(&'a self, mut visit: impl FnMut(&'a OutputFormula)) {
+        let visit_step = |step| {
+            visit(step);
+            Ok(())
+        };
+        _ = self.try_visit(visit_step, |_| Ok(()));
+    }
+
+    pub(crate) fn visit_read_inputs<'a>(&'a self, mut visit: impl FnMut(&'a str)) {
+        self.visit_steps(|step| {
+            if let OutputFormula::Input(name) = step {
+                visit(name);
+            }
+        });
+    }
+
+    pub(crate) fn is_finite(&self) -> bool {
+        let mut is_finite = self.inputs.values().all(|value| value.is_finite());
+        self.visit_steps(|step| is_finite &= step.is_finite());
+        is_finite
+    }
+
+    pub(crate) fn effects(&self) -> impl Iterator<Item = &Effect> {
+        self.actions.iter().flat_map(|action| &action.effects)
     }
 }
 
-impl Default for Action {
-    fn default() -> Self {
-        Self::when(0.0)
-    }
+/// What an input makes of several wires. All but `Last` take every wire, whatever its circuit's priority.
+#[derive(Reflect, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Merge {
+    /// The last listed, in the circuit of the highest priority.
+    #[default]
+    Last,
+    /// Their sum.
+    Sum,
+    /// The largest.
+    Max,
+    /// The smallest.
+    Min,
 }

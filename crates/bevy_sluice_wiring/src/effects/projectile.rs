@@ -48,7 +48,7 @@ pub(super) fn plugin(app: &mut App) {
         FixedUpdate,
         (
             launch
-                .after(super::dispatch)
+                .after(super::motion::advance)
                 .in_set(WiringSystems::Dispatch),
             follow_flight
                 .after(PhysicsSet::Writeback)

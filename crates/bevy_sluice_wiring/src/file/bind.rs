@@ -1,220 +1,238 @@
-//! Gives a file's elements to the entities of the same `Name`, and spawns the rest.
+//! Gives a file's elements to entities. Binding again changes only what the file has changed.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use bevy::{ecs::system::SystemParam, prelude::*, world_serialization::WorldInstanceReady};
-use bevy_sluice_core::{Pending, Scenes, WarnOnce, file::FileError};
+use bevy::{
+    ecs::{
+        entity::{EntityHashMap, EntityHashSet},
+        entity_disabling::Disabled,
+        query::Allow,
+        system::SystemParam,
+    },
+    platform::collections::HashSet,
+    prelude::*,
+};
+use bevy_sluice_core::{Scenes, WarnOnce, file::FileError};
 
-use super::CircuitFile;
-use crate::{Circuit, Wire, Wiring};
+use super::{
+    CircuitFile, CircuitSource, SpawnedElement, Unbound,
+    expand::{Expanded, FlatElement},
+    level::{Level, Namesakes},
+    link::{Linker, Stop},
+    source::{Bound, release},
+};
+use crate::{Circuit, Wire, Wiring, network::Catalog, systems::UnknownNames};
 
-/// Builds this entity's [`Circuit`] from a file, and follows the file's edits.
-///
-/// Each element goes to the entity of the same `Name` under this one, once any scene there has
-/// loaded. An element with no such entity is spawned as a child.
-#[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
-#[reflect(Component, Default)]
-#[require(Transform, Visibility, Bound)]
-pub struct CircuitSource(pub Handle<CircuitFile>);
-
-/// The entities that hold the file's elements.
-#[derive(Component, Default)]
-pub(super) struct Bound(BTreeMap<String, Entity>);
-
-/// An element that exists only because a file asked for it.
+/// What the file last said of an element. Where its `Wiring` differs, the game has edited it.
 #[derive(Component, Clone)]
-pub(super) struct SpawnedElement;
-
-type Unbound = Pending<CircuitSource>;
-
-pub(super) fn source_inserted(insertion: On<Insert, CircuitSource>, mut commands: Commands) {
-    commands
-        .entity(insertion.entity)
-        .try_insert(Unbound::default());
+pub(super) struct FileWiring {
+    wiring: Arc<Wiring>,
+    place: Vec3,
+    /// The entity as `FileWires` has it, which on a clone is the original.
+    known_as: Entity,
 }
 
-pub(super) fn source_removed(
-    removal: On<Remove, CircuitSource>,
-    mut commands: Commands,
-    bindings: Query<&Bound>,
-    spawned: Query<Has<SpawnedElement>>,
-) {
-    for &element in bindings
-        .get(removal.entity)
-        .iter()
-        .flat_map(|bound| bound.0.values())
-    {
-        release(&mut commands, element, spawned.get(element) == Ok(true));
-    }
-    commands
-        .entity(removal.entity)
-        .try_remove::<(Circuit, Bound, Unbound)>();
-}
-
-pub(super) fn scene_respawned(
-    ready: On<WorldInstanceReady>,
-    mut commands: Commands,
-    parents: Query<&ChildOf>,
-    sources: Query<Entity, With<CircuitSource>>,
-) {
-    let lineage = std::iter::once(ready.entity).chain(parents.iter_ancestors(ready.entity));
-    if let Some(source) = sources.iter_many(lineage).next() {
-        commands.entity(source).try_insert(Unbound::default());
-    }
-}
-
-pub(super) fn note_reloads(
-    mut commands: Commands,
-    mut events: MessageReader<AssetEvent<CircuitFile>>,
-    sources: Query<(Entity, &CircuitSource)>,
-) {
-    for event in events.read() {
-        if let AssetEvent::Added { id } | AssetEvent::Modified { id } = *event {
-            for (entity, _) in sources.iter().filter(|(_, source)| source.0.id() == id) {
-                commands.entity(entity).try_insert(Unbound::default());
-            }
-        }
-    }
-}
+/// The wires that the file last gave. Where the `Circuit` differs, the game has edited it.
+#[derive(Component, Clone)]
+pub(super) struct FileWires(Vec<Wire>);
 
 pub(super) fn bind_circuits(
-    mut commands: Commands,
     mut sources: Query<(Entity, &CircuitSource, &mut Bound), With<Unbound>>,
-    files: Res<Assets<CircuitFile>>,
-    server: Res<AssetServer>,
+    (files, server): (Res<Assets<CircuitFile>>, Res<AssetServer>),
+    (catalog, mut unknown): (Res<Catalog>, ResMut<UnknownNames>),
     scenes: Scenes,
-    level: Level,
+    mut binder: Binder,
     mut errors: MessageWriter<FileError>,
 ) {
-    for (root, CircuitSource(handle), mut bound) in &mut sources {
+    let mut faults = Vec::new();
+    for (root, CircuitSource(handle), bound) in &mut sources {
+        let bound = bound.into_inner();
         match files.get(handle) {
             Some(_) if scenes.are_loading(root) => continue,
-            Some(file) => match level.find_elements(root, file) {
-                Ok(found) => bound.0 = bind(&mut commands, root, file, &found, &bound, &level),
-                Err(error) => {
-                    error!("{error}");
-                    errors.write(error);
+            Some(file) => {
+                let mut linker = Linker {
+                    server: &server,
+                    files: &files,
+                    catalog: &catalog,
+                    unknown: &mut unknown,
+                    includes: &mut bound.includes,
+                    linked: default(),
+                    chain: Vec::new(),
+                };
+                let linked = linker.link(handle.id(), file);
+                match linked.map(|linked| Expanded::new(&linked)) {
+                    Ok(expanded) => faults.extend(
+                        binder
+                            .bind(root, file, &expanded)
+                            .map(|elements| binder.replace(&mut bound.elements, elements))
+                            .err(),
+                    ),
+                    Err(Stop::Fault(fault)) => faults.push(fault),
+                    Err(Stop::Loading) => continue,
                 }
-            },
-            None if !server.is_managed(handle) => {
-                commands.warn_once(root, "its CircuitSource has a handle to no file");
             }
+            None if !server.is_managed(handle) => binder
+                .commands
+                .warn_once(root, "its CircuitSource has a handle to no file"),
             None if server.load_state(handle).is_failed() => {}
             None => continue,
         }
-        commands.entity(root).try_remove::<Unbound>();
+        binder.commands.entity(root).try_remove::<Unbound>();
     }
-}
-
-fn bind(
-    commands: &mut Commands,
-    root: Entity,
-    file: &CircuitFile,
-    found: &BTreeMap<&str, Entity>,
-    before: &Bound,
-    level: &Level,
-) -> BTreeMap<String, Entity> {
-    let mut bound = BTreeMap::new();
-    for (name, wiring) in &file.elements {
-        let entity = found.get(name.as_str()).copied().unwrap_or_else(|| {
-            let element = (
-                Name::new(name.clone()),
-                SpawnedElement,
-                Visibility::default(),
-                ChildOf(root),
-            );
-            commands.spawn(element).id()
-        });
-        commands.entity(entity).try_insert(wiring.clone());
-        bound.insert(name.clone(), entity);
-    }
-    for (name, &entity) in &before.0 {
-        if bound.get(name) != Some(&entity) {
-            release(commands, entity, level.spawned.contains(entity));
-        }
-    }
-    let wires = file.wires.iter().map(|wire| {
-        Wire::new(
-            bound[&wire.from.element],
-            &wire.from.name,
-            bound[&wire.to.element],
-            &wire.to.name,
-        )
-    });
-    commands
-        .entity(root)
-        .try_insert(Circuit::new(wires).with_priority(file.priority));
-    bound
-}
-
-fn release(commands: &mut Commands, element: Entity, was_spawned: bool) {
-    if let Ok(mut element) = commands.get_entity(element) {
-        if was_spawned {
-            element.try_despawn();
-        } else {
-            element.try_remove::<Wiring>();
-        }
+    // Every use of a file finds the same fault.
+    faults.dedup();
+    for fault in faults {
+        error!("{fault}");
+        errors.write(fault);
     }
 }
 
 #[derive(SystemParam)]
-pub(super) struct Level<'w, 's> {
-    children: Query<'w, 's, &'static Children>,
-    names: Query<'w, 's, &'static Name>,
-    circuits: Query<'w, 's, (), With<CircuitSource>>,
-    spawned: Query<'w, 's, (), With<SpawnedElement>>,
-    attachments: Query<
-        'w,
-        's,
-        (),
-        Or<(
-            With<Mesh3d>,
-            With<PointLight>,
-            With<SpotLight>,
-            With<DirectionalLight>,
-        )>,
-    >,
+pub(super) struct Binder<'w, 's> {
+    commands: Commands<'w, 's>,
+    level: Level<'w, 's>,
+    elements: Query<'w, 's, (&'static Wiring, &'static FileWiring), Allow<Disabled>>,
+    circuits: Query<'w, 's, (&'static Circuit, &'static FileWires)>,
 }
 
-impl Level<'_, '_> {
-    fn find_elements<'a>(
-        &self,
+impl Binder<'_, '_> {
+    fn bind(
+        &mut self,
         root: Entity,
-        file: &'a CircuitFile,
-    ) -> Result<BTreeMap<&'a str, Entity>, FileError> {
-        let (mut authored, mut stand_ins) = (BTreeMap::new(), BTreeMap::new());
-        let mut parents = vec![root];
-        while let Some(parent) = parents.pop() {
-            for &child in self.children.get(parent).into_iter().flatten() {
-                // What lies under another circuit file is that file's.
-                if !self.circuits.contains(child) {
-                    parents.push(child);
+        file: &CircuitFile,
+        expanded: &Expanded,
+    ) -> Result<Vec<Entity>, FileError> {
+        let found = self.level.find_elements(root, expanded).map_err(|namesakes| {
+            let Namesakes { element, entities: [(one, _), (other, _)] } = &namesakes;
+            let cause = format!("the element `{element}` could be either of two entities of that name, {one} and {other}");
+            self.commands.entity(root).try_insert(namesakes);
+            FileError::new(&file.name, cause)
+        })?;
+        let renamed: EntityHashMap<Entity> = (found.iter().flatten())
+            .filter_map(|&entity| Some((self.elements.get(entity).ok()?.1.known_as, entity)))
+            .collect();
+        let entities: Vec<Entity> = expanded
+            .elements
+            .iter()
+            .zip(found)
+            .map(|(element, found)| self.bind_element(root, element, found))
+            .collect();
+
+        let wires: Vec<Wire> = expanded
+            .wires
+            .iter()
+            .map(|&[(from, output), (to, input)]| {
+                Wire::new(entities[from], output, entities[to], input)
+            })
+            .collect();
+        let present = self.circuits.get(root).ok();
+        let merged = present.map_or_else(
+            || wires.clone(),
+            |(circuit, old)| keep_edits(&wires, old, &renamed, circuit),
+        );
+        let circuit = Circuit::new(merged).with_priority(file.text.priority);
+        let mut root = self.commands.entity(root);
+        if present.is_none_or(|(present, _)| *present != circuit) {
+            root.try_insert(circuit);
+        }
+        root.try_insert(FileWires(wires)).try_remove::<Namesakes>();
+        Ok(entities)
+    }
+
+    fn bind_element(
+        &mut self,
+        root: Entity,
+        element: &FlatElement,
+        found: Option<Entity>,
+    ) -> Entity {
+        let FlatElement {
+            name,
+            wiring,
+            place,
+        } = element;
+        let said = |known_as| FileWiring {
+            wiring: wiring.clone(),
+            place: *place,
+            known_as,
+        };
+        let Some(found) = found else {
+            let id = self.commands.spawn_empty().id();
+            let parts = (
+                Name::new(name.clone()),
+                SpawnedElement,
+                Transform::from_translation(*place),
+                ChildOf(root),
+            );
+            return self
+                .commands
+                .entity(id)
+                .insert((parts, Wiring::clone(wiring), said(id)))
+                .id();
+        };
+        let mut entity = self.commands.entity(found);
+        match self.elements.get(found) {
+            Ok((present, old)) => {
+                if old.wiring != *wiring {
+                    entity.try_insert(keep_inputs(wiring, &old.wiring, present));
                 }
-                let Ok(name) = self.names.get(child) else {
-                    continue;
-                };
-                let Some((key, _)) = file.elements.get_key_value(name.as_str()) else {
-                    continue;
-                };
-                // glTF puts a node's mesh or light on a child, often under the node's own name.
-                if parent != root
-                    && self.attachments.contains(child)
-                    && self.names.get(parent) == Ok(name)
-                {
-                    continue;
-                }
-                if self.spawned.contains(child) {
-                    stand_ins.insert(key.as_str(), child);
-                } else if let Some(other) = authored.insert(key.as_str(), child) {
-                    let cause = format!(
-                        "the element `{key}` could be either of two entities of that name, {other} and {child}"
-                    );
-                    return Err(FileError::new(&file.name, cause));
+                if old.place != *place && self.level.spawned.contains(found) {
+                    entity.try_insert(Transform::from_translation(*place));
                 }
             }
+            Err(_) => _ = entity.try_insert(Wiring::clone(wiring)),
         }
-        // An entity that has turned up since the last binding takes over from a spawned one.
-        stand_ins.extend(authored);
-        Ok(stand_ins)
+        entity.try_insert(said(found)).id()
     }
+
+    fn replace(&mut self, bound: &mut Vec<Entity>, elements: Vec<Entity>) {
+        let kept: EntityHashSet = elements.iter().copied().collect();
+        for old in std::mem::replace(bound, elements)
+            .into_iter()
+            .filter(|old| !kept.contains(old))
+        {
+            release(&mut self.commands, old, self.level.spawned.contains(old));
+        }
+    }
+}
+
+/// An input that the game has set stays so, unless the file's own value for it has changed.
+fn keep_inputs(new: &Wiring, old: &Wiring, present: &Wiring) -> Wiring {
+    let mut merged = new.clone();
+    let untouched = present
+        .inputs
+        .iter()
+        .filter(|(name, _)| old.inputs.get(*name) == new.inputs.get(*name));
+    merged
+        .inputs
+        .extend(untouched.map(|(name, &value)| (name.clone(), value)));
+    merged
+}
+
+/// Wires that the game has cut stay cut, and those that it has added stay last.
+fn keep_edits(
+    new: &[Wire],
+    old: &FileWires,
+    renamed: &EntityHashMap<Entity>,
+    present: &Circuit,
+) -> Vec<Wire> {
+    let now = |entity| renamed.get(&entity).copied().unwrap_or(entity);
+    let old: HashSet<Wire> = old
+        .0
+        .iter()
+        .map(|wire| Wire {
+            from: now(wire.from),
+            to: now(wire.to),
+            ..wire.clone()
+        })
+        .collect();
+    let (in_file, in_world): (HashSet<&Wire>, HashSet<&Wire>) =
+        (new.iter().collect(), present.wires.iter().collect());
+    let uncut = new
+        .iter()
+        .filter(|&wire| in_world.contains(wire) || !old.contains(wire));
+    let added = present
+        .wires
+        .iter()
+        .filter(|&wire| !old.contains(wire) && !in_file.contains(wire));
+    uncut.chain(added).cloned().collect()
 }

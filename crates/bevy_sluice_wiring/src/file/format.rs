@@ -1,110 +1,99 @@
-//! The `.circuit.ron` format.
+//! The `.circuit.ron` format, and what can be checked in one file alone.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use bevy::prelude::*;
 use bevy_sluice_core::file::{Document, FileError, Problem, RonAsset};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
-use crate::Wiring;
+use crate::{Effect, OutputFormula, Wiring};
 
 const VERSION: u32 = 1;
 
 /// Finding a warning's line takes a pass over the file, so only this many are shown.
 const MAX_WARNINGS: usize = 20;
 
-/// The elements and wires of a `.circuit.ron` file. [`CircuitSource`](crate::CircuitSource) puts one to use.
-#[derive(Asset, TypePath, Debug)]
+/// A `.circuit.ron` file. [`CircuitSource`](crate::CircuitSource) puts one to use.
+#[derive(Asset, TypePath)]
 pub struct CircuitFile {
     pub(super) name: String,
-    pub(super) priority: i32,
-    pub(super) elements: BTreeMap<String, Wiring>,
-    pub(super) wires: Vec<NamedWire>,
-}
-
-#[derive(Debug)]
-pub(super) struct NamedWire {
-    pub from: Port,
-    pub to: Port,
-}
-
-#[derive(Debug)]
-pub(super) struct Port {
-    pub element: String,
-    pub name: String,
+    pub(super) bytes: usize,
+    pub(super) text: Text,
+    /// Kept if it names other files, or a game's sensors or effects, which are checked when it is put to use.
+    pub(super) document: Option<Document>,
 }
 
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields)]
-struct Text {
+pub(super) struct Text {
     #[serde(rename = "version")]
     _version: u32,
-    priority: i32,
-    elements: BTreeMap<String, Wiring>,
-    wires: Vec<WireText>,
+    pub priority: i32,
+    #[serde(deserialize_with = "shared")]
+    pub elements: BTreeMap<String, Arc<Wiring>>,
+    pub circuits: BTreeMap<String, SubCircuit>,
+    pub wires: Vec<WireText>,
+    /// The ports that it has as a sub-circuit.
+    pub inputs: BTreeMap<String, Vec<String>>,
+    pub outputs: BTreeMap<String, String>,
+    pub places: BTreeMap<String, Vec3>,
+}
+
+/// Every use of the file refers to the one copy.
+fn shared<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<BTreeMap<String, Arc<Wiring>>, D::Error> {
+    let elements = BTreeMap::<String, Wiring>::deserialize(deserializer)?;
+    Ok(elements
+        .into_iter()
+        .map(|(name, wiring)| (name, Arc::new(wiring)))
+        .collect())
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SubCircuit {
+    pub file: String,
+    #[serde(default)]
+    pub inputs: BTreeMap<String, f32>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename = "Wire", deny_unknown_fields)]
-struct WireText {
-    from: String,
-    to: String,
+pub(super) struct WireText {
+    pub from: String,
+    pub to: String,
+}
+
+/// An output or input of an element, or a port of a sub-circuit.
+#[derive(Clone, Copy)]
+pub(super) struct End<'a> {
+    pub owner: &'a str,
+    pub name: &'a str,
+    pub is_source: bool,
+}
+
+impl<'a> End<'a> {
+    /// Splits at the last dot, since glTF names contain dots.
+    pub fn new(text: &'a str, is_source: bool) -> Self {
+        let (owner, name) = text.rsplit_once('.').unwrap_or((text, ""));
+        Self {
+            owner,
+            name,
+            is_source,
+        }
+    }
 }
 
 impl CircuitFile {
-    /// Each element with its name, in byte order.
-    pub fn elements(&self) -> impl Iterator<Item = (&str, &Wiring)> {
-        self.elements
-            .iter()
-            .map(|(name, wiring)| (name.as_str(), wiring))
-    }
-
-    fn check(name: &str, text: Text) -> Result<Self, Problem> {
-        let Text {
-            priority,
-            elements,
-            wires,
-            ..
-        } = text;
-        for (name, wiring) in &elements {
-            check_element(wiring)
-                .map_err(|problem| problem.within(name.as_str()).within("elements"))?;
+    pub(super) fn error(&self, problem: Problem) -> FileError {
+        match &self.document {
+            Some(document) => document.error(problem),
+            None => FileError::new(&self.name, problem.to_string()),
         }
-        let wires = wires.iter().enumerate().map(|(index, wire)| {
-            resolve(wire, &elements).map_err(|problem| problem.within(index).within("wires"))
-        });
-        Ok(Self {
-            name: name.to_owned(),
-            priority,
-            wires: wires.collect::<Result<_, _>>()?,
-            elements,
-        })
-    }
-
-    fn unread_inputs(&self) -> impl Iterator<Item = Problem> {
-        let mut read: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
-        for (name, wiring) in self.elements() {
-            let inputs = read.entry(name).or_default();
-            for formula in wiring.formulas() {
-                formula.visit_inputs(&mut |input| _ = inputs.insert(input));
-            }
-        }
-        self.wires
-            .iter()
-            .enumerate()
-            .filter_map(move |(index, NamedWire { to, .. })| {
-                let inputs = &read[to.element.as_str()];
-                (!inputs.contains(to.name.as_str())).then(|| {
-                    Problem::unknown("input", &to.name, inputs.iter().copied())
-                        .with_cause(format!(
-                            "nothing in `{}` reads the input `{}`",
-                            to.element, to.name
-                        ))
-                        .within("to")
-                        .within(index)
-                        .within("wires")
-                })
-            })
     }
 }
 
@@ -113,61 +102,181 @@ impl RonAsset for CircuitFile {
 
     fn read(document: Document) -> Result<Self, FileError> {
         document.version(VERSION)?;
-        let file = Self::check(document.name(), document.parse()?)
-            .map_err(|problem| document.error(problem))?;
-        for (shown, problem) in file.unread_inputs().enumerate() {
-            if shown == MAX_WARNINGS {
-                warn!(
-                    "{}: more wires lead to inputs that nothing reads",
-                    file.name
-                );
-                break;
-            }
-            warn!("{}", document.warning(problem));
+        let text: Text = document.parse()?;
+        text.check().map_err(|problem| document.error(problem))?;
+        text.warn_of_unread_inputs(&document);
+        Ok(Self {
+            name: document.name().to_owned(),
+            bytes: document.size(),
+            document: text.looks_outside().then_some(document),
+            text,
+        })
+    }
+}
+
+impl Text {
+    /// Every end of a wire or a port, with a way to place a problem at it.
+    pub fn try_visit_ends<'a>(
+        &'a self,
+        mut visit: impl FnMut(End<'a>, &dyn Fn(Problem) -> Problem) -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
+        let mut visit =
+            |end, locate: &dyn Fn(Problem) -> Problem| visit(end, locate).map_err(locate);
+        for (index, wire) in self.wires.iter().enumerate() {
+            visit(End::new(&wire.from, true), &|problem| {
+                problem.within("from").within(index).within("wires")
+            })?;
+            visit(End::new(&wire.to, false), &|problem| {
+                problem.within("to").within(index).within("wires")
+            })?;
         }
-        Ok(file)
+        for (port, ends) in &self.inputs {
+            for (index, end) in ends.iter().enumerate() {
+                visit(End::new(end, false), &|problem| {
+                    problem.within(index).within(port.as_str()).within("inputs")
+                })?;
+            }
+        }
+        self.outputs.iter().try_for_each(|(port, end)| {
+            visit(End::new(end, true), &|problem| {
+                problem.within(port.as_str()).within("outputs")
+            })
+        })
     }
-}
 
-fn check_element(wiring: &Wiring) -> Result<(), Problem> {
-    if let Some(name) = wiring.outputs.keys().find(|name| name.contains('.')) {
-        let problem = Problem::new(format!(
-            "the output `{name}` has a dot in its name, so no wire could reach it"
-        ));
-        return Err(problem.on_key().within(name.as_str()).within("outputs"));
+    fn check(&self) -> Result<(), Problem> {
+        for (name, wiring) in &self.elements {
+            let locate = |problem: Problem| problem.within(name.as_str()).within("elements");
+            let circuit = name.split('/').next().unwrap_or_default();
+            if self.circuits.contains_key(circuit) {
+                return Err(locate(
+                    Problem::new(format!("the name `{circuit}` belongs to a sub-circuit")).on_key(),
+                ));
+            }
+            refuse_in_names('.', "output", wiring.outputs.keys(), "outputs")
+                .and_then(|()| wiring.check())
+                .map_err(locate)?;
+        }
+        refuse_in_names('/', "sub-circuit", self.circuits.keys(), "circuits")?;
+        refuse_in_names('.', "port", self.inputs.keys(), "inputs")?;
+        refuse_in_names('.', "port", self.outputs.keys(), "outputs")?;
+        for name in self.places.keys() {
+            self.check_owner(name)
+                .map_err(|problem| problem.on_key().within(name.as_str()).within("places"))?;
+        }
+        self.try_visit_ends(|end, _| {
+            if end.name.is_empty() {
+                return Err(Problem::new(format!(
+                    "`{}` is not of the form `element.name`",
+                    end.owner
+                )));
+            }
+            match self.elements.get(end.owner).map(|wiring| &wiring.outputs) {
+                Some(outputs) if end.is_source && !outputs.contains_key(end.name) => Err(
+                    Problem::unknown("output", end.name, outputs.keys().map(String::as_str)),
+                ),
+                _ => self.check_owner(end.owner),
+            }
+        })
     }
-    wiring.check()
-}
 
-fn resolve(wire: &WireText, elements: &BTreeMap<String, Wiring>) -> Result<NamedWire, Problem> {
-    let from = port(&wire.from, elements).map_err(|problem| problem.within("from"))?;
-    let to = port(&wire.to, elements).map_err(|problem| problem.within("to"))?;
-    let outputs = &elements[&from.element].outputs;
-    if !outputs.contains_key(&from.name) {
-        return Err(
-            Problem::unknown("output", &from.name, outputs.keys().map(String::as_str))
-                .within("from"),
-        );
-    }
-    Ok(NamedWire { from, to })
-}
-
-/// Splits at the last dot, since glTF names contain dots.
-fn port(end: &str, elements: &BTreeMap<String, Wiring>) -> Result<Port, Problem> {
-    let Some((element, name)) = end.rsplit_once('.').filter(|(_, name)| !name.is_empty()) else {
-        return Err(Problem::new(format!(
-            "`{end}` is not of the form `element.name`"
-        )));
-    };
-    if !elements.contains_key(element) {
-        return Err(Problem::unknown(
+    fn check_owner(&self, name: &str) -> Result<(), Problem> {
+        if self.elements.contains_key(name) || self.circuits.contains_key(name) {
+            return Ok(());
+        }
+        Err(Problem::unknown(
             "element",
-            element,
-            elements.keys().map(String::as_str),
-        ));
+            name,
+            self.elements
+                .keys()
+                .chain(self.circuits.keys())
+                .map(String::as_str),
+        ))
     }
-    Ok(Port {
-        element: element.to_owned(),
-        name: name.to_owned(),
+
+    fn looks_outside(&self) -> bool {
+        let mut has_sensor = false;
+        for wiring in self.elements.values() {
+            wiring.visit_steps(|step| has_sensor |= matches!(step, OutputFormula::Sensor(..)));
+        }
+        let mut effects = self.elements.values().flat_map(|wiring| wiring.effects());
+        has_sensor
+            || !self.circuits.is_empty()
+            || effects.any(|effect| matches!(effect, Effect::Custom(..)))
+    }
+
+    fn warn_of_unread_inputs(&self, document: &Document) {
+        let mut read: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+        for (name, wiring) in &self.elements {
+            let inputs = read.entry(name).or_default();
+            wiring.visit_read_inputs(|input| _ = inputs.insert(input));
+        }
+        let mut count = 0;
+        let mut check = |End {
+                             owner,
+                             name,
+                             is_source,
+                         },
+                         locate: &dyn Fn(Problem) -> Problem| {
+            let Some(inputs) = read
+                .get(owner)
+                .filter(|inputs| !is_source && !inputs.contains(name))
+            else {
+                return;
+            };
+            count += 1;
+            if count <= MAX_WARNINGS {
+                let problem = Problem::unknown("input", name, inputs.iter().copied());
+                warn!(
+                    "{}",
+                    document
+                        .warning(locate(problem.with_cause(format!(
+                            "nothing in `{owner}` reads the input `{name}`"
+                        ))))
+                );
+            }
+        };
+        _ = self.try_visit_ends(|end, locate| {
+            check(end, locate);
+            Ok(())
+        });
+        for (owner, wiring) in &self.elements {
+            for name in wiring.merge.keys() {
+                check(
+                    End {
+                        owner,
+                        name,
+                        is_source: false,
+                    },
+                    &|problem| {
+                        problem
+                            .on_key()
+                            .within(name.as_str())
+                            .within("merge")
+                            .within(owner.as_str())
+                            .within("elements")
+                    },
+                );
+            }
+        }
+        if count > MAX_WARNINGS {
+            warn!(
+                "{}: nothing reads {} more inputs",
+                document.name(),
+                count - MAX_WARNINGS
+            );
+        }
+    }
+}
+
+fn refuse_in_names<'a>(
+    mark: char,
+    kind: &str,
+    mut names: impl Iterator<Item = &'a String>,
+    field: &str,
+) -> Result<(), Problem> {
+    names.find(|name| name.contains(mark)).map_or(Ok(()), |name| {
+        let problem = Problem::new(format!("the {kind} `{name}` has a `{mark}` in its name, so it could not be told from a path"));
+        Err(problem.on_key().within(name.as_str()).within(field))
     })
 }

@@ -1,20 +1,29 @@
-//! Circuit files: the format, and binding a file's elements to entities.
+//! Circuit files: the format, sub-circuits, and binding a file's elements to entities.
 
 mod bind;
+mod expand;
 mod format;
+mod level;
+mod link;
+mod source;
 
 use bevy::{asset::AssetEventSystems, prelude::*};
 
-pub use bind::CircuitSource;
 pub use format::CircuitFile;
+pub use source::CircuitSource;
+pub(crate) use source::{SpawnedElement, Unbound};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_observer(bind::source_inserted)
-        .add_observer(bind::source_removed)
-        .add_observer(bind::scene_respawned)
+    app.add_observer(source::source_inserted)
+        .add_observer(source::source_removed)
+        .add_observer(source::scene_respawned)
         .add_systems(
             PostUpdate,
-            (bind::note_reloads, bind::bind_circuits)
+            (
+                source::note_reloads,
+                source::note_renames,
+                bind::bind_circuits,
+            )
                 .chain()
                 .after(AssetEventSystems),
         );

@@ -1,112 +1,102 @@
 //! Every element and wire of the world, compiled. There is no `World` in here: an entity is only a key.
 //!
-//! Names resolve once, to slots in flat arrays. A slot exists while an element or a wire refers to it,
-//! so either can come and go without touching the other. A tick follows lists of what has changed.
+//! Elements whose formulas differ only in names and numbers have one [`Shape`](shape::Shape), and sit side by
+//! side in a chunk, where each step is worked out for all of them at once. Names resolve once, to ports. A
+//! port exists while an element or a wire refers to it, so either can come and go without touching the other.
+//! A tick follows lists of what has changed.
 
-mod edit;
-mod program;
-mod slots;
-mod tick;
+mod catalog;
+mod elements;
+mod evaluate;
+mod gate;
+mod lanes;
+mod memory;
+mod ports;
+mod sensing;
+mod shape;
+mod stages;
+mod state;
+mod store;
+mod transport;
+mod wires;
 mod worklist;
-
-use std::ops::Range;
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
-use crate::Effect;
-use program::Program;
-pub(crate) use program::{Clock, Sensor};
-use slots::{SlotId, Slots};
-pub(crate) use tick::Fired;
+pub(crate) use catalog::{Catalog, Kind, Parsed, built_in};
+use elements::Element;
+pub(crate) use elements::Standing;
+pub(crate) use evaluate::Clock;
+use lanes::{Mask, Row};
+use ports::{PortId, Ports};
+pub(crate) use sensing::{Listeners, Reading};
+pub(crate) use stages::{Fired, FiredEffects};
+pub(crate) use state::ElementState;
+use store::{Cell, Store};
+use transport::Junction;
+use wires::{Input, Output};
 use worklist::Worklist;
-
-type ElementId = u32;
 
 #[derive(Resource, Default)]
 pub(crate) struct Network {
-    elements: Vec<Option<Element>>,
-    free_elements: Vec<ElementId>,
-    element_ids: EntityHashMap<ElementId>,
-    /// The wires that each circuit has in force, as (source, target).
-    circuits: EntityHashMap<Vec<(SlotId, SlotId)>>,
-    inputs: Slots<Input>,
-    outputs: Slots<Output>,
-    to_compute: Worklist,
+    store: Store,
+    elements: EntityHashMap<Element>,
+    /// The wires of each circuit, as (output, input).
+    circuits: EntityHashMap<Vec<(PortId, PortId)>>,
+    inputs: Ports<Input>,
+    outputs: Ports<Output>,
+    junctions: Vec<Junction>,
+    /// By kind of sensor.
+    listeners: Vec<Listeners>,
+    /// Readings that go back to 0 once their element has seen them.
+    pulses: Vec<(Entity, Cell)>,
+    /// The outputs that the last Compute changed, as a row and its lanes.
+    changed: Vec<(u32, Mask)>,
+    /// Inputs whose wires, or the places of whose ends, have been edited.
+    to_relink: Worklist,
     to_deliver: Worklist,
-    to_dispatch: Worklist,
-    stack: Vec<f32>,
-}
-
-struct Element {
-    entity: Entity,
-    program: Program,
-    outputs: Vec<(SlotId, Range<usize>)>,
-    actions: Vec<CompiledAction>,
-}
-
-struct CompiledAction {
-    when: Range<usize>,
-    threshold: f32,
-    effects: Vec<CompiledEffect>,
-}
-
-struct CompiledEffect {
-    effect: Effect,
-    /// The code of each of the effect's formulas.
-    arguments: Vec<Range<usize>>,
-}
-
-#[derive(Default)]
-struct Input {
-    start: f32,
-    owner: Option<ElementId>,
-    /// At most one per circuit.
-    writers: Vec<Writer>,
-}
-
-struct Writer {
-    circuit: Entity,
-    priority: i32,
-    source: SlotId,
-}
-
-#[derive(Default)]
-struct Output {
-    /// The inputs that its wires lead to.
-    targets: Vec<SlotId>,
+    stack: Vec<Row>,
+    terms: Vec<f32>,
 }
 
 impl Network {
     pub fn input(&self, entity: Entity, name: &str) -> f32 {
-        self.inputs.value_named(entity, name)
+        self.inputs
+            .find(entity, name)
+            .map_or(0.0, |port| self.input_value(port))
     }
 
     pub fn output(&self, entity: Entity, name: &str) -> f32 {
-        self.outputs.value_named(entity, name)
+        self.outputs
+            .find(entity, name)
+            .map_or(0.0, |port| self.output_value(port))
     }
 
-    /// An element's input and output values, in an order that depends only on its `Wiring`.
-    pub fn values(&self, entity: Entity) -> impl Iterator<Item = f32> {
-        self.element(entity).into_iter().flat_map(|element| {
-            let inputs = element
-                .program
-                .inputs
-                .iter()
-                .map(|&slot| self.inputs.values[slot as usize]);
-            let outputs = element
-                .outputs
-                .iter()
-                .map(|(slot, _)| self.outputs.values[*slot as usize]);
-            inputs.chain(outputs)
-        })
+    /// The inputs that an element reads or lists, with their values.
+    pub fn inputs_of(&self, entity: Entity) -> impl Iterator<Item = (&str, f32)> {
+        let ports = self
+            .elements
+            .get(&entity)
+            .into_iter()
+            .flat_map(|element| &element.inputs);
+        ports.map(|&port| (self.inputs.name(port).1, self.input_value(port)))
     }
 
-    pub fn sensors(&self, entity: Entity) -> impl Iterator<Item = Sensor> {
-        let element = self.element(entity).into_iter();
-        element.flat_map(|element| element.program.sensors.iter().map(|&(sensor, _)| sensor))
+    pub fn outputs_of(&self, entity: Entity) -> impl Iterator<Item = (&str, f32)> {
+        let ports = self
+            .elements
+            .get(&entity)
+            .into_iter()
+            .flat_map(|element| &element.outputs);
+        ports.map(|&(port, _)| (self.outputs.name(port).1, self.output_value(port)))
     }
 
-    fn element(&self, entity: Entity) -> Option<&Element> {
-        self.elements[*self.element_ids.get(&entity)? as usize].as_ref()
+    fn input_value(&self, port: PortId) -> f32 {
+        let input = &self.inputs[port];
+        input.cell.map_or(input.unread, |cell| self.store[cell])
+    }
+
+    fn output_value(&self, port: PortId) -> f32 {
+        self.store[self.outputs[port].cell]
     }
 }

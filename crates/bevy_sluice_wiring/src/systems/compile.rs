@@ -1,44 +1,138 @@
 //! Keeps the network in step with `Wiring` and `Circuit` components.
 
-use bevy::prelude::*;
-use bevy_sluice_core::WarnOnce;
+use bevy::{
+    ecs::{entity::EntityHashMap, entity_disabling::Disabled, system::SystemParam},
+    platform::collections::HashSet,
+    prelude::*,
+};
+use bevy_sluice_core::{Digest, WarnOnce, file::Problem};
 
-use super::{events::SensesDeaths, touch::SensesTouch};
 use crate::{
     Circuit, Wiring,
-    network::{Network, Sensor},
+    network::{Catalog, ElementState, Network, Standing},
 };
 
-/// `RemovedComponents` would miss removals in a frame that holds no tick.
+/// What change detection does not tell.
 #[derive(Resource, Default)]
-pub(super) struct Removed(Vec<Entity>);
-
-pub(super) fn note_removal(removal: On<Remove, (Wiring, Circuit)>, mut removed: ResMut<Removed>) {
-    removed.0.push(removal.entity);
+pub(crate) struct Edits {
+    /// These have lost a component, or gained `Disabled`. `RemovedComponents` would miss a frame with no tick.
+    touched: Vec<Entity>,
+    /// From a save or an original, for elements whose `Wiring` is marked as changed.
+    states: EntityHashMap<ElementState>,
 }
 
+impl Edits {
+    /// An element's state, counting one that it is to have from the next tick.
+    pub fn state(world: &World, element: Entity) -> Option<ElementState> {
+        let waiting = world.get_resource::<Self>()?.states.get(&element).cloned();
+        waiting.or_else(|| world.resource::<Network>().state(element))
+    }
+
+    pub fn restore(world: &mut World, element: Entity, state: ElementState) {
+        world.resource_mut::<Self>().states.insert(element, state);
+        if let Some(mut wiring) = world.get_mut::<Wiring>(element) {
+            wiring.set_changed();
+        }
+    }
+}
+
+/// The unknown sensors and effects that have been reported. Once is enough, however many elements name one.
+#[derive(Resource, Default)]
+pub(crate) struct UnknownNames(HashSet<String>);
+
+impl UnknownNames {
+    pub fn is_new(&mut self, problem: &Problem) -> bool {
+        self.0.insert(problem.to_string())
+    }
+}
+
+pub(super) fn note_removal(
+    removal: On<Remove, (Wiring, Circuit, Disabled)>,
+    mut edits: ResMut<Edits>,
+) {
+    edits.touched.push(removal.entity);
+}
+
+pub(super) fn note_disabling(added: On<Add, Disabled>, mut edits: ResMut<Edits>) {
+    edits.touched.push(added.entity);
+}
+
+/// `Allow<Disabled>`, in a form that a query takes when it goes table by table.
+type EvenDisabled = Or<(With<Disabled>, Without<Disabled>)>;
+
+#[derive(SystemParam)]
+pub(super) struct Authored<'w, 's> {
+    wirings: Query<'w, 's, (Entity, Ref<'static, Wiring>), EvenDisabled>,
+    circuits: Query<'w, 's, (Entity, Ref<'static, Circuit>), EvenDisabled>,
+    lineage: Query<
+        'w,
+        's,
+        (
+            Option<&'static Name>,
+            Option<&'static ChildOf>,
+            Has<Disabled>,
+        ),
+    >,
+}
+
+impl Authored<'_, '_> {
+    fn is_disabled(&self, entity: Entity) -> bool {
+        self.lineage
+            .get(entity)
+            .is_ok_and(|(.., is_disabled)| is_disabled)
+    }
+
+    /// From the `Name`s on the way to an entity, so that the order of spawning has no part in it.
+    fn rank(&self, entity: Entity) -> u64 {
+        let lineage = std::iter::successors(self.lineage.get(entity).ok(), |(_, parent, _)| {
+            self.lineage.get((*parent)?.parent()).ok()
+        });
+        let names = lineage.filter_map(|(name, ..)| name);
+        names.fold(0, |rank, name| {
+            rank.rotate_left(23) ^ Digest::of(name.as_bytes())
+        })
+    }
+
+    /// The first is enough to go and look, and a circuit may have thousands.
+    fn dead_wire(&self, circuit: &Circuit) -> Option<String> {
+        circuit.wires.iter().find_map(|wire| {
+            // An entity with no `Wiring` may still be getting one.
+            let lacks_output =
+                |(_, source): (Entity, Ref<Wiring>)| !source.outputs.contains_key(&wire.output);
+            let fault = if !self.lineage.contains(wire.from) || !self.lineage.contains(wire.to) {
+                "one of its ends has been despawned"
+            } else if self.wirings.get(wire.from).is_ok_and(lacks_output) {
+                "its source has no such output"
+            } else {
+                return None;
+            };
+            Some(format!(
+                "its wire from `{}` to `{}` carries 0: {fault}",
+                wire.output, wire.input
+            ))
+        })
+    }
+}
+
+/// Elements go first, so that one which starts to read an input finds what a departing wire delivered.
 pub(super) fn compile_edits(
     mut commands: Commands,
     mut network: ResMut<Network>,
-    mut removed: ResMut<Removed>,
-    present: Query<(Option<&Wiring>, Has<Circuit>)>,
-    elements: Query<(Entity, &Wiring), Changed<Wiring>>,
-    circuits: Query<(Entity, &Circuit), Changed<Circuit>>,
+    mut edits: ResMut<Edits>,
+    (catalog, mut unknown): (Res<Catalog>, ResMut<UnknownNames>),
+    authored: Authored,
 ) {
-    for entity in removed.0.drain(..) {
-        let (wiring, has_circuit) = present.get(entity).unwrap_or_default();
-        if wiring.is_none() {
-            network.remove_element(entity);
-        }
-        if !has_circuit {
-            network.remove_circuit(entity);
+    network.end_pulses();
+    for &entity in &edits.touched {
+        match authored.wirings.contains(entity) {
+            true => network.set_disabled(entity, authored.is_disabled(entity)),
+            false => network.remove_element(entity),
         }
     }
-    for (entity, wiring) in &elements {
-        if let Err(problem) = wiring.check() {
+    for_each_changed(&authored.wirings, |entity, wiring| {
+        if let Err(problem) = wiring.check().and_then(|()| catalog.check(wiring)) {
             commands.warn_once(entity, format!("its Wiring is ignored: {problem}"));
-            network.remove_element(entity);
-            continue;
+            return network.remove_element(entity);
         }
         if !wiring.is_finite() {
             commands.warn_once(
@@ -46,44 +140,76 @@ pub(super) fn compile_edits(
                 "its Wiring holds a number that is not finite, which counts as 0",
             );
         }
-        network.set_element(entity, wiring);
-        for sensor in network.sensors(entity) {
-            match sensor {
-                Sensor::Touch => commands.entity(entity).try_insert_if_new(SensesTouch),
-                Sensor::Deaths { .. } => commands.entity(entity).try_insert_if_new(SensesDeaths),
-                Sensor::Interaction => continue,
-            };
+        if let Some(problem) = catalog
+            .find_unknown(wiring)
+            .filter(|problem| unknown.is_new(problem))
+        {
+            commands.warn_once(entity, problem.to_string());
+        }
+        let standing = Standing {
+            rank: authored.rank(entity),
+            is_disabled: authored.is_disabled(entity),
+        };
+        network.set_element(
+            entity,
+            wiring,
+            standing,
+            edits.states.remove(&entity),
+            &catalog,
+        );
+    });
+    edits.states.clear();
+
+    for entity in edits.touched.drain(..) {
+        if !authored.circuits.contains(entity) {
+            network.remove_circuit(entity);
         }
     }
-    // Conflicts are looked for once every edited circuit has let go of its old wires.
-    for (entity, circuit) in &circuits {
+    let mut is_rewired = false;
+    for_each_changed(&authored.circuits, |entity, circuit| {
+        is_rewired = true;
         network.set_circuit(entity, circuit);
-        for wire in &circuit.wires {
-            // An entity with no `Wiring` may still be getting one.
-            let fault = match present.get_many([wire.from, wire.to]) {
-                Err(_) => "one of its ends has been despawned",
-                Ok([(Some(source), _), _]) if !source.outputs.contains_key(&wire.output) => {
-                    "its source has no such output"
-                }
-                Ok(_) => continue,
-            };
-            commands.warn_once(
-                entity,
-                format!(
-                    "its wire from `{}` to `{}` carries 0: {fault}",
-                    wire.output, wire.input
-                ),
-            );
-            // One is enough to go and look, and a circuit may have thousands.
-            break;
+        if let Some(cause) = authored.dead_wire(circuit) {
+            commands.warn_once(entity, cause);
         }
-    }
-    for (entity, _) in &circuits {
-        for (element, input) in network.contested_inputs(entity) {
-            let cause = format!(
+    });
+    for (element, input) in network.contested_inputs().filter(|_| is_rewired) {
+        commands.warn_once(
+            element,
+            format!(
                 "two circuits of equal priority write its input `{input}`: the larger value wins"
-            );
-            commands.warn_once(element, cause);
+            ),
+        );
+    }
+}
+
+/// `Changed` looks at one entity at a time, which among 100,000 costs more than a quiet tick itself.
+fn for_each_changed<C: Component>(
+    query: &Query<(Entity, Ref<C>), EvenDisabled>,
+    mut visit: impl FnMut(Entity, &C),
+) {
+    const BLOCK: usize = 256;
+    let mut visit_if_changed = |(entity, component): (Entity, Ref<C>)| {
+        if component.is_changed() {
+            visit(entity, &component);
+        }
+    };
+    // An app may hide entities by a sparse component, and then they do not lie in plain tables.
+    let Ok(tables) = query.contiguous_iter() else {
+        return query.iter().for_each(visit_if_changed);
+    };
+    for (entities, components) in tables {
+        let now = components.this_run_tick().get();
+        let since_last_run = now.wrapping_sub(components.last_run_tick().get());
+        for (entities, ticks) in entities
+            .chunks(BLOCK)
+            .zip(components.changed_ticks_slice().chunks(BLOCK))
+        {
+            if ticks.iter().fold(false, |any, tick| {
+                any | (now.wrapping_sub(tick.get()) < since_last_run)
+            }) {
+                query.iter_many(entities).for_each(&mut visit_if_changed);
+            }
         }
     }
 }

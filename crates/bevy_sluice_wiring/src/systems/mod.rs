@@ -1,18 +1,19 @@
-//! Carries components and events into the network, and runs its stages.
+//! Carries components into the network, and runs its stages.
 
 mod compile;
-mod events;
-mod touch;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_sluice_core::{Digest, SluiceAppExt, SluiceSystems, SluiceTick, tick_rate};
 
 use crate::{
-    Wiring, WiringSystems,
+    Effect, Wiring, WiringSystems,
+    debug::update_pauses,
+    effects::motion::Motion,
+    extension::read_sensors,
     network::{Clock, Network},
+    save::restore_saves,
 };
-pub use events::{Death, Interact};
-pub use touch::Touched;
+pub(crate) use compile::{Edits, UnknownNames};
 
 /// Reads the live values of circuits. A name that does not exist gives 0.
 #[derive(SystemParam)]
@@ -32,39 +33,32 @@ impl Signals<'_> {
     }
 }
 
-#[derive(SystemParam)]
-pub(crate) struct TickClock<'w> {
-    tick: Res<'w, SluiceTick>,
-    time: Res<'w, Time<Fixed>>,
-}
-
-impl TickClock<'_> {
-    pub fn now(&self) -> Clock {
-        Clock {
-            tick: self.tick.0,
-            rate: tick_rate(&self.time),
-        }
+pub(crate) fn clock(tick: &SluiceTick, time: &Time<Fixed>) -> Clock {
+    Clock {
+        tick: tick.0,
+        rate: tick_rate(time),
     }
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    let compute = |mut network: ResMut<Network>, clock: TickClock| network.compute(clock.now());
+    let compute = |mut network: ResMut<Network>, tick: Res<SluiceTick>, time: Res<Time<Fixed>>| {
+        network.compute(clock(&tick, &time))
+    };
     let transport = |mut network: ResMut<Network>| network.transport();
     app.init_resource::<Network>()
-        .init_resource::<compile::Removed>()
-        .init_resource::<events::Inbox>()
+        .init_resource::<Edits>()
+        .init_resource::<UnknownNames>()
         .add_digest("wiring", digest_elements)
         .add_observer(compile::note_removal)
-        .add_observer(events::take_interaction)
-        .add_observer(events::take_death)
+        .add_observer(compile::note_disabling)
         .add_systems(
             FixedUpdate,
             (
                 (
+                    restore_saves,
                     compile::compile_edits,
-                    events::sense_interactions,
-                    events::sense_deaths,
-                    touch::sense_touches,
+                    update_pauses,
+                    read_sensors,
                 )
                     .chain()
                     .in_set(SluiceSystems::Sense),
@@ -72,18 +66,23 @@ pub(crate) fn plugin(app: &mut App) {
                 transport.in_set(WiringSystems::Transport),
             ),
         );
-    #[cfg(feature = "rapier")]
-    touch::add_rapier_systems(app);
 }
 
 fn digest_elements(world: &mut World, digest: &mut Digest) {
-    let mut elements = world.query_filtered::<Entity, With<Wiring>>();
+    let mut elements = world.query::<(Entity, &Wiring, &Transform, Option<&Motion>)>();
     let network = world.resource::<Network>();
-    for entity in elements.iter(world) {
+    for (entity, wiring, transform, motion) in elements.iter(world) {
+        let mover = wiring
+            .effects()
+            .any(Effect::moves)
+            .then(|| (transform, motion.copied().unwrap_or_default()));
         digest.entity(world, entity, |digest| {
             network
-                .values(entity)
-                .for_each(|value| digest.floats(&[value]));
+                .inputs_of(entity)
+                .for_each(|(_, value)| digest.floats(&[value]));
+            // As text, since that is the one form in which equal states are alike.
+            let state = ron::to_string(&(network.state(entity), mover));
+            digest.bytes(state.unwrap_or_default().as_bytes());
         });
     }
 }

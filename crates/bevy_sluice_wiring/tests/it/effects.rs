@@ -134,3 +134,106 @@ fn a_sleeping_body_falls_through_a_block_that_opens() {
     run_ticks(&mut app, 60);
     assert!(app.world().get::<Transform>(cargo).unwrap().translation.y < -3.5);
 }
+
+#[test]
+fn a_lamp_gets_its_own_light_back_with_its_wiring_gone() {
+    let mut app = app(WiringPlugin);
+    let off = Effect::SetLight {
+        r: constant(0.0),
+        g: constant(0.0),
+        b: constant(0.0),
+    };
+    let lamp = actor(
+        &mut app,
+        Action::when(1.0).with_effect(off),
+        PointLight {
+            intensity: 800.0,
+            ..default()
+        },
+    );
+    run_ticks(&mut app, 2);
+    app.world_mut().entity_mut(lamp).remove::<Wiring>();
+    let light = app.world().get::<PointLight>(lamp).unwrap();
+    assert_eq!((light.intensity, light.color), (800.0, Color::WHITE));
+}
+
+#[test]
+fn one_pulse_moves_and_turns_an_element_all_the_way_at_its_speed() {
+    let mut app = app(WiringPlugin);
+    let action = Action::when(OutputFormula::OnInteract(1.0))
+        .with_effect(Effect::MoveTo {
+            position: vec3(3.0, 4.0, 0.0),
+            speed: 5.0,
+        })
+        .with_effect(Effect::TurnTo {
+            degrees: vec3(0.0, 350.0, 0.0),
+            speed: 10.0,
+        });
+    let door = actor(&mut app, action, ());
+    interact(&mut app, door);
+    for share in [0.5, 1.0, 1.0] {
+        run_ticks(&mut app, 30);
+        let transform = app.world().get::<Transform>(door).unwrap();
+        assert!(
+            transform
+                .translation
+                .abs_diff_eq(vec3(3.0, 4.0, 0.0) * share, 1e-4),
+            "{transform:?}"
+        );
+        // The short way to 350° is backwards.
+        assert!(
+            (transform.rotation.to_euler(EulerRot::YXZ).0.to_degrees() + 10.0 * share).abs() < 1e-3,
+            "{transform:?}"
+        );
+    }
+}
+
+#[test]
+fn a_lift_carries_a_body_that_had_fallen_asleep_on_it() {
+    let mut app = app(WiringPlugin);
+    let rise = Action::when(OutputFormula::OnInteract(1.0)).with_effect(Effect::MoveTo {
+        position: Vec3::Y * 2.0,
+        speed: 1.0,
+    });
+    let lift = actor(
+        &mut app,
+        rise,
+        (
+            RigidBody::KinematicPositionBased,
+            Collider::cuboid(1.0, 0.1, 1.0),
+        ),
+    );
+    let cargo = app
+        .world_mut()
+        .spawn((
+            RigidBody::Dynamic,
+            Collider::cuboid(0.2, 0.2, 0.2),
+            Transform::from_xyz(0.0, 0.3, 0.0),
+        ))
+        .id();
+    run_ticks(&mut app, 300);
+    interact(&mut app, lift);
+    run_ticks(&mut app, 180);
+    assert!((app.world().get::<Transform>(cargo).unwrap().translation.y - 2.3).abs() < 0.02);
+}
+
+#[test]
+fn an_element_shows_while_its_formula_is_true() {
+    let mut app = app(WiringPlugin);
+    let sign = actor(
+        &mut app,
+        Action::when(1.0).with_effect(Effect::SetVisible(OutputFormula::OnInteract(0.1))),
+        (),
+    );
+    for expected in [
+        Visibility::Hidden,
+        Visibility::Inherited,
+        Visibility::Hidden,
+    ] {
+        if expected == Visibility::Inherited {
+            interact(&mut app, sign);
+        }
+        run_ticks(&mut app, 1);
+        assert_eq!(app.world().get(sign), Some(&expected));
+    }
+}

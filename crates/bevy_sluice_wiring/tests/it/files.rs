@@ -14,27 +14,7 @@ const FILE: &str = r#"(
 )"#;
 
 fn app_with(text: &str) -> (App, TempDir) {
-    let folder = TempDir::new().unwrap();
-    std::fs::write(folder.path().join("a.circuit.ron"), text).unwrap();
-    (app_with_assets(folder.path(), WiringPlugin), folder)
-}
-
-fn level(app: &mut App, names: &[&'static str]) -> Entity {
-    let source = CircuitSource(app.world().resource::<AssetServer>().load("a.circuit.ron"));
-    let root = app.world_mut().spawn(source).id();
-    for &name in names {
-        app.world_mut().spawn((Name::new(name), ChildOf(root)));
-    }
-    wait_for_files(app);
-    root
-}
-
-fn child(app: &App, root: Entity, name: &str) -> Entity {
-    let children = app.world().get::<Children>(root).unwrap();
-    children
-        .iter()
-        .find(|&child| app.world().get::<Name>(child).unwrap().as_str() == name)
-        .unwrap()
+    app_with_files(&[("a", text)])
 }
 
 fn pulse(app: &mut App, root: Entity, watched: Entity) -> f32 {
@@ -42,15 +22,6 @@ fn pulse(app: &mut App, root: Entity, watched: Entity) -> f32 {
     app.world_mut().trigger(Interact::with(lever));
     let dimmer = child(app, watched, "dimmer");
     trace(app, dimmer, 3)[1]
-}
-
-fn errors(app: &App) -> Vec<String> {
-    app.world()
-        .resource::<FileErrors>()
-        .0
-        .iter()
-        .map(ToString::to_string)
-        .collect()
 }
 
 #[test]
@@ -129,5 +100,67 @@ fn a_projectile_may_have_one_pair_of_brackets_or_two() {
     assert_eq!(
         wirings.concat(),
         vec![Effect::SpawnProjectile(ProjectileSpec::default().with_speed(3.0)); 2]
+    );
+}
+
+#[test]
+fn binding_goes_on_once_a_namesake_is_renamed() {
+    let (mut app, _folder) = app_with(FILE);
+    let root = level(&mut app, &["dimmer", "dimmer"]);
+    let extra = child(&app, root, "dimmer");
+    app.world_mut().entity_mut(extra).insert(Name::new("spare"));
+    wait_for_files(&mut app);
+    assert_eq!(pulse(&mut app, root, root), 2.0);
+}
+
+#[test]
+fn a_spawned_element_lies_where_the_file_places_it_and_a_level_s_own_stays() {
+    let text = FILE.replace(
+        "wires:",
+        r#"places: {"dimmer": (1, 2, 3), "Lever.001": (4, 5, 6)}, wires:"#,
+    );
+    let (mut app, _folder) = app_with(&text);
+    let root = level(&mut app, &["Lever.001"]);
+    let place = |name| {
+        app.world()
+            .get::<Transform>(child(&app, root, name))
+            .unwrap()
+            .translation
+    };
+    assert_eq!(
+        ["dimmer", "Lever.001"].map(place),
+        [vec3(1.0, 2.0, 3.0), Vec3::ZERO]
+    );
+}
+
+/// It uses every field, formula and effect of its version.
+#[test]
+fn the_version_1_fixture_opens_whole() {
+    let files = [
+        ("a", include_str!("../fixtures/v1.circuit.ron")),
+        ("v1-part", include_str!("../fixtures/v1-part.circuit.ron")),
+    ];
+    let (mut app, _folder) = app_with_files(&files);
+    let root = level(&mut app, &[]);
+    assert_eq!(errors(&app), [""; 0]);
+    let [sums, memory, part] = ["sums", "memory", "part/scale"].map(|name| child(&app, root, name));
+    // By hand: 7 / 2 + |−1| + ⌊2.5⌋ + 9 kept under 4 + 3; then latch, toggle, counter, total, hold, timer and edge.
+    assert_eq!(trace(&mut app, sums, 1), [13.5]);
+    assert_eq!(
+        trace(&mut app, memory, 2),
+        [
+            1.0 + 1.0 + 1.0 + 2.0 + 1.0 + 1.0 + 5.0,
+            1.0 + 1.0 + 1.0 + 3.0 + 1.0 + 1.0 + 5.0
+        ]
+    );
+    assert_eq!(trace(&mut app, part, 1), [(13.5 + 13.0) * 2.0]);
+    assert_eq!(
+        app.world()
+            .get::<Wiring>(child(&app, root, "actor"))
+            .unwrap()
+            .actions[0]
+            .effects
+            .len(),
+        8
     );
 }

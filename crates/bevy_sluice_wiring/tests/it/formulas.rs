@@ -12,6 +12,21 @@ fn arithmetic_works_and_what_cannot_be_worked_out_is_zero() {
         (constant(2.0) - 5.0, -3.0),
         (constant(2.0) + 5.0, 7.0),
         (constant(2.0) * 5.0, 10.0),
+        (constant(2.0) / 5.0, 0.4),
+        (constant(7.5) % 2.0, 1.5),
+        (constant(-1.0) % 4.0, 3.0),
+        (constant(-2.5).abs(), 2.5),
+        (constant(-2.5).floor(), -3.0),
+        (constant(9.0).clamp(1.0, 4.0), 4.0),
+        (constant(-9.0).clamp(1.0, 4.0), 1.0),
+        (constant(2.0).clamp(4.0, 1.0), 1.0),
+        (constant(0.1).select(3.0, 4.0), 3.0),
+        (constant(-1.0).select(3.0, 4.0), 4.0),
+        (!constant(-1.0), 1.0),
+        (!constant(0.1), 0.0),
+        (constant(1.0) / 0.0 + 1.0, 1.0),
+        (constant(0.0) / 0.0 + 1.0, 1.0),
+        (constant(1.0) % 0.0 + 1.0, 1.0),
         (input("nowhere") + 1.0, 1.0),
         (constant(f32::NAN) + 1.0, 1.0),
         (constant(f32::MAX) * 2.0 + 3.0, 3.0),
@@ -116,5 +131,58 @@ fn mistakes_from_code_get_a_warning_and_leave_no_old_wiring_running() {
     assert_eq!(
         warnings(|| assert_eq!(trace(&mut app, edited, 2), [0.0, 0.0])).len(),
         1
+    );
+}
+
+#[test]
+fn comparisons_and_gates_follow_their_truth_tables() {
+    use LogicKind::*;
+    let pairs = [(-1.0, 0.0), (0.0, 0.5), (0.5, 0.5), (2.0, -1.0)];
+    let tables = [
+        (Less, "1100"),
+        (LessOrEqual, "1110"),
+        (Equal, "0010"),
+        (NotEqual, "1101"),
+        (GreaterOrEqual, "0011"),
+        (Greater, "0001"),
+        (And, "0010"),
+        (Or, "0111"),
+        (Xor, "0101"),
+    ];
+    let mut app = app(WiringPlugin);
+    for (kind, table) in tables {
+        let elements =
+            pairs.map(|(left, right)| element(&mut app, constant(left).logic(kind, right)));
+        run_ticks(&mut app, 1);
+        assert_eq!(
+            elements
+                .map(|element| output(&mut app, element).to_string())
+                .concat(),
+            table,
+            "{kind:?}"
+        );
+    }
+}
+
+#[test]
+fn a_loop_recovers_from_zero_over_zero() {
+    let mut app = app(WiringPlugin);
+    let looped = element(&mut app, input("in") / input("in") + 2.0);
+    connect(&mut app, &[(looped, looped)]);
+    assert_eq!(trace(&mut app, looped, 3), [2.0, 3.0, 3.0]);
+}
+
+#[test]
+fn the_deepest_and_widest_formula_allowed_runs_and_saves() {
+    let mut app = app(WiringPlugin);
+    let deep = (2..OutputFormula::MAX_DEPTH).fold(constant(1.0).timer(9, 0.0), |inner, _| {
+        constant(0.0).select(5.0, inner)
+    });
+    let deep = element(&mut app, deep);
+    assert_eq!(trace(&mut app, deep, 1), [1.0]);
+    let save = SavedCircuit::capture(app.world(), deep);
+    assert_eq!(
+        SavedCircuit::from_ron("", save.to_ron().unwrap().as_bytes()),
+        Ok(save)
     );
 }

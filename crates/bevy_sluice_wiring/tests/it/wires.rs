@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use bevy_sluice_core::testing::*;
 use bevy_sluice_wiring::*;
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 
 use crate::*;
 
@@ -66,8 +66,36 @@ fn a_wire_from_a_despawned_source_remains_and_carries_zero() {
     assert_eq!(trace(&mut app, sink, 3), [5.0, 0.0, 0.0]);
 }
 
+#[test]
+fn an_input_merges_every_wire_whatever_its_circuit() {
+    for (merge, expected) in [
+        (Merge::Last, 5.0),
+        (Merge::Sum, 7.0),
+        (Merge::Max, 5.0),
+        (Merge::Min, 2.0),
+    ] {
+        for is_one_circuit in [true, false] {
+            let mut app = app(WiringPlugin);
+            let [two, five] = [2.0, 5.0].map(|value| element(&mut app, value));
+            let sink = sink_starting_at(&mut app, 100.0);
+            edit(&mut app, sink).merge.insert("in".into(), merge);
+            if is_one_circuit {
+                connect(&mut app, &[(two, sink), (five, sink)]);
+            } else {
+                connect(&mut app, &[(two, sink)]);
+                app.world_mut()
+                    .spawn(Circuit::new([Wire::new(five, "out", sink, "in")]).with_priority(1));
+            }
+            assert_eq!(
+                warnings(|| assert_eq!(trace(&mut app, sink, 2), [100.0, expected])),
+                [""; 0]
+            );
+        }
+    }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 100, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(seeded(100))]
 
     /// A ring of six, where each adds its own number to the one before. Each has a circuit of its own.
     #[test]

@@ -2,30 +2,33 @@
 
 use bevy::prelude::*;
 
-use crate::network::{Network, Sensor};
-#[cfg(feature = "rapier")]
-pub(super) use rapier::add_systems as add_rapier_systems;
+use crate::{Sensors, WiringAppExt, network::built_in};
 
 /// While this is on an element, it counts as touched. It is how a game without Rapier supplies touches.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default)]
 pub struct Touched;
 
-#[derive(Component)]
-pub(super) struct SensesTouch;
+pub(super) fn plugin(app: &mut App) {
+    app.register_type::<Touched>()
+        .add_sensor(built_in::ON_COLLIDE, sense_touches);
+    #[cfg(feature = "rapier")]
+    rapier::add_systems(app);
+}
 
-pub(super) fn sense_touches(
-    mut network: ResMut<Network>,
-    listeners: Query<(Entity, Has<Touched>), With<SensesTouch>>,
-    #[cfg(feature = "rapier")] contacts: rapier::Contacts,
+fn sense_touches(
+    mut sensors: Sensors<()>,
+    touched: Query<(), With<Touched>>,
+    #[cfg(feature = "rapier")] mut contacts: rapier::Contacts,
 ) {
-    for (entity, is_touched) in &listeners {
+    #[cfg(feature = "rapier")]
+    contacts.start_tick();
+    sensors.read(|element, ()| {
+        let is_touched = touched.contains(element);
         #[cfg(feature = "rapier")]
-        let is_touched = is_touched || contacts.touch(entity);
-        network.sense(entity, |sensor| {
-            (sensor == Sensor::Touch).then_some(f32::from(is_touched))
-        });
-    }
+        let is_touched = is_touched | contacts.touch(element);
+        f32::from(is_touched)
+    });
 }
 
 #[cfg(feature = "rapier")]
@@ -33,14 +36,17 @@ mod rapier {
     use bevy::{ecs::system::SystemParam, prelude::*};
     use bevy_rapier3d::{prelude::*, rapier::prelude::ActiveCollisionTypes as Pairs};
 
-    use super::SensesTouch;
     use crate::parts::Parts;
+
+    /// The elements that have been asked about on this tick.
+    #[derive(Resource, Default)]
+    struct Feelers(Vec<Entity>);
 
     pub fn add_systems(app: &mut App) {
         let system = feel_kinematic_bodies
             .after(PhysicsSet::SyncBackend)
             .before(PhysicsSet::StepSimulation);
-        app.add_systems(
+        app.init_resource::<Feelers>().add_systems(
             FixedUpdate,
             system.in_set(bevy_sluice_core::SluiceSystems::Physics),
         );
@@ -57,13 +63,19 @@ mod rapier {
 
     #[derive(SystemParam)]
     pub struct Contacts<'w, 's> {
+        feelers: ResMut<'w, Feelers>,
         parts: Parts<'w, 's>,
         handles: Handles<'w, 's>,
         simulations: Query<'w, 's, &'static RapierContextSimulation>,
     }
 
     impl Contacts<'_, '_> {
-        pub fn touch(&self, element: Entity) -> bool {
+        pub fn start_tick(&mut self) {
+            self.feelers.0.clear();
+        }
+
+        pub fn touch(&mut self, element: Entity) -> bool {
+            self.feelers.0.push(element);
             let mut is_touched = false;
             self.parts.visit(element, &mut |part| {
                 let Ok((handle, context)) = self.handles.get(part) else {
@@ -86,13 +98,13 @@ mod rapier {
 
     /// By default Rapier looks only at pairs with a dynamic body, and a character is usually kinematic.
     fn feel_kinematic_bodies(
-        listeners: Query<Entity, With<SensesTouch>>,
+        mut feelers: ResMut<Feelers>,
         parts: Parts,
         handles: Handles,
         mut contexts: Query<&mut RapierContextColliders>,
     ) {
         let wanted = Pairs::KINEMATIC_FIXED | Pairs::KINEMATIC_KINEMATIC;
-        for element in &listeners {
+        for element in feelers.0.drain(..) {
             parts.visit(element, &mut |part| {
                 if let Ok((handle, context)) = handles.get(part)
                     && let Ok(mut context) = contexts.get_mut(context.0)

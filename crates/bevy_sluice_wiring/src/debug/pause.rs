@@ -1,0 +1,46 @@
+//! Pausing and stepping one circuit.
+
+use bevy::{ecs::entity::EntityHashSet, prelude::*};
+
+use crate::{members::Members, network::Network};
+
+/// Holds the circuit on this entity still while the game goes on. Remove it to resume.
+///
+/// It covers the elements at and under the entity, and both ends of every wire there. They fire nothing and
+/// their outputs hold. An interaction or a death waits for the next tick that they run.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Component, Default, Clone)]
+pub struct CircuitPause {
+    steps: u32,
+}
+
+impl CircuitPause {
+    /// Lets the circuit run for so many more ticks.
+    pub fn step(&mut self, ticks: u32) {
+        self.steps = self.steps.saturating_add(ticks);
+    }
+}
+
+pub(crate) fn update_pauses(
+    world: &mut World,
+    pauses: &mut QueryState<(Entity, &mut CircuitPause)>,
+    (mut roots, mut members): (Local<Vec<Entity>>, Local<Members>),
+    (mut paused, mut were_paused): (Local<EntityHashSet>, Local<EntityHashSet>),
+) {
+    for (root, mut pause) in pauses.iter_mut(world) {
+        match pause.steps {
+            0 => roots.push(root),
+            _ => pause.steps -= 1,
+        }
+    }
+    std::mem::swap(&mut *paused, &mut *were_paused);
+    paused.clear();
+    for root in roots.drain(..) {
+        members.gather(world, root);
+        paused.extend(members.iter());
+    }
+    let mut network = world.resource_mut::<Network>();
+    for &element in paused.iter().chain(were_paused.iter()) {
+        network.set_paused(element, paused.contains(&element));
+    }
+}

@@ -1,0 +1,66 @@
+//! A record of one element's values.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use bevy::prelude::*;
+
+use crate::network::Network;
+
+/// On an element, records its inputs and outputs on every tick.
+#[derive(Component, Clone, Debug)]
+pub struct Probe {
+    ticks: usize,
+    inputs: Traces,
+    outputs: Traces,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Traces(BTreeMap<String, VecDeque<f32>>);
+
+impl Probe {
+    /// A probe that keeps the last `ticks` ticks.
+    pub fn new(ticks: usize) -> Self {
+        Self {
+            ticks,
+            inputs: default(),
+            outputs: default(),
+        }
+    }
+
+    /// What each Transport left in an input, oldest first. Nothing, if the element never had it.
+    pub fn input(&self, name: &str) -> impl DoubleEndedIterator<Item = f32> {
+        self.inputs.0.get(name).into_iter().flatten().copied()
+    }
+
+    /// What each Compute gave for an output, likewise.
+    pub fn output(&self, name: &str) -> impl DoubleEndedIterator<Item = f32> {
+        self.outputs.0.get(name).into_iter().flatten().copied()
+    }
+}
+
+impl Traces {
+    fn record<'a>(&mut self, values: impl Iterator<Item = (&'a str, f32)>, ticks: usize) {
+        for (name, value) in values {
+            let trace = match self.0.get_mut(name) {
+                Some(trace) => trace,
+                None => self.0.entry(name.to_owned()).or_default(),
+            };
+            trace.push_back(value);
+            if trace.len() > ticks {
+                trace.pop_front();
+            }
+        }
+    }
+}
+
+pub(super) fn record(mut probes: Query<(Entity, &mut Probe)>, network: Res<Network>) {
+    for (element, mut probe) in &mut probes {
+        let Probe {
+            ticks,
+            inputs,
+            outputs,
+        } = &mut *probe;
+        inputs.record(network.inputs_of(element), *ticks);
+        outputs.record(network.outputs_of(element), *ticks);
+    }
+}

@@ -1,0 +1,91 @@
+//! What an effect's system is given, and the Dispatch stage that runs those systems.
+
+use std::{marker::PhantomData, sync::Arc};
+
+use bevy::{ecs::system::RegisteredSystemError, prelude::*};
+
+use crate::{
+    network::{Fired, FiredEffects, Network},
+    systems::clock,
+};
+
+/// The first parameter of an effect's system: this tick's firings, with parameters `T` and `N` values.
+pub struct Firings<'a, T, const N: usize = 0> {
+    fired: &'a [Fired],
+    values: &'a [f32],
+    parameters: PhantomData<fn(&T)>,
+}
+
+/// One firing of an effect.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Firing<'a, T, const N: usize = 0> {
+    /// The element whose action fired.
+    pub element: Entity,
+    /// As that action has them.
+    pub parameters: &'a T,
+    /// What its formulas gave, in the order that the effect was added with.
+    pub values: [f32; N],
+}
+
+impl<'a, T: 'static, const N: usize> Firings<'a, T, N> {
+    /// Element by element, in an order that depends on their `Name`s alone, and each element's as listed.
+    pub fn iter(&self) -> impl Iterator<Item = Firing<'a, T, N>> {
+        self.fired.iter().filter_map(|fired| {
+            Some(Firing {
+                element: fired.element,
+                parameters: fired.parameters.downcast_ref()?,
+                values: self.values[fired.values.clone()].try_into().ok()?,
+            })
+        })
+    }
+}
+
+impl<T: 'static, const N: usize> SystemInput for Firings<'_, T, N> {
+    type Param<'i> = Firings<'i, T, N>;
+    type Inner<'i> = Firings<'i, T, N>;
+
+    fn wrap(this: Self::Inner<'_>) -> Self::Param<'_> {
+        this
+    }
+}
+
+/// By kind.
+#[derive(Resource, Default)]
+struct EffectSystems(Vec<Arc<dyn Fn(&mut World, &[Fired], &[f32]) -> Result + Send + Sync>>);
+
+pub(super) fn add_system<T: 'static, const N: usize, M>(
+    world: &mut World,
+    system: impl IntoSystem<Firings<'static, T, N>, (), M> + 'static,
+) {
+    let id = world.register_system(system);
+    world
+        .get_resource_or_init::<EffectSystems>()
+        .0
+        .push(Arc::new(move |world, fired, values| {
+            match world.run_system_with(
+                id,
+                Firings {
+                    fired,
+                    values,
+                    parameters: PhantomData,
+                },
+            ) {
+                Err(RegisteredSystemError::Skipped(_)) => Ok(()),
+                outcome => Ok(outcome?),
+            }
+        }));
+}
+
+pub(crate) fn dispatch(world: &mut World, mut fired: Local<FiredEffects>) -> Result {
+    let now = clock(world.resource(), world.resource());
+    world.resource_mut::<Network>().dispatch(now, &mut fired);
+    let mut outcome = Ok(());
+    for (kind, of_kind) in fired.by_kind.iter().enumerate() {
+        if !of_kind.is_empty() {
+            let run = world.resource::<EffectSystems>().0[kind].clone();
+            outcome = outcome.and(run(world, of_kind, &fired.values));
+        }
+    }
+    outcome
+}

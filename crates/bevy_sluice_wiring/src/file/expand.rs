@@ -1,0 +1,96 @@
+//! Writes sub-circuits out, so that a port is only another name for the ends within and adds no delay.
+
+use std::sync::Arc;
+
+use bevy::{
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
+
+use super::{format::End, link::Linked};
+use crate::Wiring;
+
+/// An index into the elements, and the name of an output or input.
+type FlatEnd<'a> = (usize, &'a str);
+
+#[derive(Default)]
+pub(super) struct Expanded<'a> {
+    pub elements: Vec<FlatElement>,
+    /// Those of a sub-circuit come before those of the file that uses it.
+    pub wires: Vec<[FlatEnd<'a>; 2]>,
+    /// The full name of each sub-circuit.
+    pub circuits: HashSet<String>,
+}
+
+pub(super) struct FlatElement {
+    /// With the sub-circuits on the way to it: `counter/bit0/lamp`.
+    pub name: String,
+    pub wiring: Arc<Wiring>,
+    /// Where it is spawned if the level has no such entity.
+    pub place: Vec3,
+}
+
+/// By (is an output, name).
+type Ports<'a> = HashMap<(bool, &'a str), Vec<FlatEnd<'a>>>;
+
+impl<'a> Expanded<'a> {
+    pub fn new(linked: &Linked<'a>) -> Self {
+        let mut expanded = Self::default();
+        expanded.add(linked, "", Vec3::ZERO);
+        expanded
+    }
+
+    fn add(&mut self, linked: &Linked<'a>, prefix: &str, origin: Vec3) -> Ports<'a> {
+        let text = &linked.file.text;
+        let place = |name: &str| origin + text.places.get(name).copied().unwrap_or_default();
+        let mut indices = HashMap::new();
+        for (name, wiring) in &text.elements {
+            indices.insert(name.as_str(), self.elements.len());
+            self.elements.push(FlatElement {
+                name: format!("{prefix}{name}"),
+                wiring: wiring.clone(),
+                place: place(name),
+            });
+        }
+        let mut inner_ports = HashMap::new();
+        for (&name, inner) in &linked.circuits {
+            let ports = self.add(inner, &format!("{prefix}{name}/"), place(name));
+            for (port, &value) in &text.circuits[name].inputs {
+                for &(element, input) in &ports[&(false, port.as_str())] {
+                    Arc::make_mut(&mut self.elements[element].wiring).set_input(input, value);
+                }
+            }
+            self.circuits.insert(format!("{prefix}{name}"));
+            inner_ports.insert(name, ports);
+        }
+
+        let resolve = |text: &'a String, is_source| {
+            let End { owner, name, .. } = End::new(text, is_source);
+            inner_ports.get(owner).map_or_else(
+                || vec![(indices[owner], name)],
+                |ports| ports[&(is_source, name)].clone(),
+            )
+        };
+        for wire in &text.wires {
+            let source = resolve(&wire.from, true)[0];
+            self.wires.extend(
+                resolve(&wire.to, false)
+                    .into_iter()
+                    .map(|target| [source, target]),
+            );
+        }
+        let inputs = text.inputs.iter().map(|(port, ends)| {
+            (
+                (false, port.as_str()),
+                ends.iter().flat_map(|end| resolve(end, false)).collect(),
+            )
+        });
+        inputs
+            .chain(
+                text.outputs
+                    .iter()
+                    .map(|(port, end)| ((true, port.as_str()), resolve(end, true))),
+            )
+            .collect()
+    }
+}

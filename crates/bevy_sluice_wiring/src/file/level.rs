@@ -1,0 +1,108 @@
+//! Finds a file's elements among the entities of a level, by `Name`.
+
+use std::rc::Rc;
+
+use bevy::{
+    ecs::{entity_disabling::Disabled, query::Allow, system::SystemParam},
+    platform::collections::HashMap,
+    prelude::*,
+};
+
+use super::{CircuitSource, SpawnedElement, expand::Expanded};
+
+/// Two entities that one element could be, and the `Name` of each.
+#[derive(Component)]
+#[component(storage = "SparseSet")]
+pub(super) struct Namesakes {
+    pub element: String,
+    pub entities: [(Entity, Name); 2],
+}
+
+#[derive(SystemParam)]
+pub(super) struct Level<'w, 's> {
+    children: Query<'w, 's, &'static Children, Allow<Disabled>>,
+    names: Query<'w, 's, &'static Name, Allow<Disabled>>,
+    circuits: Query<'w, 's, (), (With<CircuitSource>, Allow<Disabled>)>,
+    pub spawned: Query<'w, 's, (), (With<SpawnedElement>, Allow<Disabled>)>,
+    attachments: Query<
+        'w,
+        's,
+        (),
+        (
+            Or<(
+                With<Mesh3d>,
+                With<PointLight>,
+                With<SpotLight>,
+                With<DirectionalLight>,
+            )>,
+            Allow<Disabled>,
+        ),
+    >,
+}
+
+impl Level<'_, '_> {
+    /// The entity of each element that has one. `bit0/lamp` is an entity of that name, or a `lamp` under a `bit0`.
+    pub fn find_elements(
+        &self,
+        root: Entity,
+        file: &Expanded,
+    ) -> Result<Vec<Option<Entity>>, Namesakes> {
+        let indices: HashMap<&str, usize> = file
+            .elements
+            .iter()
+            .zip(0..)
+            .map(|(element, index)| (element.name.as_str(), index))
+            .collect();
+        let (mut authored, mut stand_ins) = (vec![None; indices.len()], vec![None; indices.len()]);
+        let mut parents = vec![(root, Rc::<str>::from(""))];
+        while let Some((parent, prefix)) = parents.pop() {
+            for &child in self.children.get(parent).into_iter().flatten() {
+                // glTF puts a node's mesh or light on a child, often under the node's own name.
+                let is_attachment = |name: &&Name| {
+                    parent != root
+                        && self.attachments.contains(child)
+                        && self.names.get(parent) == Ok(name)
+                };
+                let name = self
+                    .names
+                    .get(child)
+                    .ok()
+                    .filter(|name| !is_attachment(name));
+                let full_name = name.map(|name| format!("{prefix}{name}"));
+                // What lies under another circuit file is that file's.
+                if !self.circuits.contains(child) {
+                    let circuit = full_name
+                        .as_ref()
+                        .filter(|name| file.circuits.contains(*name));
+                    parents.push((
+                        child,
+                        circuit.map_or_else(|| prefix.clone(), |name| format!("{name}/").into()),
+                    ));
+                }
+                let Some((name, full_name)) = name.zip(full_name) else {
+                    continue;
+                };
+                let Some(&index) = indices
+                    .get(full_name.as_str())
+                    .or_else(|| indices.get(name.as_str()))
+                else {
+                    continue;
+                };
+                if self.spawned.contains(child) {
+                    stand_ins[index] = Some(child);
+                } else if let Some((other, other_name)) = authored[index].replace((child, name)) {
+                    let entities = [(other, other_name.clone()), (child, name.clone())];
+                    return Err(Namesakes {
+                        element: file.elements[index].name.clone(),
+                        entities,
+                    });
+                }
+            }
+        }
+        // An entity that has turned up since the last binding takes over from a spawned one.
+        let found = authored.into_iter().zip(stand_ins);
+        Ok(found
+            .map(|(authored, stand_in)| authored.map(|(entity, _)| entity).or(stand_in))
+            .collect())
+    }
+}

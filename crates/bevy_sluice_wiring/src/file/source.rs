@@ -1,0 +1,126 @@
+//! The component that puts a file to use, and what makes it bind again.
+
+use bevy::{
+    ecs::{entity_disabling::Disabled, query::Allow},
+    prelude::*,
+    world_serialization::WorldInstanceReady,
+};
+use bevy_sluice_core::Pending;
+
+use super::{
+    CircuitFile,
+    bind::{FileWires, FileWiring},
+    level::Namesakes,
+    link::Includes,
+};
+use crate::{Circuit, Wiring};
+
+/// Builds this entity's [`Circuit`] from a file, and follows the file's edits.
+///
+/// Each element goes to the entity of the same `Name` under this one, once any scene there has
+/// loaded. An element with no such entity is spawned as a child.
+#[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
+#[reflect(Component, Default)]
+#[require(Transform, Visibility, Bound)]
+pub struct CircuitSource(pub Handle<CircuitFile>);
+
+#[derive(Component, Default)]
+pub(super) struct Bound {
+    /// The entities that hold the file's elements.
+    pub elements: Vec<Entity>,
+    pub includes: Includes,
+}
+
+/// An element that exists only because a file or a save asked for it.
+#[derive(Component, Clone)]
+#[require(Visibility)]
+pub(crate) struct SpawnedElement;
+
+pub(crate) type Unbound = Pending<CircuitSource>;
+
+pub(super) fn source_inserted(insertion: On<Insert, CircuitSource>, mut commands: Commands) {
+    commands
+        .entity(insertion.entity)
+        .try_insert(Unbound::default());
+}
+
+pub(super) fn source_removed(
+    removal: On<Remove, CircuitSource>,
+    mut commands: Commands,
+    bindings: Query<&Bound>,
+    spawned: Query<Has<SpawnedElement>>,
+) {
+    for &element in bindings
+        .get(removal.entity)
+        .iter()
+        .flat_map(|bound| &bound.elements)
+    {
+        release(&mut commands, element, spawned.get(element) == Ok(true));
+    }
+    commands
+        .entity(removal.entity)
+        .try_remove::<(Circuit, Bound, FileWires, Namesakes, Unbound)>();
+}
+
+pub(super) fn scene_respawned(
+    ready: On<WorldInstanceReady>,
+    mut commands: Commands,
+    parents: Query<&ChildOf>,
+    sources: Query<Entity, With<CircuitSource>>,
+) {
+    let lineage = std::iter::once(ready.entity).chain(parents.iter_ancestors(ready.entity));
+    if let Some(source) = sources.iter_many(lineage).next() {
+        commands.entity(source).try_insert(Unbound::default());
+    }
+}
+
+pub(super) fn note_reloads(
+    mut commands: Commands,
+    mut events: MessageReader<AssetEvent<CircuitFile>>,
+    sources: Query<(Entity, &CircuitSource, &Bound)>,
+) {
+    for event in events.read() {
+        if let AssetEvent::Added { id } | AssetEvent::Modified { id } = *event {
+            for (entity, source, bound) in &sources {
+                if bound
+                    .includes
+                    .values()
+                    .chain([&source.0])
+                    .any(|file| file.id() == id)
+                {
+                    commands.entity(entity).try_insert(Unbound::default());
+                }
+            }
+        }
+    }
+}
+
+/// A binding that failed on two entities of one name is tried again once either is renamed or gone.
+pub(super) fn note_renames(
+    mut commands: Commands,
+    sources: Query<(Entity, &Namesakes)>,
+    names: Query<&Name, Allow<Disabled>>,
+) {
+    for (source, namesakes) in &sources {
+        if namesakes
+            .entities
+            .iter()
+            .any(|(entity, name)| names.get(*entity) != Ok(name))
+        {
+            commands
+                .entity(source)
+                .try_remove::<Namesakes>()
+                .try_insert(Unbound::default());
+        }
+    }
+}
+
+pub(super) fn release(commands: &mut Commands, element: Entity, was_spawned: bool) {
+    if let Ok(mut element) = commands.get_entity(element) {
+        if was_spawned {
+            element.try_despawn();
+        } else {
+            element.try_remove::<(Wiring, FileWiring)>();
+        }
+    }
+}

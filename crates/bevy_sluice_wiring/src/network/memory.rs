@@ -1,0 +1,197 @@
+//! What formulas remember from one tick to the next. Saves hold these types as they are named here.
+
+use std::{
+    collections::VecDeque,
+    mem::{discriminant, replace},
+};
+
+use bevy::platform::collections::HashMap;
+use serde::{Deserialize, Serialize};
+
+use super::lanes::finite_or_zero;
+
+/// A `bool` that is named after an operand is whether that was true on the last tick.
+#[derive(Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[serde(deny_unknown_fields)]
+pub(super) enum Memory {
+    Rising(bool),
+    Falling(bool),
+    Latch(bool),
+    Toggle {
+        on: bool,
+        flip: bool,
+    },
+    Counter {
+        count: i64,
+        up: bool,
+        down: bool,
+    },
+    Total(f32),
+    Hold(f32),
+    Random {
+        rolls: u64,
+        value: f32,
+    },
+    Delay(Box<DelayLine>),
+    /// The ticks that are left after this one.
+    Timer(u32),
+}
+
+impl Memory {
+    /// Takes a tick's operands in the order of the formula's fields, with `ticks` last.
+    ///
+    /// Returns the value, and whether the same operands could give or leave anything else next tick.
+    #[inline]
+    pub fn step(&mut self, [first, second, third]: [f32; 3]) -> (f32, bool) {
+        let rises = |was: &mut bool, value: f32| !replace(was, value > 0.0) & (value > 0.0);
+        match self {
+            Self::Rising(was) => {
+                let is_edge = rises(was, first);
+                (is_edge.into(), is_edge)
+            }
+            Self::Falling(was) => {
+                let is_edge = replace(was, first > 0.0) & (first <= 0.0);
+                (is_edge.into(), is_edge)
+            }
+            Self::Latch(on) => {
+                *on = (*on | (first > 0.0)) & (second <= 0.0);
+                ((*on).into(), false)
+            }
+            Self::Toggle { on, flip } => {
+                *on = (*on ^ rises(flip, first)) & (second <= 0.0);
+                ((*on).into(), false)
+            }
+            Self::Counter { count, up, down } => {
+                let change = i64::from(rises(up, first)) - i64::from(rises(down, second));
+                *count = if third > 0.0 {
+                    0
+                } else {
+                    count.saturating_add(change)
+                };
+                (*count as f32, false)
+            }
+            Self::Total(total) => {
+                let sum = if second > 0.0 {
+                    0.0
+                } else {
+                    finite_or_zero(*total + first)
+                };
+                (sum, replace(total, sum) != sum)
+            }
+            Self::Hold(held) => {
+                let written = if second > 0.0 { first } else { *held };
+                *held = if third > 0.0 { 0.0 } else { written };
+                (*held, false)
+            }
+            Self::Random { rolls, value } => {
+                if second > 0.0 {
+                    *rolls = rolls.wrapping_add(1);
+                    *value = roll(first, *rolls);
+                }
+                (*value, second > 0.0)
+            }
+            Self::Delay(line) => line.step(first, second as u32),
+            Self::Timer(left) => {
+                let ticks = if first > 0.0 { third as u32 } else { *left };
+                let ticks = if second > 0.0 { 0 } else { ticks };
+                *left = ticks.saturating_sub(1);
+                ((ticks > 0).into(), ticks > 0 && first <= 0.0)
+            }
+        }
+    }
+
+    /// Gives the first of each kind in `fresh` what the first of that kind in `old` remembered, and so on.
+    pub fn carry_over(old: Vec<Self>, fresh: &mut [Self]) {
+        let mut by_kind: HashMap<_, VecDeque<Self>> = HashMap::new();
+        for memory in old {
+            by_kind
+                .entry(discriminant(&memory))
+                .or_default()
+                .push_back(memory);
+        }
+        for memory in fresh {
+            if let Some(old) = by_kind
+                .get_mut(&discriminant(memory))
+                .and_then(VecDeque::pop_front)
+            {
+                *memory = old;
+            }
+        }
+    }
+}
+
+/// The top 24 bits of SplitMix64's `rolls`th number, from the seed's bits. Saved games rely on it.
+fn roll(seed: f32, rolls: u64) -> f32 {
+    let mut bits =
+        u64::from(seed.to_bits()).wrapping_add(rolls.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    ((bits ^ (bits >> 31)) >> 40) as f32 / (1 << 24) as f32
+}
+
+/// Holds changes and not ticks, so a long delay costs no more than what is in it.
+#[derive(Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
+#[serde(from = "SavedLine", into = "SavedLine")]
+pub(super) struct DelayLine {
+    value: f32,
+    /// Counts the line's own steps, which a pause does not add to.
+    now: u32,
+    /// When each went in, oldest first.
+    changes: VecDeque<(u32, f32)>,
+}
+
+impl DelayLine {
+    fn step(&mut self, value: f32, ticks: u32) -> (f32, bool) {
+        self.now = self.now.wrapping_add(1);
+        if value
+            != self
+                .changes
+                .back()
+                .map_or(self.value, |&(_, newest)| newest)
+        {
+            self.changes.push_back((self.now, value));
+        }
+        while let Some((_, due)) = self
+            .changes
+            .pop_front_if(|(since, _)| self.now.wrapping_sub(*since) >= ticks)
+        {
+            self.value = due;
+        }
+        (self.value, !self.changes.is_empty())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedLine {
+    value: f32,
+    /// Each with its age in ticks.
+    changes: Vec<(u32, f32)>,
+}
+
+impl From<DelayLine> for SavedLine {
+    fn from(line: DelayLine) -> Self {
+        let changes = line
+            .changes
+            .iter()
+            .map(|&(since, value)| (line.now.wrapping_sub(since), value));
+        Self {
+            value: line.value,
+            changes: changes.collect(),
+        }
+    }
+}
+
+impl From<SavedLine> for DelayLine {
+    fn from(saved: SavedLine) -> Self {
+        let changes = saved
+            .changes
+            .iter()
+            .map(|&(age, value)| (age.wrapping_neg(), value));
+        Self {
+            value: saved.value,
+            now: 0,
+            changes: changes.collect(),
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Saving a circuit with its memory, and restoring it.
+
+mod address;
+mod outcome;
+mod restore;
+
+use bevy::prelude::*;
+use bevy_sluice_core::file::{Document, FileError, Problem};
+use ron::extensions::Extensions;
+use serde::{Deserialize, Serialize};
+
+use crate::{Circuit, Wiring, members::Members, network::ElementState, systems::Edits};
+use address::{Address, addresses};
+use outcome::Outcome;
+pub(crate) use restore::restore_saves;
+
+const VERSION: u32 = 1;
+
+/// A circuit as it stood between two ticks: its elements and wires, all that they remember, and what their
+/// effects have done to lights, blocks, visibility and transforms.
+///
+/// Insert it on a circuit's entity to restore it. That happens at the start of the next tick on which any file
+/// and scene there have loaded, and the component is then removed.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_wiring::*};
+/// # let (mut world, level) = { let mut world = World::new(); let level = world.spawn_empty().id(); (world, level) };
+/// let text = SavedCircuit::capture(&world, level).to_ron()?;
+/// world.entity_mut(level).insert(SavedCircuit::from_ron("slot 1", text.as_bytes())?);
+/// # Ok::<(), bevy_sluice_core::file::FileError>(())
+/// ```
+#[derive(Component, Clone, Debug, PartialEq)]
+#[component(storage = "SparseSet")]
+pub struct SavedCircuit {
+    contents: Contents,
+    keeps_wiring: bool,
+}
+
+#[derive(Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[serde(deny_unknown_fields)]
+struct Contents {
+    #[serde(default)]
+    version: u32,
+    members: Vec<Member>,
+}
+
+#[derive(Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[serde(deny_unknown_fields)]
+struct Member {
+    address: Address,
+    #[serde(default, skip_serializing_if = "is_default")]
+    wiring: Option<Wiring>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    state: ElementState,
+    #[serde(default, skip_serializing_if = "is_default")]
+    outcome: Outcome,
+    #[serde(default, skip_serializing_if = "is_default")]
+    circuit: Option<SavedWires>,
+}
+
+#[derive(Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[serde(deny_unknown_fields)]
+struct SavedWires {
+    priority: i32,
+    wires: Vec<[End; 2]>,
+}
+
+/// An index into the members, or `None` for a despawned entity, and the name of an output or input.
+type End = (Option<usize>, String);
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl SavedCircuit {
+    /// Takes the elements and circuits at and under `root`, and both ends of every wire there.
+    pub fn capture(world: &World, root: Entity) -> Self {
+        let (members, blocks) = (Members::of(world, root), outcome::blocks(world));
+        let end = |entity, name: &String| (members.index_of(entity), name.clone());
+        let saved_wires = |circuit: &Circuit| SavedWires {
+            priority: circuit.priority,
+            wires: circuit
+                .wires
+                .iter()
+                .map(|wire| [end(wire.from, &wire.output), end(wire.to, &wire.input)])
+                .collect(),
+        };
+        let mut addresses = addresses(world, root, &members);
+        let member = |entity: Entity| {
+            let address = addresses.remove(&entity).unwrap_or_default();
+            // One that fails its check is not running, and may be too deep to copy.
+            let wiring = world
+                .get::<Wiring>(entity)
+                .filter(|wiring| wiring.check().is_ok());
+            Member {
+                circuit: world
+                    .get(entity)
+                    .filter(|_| !address.outside)
+                    .map(saved_wires),
+                state: Edits::state(world, entity).unwrap_or_default(),
+                outcome: wiring
+                    .map(|wiring| Outcome::capture(world, entity, wiring, &blocks))
+                    .unwrap_or_default(),
+                wiring: wiring.cloned(),
+                address,
+            }
+        };
+        Self {
+            contents: Contents {
+                version: VERSION,
+                members: members.iter().map(member).collect(),
+            },
+            keeps_wiring: false,
+        }
+    }
+
+    /// Has it restore only the state, into the elements and wires that are there: for a level that a
+    /// newer build of the game has rewired.
+    pub fn keeping_wiring(self) -> Self {
+        Self {
+            keeps_wiring: true,
+            ..self
+        }
+    }
+
+    /// The text of a save. It fails where [`from_ron`](Self::from_ron) would refuse that text: over the
+    /// limits of a file, or with a number in a `Wiring` that is not finite.
+    pub fn to_ron(&self) -> Result<String, FileError> {
+        const NAME: &str = "the circuit's save";
+        let options = ron::Options::default().with_default_extension(
+            Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES,
+        );
+        let mut text = format!("(version: {VERSION}, members: [\n");
+        for member in &self.contents.members {
+            text += &options
+                .clone()
+                .without_recursion_limit()
+                .to_string(member)
+                .map_err(|error| FileError::new(NAME, error.to_string()))?;
+            text += ",\n";
+        }
+        text += "])\n";
+        Document::new(NAME, text.as_bytes())?;
+        Ok(text)
+    }
+
+    /// Reads the text of a save. `name` appears in errors.
+    pub fn from_ron(name: &str, bytes: &[u8]) -> Result<Self, FileError> {
+        let document = Document::new(name, bytes)?;
+        document.version(VERSION)?;
+        let Contents { members, .. } = document.parse()?;
+        for (index, member) in members.iter().enumerate() {
+            member
+                .check(members.len())
+                .map_err(|problem| document.error(problem.within(index).within("members")))?;
+        }
+        Ok(Self {
+            contents: Contents {
+                version: VERSION,
+                members,
+            },
+            keeps_wiring: false,
+        })
+    }
+}
+
+impl Member {
+    fn check(&self, members: usize) -> Result<(), Problem> {
+        self.wiring
+            .iter()
+            .try_for_each(Wiring::check)
+            .map_err(|problem| problem.within("wiring"))?;
+        let mut wires = self.circuit.iter().flat_map(|circuit| &circuit.wires);
+        match wires.position(|ends| ends.iter().any(|&(member, _)| member >= Some(members))) {
+            Some(wire) => Err(Problem::new(format!(
+                "a wire ends past the last of the {members} members"
+            ))
+            .within(wire)
+            .within("wires")
+            .within("circuit")),
+            None => Ok(()),
+        }
+    }
+}

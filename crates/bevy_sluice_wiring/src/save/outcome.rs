@@ -1,0 +1,101 @@
+//! What an element's effects have done that lasts. An effect that fired on an edge will not fire again to redo it.
+
+use bevy::{platform::collections::HashMap, prelude::*};
+use serde::{Deserialize, Serialize};
+
+use super::is_default;
+use crate::{
+    Effect, SetBlockCollidability, Wiring,
+    effects::{light, motion::Motion},
+};
+
+#[derive(Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Outcome {
+    /// For an element that moves, or that has to be spawned.
+    #[serde(skip_serializing_if = "is_default")]
+    pub transform: Transform,
+    /// `Some` if the element has an effect that moves it.
+    #[serde(skip_serializing_if = "is_default")]
+    motion: Option<Motion>,
+    #[serde(skip_serializing_if = "is_default")]
+    light: Option<Vec3>,
+    #[serde(skip_serializing_if = "is_default")]
+    visible: Option<bool>,
+    #[serde(skip_serializing_if = "is_default")]
+    blocks: Vec<(IVec3, bool)>,
+}
+
+/// Whether each block is solid.
+#[cfg(feature = "rapier")]
+pub(super) fn blocks(world: &World) -> HashMap<IVec3, bool> {
+    let solid = |mut blocks: QueryState<&crate::Block>| {
+        blocks
+            .iter(world)
+            .map(|block| (block.coords, block.solid))
+            .collect()
+    };
+    world.try_query().map(solid).unwrap_or_default()
+}
+
+#[cfg(not(feature = "rapier"))]
+pub(super) fn blocks(_: &World) -> HashMap<IVec3, bool> {
+    HashMap::new()
+}
+
+impl Outcome {
+    pub fn capture(
+        world: &World,
+        element: Entity,
+        wiring: &Wiring,
+        blocks: &HashMap<IVec3, bool>,
+    ) -> Self {
+        let transform = world
+            .get::<Transform>(element)
+            .filter(|transform| transform.is_finite());
+        let mut outcome = Self {
+            transform: transform.copied().unwrap_or_default(),
+            ..default()
+        };
+        for effect in wiring.effects() {
+            match effect {
+                _ if effect.moves() => {
+                    outcome.motion = Some(world.get(element).copied().unwrap_or_default())
+                }
+                Effect::SetLight { .. } => outcome.light = light::channels(world, element),
+                Effect::SetVisible(_) => {
+                    outcome.visible = Some(world.get(element) != Some(&Visibility::Hidden))
+                }
+                Effect::SetBlockCollidability { coords, .. } => outcome
+                    .blocks
+                    .extend(blocks.get(coords).map(|&solid| (*coords, solid))),
+                _ => {}
+            }
+        }
+        outcome
+    }
+
+    pub fn restore(&self, world: &mut World, element: Entity) {
+        let Ok(mut entity) = world.get_entity_mut(element) else {
+            return;
+        };
+        if let Some(motion) = self.motion {
+            entity.insert((self.transform, motion));
+        }
+        if let Some(is_visible) = self.visible {
+            entity.insert(if is_visible {
+                Visibility::Inherited
+            } else {
+                Visibility::Hidden
+            });
+        }
+        if self.light != light::channels(world, element) {
+            _ = world.run_system_cached_with(light::restore, (element, self.light));
+        }
+        world.write_message_batch(
+            self.blocks
+                .iter()
+                .map(|&(coords, solid)| SetBlockCollidability::new(coords, solid)),
+        );
+    }
+}

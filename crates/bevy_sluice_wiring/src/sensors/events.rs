@@ -1,0 +1,96 @@
+//! Interactions and deaths. Each counts once, in the first tick that starts after it was sent.
+
+use bevy::{prelude::*, transform::helper::TransformHelper};
+use bevy_sluice_core::SluiceSystems;
+
+use crate::{
+    Sensors, WiringAppExt, debug::update_pauses, extension::read_sensors, network::built_in,
+};
+
+/// Trigger this when a player uses an element: `commands.trigger(Interact::with(lever))`.
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Interact {
+    /// The element.
+    pub entity: Entity,
+}
+
+impl Interact {
+    /// An interaction with `entity`.
+    pub fn with(entity: Entity) -> Self {
+        Self { entity }
+    }
+}
+
+/// Trigger this when something dies: `commands.trigger(Death::at(position))`.
+#[derive(Event, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Death {
+    /// Where, in the world.
+    pub position: Vec3,
+}
+
+impl Death {
+    /// A death at `position`.
+    pub fn at(position: Vec3) -> Self {
+        Self { position }
+    }
+}
+
+#[derive(Resource, Default)]
+struct Inbox {
+    interactions: Vec<Entity>,
+    deaths: Vec<Vec3>,
+}
+
+/// What was in the inbox when this tick began.
+#[derive(Resource, Default)]
+struct TakenIn(Inbox);
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Inbox>()
+        .init_resource::<TakenIn>()
+        .add_observer(|used: On<Interact>, mut inbox: ResMut<Inbox>| {
+            inbox.interactions.push(used.entity)
+        })
+        .add_observer(|death: On<Death>, mut inbox: ResMut<Inbox>| {
+            inbox.deaths.push(death.position)
+        })
+        .add_sensor(built_in::ON_INTERACT, sense_interactions)
+        .add_sensor(built_in::ON_DEATH, sense_deaths)
+        .add_systems(
+            FixedUpdate,
+            take_in
+                .after(update_pauses)
+                .before(read_sensors)
+                .in_set(SluiceSystems::Sense),
+        );
+}
+
+fn take_in(mut inbox: ResMut<Inbox>, mut taken: ResMut<TakenIn>) {
+    std::mem::swap(&mut *inbox, &mut taken.0);
+    inbox.interactions.clear();
+    inbox.deaths.clear();
+}
+
+fn sense_interactions(mut sensors: Sensors<()>, inbox: Res<TakenIn>) {
+    for &element in &inbox.0.interactions {
+        sensors.pulse(element, |()| 1.0);
+    }
+}
+
+fn sense_deaths(mut sensors: Sensors<f32>, inbox: Res<TakenIn>, transforms: TransformHelper) {
+    let deaths = &inbox.0.deaths;
+    if deaths.is_empty() {
+        return;
+    }
+    sensors.pulse_each(|element, &radius| {
+        let centre = transforms
+            .compute_global_transform(element)
+            .map_or(Vec3::NAN, |placed| placed.translation());
+        deaths
+            .iter()
+            .filter(|death| centre.distance(**death) <= radius)
+            .count() as f32
+    });
+}

@@ -1,0 +1,13 @@
+//! The built-in sensors.
+
+mod events;
+mod touch;
+
+use bevy::prelude::*;
+
+pub use events::{Death, Interact};
+pub use touch::Touched;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_plugins((events::plugin, touch::plugin));
+}
