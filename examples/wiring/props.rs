@@ -14,7 +14,7 @@ pub const WALL: f32 = -3.0;
 /// Half the width of a gateway in it, and its height.
 pub const GATEWAY: Vec2 = vec2(1.5, 3.0);
 
-const LUMENS: f32 = 260_000.0;
+const LUMENS: f32 = 40_000.0;
 
 #[derive(Component)]
 pub struct Floor;
@@ -182,16 +182,17 @@ pub fn lamp(world: &mut World, parent: Entity, name: &str, place: Vec3) {
         MeshMaterial3d::<StandardMaterial>(world.add_asset(glass)),
         NotShadowCaster,
     );
-    world.spawn((
-        Name::new("bulb"),
-        PointLight {
-            intensity: LUMENS,
-            range: 5.0,
-            ..default()
-        },
-        look,
-        ChildOf(bracket),
-    ));
+    world
+        .spawn((
+            Name::new("bulb"),
+            PointLight {
+                intensity: LUMENS,
+                range: 5.0,
+                ..default()
+            },
+            ChildOf(bracket),
+        ))
+        .with_child(look);
 }
 
 /// A kinematic person, whom `--model` replaces in looks.
@@ -211,11 +212,16 @@ pub fn person(world: &mut World, foot: Vec3, shirt: Vec3) -> EntityWorldMut<'_> 
 
 /// The glass glows as the circuit sets the light in it.
 fn light_bulbs(
-    bulbs: Query<(&PointLight, &MeshMaterial3d<StandardMaterial>), Changed<PointLight>>,
+    bulbs: Query<(&PointLight, &Children), Changed<PointLight>>,
+    glasses: Query<&MeshMaterial3d<StandardMaterial>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
 ) {
-    for (light, glass) in &bulbs {
-        if let Some(mut glass) = materials.get_mut(glass) {
+    for (light, children) in &bulbs {
+        if let Some(mut glass) = glasses
+            .iter_many(children)
+            .next()
+            .and_then(|glass| materials.get_mut(glass))
+        {
             glass.emissive = light.color.to_linear() * 3.0 * light.intensity / LUMENS;
         }
     }

@@ -7,7 +7,7 @@ use bevy::{
 use super::label;
 use crate::{members::Members, network::Network};
 
-/// Draws the circuit on this entity over the scene: each element's name, and each wire with its value.
+/// Draws the circuit on this entity over the scene: each element's name, and each wire with its input and value.
 ///
 /// A wire is green above 0, red below, and grey at 0. Text faces the active 3D camera of the highest order.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
@@ -21,7 +21,7 @@ pub struct WiringOverlay;
 pub struct WiringGizmos;
 
 /// The height of text as a share of the view's.
-const TEXT_HEIGHT: f32 = 0.016;
+const TEXT_HEIGHT: f32 = 0.014;
 
 const SEGMENTS: u32 = 16;
 
@@ -56,13 +56,20 @@ impl View<'_> {
         (depth > 0.0).then_some(2.0 * spread * TEXT_HEIGHT)
     }
 
-    fn write(&self, gizmos: &mut Gizmos<WiringGizmos>, place: Vec3, text: &str, colour: Color) {
+    fn write(
+        &self,
+        gizmos: &mut Gizmos<WiringGizmos>,
+        place: Vec3,
+        text: &str,
+        anchor: Vec2,
+        colour: Color,
+    ) {
         if let Some(height) = self.text_height(place) {
             gizmos.text(
                 Isometry3d::new(place, self.eye.rotation()),
                 text,
                 height,
-                vec2(0.0, -0.8),
+                anchor,
                 colour,
             );
         }
@@ -90,7 +97,13 @@ fn draw(
         let members = Members::of(world, root);
         let places = place_nodes(world, &members, &view);
         for (&entity, &place) in &places {
-            view.write(&mut gizmos, place, &label(world, entity), Color::WHITE);
+            view.write(
+                &mut gizmos,
+                place,
+                &label(world, entity),
+                vec2(0.0, -0.9),
+                Color::WHITE,
+            );
             gizmos
                 .circle(
                     Isometry3d::new(place, eye.rotation()),
@@ -112,6 +125,7 @@ fn draw(
                     &view,
                     [from, to],
                     *count,
+                    &wire.input,
                     network.output(wire.from, &wire.output),
                 );
             }
@@ -141,10 +155,11 @@ fn draw_wire(
     view: &View,
     [from, to]: [Vec3; 2],
     bow: f32,
+    input: &str,
     value: f32,
 ) {
     let colour = match value {
-        0.0 => Color::srgb(0.62, 0.66, 0.72),
+        0.0 => Color::srgb(0.7, 0.76, 0.85),
         0.0.. => Color::srgb(0.1, 1.0, 0.2),
         _ => Color::srgb(1.0, 0.2, 0.1),
     };
@@ -174,5 +189,17 @@ fn draw_wire(
         0.0 | 0.001..1e6 => ((value * 1000.0).round() / 1000.0).to_string(),
         _ => format!("{value:.2e}"),
     };
-    view.write(gizmos, point(0.5), &digits, colour);
+    // On the outside of the bow, clear of the wire.
+    let anchor = -0.65
+        * vec2(
+            aside.dot(*view.eye.right()),
+            1.6 * aside.dot(*view.eye.up()),
+        );
+    view.write(
+        gizmos,
+        point(0.5),
+        &format!("{input} {digits}"),
+        anchor,
+        colour,
+    );
 }

@@ -150,7 +150,7 @@ fn circuits_that_come_and_go_leave_no_memory_behind() {
             let circuit = connect(&mut app, &[(wave, wave)]);
             tick(&mut app);
             assert!(app.world_mut().despawn(wave) && app.world_mut().despawn(circuit));
-            run_frame(&mut app, 0);
+            app.world_mut().clear_trackers();
         }
     };
     churn(0..300);
