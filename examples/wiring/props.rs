@@ -187,7 +187,6 @@ pub fn lamp(world: &mut World, parent: Entity, name: &str, place: Vec3) {
             Name::new("bulb"),
             PointLight {
                 intensity: LUMENS,
-                range: 5.0,
                 ..default()
             },
             ChildOf(bracket),

@@ -17,3 +17,4 @@ mod stains;
 mod swimmers;
 mod trace_circuit;
 mod variants;
+mod wiring_scenes;

@@ -72,3 +72,17 @@ fn warnings_and_errors_go_to_standard_error() {
         );
     }
 }
+
+#[test]
+fn it_prints_a_graph_with_the_values_of_the_last_tick() {
+    let (code, graph, _) = trace(
+        RELAY,
+        &["--ticks", "2", "--interact", "button@1", "--graphviz"],
+    );
+    assert!(
+        code == Some(0)
+            && graph.starts_with("digraph")
+            && graph.contains(r#"n1 -> n0 [label="pressed → in\n1"]"#),
+        "{graph}"
+    );
+}
