@@ -103,7 +103,12 @@ impl<'a> Linker<'a> {
         id: AssetId<CircuitFile>,
         file: &'a CircuitFile,
     ) -> Result<BTreeMap<&'a str, Rc<Linked<'a>>>, Stop> {
-        let base = self.server.get_path(id).unwrap_or_default();
+        // Not `resolve_embed`, which panics on a path that is not UTF-8.
+        let folder = self
+            .server
+            .get_path(id)
+            .and_then(|path| path.parent())
+            .unwrap_or_default();
         let fault = |name: &str, cause: String| {
             Stop::Fault(
                 file.error(
@@ -117,7 +122,7 @@ impl<'a> Linker<'a> {
         // All are asked for before any is waited for.
         let mut asked = Vec::new();
         for (name, circuit) in &file.text.circuits {
-            let path = base.resolve_embed(&AssetPath::from_path_buf(
+            let path = folder.resolve(&AssetPath::from_path_buf(
                 circuit.file.replace('\\', "/").into(),
             ));
             asked.push(
