@@ -28,7 +28,7 @@ use bevy::{
 use bevy_sluice::prelude::*;
 
 use crate::{
-    Picture,
+    Caption, Picture,
     failures::{Failure, Loaded},
     shared_plugin,
 };
@@ -211,7 +211,10 @@ impl Studio {
         self.settle()?;
         self.resize(size);
         // Captions take their size from the camera's of the frame before.
-        self.frame(0, false)?;
+        let world = self.world_mut();
+        if world.query::<&Caption>().iter(world).next().is_some() {
+            self.frame(0, true)?;
+        }
         self.next_picture()
     }
 }
