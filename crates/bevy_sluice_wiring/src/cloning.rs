@@ -55,12 +55,17 @@ pub(crate) fn clone_circuit(source: &SourceComponent, context: &mut ComponentClo
 }
 
 pub(crate) fn clone_element(source: &SourceComponent, context: &mut ComponentCloneCtx) {
+    // One that fails its check is not running, and may be too deep to copy.
+    if source
+        .read::<Wiring>()
+        .is_some_and(|wiring| wiring.check().is_err())
+    {
+        return;
+    }
     component_clone_via_clone::<Wiring>(source, context);
     let (original, clone) = (context.source(), context.target());
     context.queue_deferred(move |world, mapper| {
-        if let Some(state) = Edits::state(world, original) {
-            Edits::restore(world, clone, state);
-        }
+        Edits::carry_state(world, original, clone);
         let loose = world
             .get_resource_mut::<LooseEnds>()
             .and_then(|mut loose| loose.0.remove(&original));

@@ -72,7 +72,7 @@ impl Members {
     }
 }
 
-pub(crate) fn is_wired(world: &World, entity: Entity) -> bool {
+fn is_wired(world: &World, entity: Entity) -> bool {
     world
         .get_entity(entity)
         .is_ok_and(|entity| entity.contains::<Wiring>() || entity.contains::<Circuit>())

@@ -1,6 +1,9 @@
 //! Pausing and stepping one circuit.
 
-use bevy::{ecs::entity::EntityHashSet, prelude::*};
+use bevy::{
+    ecs::{entity::EntityHashSet, entity_disabling::Disabled, query::Allow},
+    prelude::*,
+};
 
 use crate::{members::Members, network::Network};
 
@@ -19,11 +22,16 @@ impl CircuitPause {
     pub fn step(&mut self, ticks: u32) {
         self.steps = self.steps.saturating_add(ticks);
     }
+
+    /// How many of those ticks it has yet to run.
+    pub fn steps_left(&self) -> u32 {
+        self.steps
+    }
 }
 
 pub(crate) fn update_pauses(
     world: &mut World,
-    pauses: &mut QueryState<(Entity, &mut CircuitPause)>,
+    pauses: &mut QueryState<(Entity, &mut CircuitPause), Allow<Disabled>>,
     (mut roots, mut members): (Local<Vec<Entity>>, Local<Members>),
     (mut paused, mut were_paused): (Local<EntityHashSet>, Local<EntityHashSet>),
 ) {

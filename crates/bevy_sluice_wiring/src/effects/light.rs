@@ -1,6 +1,9 @@
 //! The `SetLight` effect.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{
+    ecs::{entity_disabling::Disabled, query::Allow, system::SystemParam},
+    prelude::*,
+};
 use bevy_sluice_core::WarnOnce;
 
 use crate::{Firings, Wiring};
@@ -51,7 +54,7 @@ pub(crate) fn restore(In((element, channels)): In<(Entity, Option<Vec3>)>, mut l
 #[derive(SystemParam)]
 pub(crate) struct Lights<'w, 's> {
     commands: Commands<'w, 's>,
-    children: Query<'w, 's, &'static Children>,
+    children: Query<'w, 's, &'static Children, Allow<Disabled>>,
     lights: Query<
         'w,
         's,
@@ -63,6 +66,7 @@ pub(crate) struct Lights<'w, 's> {
             )>,
             Option<&'static mut Dimmed>,
         ),
+        Allow<Disabled>,
     >,
     /// Lights first dimmed in this tick, whose component is still on its way.
     newly_dimmed: Local<'s, bevy::ecs::entity::EntityHashMap<Dimmed>>,

@@ -1,7 +1,5 @@
 //! Gives a file's elements to entities. Binding again changes only what the file has changed.
 
-use std::sync::Arc;
-
 use bevy::{
     ecs::{
         entity::{EntityHashMap, EntityHashSet},
@@ -9,7 +7,7 @@ use bevy::{
         query::Allow,
         system::SystemParam,
     },
-    platform::collections::HashSet,
+    platform::collections::HashMap,
     prelude::*,
 };
 use bevy_sluice_core::{Scenes, WarnOnce, file::FileError};
@@ -19,25 +17,17 @@ use super::{
     expand::{Expanded, FlatElement},
     level::{Level, Namesakes},
     link::{Linker, Stop},
-    source::{Bound, release},
+    merge::{FileCircuit, FileWiring, keep_edits, keep_inputs, redirected},
+    source::{Bound, BoundElement, release},
 };
-use crate::{Circuit, Wire, Wiring, network::Catalog, systems::UnknownNames};
-
-/// What the file last said of an element. Where its `Wiring` differs, the game has edited it.
-#[derive(Component, Clone)]
-pub(super) struct FileWiring {
-    wiring: Arc<Wiring>,
-    place: Vec3,
-    /// The entity as `FileWires` has it, which on a clone is the original.
-    known_as: Entity,
-}
-
-/// The wires that the file last gave. Where the `Circuit` differs, the game has edited it.
-#[derive(Component, Clone)]
-pub(super) struct FileWires(Vec<Wire>);
+use crate::{
+    Circuit, Wire, Wiring,
+    network::Catalog,
+    systems::{Edits, UnknownNames},
+};
 
 pub(super) fn bind_circuits(
-    mut sources: Query<(Entity, &CircuitSource, &mut Bound), With<Unbound>>,
+    mut sources: Query<(Entity, &CircuitSource, &mut Bound), (With<Unbound>, Allow<Disabled>)>,
     (files, server): (Res<Assets<CircuitFile>>, Res<AssetServer>),
     (catalog, mut unknown): (Res<Catalog>, ResMut<UnknownNames>),
     scenes: Scenes,
@@ -61,12 +51,9 @@ pub(super) fn bind_circuits(
                 };
                 let linked = linker.link(handle.id(), file);
                 match linked.map(|linked| Expanded::new(&linked)) {
-                    Ok(expanded) => faults.extend(
-                        binder
-                            .bind(root, file, &expanded)
-                            .map(|elements| binder.replace(&mut bound.elements, elements))
-                            .err(),
-                    ),
+                    Ok(expanded) => {
+                        faults.extend(binder.bind(root, file, expanded, &mut bound.elements).err())
+                    }
                     Err(Stop::Fault(fault)) => faults.push(fault),
                     Err(Stop::Loading) => continue,
                 }
@@ -91,8 +78,9 @@ pub(super) fn bind_circuits(
 pub(super) struct Binder<'w, 's> {
     commands: Commands<'w, 's>,
     level: Level<'w, 's>,
-    elements: Query<'w, 's, (&'static Wiring, &'static FileWiring), Allow<Disabled>>,
-    circuits: Query<'w, 's, (&'static Circuit, &'static FileWires)>,
+    elements:
+        Query<'w, 's, (Option<&'static Wiring>, Option<&'static FileWiring>), Allow<Disabled>>,
+    circuits: Query<'w, 's, (&'static Circuit, &'static FileCircuit), Allow<Disabled>>,
 }
 
 impl Binder<'_, '_> {
@@ -100,139 +88,128 @@ impl Binder<'_, '_> {
         &mut self,
         root: Entity,
         file: &CircuitFile,
-        expanded: &Expanded,
-    ) -> Result<Vec<Entity>, FileError> {
-        let found = self.level.find_elements(root, expanded).map_err(|namesakes| {
+        expanded: Expanded,
+        bound: &mut Vec<BoundElement>,
+    ) -> Result<(), FileError> {
+        let found = self.level.find_elements(root, &expanded).map_err(|namesakes| {
             let Namesakes { element, entities: [(one, _), (other, _)] } = &namesakes;
             let cause = format!("the element `{element}` could be either of two entities of that name, {one} and {other}");
             self.commands.entity(root).try_insert(namesakes);
             FileError::new(&file.name, cause)
         })?;
-        let renamed: EntityHashMap<Entity> = (found.iter().flatten())
-            .filter_map(|&entity| Some((self.elements.get(entity).ok()?.1.known_as, entity)))
+        let mut cloned: EntityHashMap<Entity> = (found.iter().flatten())
+            .filter_map(|&entity| Some((self.elements.get(entity).ok()?.1?.known_as, entity)))
             .collect();
-        let entities: Vec<Entity> = expanded
-            .elements
-            .iter()
-            .zip(found)
-            .map(|(element, found)| self.bind_element(root, element, found))
-            .collect();
-
-        let wires: Vec<Wire> = expanded
-            .wires
-            .iter()
-            .map(|&[(from, output), (to, input)]| {
-                Wire::new(entities[from], output, entities[to], input)
-            })
-            .collect();
-        let present = self.circuits.get(root).ok();
-        let merged = present.map_or_else(
-            || wires.clone(),
-            |(circuit, old)| keep_edits(&wires, old, &renamed, circuit),
-        );
-        let circuit = Circuit::new(merged).with_priority(file.text.priority);
-        let mut root = self.commands.entity(root);
-        if present.is_none_or(|(present, _)| *present != circuit) {
-            root.try_insert(circuit);
-        }
-        root.try_insert(FileWires(wires)).try_remove::<Namesakes>();
-        Ok(entities)
-    }
-
-    fn bind_element(
-        &mut self,
-        root: Entity,
-        element: &FlatElement,
-        found: Option<Entity>,
-    ) -> Entity {
-        let FlatElement {
-            name,
-            wiring,
-            place,
-        } = element;
-        let said = |known_as| FileWiring {
-            wiring: wiring.clone(),
-            place: *place,
-            known_as,
-        };
-        let Some(found) = found else {
-            let id = self.commands.spawn_empty().id();
-            let parts = (
-                Name::new(name.clone()),
-                SpawnedElement,
-                Transform::from_translation(*place),
-                ChildOf(root),
-            );
-            return self
-                .commands
-                .entity(id)
-                .insert((parts, Wiring::clone(wiring), said(id)))
-                .id();
-        };
-        let mut entity = self.commands.entity(found);
-        match self.elements.get(found) {
-            Ok((present, old)) => {
-                if old.wiring != *wiring {
-                    entity.try_insert(keep_inputs(wiring, &old.wiring, present));
+        let before: HashMap<&str, &BoundElement> =
+            bound.iter().map(|old| (old.name.as_str(), old)).collect();
+        let (mut elements, mut replaced) = (Vec::new(), EntityHashMap::new());
+        for (element, found) in expanded.elements.into_iter().zip(found) {
+            let before = before.get(element.name.as_str()).copied();
+            let entity = match (found, before) {
+                (Some(found), _) => self.update(found, &element, before),
+                // What the game has despawned stays gone, until the file says something new of it.
+                (None, Some(old))
+                    if !self.elements.contains(old.entity) && old.wiring == element.wiring =>
+                {
+                    old.entity
                 }
-                if old.place != *place && self.level.spawned.contains(found) {
-                    entity.try_insert(Transform::from_translation(*place));
+                (None, _) => self.spawn(root, &element),
+            };
+            replaced.extend(before.map(|old| (old.entity, entity)));
+            let FlatElement { name, wiring, .. } = element;
+            elements.push(BoundElement {
+                name,
+                entity,
+                wiring,
+            });
+        }
+
+        drop(before);
+
+        let wires = expanded.wires.iter().map(|&[(from, output), (to, input)]| {
+            Wire::new(elements[from].entity, output, elements[to].entity, input)
+        });
+        let said = Circuit::new(wires).with_priority(file.text.priority);
+        let mut root = self.commands.entity(root);
+        match self.circuits.get(root.id()) {
+            Ok((present, FileCircuit(old))) => {
+                cloned.extend(&replaced);
+                let merged = keep_edits(
+                    &said,
+                    &redirected(old, &cloned),
+                    &redirected(present, &replaced),
+                );
+                if merged != *present {
+                    root.try_insert(merged);
                 }
             }
-            Err(_) => _ = entity.try_insert(Wiring::clone(wiring)),
+            Err(_) => _ = root.try_insert(said.clone()),
         }
-        entity.try_insert(said(found)).id()
-    }
+        root.try_insert(FileCircuit(said)).try_remove::<Namesakes>();
 
-    fn replace(&mut self, bound: &mut Vec<Entity>, elements: Vec<Entity>) {
-        let kept: EntityHashSet = elements.iter().copied().collect();
-        for old in std::mem::replace(bound, elements)
+        let kept: EntityHashSet = elements.iter().map(|element| element.entity).collect();
+        let left = std::mem::replace(bound, elements)
             .into_iter()
-            .filter(|old| !kept.contains(old))
-        {
-            release(&mut self.commands, old, self.level.spawned.contains(old));
+            .map(|old| old.entity);
+        release(
+            &mut self.commands,
+            left.filter(|old| !kept.contains(old)),
+            |old| self.level.spawned.contains(old),
+        );
+        Ok(())
+    }
+
+    fn spawn(&mut self, root: Entity, element: &FlatElement) -> Entity {
+        let mut entity = self.commands.spawn_empty();
+        entity.insert((
+            Name::new(element.name.clone()),
+            SpawnedElement,
+            Transform::from_translation(element.place),
+            ChildOf(root),
+            Wiring::clone(&element.wiring),
+            element.given_to(entity.id()),
+        ));
+        entity.id()
+    }
+
+    fn update(
+        &mut self,
+        found: Entity,
+        element: &FlatElement,
+        before: Option<&BoundElement>,
+    ) -> Entity {
+        let (present, said) = self.elements.get(found).unwrap_or_default();
+        // One that a save has spawned has a `Wiring`, and no record of the file's.
+        let old = (said.map(|said| &said.wiring)).or(present.and(before).map(|old| &old.wiring));
+        let mut entity = self.commands.entity(found);
+        match (old, present) {
+            (Some(old), _) if *old == element.wiring => {}
+            (Some(old), Some(present)) => {
+                _ = entity.try_insert(keep_inputs(&element.wiring, old, present))
+            }
+            _ => _ = entity.try_insert(Wiring::clone(&element.wiring)),
         }
+        if said.is_some_and(|said| said.place != element.place)
+            && self.level.spawned.contains(found)
+        {
+            entity.try_insert(Transform::from_translation(element.place));
+        }
+        entity.try_insert(element.given_to(found));
+        // A scene that spawns again has new entities for the old elements.
+        if let (None, Some(&BoundElement { entity: old, .. })) = (old, before) {
+            self.commands
+                .queue(move |world: &mut World| Edits::carry_state(world, old, found));
+        }
+        found
     }
 }
 
-/// An input that the game has set stays so, unless the file's own value for it has changed.
-fn keep_inputs(new: &Wiring, old: &Wiring, present: &Wiring) -> Wiring {
-    let mut merged = new.clone();
-    let untouched = present
-        .inputs
-        .iter()
-        .filter(|(name, _)| old.inputs.get(*name) == new.inputs.get(*name));
-    merged
-        .inputs
-        .extend(untouched.map(|(name, &value)| (name.clone(), value)));
-    merged
-}
-
-/// Wires that the game has cut stay cut, and those that it has added stay last.
-fn keep_edits(
-    new: &[Wire],
-    old: &FileWires,
-    renamed: &EntityHashMap<Entity>,
-    present: &Circuit,
-) -> Vec<Wire> {
-    let now = |entity| renamed.get(&entity).copied().unwrap_or(entity);
-    let old: HashSet<Wire> = old
-        .0
-        .iter()
-        .map(|wire| Wire {
-            from: now(wire.from),
-            to: now(wire.to),
-            ..wire.clone()
-        })
-        .collect();
-    let (in_file, in_world): (HashSet<&Wire>, HashSet<&Wire>) =
-        (new.iter().collect(), present.wires.iter().collect());
-    let uncut = new
-        .iter()
-        .filter(|&wire| in_world.contains(wire) || !old.contains(wire));
-    let added = present
-        .wires
-        .iter()
-        .filter(|&wire| !old.contains(wire) && !in_file.contains(wire));
-    uncut.chain(added).cloned().collect()
+impl FlatElement {
+    fn given_to(&self, known_as: Entity) -> FileWiring {
+        FileWiring {
+            wiring: self.wiring.clone(),
+            place: self.place,
+            known_as,
+        }
+    }
 }

@@ -89,7 +89,8 @@ impl Level<'_, '_> {
                     continue;
                 };
                 if self.spawned.contains(child) {
-                    stand_ins[index] = Some(child);
+                    // A later one is a clone.
+                    stand_ins[index].get_or_insert(child);
                 } else if let Some((other, other_name)) = authored[index].replace((child, name)) {
                     let entities = [(other, other_name.clone()), (child, name.clone())];
                     return Err(Namesakes {

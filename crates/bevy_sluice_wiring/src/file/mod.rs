@@ -5,11 +5,13 @@ mod expand;
 mod format;
 mod level;
 mod link;
+mod merge;
 mod source;
 
 use bevy::{asset::AssetEventSystems, prelude::*};
 
 pub use format::CircuitFile;
+pub(crate) use merge::inputs_set_by_game;
 pub use source::CircuitSource;
 pub(crate) use source::{SpawnedElement, Unbound};
 

@@ -1,5 +1,7 @@
 //! The component that puts a file to use, and what makes it bind again.
 
+use std::sync::Arc;
+
 use bevy::{
     ecs::{entity_disabling::Disabled, query::Allow},
     prelude::*,
@@ -9,9 +11,9 @@ use bevy_sluice_core::Pending;
 
 use super::{
     CircuitFile,
-    bind::{FileWires, FileWiring},
     level::Namesakes,
     link::Includes,
+    merge::{FileCircuit, FileWiring},
 };
 use crate::{Circuit, Wiring};
 
@@ -26,9 +28,15 @@ pub struct CircuitSource(pub Handle<CircuitFile>);
 
 #[derive(Component, Default)]
 pub(super) struct Bound {
-    /// The entities that hold the file's elements.
-    pub elements: Vec<Entity>,
+    pub elements: Vec<BoundElement>,
     pub includes: Includes,
+}
+
+/// Where one of the file's elements went. The game may have despawned that entity since.
+pub(super) struct BoundElement {
+    pub name: String,
+    pub entity: Entity,
+    pub wiring: Arc<Wiring>,
 }
 
 /// An element that exists only because a file or a save asked for it.
@@ -47,26 +55,23 @@ pub(super) fn source_inserted(insertion: On<Insert, CircuitSource>, mut commands
 pub(super) fn source_removed(
     removal: On<Remove, CircuitSource>,
     mut commands: Commands,
-    bindings: Query<&Bound>,
-    spawned: Query<Has<SpawnedElement>>,
+    bindings: Query<&Bound, Allow<Disabled>>,
+    spawned: Query<(), (With<SpawnedElement>, Allow<Disabled>)>,
 ) {
-    for &element in bindings
-        .get(removal.entity)
-        .iter()
-        .flat_map(|bound| &bound.elements)
-    {
-        release(&mut commands, element, spawned.get(element) == Ok(true));
+    if let Ok(bound) = bindings.get(removal.entity) {
+        let entities = bound.elements.iter().map(|element| element.entity);
+        release(&mut commands, entities, |entity| spawned.contains(entity));
     }
     commands
         .entity(removal.entity)
-        .try_remove::<(Circuit, Bound, FileWires, Namesakes, Unbound)>();
+        .try_remove::<(Circuit, Bound, FileCircuit, Namesakes, Unbound)>();
 }
 
 pub(super) fn scene_respawned(
     ready: On<WorldInstanceReady>,
     mut commands: Commands,
-    parents: Query<&ChildOf>,
-    sources: Query<Entity, With<CircuitSource>>,
+    parents: Query<&ChildOf, Allow<Disabled>>,
+    sources: Query<Entity, (With<CircuitSource>, Allow<Disabled>)>,
 ) {
     let lineage = std::iter::once(ready.entity).chain(parents.iter_ancestors(ready.entity));
     if let Some(source) = sources.iter_many(lineage).next() {
@@ -77,7 +82,7 @@ pub(super) fn scene_respawned(
 pub(super) fn note_reloads(
     mut commands: Commands,
     mut events: MessageReader<AssetEvent<CircuitFile>>,
-    sources: Query<(Entity, &CircuitSource, &Bound)>,
+    sources: Query<(Entity, &CircuitSource, &Bound), Allow<Disabled>>,
 ) {
     for event in events.read() {
         if let AssetEvent::Added { id } | AssetEvent::Modified { id } = *event {
@@ -98,7 +103,7 @@ pub(super) fn note_reloads(
 /// A binding that failed on two entities of one name is tried again once either is renamed or gone.
 pub(super) fn note_renames(
     mut commands: Commands,
-    sources: Query<(Entity, &Namesakes)>,
+    sources: Query<(Entity, &Namesakes), Allow<Disabled>>,
     names: Query<&Name, Allow<Disabled>>,
 ) {
     for (source, namesakes) in &sources {
@@ -115,12 +120,17 @@ pub(super) fn note_renames(
     }
 }
 
-pub(super) fn release(commands: &mut Commands, element: Entity, was_spawned: bool) {
-    if let Ok(mut element) = commands.get_entity(element) {
-        if was_spawned {
-            element.try_despawn();
-        } else {
-            element.try_remove::<(Wiring, FileWiring)>();
+pub(super) fn release(
+    commands: &mut Commands,
+    elements: impl DoubleEndedIterator<Item = Entity>,
+    was_spawned: impl Fn(Entity) -> bool,
+) {
+    // Last first, since Bevy looks for a departing child from the end of its parent's list.
+    for entity in elements.rev() {
+        match commands.get_entity(entity) {
+            Ok(mut element) if was_spawned(entity) => element.try_despawn(),
+            Ok(mut element) => _ = element.try_remove::<(Wiring, FileWiring)>(),
+            Err(_) => {}
         }
     }
 }

@@ -19,6 +19,19 @@ pub(crate) mod built_in {
     pub const MOVE_TO: &str = "MoveTo";
     pub const TURN_TO: &str = "TurnTo";
     pub const SET_VISIBLE: &str = "SetVisible";
+
+    pub(super) const ALL: [&str; 10] = [
+        ON_COLLIDE,
+        ON_INTERACT,
+        ON_DEATH,
+        SPAWN_PROJECTILE,
+        SET_BLOCK,
+        SET_LIGHT,
+        SEND,
+        MOVE_TO,
+        TURN_TO,
+        SET_VISIBLE,
+    ];
 }
 
 /// Parameters, as the type that their kind was added with.
@@ -101,9 +114,17 @@ impl Catalog {
 
     /// The first sensor or effect that nothing was added for.
     pub fn find_unknown(&self, wiring: &Wiring) -> Option<Problem> {
-        let known = |what, kinds: &[Kind], name: &str| match find(kinds, name) {
+        let known = |what, kinds: &[Kind], name: &str| match find_custom(kinds, name) {
             Some(_) => Ok(()),
-            None => Err(Problem::unknown(what, name, kinds.iter().map(|kind| kind.name)).within(0)),
+            None => Err(Problem::unknown(
+                what,
+                name,
+                kinds
+                    .iter()
+                    .map(|kind| kind.name)
+                    .filter(|name| !built_in::ALL.contains(name)),
+            )
+            .within(0)),
         };
         let visited = wiring.try_visit(
             |step| match step {
@@ -123,10 +144,15 @@ fn find(kinds: &[Kind], name: &str) -> Option<usize> {
     kinds.iter().position(|kind| kind.name == name)
 }
 
+/// The built-in ones cannot be had by name, which would pass by their checks.
+fn find_custom(kinds: &[Kind], name: &str) -> Option<usize> {
+    find(kinds, name).filter(|_| !built_in::ALL.contains(&name))
+}
+
 fn parse(kinds: &[Kind], name: &str, text: &Parameters) -> Result<Option<Call>, Problem> {
     let call = |kind: usize| {
         let parameters = (kinds[kind].parse)(text.as_str()).map_err(|problem| problem.within(1))?;
         Ok(Call { kind, parameters })
     };
-    find(kinds, name).map(call).transpose()
+    find_custom(kinds, name).map(call).transpose()
 }

@@ -59,6 +59,11 @@ impl Network {
         let is_paused = self.elements.get(&entity).is_some_and(|old| old.is_paused);
         let is_restored = restored.is_some();
         let state = restored.or_else(|| self.state(entity)).unwrap_or_default();
+        let pulses = if is_restored {
+            Vec::new()
+        } else {
+            self.waiting_pulses(entity)
+        };
         self.remove_element(entity);
 
         for ((&port, &name), value) in inputs
@@ -99,6 +104,7 @@ impl Network {
         for (row, call) in compiled.sensors {
             self.listen(entity, self.store.cell(seat, row), call);
         }
+        self.resume_pulses(entity, pulses);
         self.store
             .set_frozen(seat, is_paused || standing.is_disabled);
         self.elements.insert(

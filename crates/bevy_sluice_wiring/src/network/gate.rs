@@ -50,5 +50,12 @@ impl Gate {
 
 /// Tells an action from its neighbours when the list is edited. If it fails to, their order decides.
 pub(super) fn fingerprint(action: &Action) -> u64 {
-    Digest::of(format!("{:?}", (&action.when, action.threshold)).as_bytes())
+    // Saves hold it, and unlike `Debug` this text is a format that cannot change.
+    let options = ron::Options::default().without_recursion_limit();
+    Digest::of(
+        options
+            .to_string(&(&action.when, action.threshold))
+            .unwrap_or_default()
+            .as_bytes(),
+    )
 }

@@ -22,6 +22,7 @@ mod wires;
 mod worklist;
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
+use smallvec::SmallVec;
 
 pub(crate) use catalog::{Catalog, Kind, Parsed, built_in};
 use elements::Element;
@@ -49,7 +50,7 @@ pub(crate) struct Network {
     /// By kind of sensor.
     listeners: Vec<Listeners>,
     /// Readings that go back to 0 once their element has seen them.
-    pulses: Vec<(Entity, Cell)>,
+    pulses: EntityHashMap<SmallVec<[Cell; 2]>>,
     /// The outputs that the last Compute changed, as a row and its lanes.
     changed: Vec<(u32, Mask)>,
     /// Inputs whose wires, or the places of whose ends, have been edited.

@@ -27,9 +27,31 @@ impl Network {
         for &kind in &element.sensor_kinds {
             self.listeners[kind].remove(&entity);
         }
-        // The pulses of any other element have ended before an edit.
-        if element.is_paused && !element.sensor_kinds.is_empty() {
-            self.pulses.retain(|&(pulsed, _)| pulsed != entity);
+        self.pulses.remove(&entity);
+    }
+
+    /// Those that wait for a paused element, each as the kind of sensor, which of its uses, and the value.
+    pub(super) fn waiting_pulses(&self, entity: Entity) -> Vec<(usize, usize, f32)> {
+        let mut waiting = Vec::new();
+        let Some(cells) = self.pulses.get(&entity) else {
+            return waiting;
+        };
+        for (kind, listeners) in self.listeners.iter().enumerate() {
+            let uses = listeners.get(&entity).into_iter().flatten().enumerate();
+            let pulsed = uses.filter(|(_, (cell, _))| cells.contains(cell));
+            waiting.extend(pulsed.map(|(nth, &(cell, _))| (kind, nth, self.store[cell])));
+        }
+        waiting
+    }
+
+    pub(super) fn resume_pulses(&mut self, entity: Entity, waiting: Vec<(usize, usize, f32)>) {
+        for (kind, nth, value) in waiting {
+            if let Some(&(cell, _)) = self.listeners[kind]
+                .get(&entity)
+                .and_then(|uses| uses.get(nth))
+            {
+                self.sense(Reading::Pulse(entity, cell, value));
+            }
         }
     }
 
@@ -44,7 +66,10 @@ impl Network {
         match reading {
             Reading::Level(cell, value) => self.store.sense(cell, finite_or_zero(value)),
             Reading::Pulse(entity, cell, value) => {
-                self.pulses.push((entity, cell));
+                let cells = self.pulses.entry(entity).or_default();
+                if !cells.contains(&cell) {
+                    cells.push(cell);
+                }
                 self.store
                     .sense(cell, finite_or_zero(self.store[cell] + value));
             }
@@ -53,13 +78,13 @@ impl Network {
 
     /// Call it before a tick's edits. A paused element keeps its pulses for the tick that it next runs.
     pub fn end_pulses(&mut self) {
-        self.pulses.retain(|&(entity, cell)| {
+        self.pulses.retain(|entity, cells| {
             let is_kept = self
                 .elements
-                .get(&entity)
-                .is_some_and(|element| element.is_paused);
+                .get(entity)
+                .is_some_and(|element| element.is_paused && !element.standing.is_disabled);
             if !is_kept {
-                self.store.sense(cell, 0.0);
+                cells.iter().for_each(|&cell| self.store.sense(cell, 0.0));
             }
             is_kept
         });

@@ -74,7 +74,7 @@ pub(super) struct Store {
     pub to_compute: Worklist,
     pub to_dispatch: Worklist,
     shapes: HashMap<Arc<Shape>, ChunksOfShape>,
-    /// By their number of rows.
+    /// By their size class.
     empty_chunks: HashMap<u32, Vec<ChunkId>>,
 }
 
@@ -133,11 +133,11 @@ impl Store {
     fn open_chunk(&mut self, shape: Arc<Shape>) -> ChunkId {
         let id = self
             .empty_chunks
-            .get_mut(&shape.rows)
+            .get_mut(&size_class(shape.rows))
             .and_then(Vec::pop)
             .unwrap_or_else(|| {
                 let (id, first_row) = (self.chunks.len() as ChunkId, self.values.len());
-                let end = first_row + shape.rows as usize;
+                let end = first_row + size_class(shape.rows) as usize;
                 self.values.resize(end, default());
                 self.ports.resize(end, default());
                 self.chunk_of_row.resize(end, id);
@@ -193,7 +193,7 @@ impl Store {
         (chunk.memory, chunk.gates) = default();
         self.input_rows -= chunk.shape.inputs as usize;
         self.empty_chunks
-            .entry(chunk.shape.rows)
+            .entry(size_class(chunk.shape.rows))
             .or_default()
             .push(seat.chunk);
     }
@@ -257,6 +257,11 @@ impl Chunk {
     pub fn input_rows(&self) -> Range<usize> {
         self.first_row..self.first_row + self.shape.inputs as usize
     }
+}
+
+/// Rounds rows up by at most a quarter, so that an element which grows edit by edit leaves few chunks behind.
+fn size_class(rows: u32) -> u32 {
+    rows.next_multiple_of((rows.next_power_of_two() / 8).max(1))
 }
 
 /// Lanes are taken lowest first, so one that is not in `all` yet is the next.

@@ -74,17 +74,22 @@ impl Network {
 
     /// Its inputs return to their starting values at the next Transport.
     pub fn remove_circuit(&mut self, entity: Entity) {
-        let wires = self.circuits.remove(&entity).unwrap_or_default();
-        // Newest first, so that each is found at the end of a long list.
-        for (source, target) in wires.into_iter().rev() {
-            let targets = &mut self.outputs[source].targets;
-            if let Some(index) = targets.iter().rposition(|&listed| listed == target) {
-                targets.remove(index);
-            }
-            let writers = &mut self.inputs[target].writers;
-            if let Some(index) = writers.iter().rposition(|writer| writer.circuit == entity) {
-                writers.remove(index);
-            }
+        let mut wires = self.circuits.remove(&entity).unwrap_or_default();
+        // One pass over each port's list, however many of the wires it has.
+        wires.sort_unstable_by_key(|&(_, target)| target);
+        for into_one in wires.chunk_by(|a, b| a.1 == b.1) {
+            self.inputs[into_one[0].1]
+                .writers
+                .retain(|writer| writer.circuit != entity);
+        }
+        wires.sort_unstable();
+        for from_one in wires.chunk_by(|a, b| a.0 == b.0) {
+            let targets = &mut self.outputs[from_one[0].0].targets;
+            targets.sort_unstable();
+            let mut leaving = from_one.iter().map(|&(_, target)| target).peekable();
+            targets.retain(|target| leaving.next_if_eq(target).is_none());
+        }
+        for (source, target) in wires {
             self.outputs.release(source);
             self.release_input(target);
         }

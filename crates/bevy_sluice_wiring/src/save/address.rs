@@ -4,62 +4,82 @@ use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::
 use serde::{Deserialize, Serialize};
 
 use super::is_default;
-use crate::members::{Members, is_wired};
+use crate::{Circuit, CircuitSource, Wiring, members::Members};
 
 #[derive(Serialize, Deserialize, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Address {
-    /// The `Name`s on the way down, ending with the entity's own or `""`. The root has none.
-    pub path: Vec<String>,
-    /// How many come before it with the same path.
-    #[serde(skip_serializing_if = "is_default")]
-    nth: u32,
+    /// The named entities and the circuits on the way down, ending with the entity itself. The root has none.
+    pub path: Vec<Step>,
     /// It is not under the root, and its path starts at the top of the world.
     #[serde(skip_serializing_if = "is_default")]
     pub outside: bool,
 }
 
+/// A `Name` or `""`, and how many namesakes come before it under the last step.
+pub(super) type Step = (String, u32);
+
+impl Address {
+    pub fn names(&self) -> Vec<&str> {
+        self.path.iter().map(|(name, _)| name.as_str()).collect()
+    }
+
+    pub fn is_named(&self) -> bool {
+        self.path.last().is_some_and(|(name, _)| !name.is_empty())
+    }
+}
+
 /// Of every member, and of everything named under the root.
 pub(super) fn addresses(world: &World, root: Entity, members: &Members) -> EntityHashMap<Address> {
-    let (mut found, mut counts) = (EntityHashMap::new(), HashMap::new());
-    let mut number = |path: Vec<String>, outside| {
-        let count = counts.entry((path.clone(), outside)).or_insert(0);
-        *count += 1;
-        Address {
-            path,
-            nth: *count - 1,
-            outside,
+    let mut found = EntityHashMap::from([(root, Address::default())]);
+    let mut counts = HashMap::new();
+    let children = |parent| world.get::<Children>(parent).into_iter().flatten().rev();
+    let mut to_visit: Vec<_> = children(root).map(|&child| (child, root)).collect();
+    while let Some((entity, mut last_step)) = to_visit.pop() {
+        let name = world.get::<Name>(entity).map(Name::as_str);
+        let is_step = name.is_some()
+            || world.get::<Circuit>(entity).is_some()
+            || world.get::<CircuitSource>(entity).is_some();
+        if is_step || world.get::<Wiring>(entity).is_some() {
+            let name = name.unwrap_or_default();
+            let mut address = found[&last_step].clone();
+            address.path.push((
+                name.to_owned(),
+                take_number(counts.entry((last_step, name)).or_insert(0)),
+            ));
+            found.insert(entity, address);
         }
-    };
-    let mut to_visit = vec![root];
-    while let Some(entity) = to_visit.pop() {
-        if entity == root || world.get::<Name>(entity).is_some() || is_wired(world, entity) {
-            found.insert(entity, number(path(world, entity, Some(root)), false));
+        if is_step {
+            last_step = entity;
         }
-        to_visit.extend(world.get::<Children>(entity).into_iter().flatten().rev());
+        to_visit.extend(children(entity).map(|&child| (child, last_step)));
     }
+
+    let mut counts = HashMap::new();
     for entity in members.iter() {
-        found
-            .entry(entity)
-            .or_insert_with(|| number(path(world, entity, None), true));
+        found.entry(entity).or_insert_with(|| {
+            let names = names_from_top(world, entity);
+            let mut path: Vec<Step> = names.iter().map(|&name| (name.to_owned(), 0)).collect();
+            path[names.len() - 1].1 = take_number(counts.entry(names.clone()).or_insert(0));
+            Address {
+                path,
+                outside: true,
+            }
+        });
     }
     found
 }
 
-pub(super) fn path(world: &World, entity: Entity, root: Option<Entity>) -> Vec<String> {
-    let lineage = std::iter::successors(Some(entity), |&member| {
-        world.get::<ChildOf>(member).map(ChildOf::parent)
-    });
-    let name = |member| {
-        world
-            .get::<Name>(member)
-            .map(Name::to_string)
-            .or((member == entity).then(String::new))
-    };
-    let mut names: Vec<_> = lineage
-        .take_while(|&member| Some(member) != root)
-        .filter_map(name)
-        .collect();
+fn take_number(count: &mut u32) -> u32 {
+    std::mem::replace(count, *count + 1)
+}
+
+/// Ends with the entity's own, or `""`.
+pub(super) fn names_from_top(world: &World, entity: Entity) -> Vec<&str> {
+    let parent = |&child: &Entity| world.get::<ChildOf>(child).map(ChildOf::parent);
+    let name = |member| world.get::<Name>(member).map(Name::as_str);
+    let mut names = vec![name(entity).unwrap_or_default()];
+    names.extend(std::iter::successors(parent(&entity), parent).filter_map(name));
     names.reverse();
     names
 }

@@ -4,12 +4,17 @@ mod address;
 mod outcome;
 mod restore;
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 use bevy_sluice_core::file::{Document, FileError, Problem};
 use ron::extensions::Extensions;
 use serde::{Deserialize, Serialize};
 
-use crate::{Circuit, Wiring, members::Members, network::ElementState, systems::Edits};
+use crate::{
+    Circuit, Wiring, file::inputs_set_by_game, members::Members, network::ElementState,
+    systems::Edits,
+};
 use address::{Address, addresses};
 use outcome::Outcome;
 pub(crate) use restore::restore_saves;
@@ -50,6 +55,9 @@ struct Member {
     address: Address,
     #[serde(default, skip_serializing_if = "is_default")]
     wiring: Option<Wiring>,
+    /// Of its starting values, those that are not from a file.
+    #[serde(default, skip_serializing_if = "is_default")]
+    set_by_game: BTreeMap<String, f32>,
     #[serde(default, skip_serializing_if = "is_default")]
     state: ElementState,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -102,6 +110,7 @@ impl SavedCircuit {
                     .map(|wiring| Outcome::capture(world, entity, wiring, &blocks))
                     .unwrap_or_default(),
                 wiring: wiring.cloned(),
+                set_by_game: inputs_set_by_game(world, entity),
                 address,
             }
         };

@@ -1,4 +1,5 @@
-//! What an element's effects have done that lasts. An effect that fired on an edge will not fire again to redo it.
+//! An element's hold on the world: its contacts, and what its effects have done that lasts. An effect that
+//! fired on an edge will not fire again to redo it.
 
 use bevy::{platform::collections::HashMap, prelude::*};
 use serde::{Deserialize, Serialize};
@@ -24,6 +25,9 @@ pub(super) struct Outcome {
     visible: Option<bool>,
     #[serde(skip_serializing_if = "is_default")]
     blocks: Vec<(IVec3, bool)>,
+    /// `Some` if the element feels touches.
+    #[serde(skip_serializing_if = "is_default")]
+    contact: Option<bool>,
 }
 
 /// Whether each block is solid.
@@ -57,6 +61,12 @@ impl Outcome {
             transform: transform.copied().unwrap_or_default(),
             ..default()
         };
+        #[cfg(feature = "rapier")]
+        wiring.visit_steps(|step| {
+            if matches!(step, crate::OutputFormula::OnCollide(_)) && outcome.contact.is_none() {
+                outcome.contact = Some(crate::sensors::touch::has_contact(world, element));
+            }
+        });
         for effect in wiring.effects() {
             match effect {
                 _ if effect.moves() => {
@@ -88,6 +98,10 @@ impl Outcome {
             } else {
                 Visibility::Hidden
             });
+        }
+        #[cfg(feature = "rapier")]
+        if let Some(contact) = self.contact {
+            crate::sensors::touch::restore_contact(world, element, contact);
         }
         if self.light != light::channels(world, element) {
             _ = world.run_system_cached_with(light::restore, (element, self.light));

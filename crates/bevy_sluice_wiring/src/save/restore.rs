@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use bevy::{
-    ecs::{entity::EntityHashSet, system::SystemState},
+    ecs::{entity::EntityHashSet, entity_disabling::Disabled, query::Allow, system::SystemState},
     platform::collections::HashMap,
     prelude::*,
 };
@@ -11,7 +11,7 @@ use bevy_sluice_core::Scenes;
 
 use super::{
     Member, SavedCircuit,
-    address::{addresses, path},
+    address::{Address, addresses, names_from_top},
 };
 use crate::{
     Circuit, Wire, Wiring,
@@ -23,15 +23,18 @@ use crate::{
 pub(crate) fn restore_saves(
     world: &mut World,
     waiting: &mut SystemState<(
-        Query<Entity, (With<SavedCircuit>, Without<Unbound>)>,
+        Query<Entity, (With<SavedCircuit>, Allow<Disabled>)>,
+        Query<(), (With<Unbound>, Allow<Disabled>)>,
+        Query<&Children, Allow<Disabled>>,
         Scenes,
     )>,
 ) -> Result {
-    let (roots, scenes) = waiting.get(world)?;
-    let roots: Vec<Entity> = roots
-        .iter()
-        .filter(|&root| !scenes.are_loading(root))
-        .collect();
+    let (roots, unbound, children, scenes) = waiting.get(world)?;
+    let is_loading = |root| {
+        let mut level = std::iter::once(root).chain(children.iter_descendants(root));
+        scenes.are_loading(root) || level.any(|entity| unbound.contains(entity))
+    };
+    let roots: Vec<Entity> = roots.iter().filter(|&root| !is_loading(root)).collect();
     for root in roots {
         if let Some(save) = world
             .get_entity_mut(root)
@@ -46,16 +49,24 @@ pub(crate) fn restore_saves(
 
 fn restore(world: &mut World, root: Entity, save: SavedCircuit) {
     let (present, saved) = (Members::of(world, root), save.contents.members);
-    let mut entities = find(world, root, &present, &saved);
+    let mut by_address: HashMap<_, _> = (addresses(world, root, &present).into_iter())
+        .map(|(entity, address)| (address, entity))
+        .collect();
+    let mut entities = find(world, &by_address, &saved);
     if !save.keeps_wiring {
         let kept: EntityHashSet = entities.iter().flatten().copied().collect();
-        present
+        let added: Vec<_> = present
             .inside()
             .filter(|entity| !kept.contains(entity))
-            .for_each(|entity| unwire(world, entity));
+            .collect();
+        // Last first, since Bevy looks for a departing child from the end of its parent's list.
+        added
+            .into_iter()
+            .rev()
+            .for_each(|entity| unwire(world, entity, root));
         for (entity, member) in entities.iter_mut().zip(&saved) {
             entity.take_if(|entity| world.get_entity(*entity).is_err());
-            entity.get_or_insert_with(|| spawn(world, root, member));
+            entity.get_or_insert_with(|| spawn(world, root, member, &mut by_address));
         }
         for (&entity, member) in entities.iter().flatten().zip(&saved) {
             rewire(world.entity_mut(entity), member, &entities);
@@ -63,6 +74,9 @@ fn restore(world: &mut World, root: Entity, save: SavedCircuit) {
     }
     for (entity, member) in entities.into_iter().zip(saved) {
         if let Some(entity) = entity.filter(|_| member.wiring.is_some()) {
+            if let Some(mut wiring) = world.get_mut::<Wiring>(entity) {
+                wiring.inputs.extend(member.set_by_game);
+            }
             member.outcome.restore(world, entity);
             Edits::restore(world, entity, member.state);
         }
@@ -71,41 +85,39 @@ fn restore(world: &mut World, root: Entity, save: SavedCircuit) {
 
 fn find(
     world: &mut World,
-    root: Entity,
-    present: &Members,
+    by_address: &HashMap<Address, Entity>,
     saved: &[Member],
 ) -> Vec<Option<Entity>> {
-    let mut by_address: HashMap<_, _> = addresses(world, root, present)
-        .into_iter()
-        .map(|(entity, address)| (address, entity))
-        .collect();
-    let mut entities: Vec<_> = saved
-        .iter()
-        .map(|member| by_address.remove(&member.address))
+    let mut claimed = EntityHashSet::new();
+    let mut entities: Vec<_> = (saved.iter())
+        .map(|member| {
+            let &entity = by_address.get(&member.address)?;
+            // Only the order of wires speaks for such a one, and they may lead to a stranger by now.
+            let is_doubtful = member.address.outside && !member.address.is_named();
+            let is_alike = || formulas(world.get(entity)) == formulas(member.wiring.as_ref());
+            ((!is_doubtful || is_alike()) && claimed.insert(entity)).then_some(entity)
+        })
         .collect();
 
     // What lies outside and no present wire leads to can only be known by its name.
-    let mut lost: HashMap<&[String], VecDeque<usize>> = HashMap::new();
-    for (index, member) in saved
-        .iter()
-        .enumerate()
-        .filter(|&(index, member)| member.address.outside && entities[index].is_none())
-    {
-        lost.entry(&member.address.path)
-            .or_default()
-            .push_back(index);
+    let mut lost: HashMap<Vec<&str>, VecDeque<usize>> = HashMap::new();
+    for (index, member) in saved.iter().enumerate() {
+        if member.address.outside && entities[index].is_none() {
+            lost.entry(member.address.names())
+                .or_default()
+                .push_back(index);
+        }
     }
     if !lost.is_empty() {
-        let claimed: EntityHashSet = entities.iter().flatten().copied().collect();
         let mut named: Vec<Entity> = world
-            .query_filtered::<Entity, With<Name>>()
+            .query_filtered::<Entity, (With<Name>, Allow<Disabled>)>()
             .iter(world)
             .filter(|entity| !claimed.contains(entity))
             .collect();
         named.sort_unstable_by_key(|entity| entity.index_u32());
         for entity in named {
             if let Some(index) = lost
-                .get_mut(&path(world, entity, None)[..])
+                .get_mut(&names_from_top(world, entity))
                 .and_then(VecDeque::pop_front)
             {
                 entities[index] = Some(entity);
@@ -115,23 +127,51 @@ fn find(
     entities
 }
 
+fn formulas(wiring: Option<&Wiring>) -> Option<impl PartialEq> {
+    wiring.map(|wiring| (&wiring.outputs, &wiring.actions))
+}
+
 /// For what has been added since the save.
-fn unwire(world: &mut World, entity: Entity) {
+fn unwire(world: &mut World, entity: Entity, root: Entity) {
     match world.get_entity_mut(entity) {
-        Ok(entity) if entity.contains::<SpawnedElement>() => entity.despawn(),
+        Ok(spawned) if entity != root && spawned.contains::<SpawnedElement>() => spawned.despawn(),
         Ok(mut entity) => drop(entity.remove::<(Wiring, Circuit)>()),
         Err(_) => {}
     }
 }
 
-fn spawn(world: &mut World, root: Entity, member: &Member) -> Entity {
+/// Under the last entity on its path that is still there, and named by the rest of the path.
+fn spawn(
+    world: &mut World,
+    root: Entity,
+    member: &Member,
+    by_address: &mut HashMap<Address, Entity>,
+) -> Entity {
+    let (mut above, mut names) = (member.address.clone(), VecDeque::new());
+    let parent = loop {
+        let Some((name, _)) = above.path.pop() else {
+            break root;
+        };
+        names.push_front(name);
+        if above.outside {
+            break root;
+        }
+        if let Some(&parent) = by_address
+            .get(&above)
+            .filter(|&&parent| world.get_entity(parent).is_ok())
+        {
+            break parent;
+        }
+    };
     world
-        .entity_mut(root)
+        .entity_mut(parent)
         .insert_if_new((Transform::default(), Visibility::default()));
-    let mut entity = world.spawn((SpawnedElement, member.outcome.transform, ChildOf(root)));
-    if let Some(name) = member.address.path.last().filter(|name| !name.is_empty()) {
-        entity.insert(Name::new(name.clone()));
+    let mut entity = world.spawn((SpawnedElement, member.outcome.transform, ChildOf(parent)));
+    if member.address.is_named() {
+        names.retain(|name| !name.is_empty());
+        entity.insert(Name::new(names.make_contiguous().join("/")));
     }
+    by_address.insert(member.address.clone(), entity.id());
     entity.id()
 }
 

@@ -1,7 +1,7 @@
 //! The built-in sensors.
 
 mod events;
-mod touch;
+pub(crate) mod touch;
 
 use bevy::prelude::*;
 

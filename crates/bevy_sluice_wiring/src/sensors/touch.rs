@@ -9,6 +9,9 @@ use crate::{Sensors, WiringAppExt, network::built_in};
 #[reflect(Component, Default)]
 pub struct Touched;
 
+#[cfg(feature = "rapier")]
+pub(crate) use rapier::{has_contact, restore_contact};
+
 pub(super) fn plugin(app: &mut App) {
     app.register_type::<Touched>()
         .add_sensor(built_in::ON_COLLIDE, sense_touches);
@@ -33,23 +36,62 @@ fn sense_touches(
 
 #[cfg(feature = "rapier")]
 mod rapier {
-    use bevy::{ecs::system::SystemParam, prelude::*};
+    use bevy::{
+        ecs::{entity::EntityHashMap, system::SystemParam},
+        prelude::*,
+    };
     use bevy_rapier3d::{prelude::*, rapier::prelude::ActiveCollisionTypes as Pairs};
 
-    use crate::parts::Parts;
+    use crate::{Wiring, parts::Parts};
 
     /// The elements that have been asked about on this tick.
     #[derive(Resource, Default)]
     struct Feelers(Vec<Entity>);
 
+    /// What a save says of contacts, for the one tick before Rapier has stepped the restored world.
+    #[derive(Resource, Default)]
+    struct Restored(EntityHashMap<bool>);
+
+    pub fn restore_contact(world: &mut World, element: Entity, has_contact: bool) {
+        world
+            .resource_mut::<Restored>()
+            .0
+            .insert(element, has_contact);
+    }
+
+    /// What the next tick will find.
+    pub fn has_contact(world: &World, element: Entity) -> bool {
+        let own = || {
+            let context = world.get::<RapierContextEntityLink>(element)?;
+            Some(is_touched(world.get(context.0)?, world.get(element)?))
+        };
+        let children = world.get::<Children>(element).into_iter().flatten();
+        own() == Some(true)
+            || children
+                .filter(|&&child| world.get::<Wiring>(child).is_none())
+                .any(|&part| has_contact(world, part))
+    }
+
+    fn is_touched(simulation: &RapierContextSimulation, collider: &RapierColliderHandle) -> bool {
+        let pairs = &simulation.narrow_phase;
+        pairs
+            .contact_pairs_with(collider.0)
+            .any(|pair| pair.has_any_active_contact())
+            || pairs
+                .intersection_pairs_with(collider.0)
+                .any(|(_, _, is_inside)| is_inside)
+    }
+
     pub fn add_systems(app: &mut App) {
         let system = feel_kinematic_bodies
             .after(PhysicsSet::SyncBackend)
             .before(PhysicsSet::StepSimulation);
-        app.init_resource::<Feelers>().add_systems(
-            FixedUpdate,
-            system.in_set(bevy_sluice_core::SluiceSystems::Physics),
-        );
+        app.init_resource::<Feelers>()
+            .init_resource::<Restored>()
+            .add_systems(
+                FixedUpdate,
+                system.in_set(bevy_sluice_core::SluiceSystems::Physics),
+            );
     }
 
     type Handles<'w, 's> = Query<
@@ -64,6 +106,7 @@ mod rapier {
     #[derive(SystemParam)]
     pub struct Contacts<'w, 's> {
         feelers: ResMut<'w, Feelers>,
+        restored: Res<'w, Restored>,
         parts: Parts<'w, 's>,
         handles: Handles<'w, 's>,
         simulations: Query<'w, 's, &'static RapierContextSimulation>,
@@ -76,33 +119,29 @@ mod rapier {
 
         pub fn touch(&mut self, element: Entity) -> bool {
             self.feelers.0.push(element);
-            let mut is_touched = false;
+            if let Some(&restored) = self.restored.0.get(&element) {
+                return restored;
+            }
+            let mut is_any = false;
             self.parts.visit(element, &mut |part| {
-                let Ok((handle, context)) = self.handles.get(part) else {
-                    return;
-                };
-                let Ok(simulation) = self.simulations.get(context.0) else {
-                    return;
-                };
-                let pairs = &simulation.narrow_phase;
-                is_touched |= pairs
-                    .contact_pairs_with(handle.0)
-                    .any(|pair| pair.has_any_active_contact())
-                    || pairs
-                        .intersection_pairs_with(handle.0)
-                        .any(|(_, _, is_inside)| is_inside);
+                if let Ok((handle, context)) = self.handles.get(part)
+                    && let Ok(simulation) = self.simulations.get(context.0)
+                {
+                    is_any |= is_touched(simulation, handle);
+                }
             });
-            is_touched
+            is_any
         }
     }
 
     /// By default Rapier looks only at pairs with a dynamic body, and a character is usually kinematic.
     fn feel_kinematic_bodies(
-        mut feelers: ResMut<Feelers>,
+        (mut feelers, mut restored): (ResMut<Feelers>, ResMut<Restored>),
         parts: Parts,
         handles: Handles,
         mut contexts: Query<&mut RapierContextColliders>,
     ) {
+        restored.0.clear();
         let wanted = Pairs::KINEMATIC_FIXED | Pairs::KINEMATIC_KINEMATIC;
         for element in feelers.0.drain(..) {
             parts.visit(element, &mut |part| {

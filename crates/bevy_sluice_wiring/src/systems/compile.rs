@@ -28,6 +28,12 @@ impl Edits {
         waiting.or_else(|| world.resource::<Network>().state(element))
     }
 
+    pub fn carry_state(world: &mut World, from: Entity, to: Entity) {
+        if let Some(state) = Self::state(world, from) {
+            Self::restore(world, to, state);
+        }
+    }
+
     pub fn restore(world: &mut World, element: Entity, state: ElementState) {
         world.resource_mut::<Self>().states.insert(element, state);
         if let Some(mut wiring) = world.get_mut::<Wiring>(element) {
@@ -41,8 +47,11 @@ impl Edits {
 pub(crate) struct UnknownNames(HashSet<String>);
 
 impl UnknownNames {
+    /// Finding each one's line takes a pass over its file.
+    const MOST: usize = 20;
+
     pub fn is_new(&mut self, problem: &Problem) -> bool {
-        self.0.insert(problem.to_string())
+        self.0.len() < Self::MOST && self.0.insert(problem.to_string())
     }
 }
 

@@ -125,3 +125,13 @@ fn a_sensor_from_code_can_read_signals_and_what_is_not_finite_is_zero() {
         (vec![0.25], 0.0)
     );
 }
+
+#[test]
+fn a_built_in_effect_cannot_be_had_by_name() {
+    let mut app = app(WiringPlugin);
+    let effect = Effect::custom("Send", "\"unchecked\"", [("value", constant(1.0))]);
+    app.world_mut()
+        .spawn(Wiring::default().with_action(Action::when(1.0).with_effect(effect)));
+    let logged = warnings(|| assert_eq!(firing_ticks(&mut app, 2), [0; 0]));
+    assert!(logged[0].contains("`Send`"), "{logged:?}");
+}

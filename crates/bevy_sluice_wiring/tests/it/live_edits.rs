@@ -72,3 +72,72 @@ fn a_reload_keeps_memory_pulses_and_the_game_s_own_edits() {
     assert_eq!(trace(&mut app, echo, 5), [10.0, 11.0, 11.0, 11.0, 12.0]);
     assert_eq!(app.world().get::<Circuit>(root).unwrap().wires.len(), 2);
 }
+
+const LEVER: &str = r#"(
+    elements: {"lever": (outputs: {"out": Toggle(flip: OnInteract(1))}), "door": (outputs: {"out": Input("in")}), "lamp": ()},
+    wires: [(from: "lever.out", to: "door.in")],
+)"#;
+
+/// Reloads `LEVER` with one more element.
+fn reload(app: &mut App, folder: &TempDir, root: Entity) {
+    write(
+        folder,
+        "a",
+        &LEVER.replace("\"lamp\"", "\"new\": (), \"lamp\""),
+    );
+    wait_until(app, |world| {
+        let mut children = world.get::<Children>(root).unwrap().iter();
+        children.any(|child| world.get(child) == Some(&Name::new("new")))
+    });
+}
+
+#[test]
+fn a_reload_leaves_what_the_game_has_despawned_unwired_cloned_or_ranked() {
+    let (mut app, folder) = app_with_files(&[("a", LEVER)]);
+    let root = level(&mut app, &["door"]);
+    let [lever, door, lamp] = ["lever", "door", "lamp"].map(|name| child(&app, root, name));
+    let world = app.world_mut();
+    world.despawn(lever);
+    world.entity_mut(door).remove::<Wiring>();
+    let clone = world.entity_mut(lamp).clone_and_spawn();
+    world.get_mut::<Circuit>(root).unwrap().priority = 5;
+    world
+        .entity_mut(root)
+        .insert(bevy::ecs::entity_disabling::Disabled);
+    reload(&mut app, &folder, root);
+    assert_eq!(
+        app.world().get::<Children>(root).unwrap()[..],
+        [door, lamp, clone, child(&app, root, "new")]
+    );
+    assert!(app.world().get::<Wiring>(door).is_none());
+    assert_eq!(app.world().get::<Circuit>(root).unwrap().priority, 5);
+}
+
+#[test]
+fn an_entity_that_takes_over_an_element_takes_its_memory_and_wires() {
+    let (mut app, folder) = app_with_files(&[("a", LEVER)]);
+    let root = level(&mut app, &["lever"]);
+    let [lever, door] = ["lever", "door"].map(|name| child(&app, root, name));
+    interact(&mut app, lever);
+    run_ticks(&mut app, 2);
+    app.world_mut().despawn(lever);
+    app.world_mut().spawn((Name::new("lever"), ChildOf(root)));
+    reload(&mut app, &folder, root);
+    assert_eq!(trace(&mut app, door, 3), [1.0; 3]);
+    assert_eq!(app.world().get::<Circuit>(root).unwrap().wires.len(), 1);
+}
+
+#[test]
+fn an_edit_during_a_pause_keeps_the_interaction_that_waits() {
+    let mut app = app(WiringPlugin);
+    let count = element(&mut app, OutputFormula::OnInteract(1.0).total(0.0));
+    app.world_mut()
+        .entity_mut(count)
+        .insert(CircuitPause::default());
+    interact(&mut app, count);
+    run_ticks(&mut app, 2);
+    edit(&mut app, count).set_input("other", 1.0);
+    assert_eq!(trace(&mut app, count, 1), [0.0]);
+    app.world_mut().entity_mut(count).remove::<CircuitPause>();
+    assert_eq!(trace(&mut app, count, 2), [1.0; 2]);
+}

@@ -208,3 +208,131 @@ fn a_cut_altered_or_future_save_is_refused_and_one_that_could_not_load_is_not_wr
             .contains("not finite")
     );
 }
+
+#[test]
+fn a_save_made_on_a_plate_loads_with_no_false_edge() {
+    use bevy_rapier3d::prelude::{Collider, RigidBody, Sensor};
+    let pressed = || {
+        let mut app = app(WiringPlugin);
+        let edges = [FireMode::Rising, FireMode::Falling]
+            .map(|fire| sender(OutputFormula::OnCollide(1.0)).with_fire(fire));
+        let wiring = edges
+            .into_iter()
+            .fold(Wiring::default(), Wiring::with_action);
+        let world = app.world_mut();
+        let player = world
+            .spawn((
+                RigidBody::KinematicPositionBased,
+                Collider::ball(0.3),
+                Transform::default(),
+            ))
+            .id();
+        let plate = world
+            .spawn((wiring, Collider::cuboid(1.0, 1.0, 1.0), Sensor))
+            .id();
+        (app, plate, player)
+    };
+    let (mut saved, plate, _) = pressed();
+    assert_eq!(firing_ticks(&mut saved, 5), [1]);
+    let save = SavedCircuit::capture(saved.world(), plate);
+
+    let (mut loaded, plate, player) = pressed();
+    loaded.world_mut().entity_mut(plate).insert(save);
+    assert_eq!(firing_ticks(&mut loaded, 5), [0; 0]);
+    loaded.world_mut().despawn(player);
+    assert_eq!(firing_ticks(&mut loaded, 5).len(), 1);
+}
+
+#[test]
+fn unnamed_uses_of_one_file_wait_for_it_and_each_take_their_own_state() {
+    let twins = || {
+        let (mut app, folder) = app_with_files(&[("a", VAULT)]);
+        let world = app.world_mut();
+        let source = CircuitSource(world.resource::<AssetServer>().load("a.circuit.ron"));
+        let root = world
+            .spawn((Transform::default(), Visibility::default()))
+            .id();
+        let uses = [(); 2].map(|()| world.spawn((source.clone(), ChildOf(root))).id());
+        (app, folder, root, uses)
+    };
+    let (mut saved, _folder, root, uses) = twins();
+    wait_for_files(&mut saved);
+    let [lost, pressed] = uses.map(|twin| child(&saved, twin, "button"));
+    saved.world_mut().despawn(lost);
+    interact(&mut saved, pressed);
+    run_ticks(&mut saved, 2);
+    let save = SavedCircuit::capture(saved.world(), root);
+
+    let (mut loaded, _folder, root, uses) = twins();
+    loaded.world_mut().entity_mut(root).insert(save);
+    run_ticks(&mut loaded, 1);
+    wait_for_files(&mut loaded);
+    let button = child(&loaded, uses[1], "button");
+    assert_eq!(trace(&mut loaded, button, 1), [1.0]);
+    assert_eq!(
+        uses.map(|twin| loaded.world().get::<Children>(twin).unwrap().len()),
+        [2, 3]
+    );
+}
+
+#[test]
+fn a_stranger_at_the_end_of_a_wire_is_not_overwritten() {
+    let mut app = app(WiringPlugin);
+    let [plate, lamp, stranger] =
+        [constant(1.0), input("in"), constant(77.0)].map(|formula| element(&mut app, formula));
+    let root = connect(&mut app, &[(plate, lamp)]);
+    run_ticks(&mut app, 2);
+    let save = SavedCircuit::capture(app.world(), root);
+    app.world_mut().get_mut::<Circuit>(root).unwrap().wires[0].from = stranger;
+    app.world_mut().entity_mut(root).insert(save);
+    assert_eq!(trace(&mut app, stranger, 1), [77.0]);
+    assert_eq!(trace(&mut app, lamp, 2), [1.0; 2]);
+}
+
+#[test]
+fn a_missing_element_comes_back_where_it_was_and_follows_its_file_again() {
+    let inner = r#"(elements: {"siren": (outputs: {"out": Constant(2)})})"#;
+    let (mut app, folder) = app_with_files(&[
+        ("a", r#"(circuits: {"east": (file: "b.circuit.ron")})"#),
+        ("b", inner),
+    ]);
+    let source = CircuitSource(app.world().resource::<AssetServer>().load("a.circuit.ron"));
+    let root = app.world_mut().spawn(source).id();
+    let east = app
+        .world_mut()
+        .spawn((Name::new("east"), ChildOf(root)))
+        .id();
+    let siren = app
+        .world_mut()
+        .spawn((Name::new("siren"), ChildOf(east)))
+        .id();
+    wait_for_files(&mut app);
+    run_ticks(&mut app, 1);
+    let save = SavedCircuit::capture(app.world(), root);
+    app.world_mut().despawn(siren);
+    app.world_mut().entity_mut(root).insert(save);
+    run_ticks(&mut app, 1);
+
+    let siren = child(&app, east, "siren");
+    write(&folder, "b", &inner.replace('2', "3"));
+    wait_until(&mut app, |world| {
+        world.get::<Wiring>(siren).unwrap().outputs["out"] == constant(3.0)
+    });
+    assert_eq!(app.world().get::<Children>(root).unwrap().len(), 1);
+}
+
+#[test]
+fn keeping_the_wiring_keeps_the_inputs_that_the_game_had_set() {
+    let file = r#"(elements: {"sum": (inputs: {"a": 1, "b": 10}, outputs: {"out": Logic(Sum, Input("a"), Input("b"))})})"#;
+    let (mut saved, _folder) = app_with_files(&[("a", file)]);
+    let root = level(&mut saved, &[]);
+    let sum = child(&saved, root, "sum");
+    edit(&mut saved, sum).set_input("a", 2.0);
+    let save = SavedCircuit::capture(saved.world(), root).keeping_wiring();
+
+    let (mut loaded, _folder) = app_with_files(&[("a", file.replace("10", "20"))]);
+    let root = level(&mut loaded, &[]);
+    loaded.world_mut().entity_mut(root).insert(save);
+    let sum = child(&loaded, root, "sum");
+    assert_eq!(trace(&mut loaded, sum, 1), [22.0]);
+}
