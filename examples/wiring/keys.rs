@@ -6,13 +6,19 @@ use bevy_sluice::{
     wiring::{CircuitPause, WiringOverlay, graphviz},
 };
 
+#[derive(Component)]
+struct Status;
+
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, follow_keys);
+    app.add_systems(Update, follow_keys)
+        .world_mut()
+        .spawn((Status, Text::default()));
 }
 
 fn follow_keys(
     world: &mut World,
     levels: &mut QueryState<Entity, With<CircuitSource>>,
+    status: &mut QueryState<&mut Text, With<Status>>,
     mut slot: Local<Option<SavedCircuit>>,
 ) -> Result {
     let level = levels.single(world)?;
@@ -36,8 +42,20 @@ fn follow_keys(
             KeyCode::F9 => slot
                 .iter()
                 .for_each(|save| _ = world.entity_mut(level).insert(save.clone())),
-            _ => {}
+            _ => continue,
         }
+        let done = match key {
+            KeyCode::F5 => "Saved",
+            KeyCode::F9 if slot.is_some() => "Loaded",
+            KeyCode::F9 => "Nothing is saved yet",
+            _ => "",
+        };
+        let paused = if world.entity(level).contains::<CircuitPause>() {
+            "Paused. "
+        } else {
+            ""
+        };
+        status.single_mut(world)?.0 = format!("{paused}{done}");
     }
     Ok(())
 }

@@ -14,7 +14,7 @@ pub fn graphviz(world: &World, root: Entity) -> String {
     let boxes = (nodes.iter().enumerate()).map(|(index, &entity)| {
         format!(
             "    n{index} [label=\"{}\"];\n",
-            as_text(&label(world, entity))
+            as_text(&path_under(world, root, entity))
         )
     });
     let arrows = members.wires(world).filter_map(|wire| {
@@ -30,6 +30,19 @@ pub fn graphviz(world: &World, root: Entity) -> String {
     });
     let body: String = boxes.chain(arrows).collect();
     format!("digraph circuit {{\n    rankdir=LR;\n    node [shape=box];\n{body}}}\n")
+}
+
+/// With the `Name`s on the way down, which tell the uses of a sub-circuit apart.
+fn path_under(world: &World, root: Entity, entity: Entity) -> String {
+    let parent = |&child: &Entity| {
+        world
+            .get::<ChildOf>(child)
+            .map(ChildOf::parent)
+            .filter(|_| child != root)
+    };
+    let above = std::iter::successors(parent(&entity), parent).filter(|&ancestor| ancestor != root);
+    let names = above.filter_map(|ancestor| world.get::<Name>(ancestor));
+    names.fold(label(world, entity), |path, name| format!("{name}/{path}"))
 }
 
 /// Within quotes Graphviz still acts on backslashes and HTML entities.

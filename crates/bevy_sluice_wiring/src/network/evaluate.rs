@@ -127,7 +127,8 @@ fn combine(kind: LogicKind, left: &mut Row, right: &Row) {
         LogicKind::Sum => each(left, right, |a, b| finite_or_zero(a + b)),
         LogicKind::Mul => each(left, right, |a, b| finite_or_zero(a * b)),
         LogicKind::Div => each(left, right, |a, b| finite_or_zero(a / b)),
-        LogicKind::Rem => each(left, right, |a, b| finite_or_zero(a.rem_euclid(b))),
+        // Twice, since a tiny negative number rounds up to the divisor itself.
+        LogicKind::Rem => each(left, right, |a, b| finite_or_zero(a.rem_euclid(b) % b)),
         LogicKind::Less => each(left, right, |a, b| truth(a < b)),
         LogicKind::LessOrEqual => each(left, right, |a, b| truth(a <= b)),
         LogicKind::Equal => each(left, right, |a, b| truth(a == b)),

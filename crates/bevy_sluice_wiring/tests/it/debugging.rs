@@ -64,11 +64,14 @@ fn a_graph_has_every_wire_with_its_value_and_names_stay_text() {
         .entity_mut(sink)
         .insert(Name::new("<b>&lt;\n\\N"));
     let circuit = connect(&mut app, &[(source, sink)]);
+    app.world_mut()
+        .spawn((Name::new("east"), ChildOf(circuit)))
+        .add_child(source);
     run_ticks(&mut app, 1);
     let expected = r#"digraph circuit {
     rankdir=LR;
     node [shape=box];
-    n0 [label="\"]; evil [x=\"\\"];
+    n0 [label="east/\"]; evil [x=\"\\"];
     n1 [label="<b>&amp;lt;\n\\N"];
     n0 -> n1 [label="out → in\n2.5"];
 }

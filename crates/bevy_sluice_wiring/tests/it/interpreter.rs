@@ -1,7 +1,7 @@
 //! The three stages done plainly, on hash maps, for everything on every tick.
 //!
 //! It is the oracle of the property tests and the baseline of the benchmark, and shares no code with the
-//! plugin. Of the sensors it knows `OnInteract`, and of the effects `Send`.
+//! plugin. It is told what each entity senses, and of the effects it knows `Send`.
 
 use std::{
     collections::VecDeque,
@@ -22,6 +22,9 @@ const TICK_RATE: f64 = 60.0;
 pub struct Interpreter {
     /// For the next tick to take in.
     pub interactions: HashSet<Entity>,
+    /// Metres from every element, for the next tick to take in.
+    pub deaths: Vec<f32>,
+    pub touched: HashSet<Entity>,
     /// By the last tick.
     pub sent: Vec<(Entity, f32)>,
     /// The first is 1, so that 0 can mean never.
@@ -122,6 +125,7 @@ impl Interpreter {
             this.dispatch(entity, &wiring);
         }
         this.interactions.clear();
+        this.deaths.clear();
     }
 
     fn compute(&mut self, entity: Entity, wiring: &Wiring, is_edited: bool) {
@@ -144,6 +148,8 @@ impl Interpreter {
             inputs: &state.inputs,
             tick: self.tick,
             is_used: self.interactions.contains(&entity),
+            is_touched: self.touched.contains(&entity),
+            deaths: &self.deaths,
         };
         for (name, formula) in &wiring.outputs {
             let (value, cells) = state.outputs.entry_ref(name).or_default();
@@ -172,6 +178,8 @@ impl Interpreter {
             inputs: &state.inputs,
             tick: self.tick,
             is_used: self.interactions.contains(&entity),
+            is_touched: self.touched.contains(&entity),
+            deaths: &self.deaths,
         };
         for (action, state) in wiring.actions.iter().zip(&mut state.actions) {
             let is_high = scope.evaluate(&action.when, &mut state.cells) >= action.threshold;
@@ -248,6 +256,8 @@ struct Scope<'a> {
     inputs: &'a HashMap<String, Input>,
     tick: u64,
     is_used: bool,
+    is_touched: bool,
+    deaths: &'a [f32],
 }
 
 impl Scope<'_> {
@@ -285,6 +295,18 @@ impl Scope<'_> {
                 amplitude * libm::sin(TAU * cycle + f64::from(*phase)) as f32
             }
             F::OnInteract(value) if self.is_used => *value,
+            F::OnCollide(value) if self.is_touched => *value,
+            F::OnDeath { value, radius } => {
+                value
+                    * self
+                        .deaths
+                        .iter()
+                        .filter(|&distance| distance <= radius)
+                        .count() as f32
+            }
+            F::Sensor(_, period) => {
+                (self.tick - 1) as f32 % period.as_str().parse::<f32>().unwrap()
+            }
             F::Rising(a) | F::Falling(a) | F::Delay { value: a, .. } => {
                 self.remember(formula, [of(a), 0.0, 0.0], cells)
             }
@@ -366,7 +388,9 @@ fn logic(kind: LogicKind, a: f32, b: f32) -> f32 {
         Sum => a + b,
         Mul => a * b,
         Div => a / b,
-        Rem => a.rem_euclid(b),
+        Rem => Some(a.rem_euclid(b))
+            .filter(|&left| left != b.abs())
+            .unwrap_or(0.0),
         Less => (a < b).into(),
         LessOrEqual => (a <= b).into(),
         Equal => (a == b).into(),

@@ -29,6 +29,9 @@ fn formula() -> impl Strategy<Value = OutputFormula> {
         8 => name(INPUTS).prop_map(input),
         3 => number().prop_map(constant),
         2 => number().prop_map(OutputFormula::OnInteract),
+        1 => number().prop_map(OutputFormula::OnCollide),
+        1 => (number(), select(&[0.0, 2.0][..])).prop_map(|(value, radius)| OutputFormula::OnDeath { value, radius }),
+        1 => select(&["2", "3"][..]).prop_map(|period| sensor("TickWithin", period)),
         1 => (number(), select(&[0.3, 7.0, 20.0][..]), number()).prop_map(|(amplitude, frequency, phase)| OutputFormula::SineWave { amplitude, frequency, phase }),
     ];
     let kinds = &[
@@ -117,6 +120,8 @@ enum Edit {
     RemoveWiring,
     Respawn,
     Interact,
+    Touch(bool),
+    Death(f32),
     AddWire(usize, String, Index, String),
     CutWire(usize),
     SetPriority(usize, i32),
@@ -139,6 +144,8 @@ fn any_edit() -> impl Strategy<Value = Edit> {
         1 => Just(Edit::RemoveWiring),
         1 => Just(Edit::Respawn),
         8 => Just(Edit::Interact),
+        4 => any::<bool>().prop_map(Edit::Touch),
+        3 => select(&[0.0, 2.0, 3.0][..]).prop_map(Edit::Death),
         5 => add_wire(),
         3 => (0..CIRCUITS).prop_map(Edit::CutWire),
         1 => (0..CIRCUITS, 0..2).prop_map(|(circuit, priority)| Edit::SetPriority(circuit, priority)),
@@ -156,7 +163,11 @@ struct Bench {
 impl Bench {
     fn new(wirings: impl Iterator<Item = Wiring>, idle: usize) -> Self {
         let mut app = app(WiringPlugin);
-        app.init_resource::<Interpreter>()
+        let tick_within = |mut sensors: Sensors<f32>, tick: Res<bevy_sluice_core::SluiceTick>| {
+            sensors.read(|_, period| tick.0 as f32 % period)
+        };
+        app.add_sensor("TickWithin", tick_within)
+            .init_resource::<Interpreter>()
             .add_systems(FixedUpdate, Interpreter::run.after(SluiceSystems::Logic));
         let world = app.world_mut();
         // Transport copies everything if much has changed, and among many idle inputs follows the changes.
@@ -223,6 +234,20 @@ impl Bench {
                     .interactions
                     .insert(element);
                 return world.trigger(Interact::with(element));
+            }
+            Edit::Touch(true) => {
+                world.entity_mut(element).insert(Touched);
+                world.resource_mut::<Interpreter>().touched.insert(element);
+                return;
+            }
+            Edit::Touch(false) => {
+                world.entity_mut(element).remove::<Touched>();
+                world.resource_mut::<Interpreter>().touched.remove(&element);
+                return;
+            }
+            Edit::Death(distance) => {
+                world.resource_mut::<Interpreter>().deaths.push(distance);
+                return world.trigger(Death::at(Vec3::X * distance));
             }
             Edit::AddWire(index, output, to, input) => {
                 return circuit(world, index, &|circuit| {
