@@ -11,6 +11,7 @@ mod report;
 mod run;
 pub mod scenery;
 mod studio;
+mod vessel;
 
 pub use caption::Caption;
 pub use flags::Flags;
@@ -21,6 +22,7 @@ pub use picture::Picture;
 pub use report::Report;
 pub use run::{Example, Scene};
 pub use studio::Studio;
+pub use vessel::Vessel;
 
 /// What a window and a capture both have.
 fn shared_plugin(app: &mut bevy::app::App) {
@@ -29,5 +31,6 @@ fn shared_plugin(app: &mut bevy::app::App) {
         failures::plugin,
         model::plugin,
         mooring::plugin,
+        vessel::plugin,
     ));
 }

@@ -12,7 +12,7 @@ const PIER: Vec3 = vec3(26.0, 0.0, 6.0);
 const STACK: Vec2 = vec2(-62.0, -128.0);
 
 /// A beach that faces -Z, between two headlands.
-fn height(place: Vec2) -> f32 {
+pub fn height(place: Vec2) -> f32 {
     let offshore = -place.y - 0.0032 * place.x * place.x + 3.0 * fractal(place / 31.0, 2);
     let beach = (-0.06 * offshore - 0.00022 * offshore * offshore.abs()).clamp(-16.0, 3.0);
     let bars = 0.22 * fractal(place / vec2(13.0, 6.0), 3) * ease(2.0, 22.0, offshore.abs());

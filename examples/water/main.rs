@@ -1,5 +1,7 @@
-//! Thirteen kinds of water, one to a scene: `cargo run --example water -- --scene beach --tier high`.
+//! Water of every kind, and ways to be on it and in it: `cargo run --example water -- --scene beach --tier high`.
 
+mod afloat;
+mod boat;
 mod coast;
 mod inland;
 mod lava;
@@ -24,6 +26,11 @@ const SCENES: &[Scene] = &[
     ("two-levels", town::two_levels),
     ("swimmer", swimmer::build),
     ("lava", lava::build),
+    ("floating", afloat::floating),
+    ("underwater", afloat::underwater),
+    ("waterline", afloat::waterline),
+    ("boat", boat::boat),
+    ("split-screen", boat::split_screen),
 ];
 
 fn main() -> ExitCode {
@@ -31,7 +38,7 @@ fn main() -> ExitCode {
         name: "water",
         scenes: SCENES,
         settings: None,
-        plugin: swimmer::plugin,
+        plugin: |app| _ = app.add_plugins((swimmer::plugin, boat::plugin, afloat::plugin)),
     }
     .run()
 }

@@ -42,10 +42,12 @@ pub mod prelude {
     };
     #[cfg(all(feature = "water", feature = "render"))]
     pub use crate::water::WaterMirror;
+    #[cfg(all(feature = "water", feature = "rapier"))]
+    pub use crate::water::{Buoyancy, Immersion};
     #[cfg(feature = "water")]
     pub use crate::water::{
-        LiquidGrid, Swimmer, WaterBed, WaterBody, WaterHour, WaterKind, WaterLane, WaterLanes,
-        WaterProfile, WaterQuality, WaterQuery, WaterShape, WaterWind,
+        DryHull, LiquidGrid, Swimmer, WaterBed, WaterBody, WaterHour, WaterKind, WaterLane,
+        WaterLanes, WaterProfile, WaterQuality, WaterQuery, WaterShape, WaterWind,
     };
     #[cfg(feature = "wetmap")]
     pub use crate::wetmap::{

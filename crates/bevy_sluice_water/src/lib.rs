@@ -2,6 +2,7 @@
 //!
 //! Spawn a [`WaterBody`], and mark the terrain under it with [`WaterBed`]. [`WaterWind`] raises the
 //! waves, [`WaterQuery`] tells where the surface is, and [`WaterQuality`] chooses how it is drawn.
+//! With the `rapier` feature, dynamic bodies float. A [`DryHull`] keeps water out of a boat.
 //!
 //! [`WaterPlugin`] simulates and draws the Classic tier. `EnhancedWaterPlugin` adds the other two.
 //!
@@ -20,15 +21,22 @@ use bevy::prelude::*;
 use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin};
 
 pub use authored::{
-    GridFill, LavaBloom, LavaGlow, LiquidGrid, PaletteKey, Swimmer, WaterBed, WaterBody, WaterHour,
-    WaterKind, WaterLane, WaterLanes, WaterPalette, WaterProfile, WaterQuality, WaterShape,
-    WaterWind,
+    DryHull, GridFill, LavaBloom, LavaGlow, LiquidGrid, PaletteKey, Swimmer, WaterBed, WaterBody,
+    WaterHour, WaterKind, WaterLane, WaterLanes, WaterPalette, WaterProfile, WaterQuality,
+    WaterShape, WaterWind,
 };
 pub use query::{WaterQuery, WaterSample};
 #[cfg(feature = "render")]
 pub use render::{EnhancedWaterPlugin, WaterMirror};
+#[cfg(feature = "rapier")]
+pub use {
+    authored::Buoyancy,
+    systems::buoyancy::{EnteredWater, Immersion, LeftWater},
+};
 
 /// Simulates every [`WaterBody`] and, with a renderer, draws it as [`WaterQuality::Classic`].
+///
+/// With the `rapier` feature it brings Rapier if nothing else does.
 #[derive(Default)]
 pub struct WaterPlugin;
 

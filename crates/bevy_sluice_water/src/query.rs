@@ -4,8 +4,14 @@ use bevy::{ecs::system::SystemParam, math::Vec3Swizzles, prelude::*};
 
 use crate::{
     model::Surface,
-    systems::{BodyState, SeaState},
+    systems::{
+        BodyState, SeaState,
+        dry_hulls::{DryHulls, PlacedHull},
+    },
 };
+
+/// The map of the bed is coarse, and feet on the true one may stand this far under it.
+const BED_TOLERANCE_M: f32 = 0.5;
 
 /// The water's surface at any point, at once and with no GPU.
 ///
@@ -14,6 +20,7 @@ use crate::{
 #[derive(SystemParam)]
 pub struct WaterQuery<'w, 's> {
     sea: Res<'w, SeaState>,
+    dry_hulls: Res<'w, DryHulls>,
     bodies: Query<'w, 's, (Entity, &'static BodyState)>,
 }
 
@@ -31,6 +38,8 @@ pub struct WaterSample {
     pub normal: Vec3,
     /// The water's velocity at the surface in m/s, authored flow included.
     pub velocity: Vec3,
+    /// The authored flow alone, along the world's X and Z.
+    pub flow: Vec2,
     /// Metres from the surface down to the bed. It is negative where the terrain stands above the water.
     pub depth: f32,
 }
@@ -40,31 +49,20 @@ impl WaterQuery<'_, '_> {
     ///
     /// Where shapes overlap, this is the body whose mean level is nearest to the point.
     pub fn sample(&self, point: Vec3) -> Option<WaterSample> {
-        let surfaces = self
-            .bodies
-            .iter()
-            .filter_map(|(body, state)| Some((body, &**state.surface()?)));
-        let (body, surface, _) = surfaces
-            .filter_map(|(body, surface)| Some((body, surface, surface.level_at(point.xz())?)))
-            .min_by(|a, b| {
-                // The rest of the key keeps a tie from falling to spawn order.
-                let key = |(_, surface, level): &(_, &Surface, f32)| {
-                    let area = surface
-                        .world_bounds()
-                        .map_or(f32::MAX, |bounds| bounds.size().element_product());
-                    [
-                        (level - point.y).abs(),
-                        -level,
-                        area,
-                        surface.placement.origin.x,
-                        surface.placement.origin.z,
-                    ]
-                };
-                key(a)
-                    .partial_cmp(&key(b))
-                    .unwrap_or(std::cmp::Ordering::Equal)
-            })?;
+        let (body, surface) = self.nearest(point, |_, _| true)?;
         self.sample_surface(body, surface, point.xz())
+    }
+
+    /// How many metres `point` lies under the surface. It is 0 in the air, under the bed and in a [`DryHull`](crate::DryHull).
+    pub fn immersion(&self, point: Vec3) -> f32 {
+        let water = self.nearest(point, |_, surface| {
+            (surface.bed_height(point.xz()) - BED_TOLERANCE_M
+                ..surface.nearest_level(point.xz()) + surface.waves.reach())
+                .contains(&point.y)
+        });
+        (water.filter(|_| self.dry_hulls_at(point).next().is_none())).map_or(0.0, |(_, surface)| {
+            (surface.point_at(point.xz(), self.sea.seconds).height - point.y).max(0.0)
+        })
     }
 
     /// The surface of one body at the world's X and Z, or `None` outside its shape.
@@ -72,11 +70,73 @@ impl WaterQuery<'_, '_> {
         self.sample_surface(body, self.bodies.get(body).ok()?.1.surface()?, place)
     }
 
+    /// [`sample_body`](Self::sample_body) at each of many places, with the body looked up once.
+    pub fn sample_many(
+        &self,
+        body: Entity,
+        places: impl IntoIterator<Item = Vec2>,
+    ) -> impl Iterator<Item = Option<WaterSample>> {
+        let surface = self
+            .bodies
+            .get(body)
+            .ok()
+            .and_then(|(_, state)| state.surface());
+        places
+            .into_iter()
+            .map(move |place| self.sample_surface(body, surface?, place))
+    }
+
+    /// Of the bodies over or under `point` that are wanted, the one whose mean level is nearest.
+    pub(crate) fn nearest(
+        &self,
+        point: Vec3,
+        is_wanted: impl Fn(Entity, &Surface) -> bool,
+    ) -> Option<(Entity, &Surface)> {
+        let surfaces =
+            (self.bodies.iter()).filter_map(|(body, state)| Some((body, &**state.surface()?)));
+        let candidates = surfaces
+            .filter_map(|(body, surface)| Some((body, surface, surface.level_at(point.xz())?)))
+            .filter(|&(body, surface, _)| is_wanted(body, surface));
+        // The rest of the key keeps a tie from falling to spawn order.
+        let key = |(_, surface, level): &(_, &Surface, f32)| {
+            let area = surface
+                .world_bounds()
+                .map_or(f32::MAX, |bounds| bounds.size().element_product());
+            let origin = surface.placement.origin;
+            [(level - point.y).abs(), -level, area, origin.x, origin.z]
+        };
+        let nearest = candidates.min_by(|a, b| {
+            key(a)
+                .partial_cmp(&key(b))
+                .unwrap_or(std::cmp::Ordering::Equal)
+        });
+        nearest.map(|(body, surface, _)| (body, surface))
+    }
+
+    pub(crate) fn dry_hulls_at(&self, point: Vec3) -> impl Iterator<Item = &PlacedHull> {
+        self.dry_hulls
+            .iter()
+            .filter(move |hull| hull.contains(point))
+    }
+
+    #[cfg(feature = "rapier")]
+    pub(crate) fn has_bodies(&self) -> bool {
+        !self.bodies.is_empty()
+    }
+
+    #[cfg(any(feature = "rapier", feature = "render"))]
+    pub(crate) fn seconds(&self) -> f64 {
+        self.sea.seconds
+    }
+
     /// The surface that a swimmer at `place` is in, if any.
     #[cfg(feature = "render")]
     pub(crate) fn swimming(&self, swimmer: &crate::Swimmer, place: Vec3) -> Option<WaterSample> {
-        self.sample(place)
-            .filter(|sample| (place.y - sample.level).abs() <= swimmer.reach && sample.depth > 0.0)
+        self.sample(place).filter(|sample| {
+            (place.y - sample.level).abs() <= swimmer.reach
+                && sample.depth > 0.0
+                && self.dry_hulls_at(place).next().is_none()
+        })
     }
 
     fn sample_surface(&self, body: Entity, surface: &Surface, place: Vec2) -> Option<WaterSample> {
@@ -87,8 +147,9 @@ impl WaterQuery<'_, '_> {
             height: point.height,
             level,
             normal: point.normal,
-            velocity: point.velocity,
-            depth: point.height - point.bed_height,
+            velocity: point.velocity + point.flow,
+            flow: point.flow.xz(),
+            depth: point.height - surface.bed_height(place),
         })
     }
 }

@@ -81,6 +81,32 @@ impl Kit {
         }
     }
 
+    /// An open motor boat 6 m long, whose floor lies under the waterline.
+    pub fn launch(&mut self, paint: Vec3) {
+        let hull = Hull {
+            length: 6.0,
+            beam: 2.1,
+            draught: 0.34,
+            freeboard: 0.5,
+        };
+        hull.build(self, paint, 0.42);
+        for along in [0.12, 0.62, 0.8] {
+            let end = hull.point(along, 0.84);
+            self.block(
+                DECK,
+                end - vec3(0.17, 0.04, 0.0),
+                end * vec3(1.0, 1.0, -1.0) + Vec3::X * 0.17,
+            );
+        }
+        self.block(
+            (Finish::Gloss, vec3(0.03, 0.12, 0.08)),
+            (-1.2, -0.15, -0.25),
+            (-0.4, 0.35, 0.25),
+        );
+        self.pole(ROPE, (-0.6, 0.3, 0.0), (-0.6, 0.95, 0.0), [0.05; 2]);
+        self.pole(SPAR, (-2.95, 0.75, 0.0), (-2.1, 0.7, 0.15), [0.04, 0.025]);
+    }
+
     /// A two-masted ship under sail.
     pub fn ship(&mut self, length: f32) {
         self.within(Transform::from_scale(Vec3::splat(length / 20.0)), |kit| {

@@ -1,6 +1,9 @@
 //! What a game says about its water: components, resources, profiles and the settings section.
 
 mod body;
+#[cfg(feature = "rapier")]
+mod buoyancy;
+mod dry_hull;
 mod grid;
 mod lava;
 mod palette;
@@ -13,6 +16,9 @@ use bevy::prelude::*;
 use bevy_sluice_core::SluiceAppExt;
 
 pub use body::{Swimmer, WaterBed, WaterBody, WaterShape};
+#[cfg(feature = "rapier")]
+pub use buoyancy::Buoyancy;
+pub use dry_hull::DryHull;
 pub use grid::{GridFill, LiquidGrid};
 pub use lava::{LavaBloom, LavaGlow};
 pub use palette::{PaletteKey, WaterHour, WaterPalette};
@@ -24,7 +30,7 @@ pub(crate) fn plugin(app: &mut App) {
     if let Some(quality) = WaterQuality::from_environment() {
         app.insert_resource(quality);
     }
-    app.register_type::<(WaterBody, WaterBed, Swimmer)>()
+    app.register_type::<(WaterBody, WaterBed, Swimmer, DryHull)>()
         .register_type::<(
             WaterQuality,
             WaterLanes,

@@ -40,6 +40,8 @@ pub struct WaterProfile {
     pub extinction: Vec3,
     /// Scales the Fresnel reflection: 0 to 1.
     pub reflectivity: f32,
+    /// In kg/m³, for what floats in it: 100 to 20,000.
+    pub density: f32,
     /// The depth in metres of a body that has no terrain under it: 0.01 to 10,000.
     pub depth: f32,
     /// Scales the amplitude of the wind's waves: 0 to 2.
@@ -99,6 +101,7 @@ impl WaterProfile {
         colour: Vec3::ZERO,
         extinction: Vec3::ZERO,
         reflectivity: 1.0,
+        density: 998.0,
         depth: 1.0,
         wave_energy: 0.0,
         longest_wave: 400.0,
@@ -117,6 +120,7 @@ impl WaterProfile {
             Problem::check_range("extinction", self.extinction[channel], 0.0..=100.0)?;
         }
         Problem::check_range("reflectivity", self.reflectivity, 0.0..=1.0)?;
+        Problem::check_range("density", self.density, 100.0..=20_000.0)?;
         Problem::check_range("depth", self.depth, 0.01..=10_000.0)?;
         Problem::check_range("wave_energy", self.wave_energy, 0.0..=2.0)?;
         Problem::check_range("longest_wave", self.longest_wave, 0.2..=400.0)?;
@@ -138,6 +142,7 @@ struct ProfileFile {
     colour: Option<[f32; 3]>,
     extinction: Option<[f32; 3]>,
     reflectivity: Option<f32>,
+    density: Option<f32>,
     depth: Option<f32>,
     wave_energy: Option<f32>,
     longest_wave: Option<f32>,
@@ -156,6 +161,7 @@ impl ProfileFile {
             colour: self.colour.map_or(base.colour, Vec3::from),
             extinction: self.extinction.map_or(base.extinction, Vec3::from),
             reflectivity: self.reflectivity.unwrap_or(base.reflectivity),
+            density: self.density.unwrap_or(base.density),
             depth: self.depth.unwrap_or(base.depth),
             wave_energy: self.wave_energy.unwrap_or(base.wave_energy),
             longest_wave: self.longest_wave.unwrap_or(base.longest_wave),

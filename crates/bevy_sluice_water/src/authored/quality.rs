@@ -87,6 +87,10 @@ pub enum WaterLane {
     Swimmers,
     /// Lava's crust, lights and bloom.
     Lava,
+    /// The wakes, ripples and foam of rigid bodies.
+    Wakes,
+    /// The view from under the surface.
+    Underwater,
 }
 
 impl WaterLane {
@@ -102,6 +106,8 @@ impl WaterLane {
         Self::Sheltered,
         Self::Swimmers,
         Self::Lava,
+        Self::Wakes,
+        Self::Underwater,
     ];
 
     /// The lowest tier that draws this lane.

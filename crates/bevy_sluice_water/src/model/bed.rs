@@ -50,7 +50,15 @@ impl BedMap {
         self.level.map_or(0.0, |measured| level - measured)
     }
 
+    #[inline]
     pub fn shore(&self, from_corner: Vec2, level: f32) -> Shore {
+        if let [[depth, ..]] = self.field.values[..] {
+            return Shore {
+                depth,
+                phase: 0.0,
+                shoreward: Vec2::ZERO,
+            };
+        }
         let value = self.field.sample(from_corner);
         let beyond = from_corner.distance(from_corner.clamp(Vec2::ZERO, self.field.extent()));
         Shore {

@@ -2,7 +2,12 @@
 
 mod bed;
 mod dispersion;
+mod dry_mask;
+#[cfg(feature = "rapier")]
+mod floating;
 mod footprint;
+#[cfg(feature = "rapier")]
+mod hull;
 mod lattice;
 mod polygon;
 mod sea;
@@ -10,9 +15,13 @@ mod shoreline;
 mod spectrum;
 mod surf;
 mod surface;
+mod swell;
 mod waves;
+#[cfg(feature = "rapier")]
+mod wetting;
 
 pub(crate) use bed::{BedMap, BedSurvey};
+pub(crate) use dry_mask::DryMask;
 pub(crate) use footprint::{Footprint, Placement};
 pub(crate) use lattice::Lattice;
 pub(crate) use sea::Sea;
@@ -20,6 +29,12 @@ pub(crate) use sea::Sea;
 pub(crate) use spectrum::BANDS;
 pub(crate) use surface::Surface;
 pub(crate) use waves::WaveTable;
+#[cfg(feature = "rapier")]
+pub(crate) use {
+    floating::{Floater, Rest},
+    hull::Hull,
+    wetting::{Bath, Moving, WetVertex, Wetting},
+};
 
 /// Hermite's ease from 0 at `low` to 1 at `high`, as WGSL has it.
 pub(crate) fn smoothstep(low: f32, high: f32, value: f32) -> f32 {

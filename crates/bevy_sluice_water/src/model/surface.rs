@@ -1,6 +1,7 @@
 //! One body, ready to be asked and drawn.
 
 use bevy::{math::Vec3Swizzles, prelude::*};
+use fearless_simd::{Level, Simd, dispatch};
 
 use super::{
     bed::BedMap,
@@ -30,8 +31,9 @@ pub(crate) struct Surface {
 pub(crate) struct SurfacePoint {
     pub height: f32,
     pub normal: Vec3,
+    /// The waves' own, without the flow.
     pub velocity: Vec3,
-    pub bed_height: f32,
+    pub flow: Vec3,
 }
 
 impl Surface {
@@ -65,20 +67,28 @@ impl Surface {
         }))
     }
 
+    /// The world's Y of the bed.
+    pub fn bed_height(&self, place: Vec2) -> f32 {
+        self.nearest_level(place) - self.depth_at(place)
+    }
+
     pub fn point_at(&self, place: Vec2, seconds: f64) -> SurfacePoint {
+        dispatch!(Level::new(), simd => self.solve(simd, place, seconds))
+    }
+
+    #[inline(always)]
+    fn solve<S: Simd>(&self, simd: S, place: Vec2, seconds: f64) -> SurfacePoint {
         let waves = self.waves.near(place.as_dvec2(), seconds);
-        let from_bed_corner = place - self.bed.field.corner;
-        let motion_of = |rest| {
-            waves.motion(
-                rest,
-                self.bed
-                    .shore(from_bed_corner + rest, self.placement.origin.y),
+        let shore_at = |rest| {
+            self.bed.shore(
+                place - self.bed.field.corner + rest,
+                self.placement.origin.y,
             )
         };
 
         // Waves move water sideways, so Newton's method finds the place of rest of what is here now.
         let mut rest = Vec2::ZERO;
-        let mut motion = motion_of(rest);
+        let mut motion = waves.motion(simd, rest, shore_at(rest));
         for _ in 0..MAX_STEPS {
             let miss = rest + motion.offset.xz();
             if miss.length() < TOLERANCE_M {
@@ -90,7 +100,7 @@ impl Surface {
             } else {
                 miss
             };
-            motion = motion_of(rest);
+            motion = waves.motion(simd, rest, shore_at(rest));
         }
 
         let Motion {
@@ -104,8 +114,8 @@ impl Surface {
         SurfacePoint {
             height: self.nearest_level(place + rest) + offset.y,
             normal: along_z.cross(along_x).normalize_or(Vec3::Y),
-            velocity: velocity + flow.extend(0.0).xzy(),
-            bed_height: self.nearest_level(place) - self.depth_at(place),
+            velocity,
+            flow: flow.extend(0.0).xzy(),
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use bevy::math::{DVec2, Vec2, Vec3, Vec3Swizzles, ops};
+use bevy::math::{DVec2, Vec2, Vec3};
+use fearless_simd::Simd;
 
 use super::{
     bed::Shore,
@@ -10,7 +11,8 @@ use super::{
     sea::{FeltWind, SHIFTS},
     smoothstep,
     spectrum::{self, BANDS, SHORTEST_DISPLACING_M},
-    surf::{LocalSurf, Surf},
+    surf::Surf,
+    swell::{Phases, Swell},
 };
 use crate::{WaterProfile, WaterWind};
 
@@ -42,12 +44,20 @@ pub(crate) struct WaveTable {
     /// Longest first. The first `displacing` move the surface, and the rest only shade it.
     pub bands: Vec<Band>,
     pub displacing: usize,
+    #[cfg(feature = "render")]
     pub choppiness: f32,
     /// Sideways motion narrows crests, which would lower the mean level by this much.
     pub lift: f32,
     /// Four standard deviations of the height, in deep water.
     significant_height: f32,
+    /// The wavenumber, by the bands' energy, at whose rate their motion dies away with depth.
+    #[cfg_attr(
+        not(feature = "rapier"),
+        expect(dead_code, reason = "only buoyancy needs it")
+    )]
+    pub mean_wavenumber: f32,
     pub surf: Surf,
+    swell: Swell,
     wind: FeltWind,
 }
 
@@ -93,9 +103,15 @@ impl WaveTable {
             }
         }
         let significant_height = 4.0 * variance.sqrt();
+        let weighted = bands[..displacing]
+            .iter()
+            .map(|band: &Band| band.wave_vector.length() * band.amplitude * band.amplitude / 2.0);
         Self {
+            mean_wavenumber: weighted.sum::<f32>() / variance.max(f32::MIN_POSITIVE),
+            swell: Swell::new(&bands[..displacing], profile.choppiness),
             bands,
             displacing,
+            #[cfg(feature = "render")]
             choppiness: profile.choppiness,
             lift,
             significant_height,
@@ -114,16 +130,19 @@ impl WaveTable {
         profile.indoor || self.wind == wind
     }
 
+    /// How far the surface gets from its place of rest: five standard deviations, or the tallest breaker.
+    pub fn reach(&self) -> f32 {
+        (1.25 * self.significant_height + self.lift).max(1.5 * self.surf.height) + 0.15
+    }
+
     /// The displacing bands with their phases reduced at `origin`.
+    #[inline(always)]
     pub(super) fn near(&self, origin: DVec2, seconds: f64) -> LocalWaves<'_> {
-        let mut phases = [0.0; BANDS];
-        for (phase, band) in phases.iter_mut().zip(&self.bands[..self.displacing]) {
-            *phase = band.phase_at(origin, seconds);
-        }
         LocalWaves {
             table: self,
-            phases,
-            surf: self.surf.near(origin, seconds),
+            phases: self.swell.phases(origin, seconds),
+            origin,
+            seconds,
         }
     }
 }
@@ -131,11 +150,6 @@ impl WaveTable {
 /// What only the picture needs.
 #[cfg(feature = "render")]
 impl WaveTable {
-    /// How far the surface gets from its place of rest: five standard deviations, or the tallest breaker.
-    pub fn reach(&self) -> f32 {
-        (1.25 * self.significant_height + self.lift).max(1.5 * self.surf.height) + 0.15
-    }
-
     pub fn wind_speed(&self) -> f32 {
         self.wind.speed
     }
@@ -151,33 +165,26 @@ impl WaveTable {
 
 pub(super) struct LocalWaves<'a> {
     table: &'a WaveTable,
-    phases: [f32; BANDS],
-    surf: LocalSurf,
+    phases: Phases,
+    origin: DVec2,
+    seconds: f64,
 }
 
 impl LocalWaves<'_> {
     /// The point whose place of rest is `rest` from the origin, where the bed is as `shore` says.
-    pub fn motion(&self, rest: Vec2, shore: Shore) -> Motion {
+    #[inline(always)]
+    pub fn motion<S: Simd>(&self, simd: S, rest: Vec2, shore: Shore) -> Motion {
         let table = self.table;
         let depth = shore.depth.max(0.0);
         let gain = depth / Vec2::new(depth, table.damping_depth()).length();
-        let mut motion = Motion {
-            offset: Vec3::Y * table.lift * gain * gain,
-            along_x: Vec3::X,
-            along_z: Vec3::Z,
-            velocity: Vec3::ZERO,
-        };
-        for (band, phase) in table.bands[..table.displacing].iter().zip(self.phases) {
-            let (sin, cos) = ops::sin_cos(band.wave_vector.dot(rest) + phase);
-            let sideways = band.wave_vector.normalize() * table.choppiness;
-            let amplitude = band.amplitude * gain;
-            let by_phase = -amplitude * (sideways * cos).extend(sin).xzy();
-            motion.offset += amplitude * (-sideways * sin).extend(cos).xzy();
-            motion.along_x += by_phase * band.wave_vector.x;
-            motion.along_z += by_phase * band.wave_vector.y;
-            motion.velocity -= by_phase * band.frequency as f32;
+        let mut motion = table.swell.motion(simd, &self.phases, rest, gain);
+        motion.offset.y += table.lift * gain * gain;
+        if shore.shoreward != Vec2::ZERO {
+            table
+                .surf
+                .near(self.origin, self.seconds)
+                .add_to(&mut motion, rest, shore);
         }
-        self.surf.add_to(&mut motion, rest, shore);
         motion
     }
 }

@@ -15,7 +15,7 @@ use bevy::{
 use super::{
     extract::WaterScene,
     features::Features,
-    pipeline::{WaterPipeline, WaterPipelineKey},
+    pipeline::{Part, WaterPipeline, WaterPipelineKey},
     plan::Plan,
 };
 
@@ -47,7 +47,7 @@ pub(super) fn queue(
             let key = WaterPipelineKey {
                 view: view_key,
                 features: Features::of(&scene.bodies[draw.body].surface),
-                is_enhanced: false,
+                part: Part::Classic,
             };
             // On every tier, so that it is ready when it is needed.
             draw.classic = Some(pipelines.specialize(&cache, &pipeline, key));
@@ -93,7 +93,7 @@ impl RenderCommand<Transparent3d> for DrawBodies {
             .flatten()
             .filter(|draw| draw.enhanced.is_none())
         {
-            plan.draw(draw, cache, pass);
+            plan.draw(draw, draw.classic, cache, pass);
         }
         RenderCommandResult::Success
     }

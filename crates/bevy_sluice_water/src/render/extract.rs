@@ -9,14 +9,15 @@ use bevy::{
 
 use super::features::{Features, Tier};
 use crate::{
-    PaletteKey, WaterHour, WaterPalette,
+    DryHull, PaletteKey, WaterHour, WaterPalette,
     model::Surface,
-    systems::{BodyState, SeaState},
+    systems::{BodyState, SeaState, dry_hulls::PlacedHull},
 };
 
 #[derive(Resource)]
 pub(super) struct WaterScene {
     pub bodies: Vec<SceneBody>,
+    pub dry_hulls: Vec<PlacedHull>,
     pub is_enhanced: bool,
     pub lanes: Features,
     pub seconds: f64,
@@ -30,6 +31,7 @@ impl Default for WaterScene {
         let colours = WaterPalette::default().at(WaterHour::default().0);
         Self {
             bodies: Vec::new(),
+            dry_hulls: Vec::new(),
             is_enhanced: false,
             lanes: Features(0),
             seconds: 0.0,
@@ -83,6 +85,14 @@ impl Shown<'_, '_> {
 pub(super) fn extract_scene(
     mut scene: ResMut<WaterScene>,
     shown: Extract<Shown>,
+    dry_hulls: Extract<
+        Query<(
+            Entity,
+            &DryHull,
+            &GlobalTransform,
+            Option<&InheritedVisibility>,
+        )>,
+    >,
     tier: Extract<Tier>,
     palette: Extract<Res<WaterPalette>>,
     hour: Extract<Res<WaterHour>>,
@@ -94,6 +104,12 @@ pub(super) fn extract_scene(
         layers: layers.clone(),
     });
     scene.bodies.extend(bodies);
+    scene.dry_hulls.clear();
+    for (entity, hull, pose, visibility) in &dry_hulls {
+        if visibility.is_none_or(|visibility| visibility.get()) {
+            scene.dry_hulls.push(PlacedHull::new(entity, hull, pose));
+        }
+    }
     scene.is_enhanced = tier.is_enhanced();
     scene.lanes = tier.lanes();
     scene.seconds = shown.seconds();

@@ -4,9 +4,11 @@
 //! or `enhanced` draws that plan.
 
 mod classic;
+mod dry_hulls;
 mod enhanced;
 mod extract;
 mod features;
+mod lens;
 mod noise;
 mod patches;
 mod pipeline;
@@ -45,9 +47,11 @@ pub(crate) fn add_classic(app: &mut App) {
     load_shader_library!(app, "shaders/body.wgsl");
     load_shader_library!(app, "shaders/camera.wgsl");
     load_shader_library!(app, "shaders/classic.wgsl");
+    load_shader_library!(app, "shaders/dry_hulls.wgsl");
     load_shader_library!(app, "shaders/features.wgsl");
     load_shader_library!(app, "shaders/lattice.wgsl");
     load_shader_library!(app, "shaders/noise.wgsl");
+    load_shader_library!(app, "shaders/raster.wgsl");
     embedded_asset!(app, "shaders/water.wgsl");
     if !app.is_plugin_added::<EnhancedWaterPlugin>() {
         let empty = Shader::from_wgsl(

@@ -1,4 +1,4 @@
-//! The one pipeline behind every tier.
+//! The pipelines that draw a body, on every tier.
 
 use bevy::{
     asset::load_embedded_asset,
@@ -21,13 +21,56 @@ pub(super) struct WaterPipeline {
     /// Any mesh's layout, with which Bevy's own pipeline is asked what a view needs.
     some_mesh: MeshVertexBufferLayoutRef,
     shader: Handle<Shader>,
+    /// Set by the Enhanced module.
+    pub underwater_shader: Handle<Shader>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct WaterPipelineKey {
     pub view: MeshPipelineKey,
     pub features: Features,
-    pub is_enhanced: bool,
+    pub part: Part,
+}
+
+/// All but the first are the Enhanced module's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Part {
+    Classic,
+    Surface,
+    Underside,
+    /// Over the whole view: what the water takes from the light of things in it, and then what it adds.
+    Dimming,
+    Glow,
+}
+
+impl Part {
+    fn label(self) -> &'static str {
+        match self {
+            Self::Classic => "water_classic",
+            Self::Surface => "water_enhanced",
+            Self::Underside => "water_underside",
+            Self::Dimming => "water_dimming",
+            Self::Glow => "water_glow",
+        }
+    }
+
+    fn blend(self) -> Option<BlendState> {
+        let component = |src_factor, dst_factor| BlendComponent {
+            src_factor,
+            dst_factor,
+            operation: BlendOperation::Add,
+        };
+        let color = match self {
+            Self::Classic => return Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            Self::Surface | Self::Underside => return None,
+            Self::Dimming => component(BlendFactor::Zero, BlendFactor::Src),
+            Self::Glow => component(BlendFactor::One, BlendFactor::One),
+        };
+        Some(BlendState {
+            color,
+            alpha: BlendComponent::OVER,
+        })
+    }
 }
 
 pub(super) fn init(mut commands: Commands, meshes: Res<MeshPipeline>, server: Res<AssetServer>) {
@@ -36,6 +79,7 @@ pub(super) fn init(mut commands: Commands, meshes: Res<MeshPipeline>, server: Re
         some_mesh: Mesh::from(Triangle3d::default())
             .get_mesh_vertex_buffer_layout(&mut MeshVertexBufferLayouts::default()),
         shader: load_embedded_asset!(server.as_ref(), "shaders/water.wgsl"),
+        underwater_shader: default(),
     });
 }
 
@@ -48,6 +92,7 @@ pub(super) fn body_layout() -> BindGroupLayoutDescriptor {
         lattice,
         texture_2d(TextureSampleType::Float { filterable: true }),
         sampler(SamplerBindingType::Filtering),
+        storage_buffer_read_only_sized(false, None).visibility(ShaderStages::FRAGMENT),
     );
     BindGroupLayoutDescriptor::new(
         "water_body",
@@ -78,48 +123,55 @@ impl SpecializedRenderPipeline for WaterPipeline {
         descriptor.layout.push(body_layout());
         let mut shader_defs = std::mem::take(&mut descriptor.vertex.shader_defs);
         shader_defs.push(ShaderDefVal::UInt("WATER_FEATURES".into(), key.features.0));
-        if key.is_enhanced {
-            descriptor
-                .layout
-                .push(enhanced::layout(key.view.msaa_samples()));
+        if key.part != Part::Classic {
+            descriptor.layout.push(enhanced::layout(key.view));
             shader_defs.push("WATER_ENHANCED".into());
         }
 
-        let formats = [
-            VertexFormat::Float32x3,
-            VertexFormat::Float32x2,
-            VertexFormat::Float32x4,
-        ];
-        descriptor.label = Some(
-            if key.is_enhanced {
-                "water_enhanced"
-            } else {
-                "water_classic"
-            }
-            .into(),
-        );
+        let (shader, entry_point, cull_mode) = match key.part {
+            Part::Classic => (&self.shader, "fragment", None),
+            Part::Surface => (&self.shader, "fragment", Some(Face::Back)),
+            Part::Underside => (&self.underwater_shader, "underside", Some(Face::Front)),
+            Part::Dimming => (&self.underwater_shader, "dimming", None),
+            Part::Glow => (&self.underwater_shader, "glow", None),
+        };
+        descriptor.label = Some(key.part.label().into());
+        descriptor.primitive.cull_mode = cull_mode;
         descriptor.vertex = VertexState {
             shader: self.shader.clone(),
             shader_defs: shader_defs.clone(),
             entry_point: Some("vertex".into()),
-            buffers: vec![VertexBufferLayout::from_vertex_formats(
-                VertexStepMode::Instance,
-                formats,
-            )],
+            buffers: Vec::new(),
         };
         descriptor.fragment = Some(FragmentState {
-            shader: self.shader.clone(),
+            shader: shader.clone(),
             shader_defs,
-            entry_point: Some("fragment".into()),
+            entry_point: Some(entry_point.into()),
             targets: vec![Some(ColorTargetState {
                 format: key.view.target_format(),
-                blend: (!key.is_enhanced).then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                blend: key.part.blend(),
                 write_mask: ColorWrites::ALL,
             })],
         });
-        descriptor.primitive.cull_mode = key.is_enhanced.then_some(Face::Back);
+        if matches!(key.part, Part::Dimming | Part::Glow) {
+            descriptor.vertex.shader = shader.clone();
+            descriptor.depth_stencil = None;
+        } else {
+            let formats = [
+                VertexFormat::Float32x3,
+                VertexFormat::Float32x2,
+                VertexFormat::Float32x4,
+            ];
+            descriptor
+                .vertex
+                .buffers
+                .push(VertexBufferLayout::from_vertex_formats(
+                    VertexStepMode::Instance,
+                    formats,
+                ));
+        }
         if let Some(depth) = &mut descriptor.depth_stencil {
-            depth.depth_write_enabled = Some(key.is_enhanced);
+            depth.depth_write_enabled = Some(key.part != Part::Classic);
         }
         descriptor
     }

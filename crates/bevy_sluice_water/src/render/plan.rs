@@ -15,8 +15,10 @@ use bevy::{
 };
 
 use super::{
+    dry_hulls::DryHullBuffer,
     enhanced::WaterMirror,
     extract::WaterScene,
+    lens::Lens,
     patches::{self, Cutter, Patch},
     pipeline::body_layout,
     textures::Textures,
@@ -31,6 +33,7 @@ pub(super) struct Draw {
     pub classic: Option<CachedRenderPipelineId>,
     /// Set by the Enhanced module, once it has compiled all that it needs to draw this.
     pub enhanced: Option<CachedRenderPipelineId>,
+    pub lens: Lens,
     patches: Range<u32>,
     offsets: [u32; 2],
 }
@@ -47,6 +50,7 @@ pub(super) struct Plan {
     patches: RawBufferVec<Patch>,
     bodies: DynamicUniformBuffer<BodyUniform>,
     beds: DynamicUniformBuffer<BedUniform>,
+    dry_hulls: DryHullBuffer,
     textures: Textures,
 }
 
@@ -64,6 +68,7 @@ pub(super) fn init(mut commands: Commands, device: Res<RenderDevice>) {
         patches: RawBufferVec::new(BufferUsages::VERTEX),
         bodies: default(),
         beds: default(),
+        dry_hulls: default(),
         textures: default(),
     });
 }
@@ -90,6 +95,7 @@ pub(super) fn plan_views(
     plan.patches.clear();
     plan.bodies.clear();
     plan.beds.clear();
+    plan.dry_hulls.clear();
     plan.textures.drop_unused();
 
     let finest = scene.is_enhanced.then(|| {
@@ -102,23 +108,34 @@ pub(super) fn plan_views(
     for (entity, view, frustum, layers) in &views {
         let eye = view.world_from_view.translation();
         let mut draws = Vec::new();
+        let dry_hulls = plan.dry_hulls.push_view(&scene.dry_hulls, eye, frustum);
         for (index, body) in scene.bodies.iter().enumerate() {
-            let first = plan.patches.len() as u32;
-            if eye.is_finite() && body.layers.intersects(layers.unwrap_or_default()) {
-                Cutter::new(&body.surface, eye, frustum, finest)
-                    .cut(&mut |patch| _ = plan.patches.push(patch));
+            if !eye.is_finite() || !body.layers.intersects(layers.unwrap_or_default()) {
+                continue;
             }
+            let first = plan.patches.len() as u32;
+            Cutter::new(&body.surface, eye, frustum, finest)
+                .cut(&mut |patch| _ = plan.patches.push(patch));
             let patches = first..plan.patches.len() as u32;
-            if !patches.is_empty() {
+            // Where bodies overlap, the lens is in only one.
+            let can_dive = scene.lanes.has(WaterLane::Underwater)
+                && !draws.iter().any(|draw: &Draw| draw.lens.is_wet());
+            let lens = if can_dive {
+                Lens::of(view, &body.surface, &scene)
+            } else {
+                Lens::Dry
+            };
+            if !patches.is_empty() || lens.is_wet() {
                 let offsets = [
                     plan.bodies
-                        .push(&BodyUniform::new(&body.surface, eye, &scene)),
+                        .push(&BodyUniform::new(&body.surface, eye, &scene, &dry_hulls)),
                     plan.beds.push(&BedUniform::new(&body.surface, eye)),
                 ];
                 draws.push(Draw {
                     body: index,
                     classic: None,
                     enhanced: None,
+                    lens,
                     patches,
                     offsets,
                 });
@@ -149,11 +166,14 @@ impl Plan {
         queue: &RenderQueue,
         layout: &BindGroupLayout,
     ) {
+        self.bind_groups.resize(scene.bodies.len(), None);
         self.patches.write_buffer(device, queue);
         self.bodies.write_buffer(device, queue);
         self.beds.write_buffer(device, queue);
         let (noise, sampler) = self.textures.noise(device, queue);
-        self.bind_groups.resize(scene.bodies.len(), None);
+        let Some(dry_hulls) = self.dry_hulls.upload(device, queue) else {
+            return;
+        };
         for draw in self.views.values().flatten() {
             self.bind_groups[draw.body].get_or_insert_with(|| {
                 let surface = &scene.bodies[draw.body].surface;
@@ -171,31 +191,45 @@ impl Plan {
                     &shape,
                     &noise,
                     &sampler,
+                    dry_hulls.clone(),
                 ));
                 device.create_bind_group("water_body", layout, &entries)
             });
         }
     }
 
-    /// Draws one body, if its pipeline is ready. The caller has set every group but the body's.
+    /// Draws one body's mesh, if the pipeline is ready. The caller has set every group but the body's.
     pub fn draw<'w>(
         &'w self,
         draw: &Draw,
+        pipeline: Option<CachedRenderPipelineId>,
         cache: &'w PipelineCache,
         pass: &mut TrackedRenderPass<'w>,
     ) {
-        if let Some(pipeline) = draw
-            .enhanced
-            .or(draw.classic)
-            .and_then(|id| cache.get_render_pipeline(id))
-            && let Some(bind_group) = &self.bind_groups[draw.body]
-            && let Some(instances) = self.patches.buffer()
+        if let Some(instances) = self.patches.buffer()
+            && self.bind(draw, pipeline, cache, pass)
         {
-            pass.set_render_pipeline(pipeline);
-            pass.set_bind_group(1, bind_group, &draw.offsets);
             pass.set_vertex_buffer(0, instances.slice(..));
             pass.set_index_buffer(self.indices.slice(..), IndexFormat::Uint16);
             pass.draw_indexed(0..patches::INDEX_COUNT, 0, draw.patches.clone());
         }
+    }
+
+    /// Sets the pipeline and the body's group. Returns false if either is not ready.
+    pub fn bind<'w>(
+        &'w self,
+        draw: &Draw,
+        pipeline: Option<CachedRenderPipelineId>,
+        cache: &'w PipelineCache,
+        pass: &mut TrackedRenderPass<'w>,
+    ) -> bool {
+        let pipeline = pipeline.and_then(|id| cache.get_render_pipeline(id));
+        let Some((pipeline, bind_group)) = pipeline.zip(self.bind_groups[draw.body].as_ref())
+        else {
+            return false;
+        };
+        pass.set_render_pipeline(pipeline);
+        pass.set_bind_group(1, bind_group, &draw.offsets);
+        true
     }
 }

@@ -1,5 +1,7 @@
 //! One body as one view sees it, in the layout of `body.wgsl` and `bed.wgsl`.
 
+use std::ops::Range;
+
 use bevy::{
     math::{DVec2, Vec3Swizzles},
     prelude::*,
@@ -33,10 +35,12 @@ pub(super) struct BodyUniform {
     drifted: Vec2,
     flow: Vec2,
     height_scale: f32,
+    first_dry_hull: u32,
+    end_dry_hull: u32,
 }
 
 impl BodyUniform {
-    pub fn new(surface: &Surface, eye: Vec3, scene: &WaterScene) -> Self {
+    pub fn new(surface: &Surface, eye: Vec3, scene: &WaterScene, dry_hulls: &Range<u32>) -> Self {
         let Surface {
             profile,
             placement,
@@ -81,6 +85,8 @@ impl BodyUniform {
             drifted: wrapped(carried * f64::from(profile.drift)),
             flow: surface.flow,
             height_scale: placement.height_scale,
+            first_dry_hull: dry_hulls.start,
+            end_dry_hull: dry_hulls.end,
         }
     }
 }

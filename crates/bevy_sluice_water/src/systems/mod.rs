@@ -2,6 +2,9 @@
 
 mod beds;
 mod bodies;
+#[cfg(feature = "rapier")]
+pub(crate) mod buoyancy;
+pub(crate) mod dry_hulls;
 mod probe;
 mod sea;
 mod terrain;
@@ -19,6 +22,7 @@ pub(crate) struct RefreshSystems;
 pub(crate) fn plugin(app: &mut App) {
     let refresh = || (sea::settle, terrain::track, bodies::refresh).chain();
     app.init_resource::<SeaState>()
+        .init_resource::<dry_hulls::DryHulls>()
         .init_resource::<terrain::Terrain>()
         .register_required_components::<WaterBody, BodyState>()
         .add_digest("water", digest_water)
@@ -36,9 +40,12 @@ pub(crate) fn plugin(app: &mut App) {
             FixedUpdate,
             (
                 refresh().before(SluiceSystems::Sense),
-                (sea::advance, bodies::refresh)
+                (sea::advance, bodies::refresh, dry_hulls::place)
                     .chain()
                     .in_set(SluiceSystems::Forces),
+                dry_hulls::place
+                    .after(SluiceSystems::Physics)
+                    .before(SluiceSystems::Surfaces),
             ),
         )
         .add_systems(
@@ -50,6 +57,8 @@ pub(crate) fn plugin(app: &mut App) {
                     .before(TransformSystems::Propagate),
             ),
         );
+    #[cfg(feature = "rapier")]
+    buoyancy::plugin(app);
     if is_set("SLUICE_WATER_PROBE", "1") {
         app.add_systems(Last, probe::log_bodies);
     }

@@ -1,11 +1,15 @@
 //! The simulated surface, through a real app with no renderer.
 
 mod bodies;
+mod dry_hulls;
+mod floating;
+mod immersion;
 mod profiles;
 mod shore;
 mod waves;
 
 use bevy::{ecs::system::SystemState, prelude::*};
+use bevy_rapier3d::prelude::{Collider, ColliderMassProperties, RigidBody, Sleeping, Velocity};
 use bevy_sluice_core::testing::*;
 use bevy_sluice_water::*;
 
@@ -42,4 +46,47 @@ fn significant_height(app: &mut App, side: f32) -> f32 {
             .sum()
     });
     4.0 * (squares / 6400.0).sqrt()
+}
+
+/// Flat water of a kind, to the horizon, with its entity.
+fn still(kind: WaterKind) -> (App, Entity) {
+    let mut app = app(WaterPlugin);
+    let water = app
+        .insert_resource(WaterWind::new(0.0, 0.0))
+        .world_mut()
+        .spawn(WaterBody::new(kind, WaterShape::Sea))
+        .id();
+    (app, water)
+}
+
+fn drop_in(app: &mut App, collider: Collider, density: f32, pose: Transform) -> Entity {
+    let body = (RigidBody::Dynamic, Velocity::zero(), Sleeping::default());
+    app.world_mut()
+        .spawn((
+            body,
+            collider,
+            ColliderMassProperties::Density(density),
+            pose,
+        ))
+        .id()
+}
+
+fn metre_cube() -> Collider {
+    Collider::cuboid(0.5, 0.5, 0.5)
+}
+
+fn get<C: Component + Copy>(app: &App, entity: Entity) -> C {
+    *app.world().get(entity).unwrap()
+}
+
+fn height(app: &App, entity: Entity) -> f32 {
+    get::<Transform>(app, entity).translation.y
+}
+
+#[track_caller]
+fn assert_near(measured: f32, expected: f32, within: f32) {
+    assert!(
+        (measured - expected).abs() <= within,
+        "{measured} is not within {within} of {expected}"
+    );
 }

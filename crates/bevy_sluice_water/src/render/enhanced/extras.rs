@@ -9,8 +9,8 @@ use bevy::{
 };
 
 use super::{
-    super::extract::SceneBody,
-    wakes::{Trail, WakeUniform},
+    super::{extract::SceneBody, lens::Lens},
+    wakes::{Mark, Wakes},
 };
 use crate::{
     LavaBloom, LavaGlow,
@@ -18,9 +18,6 @@ use crate::{
 };
 
 const MAX_FOLDS: usize = 16;
-
-/// The swimmers nearest to a camera that leave wakes in its view of one body.
-const MAX_WAKES: usize = 8;
 
 /// Longer waves carry the breaking ones, and seldom break themselves.
 const LONGEST_BREAKING_M: f32 = 45.0;
@@ -31,19 +28,17 @@ const NO_MIRROR: f32 = 1e30;
 /// What the module takes from the main world beside the scene.
 #[derive(Resource, Default)]
 pub(super) struct Surroundings {
-    trails: Vec<Trail>,
+    pub marks: Vec<Mark>,
     bloom: LavaBloom,
 }
 
 pub(super) fn extract_surroundings(
     mut surroundings: ResMut<Surroundings>,
-    trails: Extract<Query<&Trail>>,
+    wakes: Extract<Res<Wakes>>,
     lava: Extract<Res<LavaGlow>>,
 ) {
-    surroundings.trails.clear();
-    surroundings
-        .trails
-        .extend(trails.iter().filter(|trail| trail.body.is_some()).cloned());
+    surroundings.marks.clear();
+    surroundings.marks.extend(&wakes.marks);
     surroundings.bloom = lava.bloom;
 }
 
@@ -63,9 +58,9 @@ pub(super) struct ExtrasUniform {
     eye_from_mirror_clip: Mat4,
     skybox_from_world: Mat3,
     folds: [Vec4; MAX_FOLDS],
-    wakes: [WakeUniform; MAX_WAKES],
+    wake_focus: Vec3,
     fold_count: u32,
-    wake_count: u32,
+    is_lens_under: u32,
     fold_threshold: f32,
     whitecap_share: f32,
     mirror_level: f32,
@@ -76,22 +71,17 @@ pub(super) struct ExtrasUniform {
 }
 
 impl ExtrasUniform {
-    pub fn new(body: &SceneBody, view: &ViewExtras, surroundings: &Surroundings) -> Self {
+    pub fn new(
+        body: &SceneBody,
+        view: &ViewExtras,
+        surroundings: &Surroundings,
+        lens: Lens,
+        wake_focus: Option<Vec3>,
+    ) -> Self {
         let Surface { profile, waves, .. } = &*body.surface;
         let (mirror_level, mirror_clip_from_eye) =
             view.mirror.unwrap_or((NO_MIRROR, Mat4::IDENTITY));
         let (skybox_rotation, skybox_brightness) = view.skybox.unwrap_or_default();
-
-        let mut trails: Vec<&Trail> = surroundings
-            .trails
-            .iter()
-            .filter(|trail| trail.body == Some(body.entity))
-            .collect();
-        trails.sort_by(|a, b| {
-            a.distance_to(view.eye.xz())
-                .total_cmp(&b.distance_to(view.eye.xz()))
-        });
-        trails.truncate(MAX_WAKES);
 
         let whitecap_share = (waves.whitecap_share() * profile.whitecaps).min(0.2);
         let folds = if whitecap_share > 1e-5 {
@@ -105,12 +95,8 @@ impl ExtrasUniform {
             skybox_from_world: Mat3::from_quat(skybox_rotation.inverse()),
             fold_count: folds.len() as u32,
             folds: std::array::from_fn(|index| folds.get(index).copied().unwrap_or_default()),
-            wake_count: trails.len() as u32,
-            wakes: std::array::from_fn(|index| {
-                trails
-                    .get(index)
-                    .map_or_else(default, |trail| trail.uniform(view.eye.xz(), view.seconds))
-            }),
+            wake_focus: wake_focus.unwrap_or(Vec3::ONE),
+            is_lens_under: (lens == Lens::Under).into(),
             // Foam is a lace, so more must fold than ends up white.
             fold_threshold: deviations_exceeded_by(whitecap_share * 1.6),
             whitecap_share,
@@ -128,10 +114,6 @@ impl ExtrasUniform {
                 LavaBloom::High => 12.0,
             },
         }
-    }
-
-    pub fn has_wakes(&self) -> bool {
-        self.wake_count > 0
     }
 }
 

@@ -5,13 +5,11 @@ use std::time::Duration;
 use bevy::{
     asset::{AssetEventSystems, RenderAssetUsages},
     camera::{
-        CameraProjection, CameraUpdateSystems, ComputedCameraValues, Hdr, RenderTarget,
-        RenderTargetInfo,
+        CameraUpdateSystems, ComputedCameraValues, Hdr, RenderTarget, RenderTargetInfo,
         visibility::{RenderLayers, VisibilitySystems},
     },
     ecs::entity::EntityHashMap,
     light::SimulationLightSystems,
-    math::ops,
     prelude::*,
     render::{
         Extract,
@@ -22,16 +20,11 @@ use bevy::{
 
 use super::{
     super::{extract::Shown, features::Tier},
+    mirror_lens::{mirrored, ray_through},
     mirror_look::match_cameras,
     vote,
 };
 use crate::{WaterLane, systems::is_set};
-
-/// The mirror sees a little more than the view, since ripples bend lookups past its border.
-const FIELD_MARGIN: f32 = 1.08;
-
-/// It keeps this much of what lies under the surface, or light would leak in under a hull.
-const OVERLAP_M: f32 = 0.05;
 
 /// Marks a camera that the water has spawned to draw its reflections.
 ///
@@ -130,9 +123,7 @@ fn place_mirrors(
         .iter()
         .filter(|(_, camera, ..)| is_wanted && camera.is_active)
     {
-        let (Projection::Perspective(lens), Some(size)) =
-            (projection, camera.physical_viewport_size())
-        else {
+        let Some(size) = camera.physical_viewport_size() else {
             continue;
         };
         let pose = pose.compute_transform();
@@ -140,12 +131,7 @@ fn place_mirrors(
             on.intersects(layers.unwrap_or_default()) && surface.profile.reflectivity > 0.0
         });
         let surfaces: Vec<_> = seen.map(|(_, surface, _)| &**surface).collect();
-        let half_view = ops::tan(lens.fov / 2.0) * Vec2::new(lens.aspect_ratio, 1.0);
-        let tally = vote::poll(
-            pose.translation,
-            |ndc| pose.rotation * (ndc * half_view).extend(-1.0),
-            &surfaces,
-        );
+        let tally = vote::poll(|ndc| ray_through(pose, projection, ndc), &surfaces);
         let elected = vote::elect(
             &tally,
             unclaimed.get(&entity).map(|(_, mirror)| mirror.level),
@@ -155,7 +141,11 @@ fn place_mirrors(
                 "water mirror of camera {entity}: level {elected:?}, from (level, votes) {tally:?}"
             );
         }
-        let Some(level) = elected else { continue };
+        let Some((level, (pose, lens))) =
+            elected.and_then(|level| Some((level, mirrored(pose, projection, level)?)))
+        else {
+            continue;
+        };
 
         let old = unclaimed.remove(&entity);
         let size = (size / 2).max(UVec2::ONE);
@@ -170,10 +160,9 @@ fn place_mirrors(
             .map(|(_, mirror)| mirror.image.clone())
             .filter(|handle| images.get(handle).is_some_and(fits));
         let image = kept.unwrap_or_else(|| images.add(target_image(size, format)));
-        let (pose, lens) = mirrored(pose, lens, level);
         let parts = (
             mirror_camera(size, &lens),
-            Projection::Perspective(lens),
+            lens,
             (pose, GlobalTransform::from(pose)),
             RenderTarget::from(image.clone()),
             WaterMirror {
@@ -204,7 +193,7 @@ fn place_mirrors(
 }
 
 /// It draws before any camera of the game's, and leaves alpha 0 where there is only sky.
-fn mirror_camera(physical_size: UVec2, lens: &PerspectiveProjection) -> Camera {
+fn mirror_camera(physical_size: UVec2, lens: &Projection) -> Camera {
     let computed = ComputedCameraValues {
         clip_from_view: lens.get_clip_from_view(),
         target_info: Some(RenderTargetInfo {
@@ -235,33 +224,4 @@ fn target_image(size: UVec2, format: TextureFormat) -> Image {
     );
     image.texture_descriptor.usage |= TextureUsages::RENDER_ATTACHMENT;
     image
-}
-
-/// A true reflection would turn triangles inside out, which only some materials can make up for. So this is a
-/// proper rotation, whose picture is flipped left to right. The shader projects through it, and never notices.
-fn mirrored(
-    pose: Transform,
-    lens: &PerspectiveProjection,
-    level: f32,
-) -> (Transform, PerspectiveProjection) {
-    let flip = Vec3::new(1.0, -1.0, 1.0);
-    let axes = Mat3::from_cols(
-        -flip * *pose.right(),
-        flip * *pose.up(),
-        flip * *pose.back(),
-    );
-    let translation = pose.translation.with_y(2.0 * level - pose.translation.y);
-    let cut = (level - OVERLAP_M).max(translation.y + 0.005);
-    let mut up = axes.transpose() * Vec3::Y;
-    // Bevy takes a normal of exactly -Z to mean that there is no oblique plane.
-    up.x += f32::EPSILON;
-    let lens = PerspectiveProjection {
-        fov: 2.0 * ops::atan(ops::tan(lens.fov / 2.0) * FIELD_MARGIN),
-        near_clip_plane: up.extend(translation.y - cut),
-        ..lens.clone()
-    };
-    (
-        Transform::from_translation(translation).with_rotation(Quat::from_mat3(&axes)),
-        lens,
-    )
 }

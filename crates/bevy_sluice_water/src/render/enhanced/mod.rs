@@ -4,24 +4,24 @@ mod bob;
 mod extras;
 mod lava_lights;
 mod mirror;
+mod mirror_lens;
 mod mirror_look;
 mod mirror_sun;
+mod order;
 mod pass;
+mod pipelines;
 mod prepare;
-mod scene_copy;
+mod screen;
+mod veil;
 mod vote;
+mod wake_field;
 mod wakes;
 mod wave_uniform;
 #[cfg(test)]
 mod wgsl_tests;
 
 use bevy::{
-    asset::embedded_asset,
-    core_pipeline::{
-        core_3d::{main_opaque_pass_3d, main_transparent_pass_3d},
-        schedule::{Core3d, Core3dSystems},
-    },
-    pbr::main_transmissive_pass_3d,
+    asset::{embedded_asset, load_embedded_asset},
     prelude::*,
     render::{
         Render, RenderApp, RenderStartup, RenderSystems,
@@ -31,9 +31,13 @@ use bevy::{
 };
 
 pub use mirror::WaterMirror;
-pub(super) use prepare::layout;
+pub(super) use pipelines::layout;
 
-use super::{has_renderer, plan::plan_views};
+use super::{
+    has_renderer,
+    pipeline::{self, WaterPipeline},
+    plan::plan_views,
+};
 use crate::{WaterPlugin, systems::is_set};
 
 /// Draws [`WaterQuality::Enhanced`](crate::WaterQuality::Enhanced) and
@@ -64,6 +68,7 @@ impl Plugin for EnhancedWaterPlugin {
         load_shader_library!(app, "shaders/foam.wgsl");
         load_shader_library!(app, "shaders/lava.wgsl");
         load_shader_library!(app, "shaders/lighting.wgsl");
+        load_shader_library!(app, "shaders/murk.wgsl");
         load_shader_library!(app, "shaders/optics.wgsl");
         load_shader_library!(app, "shaders/reflection.wgsl");
         load_shader_library!(app, "shaders/ripples.wgsl");
@@ -72,6 +77,9 @@ impl Plugin for EnhancedWaterPlugin {
         load_shader_library!(app, "shaders/wakes.wgsl");
         load_shader_library!(app, "shaders/waves.wgsl");
         embedded_asset!(app, "shaders/copy.wgsl");
+        embedded_asset!(app, "shaders/motion.wgsl");
+        embedded_asset!(app, "shaders/underwater.wgsl");
+        embedded_asset!(app, "shaders/wake_field.wgsl");
 
         app.insert_resource(EnhancedModule {
             forces_march: is_set("SLUICE_WATER_REFLECT", "0"),
@@ -81,10 +89,21 @@ impl Plugin for EnhancedWaterPlugin {
         bob::add_systems(app);
         lava_lights::add_systems(app);
 
-        app.sub_app_mut(RenderApp)
+        let render_app = app.sub_app_mut(RenderApp);
+        order::add_passes(render_app);
+        render_app
+            .init_resource::<prepare::Prepared>()
             .init_resource::<extras::Surroundings>()
-            .init_resource::<SpecializedRenderPipelines<scene_copy::CopyPipeline>>()
-            .add_systems(RenderStartup, (scene_copy::init, prepare::init))
+            .init_resource::<SpecializedRenderPipelines<screen::ScreenPipeline>>()
+            .add_systems(
+                RenderStartup,
+                (
+                    screen::init,
+                    pass::init,
+                    wake_field::init,
+                    supply_shader.after(pipeline::init),
+                ),
+            )
             .add_systems(
                 ExtractSchedule,
                 (extras::extract_surroundings, mirror::extract_mirrors),
@@ -95,19 +114,15 @@ impl Plugin for EnhancedWaterPlugin {
                     mirror_sun::light_mirrors
                         .after(RenderSystems::ExtractCommands)
                         .before(RenderSystems::CreateViews),
-                    scene_copy::make_depth_readable
+                    screen::make_depth_readable
                         .after(plan_views)
                         .in_set(RenderSystems::Queue),
                     prepare::prepare_views.in_set(RenderSystems::PrepareBindGroups),
                 ),
-            )
-            .add_systems(
-                Core3d,
-                pass::draw_water
-                    .after(main_opaque_pass_3d)
-                    .before(main_transmissive_pass_3d)
-                    .before(main_transparent_pass_3d)
-                    .in_set(Core3dSystems::MainPass),
             );
     }
+}
+
+fn supply_shader(mut pipeline: ResMut<WaterPipeline>, server: Res<AssetServer>) {
+    pipeline.underwater_shader = load_embedded_asset!(server.as_ref(), "shaders/underwater.wgsl");
 }

@@ -1,94 +1,312 @@
-//! The module's two passes: the scene copy, then the water.
+//! The module's passes for one view, in their order.
 
 use bevy::{
     camera::{MainPassResolutionOverride, Viewport},
+    core_pipeline::{core_3d::Transparent3d, prepass::ViewPrepassTextures},
     pbr::MeshViewBindGroup,
     prelude::*,
     render::{
         camera::ExtractedCamera,
         diagnostic::RecordDiagnostics,
+        render_phase::{TrackedRenderPass, ViewSortedRenderPhases},
         render_resource::*,
         renderer::{RenderContext, RenderDevice, ViewQuery},
-        view::{ViewDepthTexture, ViewTarget},
+        texture::FallbackImageZero,
+        view::{ExtractedView, ViewDepthTexture, ViewTarget},
     },
 };
 
-use super::{super::plan::Plan, prepare::Prepared, scene_copy};
+use super::{
+    super::{
+        plan::{Draw, Plan},
+        textures,
+    },
+    pipelines::layout,
+    prepare::{Prepared, PreparedDraw, PreparedView},
+    screen::ScreenPass,
+    wake_field::WakeFields,
+};
 
-pub(super) fn draw_water(
-    view: ViewQuery<(
+#[derive(Resource)]
+pub(super) struct ClampSampler(Sampler);
+
+pub(super) fn init(mut commands: Commands, device: Res<RenderDevice>) {
+    commands.insert_resource(ClampSampler(
+        device.create_sampler(&textures::trilinear(AddressMode::ClampToEdge)),
+    ));
+}
+
+/// It runs twice, and draws a view on the run for a wet lens or on that for a dry one.
+pub(super) fn draw_water<const IS_LENS_WET: bool>(
+    world: &World,
+    viewer: ViewQuery<(
         &ExtractedCamera,
+        &ExtractedView,
         &ViewTarget,
         &ViewDepthTexture,
         &MeshViewBindGroup,
+        Option<&ViewPrepassTextures>,
         Option<&MainPassResolutionOverride>,
     )>,
-    plan: Res<Plan>,
-    prepared: Res<Prepared>,
-    cache: Res<PipelineCache>,
-    device: Res<RenderDevice>,
+    (plan, all, cache): (Res<Plan>, Res<Prepared>, Res<PipelineCache>),
     mut context: RenderContext,
 ) {
-    let (Some(draws), Some(prepared)) = (
-        plan.views.get(&view.entity()),
-        prepared.views.get(&view.entity()),
-    ) else {
+    let entity = viewer.entity();
+    let Some((draws, prepared)) = plan.views.get(&entity).zip(all.views.get(&entity)) else {
         return;
     };
-    let Some(copy_pipeline) = cache.get_render_pipeline(prepared.copy_pipeline) else {
+    if prepared.draws.iter().any(|draw| draw.dive.is_some()) != IS_LENS_WET {
         return;
-    };
-    let (camera, target, depth, view_bindings, resolution) = view.into_inner();
-    let viewport = Viewport::from_viewport_and_override(camera.viewport.as_ref(), resolution);
-    let diagnostics = context.diagnostic_recorder();
-    let diagnostics = diagnostics.as_deref();
-
-    let layout = cache.get_bind_group_layout(&scene_copy::layout(depth.texture.sample_count()));
-    let sources = device.create_bind_group(
-        "water_scene_copy",
-        &layout,
-        &BindGroupEntries::sequential((target.main_texture_view(), depth.view())),
-    );
-    let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
-        label: Some("water_scene_copy"),
-        color_attachments: &[Some(RenderPassColorAttachment {
-            view: &prepared.scene_copy,
-            depth_slice: None,
-            resolve_target: None,
-            ops: default(),
-        })],
-        ..default()
-    });
-    let span = diagnostics.pass_span(&mut pass, "water_scene_copy");
-    viewport
-        .iter()
-        .for_each(|viewport| pass.set_camera_viewport(viewport));
-    pass.set_render_pipeline(copy_pipeline);
-    pass.set_bind_group(0, &sources, &[]);
-    pass.draw(0..3, 0..1);
-    span.end(&mut pass);
-    drop(pass);
-
-    let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
-        label: Some("water"),
-        color_attachments: &[Some(target.get_color_attachment())],
-        depth_stencil_attachment: Some(depth.get_attachment(StoreOp::Store)),
-        ..default()
-    });
-    let span = diagnostics.pass_span(&mut pass, "water");
-    viewport
-        .iter()
-        .for_each(|viewport| pass.set_camera_viewport(viewport));
-    pass.set_bind_group(0, &view_bindings.main, &view_bindings.main_offsets);
-    // Nearest first, so that the depth test spares the water behind it.
-    for (draw, offsets) in draws
-        .iter()
-        .zip(&prepared.offsets)
-        .rev()
-        .filter(|(draw, _)| draw.enhanced.is_some())
-    {
-        pass.set_bind_group(2, &prepared.bind_group, offsets);
-        plan.draw(draw, &cache, &mut pass);
     }
-    span.end(&mut pass);
+    let (camera, view, target, depth, view_bindings, prepass, resolution) = viewer.into_inner();
+    let painter = Painter {
+        world,
+        plan: &plan,
+        all: &all,
+        cache: &cache,
+        draws,
+        prepared,
+        target,
+        depth,
+        view_bindings,
+        viewport: Viewport::from_viewport_and_override(camera.viewport.as_ref(), resolution),
+    };
+    for (field, texture) in prepared.draws.iter().filter_map(|draw| draw.wakes.as_ref()) {
+        world
+            .resource::<WakeFields>()
+            .draw(field, texture, &cache, &mut context);
+    }
+    painter.draw_veil(entity, view, &mut context);
+    painter.copy_scene(&mut context);
+    painter.draw_murk(&mut context);
+    painter.draw_surfaces(&mut context);
+    painter.draw_motion(prepass, &mut context);
+}
+
+/// It starts out clear.
+pub(super) fn colour_attachment(view: &TextureView) -> RenderPassColorAttachment<'_> {
+    RenderPassColorAttachment {
+        view,
+        depth_slice: None,
+        resolve_target: None,
+        ops: default(),
+    }
+}
+
+struct Painter<'w> {
+    world: &'w World,
+    plan: &'w Plan,
+    all: &'w Prepared,
+    cache: &'w PipelineCache,
+    draws: &'w [Draw],
+    prepared: &'w PreparedView,
+    target: &'w ViewTarget,
+    depth: &'w ViewDepthTexture,
+    view_bindings: &'w MeshViewBindGroup,
+    viewport: Option<Viewport>,
+}
+
+impl Painter<'_> {
+    fn draw_veil(&self, entity: Entity, view: &ExtractedView, context: &mut RenderContext) {
+        let phase = self
+            .world
+            .resource::<ViewSortedRenderPhases<Transparent3d>>()
+            .get(&view.retained_view_entity);
+        let Some((veil, phase)) = self.prepared.veil.as_ref().zip(phase) else {
+            return;
+        };
+        let attachment = RenderPassColorAttachment {
+            resolve_target: veil.multisampled.as_ref().map(|_| &*veil.texture),
+            ..colour_attachment(veil.multisampled.as_ref().unwrap_or(&veil.texture))
+        };
+        self.pass("water_veil", attachment, true, context, |pass| {
+            for batch in &veil.batches {
+                // Bevy's own pass reports whatever fails here.
+                _ = phase.render_range(pass, self.world, entity, batch.clone());
+            }
+        });
+    }
+
+    fn copy_scene(&self, context: &mut RenderContext) {
+        let veil = self
+            .prepared
+            .veil
+            .as_ref()
+            .map_or(self.nothing(), |veil| &veil.texture);
+        let entries = BindGroupEntries::sequential((
+            self.target.main_texture_view(),
+            self.depth.view(),
+            veil,
+            &self.all.veils,
+        ));
+        let kind = ScreenPass::Copy(self.prepared.key.msaa_samples());
+        self.cover(
+            kind,
+            &self.prepared.copy,
+            &entries,
+            colour_attachment(&self.prepared.scene_copy),
+            context,
+        );
+    }
+
+    fn draw_murk(&self, context: &mut RenderContext) {
+        for (draw, prepared) in self.draws.iter().zip(&self.prepared.draws) {
+            let Some([_, dimming, glow]) = prepared.dive else {
+                continue;
+            };
+            let bindings = self.bindings(prepared, self.depth.view());
+            self.pass(
+                "water_murk",
+                self.target.get_color_attachment(),
+                false,
+                context,
+                |pass| {
+                    pass.set_bind_group(
+                        0,
+                        &self.view_bindings.main,
+                        &self.view_bindings.main_offsets,
+                    );
+                    pass.set_bind_group(2, &bindings, &prepared.offsets);
+                    for pipeline in [dimming, glow] {
+                        if self.plan.bind(draw, Some(pipeline), self.cache, pass) {
+                            pass.draw(0..3, 0..1);
+                        }
+                    }
+                },
+            );
+        }
+    }
+
+    fn draw_surfaces(&self, context: &mut RenderContext) {
+        let bindings: Vec<_> = self
+            .prepared
+            .draws
+            .iter()
+            .map(|draw| self.bindings(draw, &self.prepared.mirror_depth))
+            .collect();
+        self.pass(
+            "water",
+            self.target.get_color_attachment(),
+            true,
+            context,
+            |pass| {
+                pass.set_bind_group(
+                    0,
+                    &self.view_bindings.main,
+                    &self.view_bindings.main_offsets,
+                );
+                // Nearest first, so that the depth test spares the water behind it.
+                for ((draw, prepared), bindings) in self
+                    .draws
+                    .iter()
+                    .zip(&self.prepared.draws)
+                    .zip(&bindings)
+                    .rev()
+                {
+                    pass.set_bind_group(2, bindings, &prepared.offsets);
+                    self.plan.draw(
+                        draw,
+                        prepared.dive.map(|[underside, ..]| underside),
+                        self.cache,
+                        pass,
+                    );
+                    self.plan.draw(draw, draw.enhanced, self.cache, pass);
+                }
+            },
+        );
+    }
+
+    fn draw_motion(&self, prepass: Option<&ViewPrepassTextures>, context: &mut RenderContext) {
+        if let Some((motion, vectors)) = self
+            .prepared
+            .motion
+            .as_ref()
+            .zip(prepass.and_then(|prepass| prepass.motion_vectors.as_ref()))
+        {
+            let entries = BindGroupEntries::sequential((
+                &self.prepared.scene_copy,
+                self.depth.view(),
+                &self.all.reprojections,
+            ));
+            self.cover(
+                ScreenPass::Motion(self.prepared.key.msaa_samples()),
+                motion,
+                &entries,
+                vectors.get_attachment(),
+                context,
+            );
+        }
+    }
+
+    fn cover(
+        &self,
+        kind: ScreenPass,
+        (pipeline, offset): &(RenderPipeline, u32),
+        entries: &[BindGroupEntry],
+        attachment: RenderPassColorAttachment,
+        context: &mut RenderContext,
+    ) {
+        let bindings = self.bind_group(&kind.layout(), entries);
+        self.pass(kind.label(), attachment, false, context, |pass| {
+            pass.set_render_pipeline(pipeline);
+            pass.set_bind_group(0, &bindings, &[*offset]);
+            pass.draw(0..3, 0..1);
+        });
+    }
+
+    fn pass<'a>(
+        &self,
+        label: &'static str,
+        colour: RenderPassColorAttachment,
+        has_depth: bool,
+        context: &'a mut RenderContext,
+        draw: impl FnOnce(&mut TrackedRenderPass<'a>),
+    ) {
+        let diagnostics = context.diagnostic_recorder();
+        let diagnostics = diagnostics.as_deref();
+        let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
+            label: Some(label),
+            color_attachments: &[Some(colour)],
+            depth_stencil_attachment: has_depth.then(|| self.depth.get_attachment(StoreOp::Store)),
+            ..default()
+        });
+        let span = diagnostics.pass_span(&mut pass, label);
+        if let Some(viewport) = &self.viewport {
+            pass.set_camera_viewport(viewport);
+        }
+        draw(&mut pass);
+        span.end(&mut pass);
+    }
+
+    fn bindings(&self, draw: &PreparedDraw, depth: &TextureView) -> BindGroup {
+        let entries = BindGroupEntries::sequential((
+            &self.all.waves,
+            &self.all.extras,
+            &self.prepared.scene_copy,
+            &self.prepared.mirror,
+            &self.prepared.sky,
+            &self.world.resource::<ClampSampler>().0,
+            depth,
+            draw.wakes
+                .as_ref()
+                .map_or(self.nothing(), |(_, texture)| texture),
+        ));
+        self.bind_group(&layout(self.prepared.key), &entries)
+    }
+
+    fn bind_group(
+        &self,
+        layout: &BindGroupLayoutDescriptor,
+        entries: &[BindGroupEntry],
+    ) -> BindGroup {
+        self.world.resource::<RenderDevice>().create_bind_group(
+            &*layout.label,
+            &self.cache.get_bind_group_layout(layout),
+            entries,
+        )
+    }
+
+    fn nothing(&self) -> &TextureView {
+        &self.world.resource::<FallbackImageZero>().texture_view
+    }
 }

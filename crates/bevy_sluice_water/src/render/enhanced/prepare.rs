@@ -1,19 +1,26 @@
-//! The module's pipelines, uniforms and bind group for each view that sees water.
+//! The module's pipelines, uniforms and textures for each view that sees water.
+
+use std::ops::Range;
 
 use bevy::{
-    core_pipeline::core_3d::CORE_3D_DEPTH_FORMAT,
-    ecs::{entity::EntityHashMap, system::SystemParam},
+    camera::MainPassResolutionOverride,
+    core_pipeline::{
+        core_3d::{CORE_3D_DEPTH_FORMAT, Transparent3d},
+        oit::OrderIndependentTransparencySettings,
+        prepass::{MotionVectorPrepass, PreviousViewData},
+    },
+    ecs::{entity::EntityHashMap, query::QueryData, system::SystemParam},
     light::Skybox,
     math::Vec3Swizzles,
-    pbr::ViewKeyCache,
-    platform::collections::HashMap,
+    pbr::{MeshPipelineKey, ViewKeyCache, resources::AtmosphereTextures},
     prelude::*,
     render::{
         camera::ExtractedCamera,
         render_asset::RenderAssets,
-        render_resource::{binding_types::*, *},
+        render_phase::ViewSortedRenderPhases,
+        render_resource::*,
         renderer::{RenderDevice, RenderQueue},
-        texture::{FallbackImage, GpuImage, TextureCache},
+        texture::{FallbackImage, FallbackImageZero, GpuImage, TextureCache},
         view::{ExtractedView, ViewDepthTexture},
     },
 };
@@ -22,256 +29,313 @@ use super::{
     super::{
         extract::WaterScene,
         features::Features,
-        pipeline::{WaterPipeline, WaterPipelineKey},
-        plan::Plan,
+        lens::Lens,
+        pipeline::{Part, WaterPipelineKey},
+        plan::{Draw, Plan},
         textures,
     },
     WaterMirror,
     extras::{ExtrasUniform, Surroundings, ViewExtras},
-    scene_copy::{self, CopyPipeline},
+    pipelines::Pipelines,
+    screen::{self, Reprojection, ScreenPass},
+    veil::{self, VeilUniform},
+    wake_field::{self, WakeField, WakeFields},
     wave_uniform::WaveUniform,
 };
 use crate::WaterLane;
 
-pub(in crate::render) fn layout(samples: u32) -> BindGroupLayoutDescriptor {
-    let filtered = TextureSampleType::Float { filterable: true };
-    let entries = (
-        uniform_buffer::<WaveUniform>(true).visibility(ShaderStages::VERTEX_FRAGMENT),
-        uniform_buffer::<ExtrasUniform>(true),
-        texture_2d(TextureSampleType::Float { filterable: false }),
-        texture_2d(filtered),
-        texture_cube(filtered),
-        sampler(SamplerBindingType::Filtering),
-        scene_copy::depth_binding(samples),
-    );
-    BindGroupLayoutDescriptor::new(
-        "water_enhanced",
-        &BindGroupLayoutEntries::sequential(ShaderStages::FRAGMENT, entries),
-    )
-}
-
 pub(super) struct PreparedView {
-    pub copy_pipeline: CachedRenderPipelineId,
+    pub key: MeshPipelineKey,
+    /// Each with the offset of its uniform.
+    pub copy: (RenderPipeline, u32),
+    pub motion: Option<(RenderPipeline, u32)>,
     pub scene_copy: TextureView,
-    pub bind_group: BindGroup,
+    pub veil: Option<Veil>,
+    pub mirror: TextureView,
+    pub mirror_depth: TextureView,
+    pub sky: TextureView,
     /// Per draw of the plan.
-    pub offsets: Vec<[u32; 2]>,
+    pub draws: Vec<PreparedDraw>,
 }
 
-#[derive(Resource)]
+pub(super) struct Veil {
+    pub batches: Vec<Range<usize>>,
+    pub texture: TextureView,
+    pub multisampled: Option<TextureView>,
+}
+
+pub(super) struct PreparedDraw {
+    pub offsets: [u32; 2],
+    pub wakes: Option<(WakeField, TextureView)>,
+    /// The underside, the dimming and the glow, if the lens is in this body.
+    pub dive: Option<[CachedRenderPipelineId; 3]>,
+}
+
+#[derive(Resource, Default)]
 pub(super) struct Prepared {
     pub views: EntityHashMap<PreparedView>,
-    waves: DynamicUniformBuffer<WaveUniform>,
-    extras: DynamicUniformBuffer<ExtrasUniform>,
-    sampler: Sampler,
+    pub waves: DynamicUniformBuffer<WaveUniform>,
+    pub extras: DynamicUniformBuffer<ExtrasUniform>,
+    pub veils: DynamicUniformBuffer<VeilUniform>,
+    pub reprojections: DynamicUniformBuffer<Reprojection>,
 }
 
-pub(super) fn init(mut commands: Commands, device: Res<RenderDevice>) {
-    let sampler = device.create_sampler(&textures::trilinear(AddressMode::ClampToEdge));
-    commands.insert_resource(Prepared {
-        views: default(),
-        waves: default(),
-        extras: default(),
-        sampler,
-    });
+#[derive(QueryData)]
+pub(super) struct Viewer {
+    view: &'static ExtractedView,
+    camera: &'static ExtractedCamera,
+    resolution: Option<&'static MainPassResolutionOverride>,
+    skybox: Option<&'static Skybox>,
+    atmosphere: Option<&'static AtmosphereTextures>,
+    previous: Option<&'static PreviousViewData>,
+    has_motion_vectors: Has<MotionVectorPrepass>,
+    /// Its transparent things go to a buffer of Bevy's, whatever the target.
+    has_oit: Has<OrderIndependentTransparencySettings>,
 }
 
 #[derive(SystemParam)]
-pub(super) struct Pipelines<'w, 's> {
-    cache: Res<'w, PipelineCache>,
-    water: Res<'w, WaterPipeline>,
-    water_variants: ResMut<'w, SpecializedRenderPipelines<WaterPipeline>>,
-    copy: Res<'w, CopyPipeline>,
-    copy_variants: ResMut<'w, SpecializedRenderPipelines<CopyPipeline>>,
-    /// By the key without its lanes.
-    last_ready: Local<'s, HashMap<WaterPipelineKey, CachedRenderPipelineId>>,
-}
-
-impl Pipelines<'_, '_> {
-    /// While new lanes compile, the body goes on with those it had.
-    fn water(
-        &mut self,
-        plain: WaterPipelineKey,
-        lanes: Features,
-    ) -> Option<CachedRenderPipelineId> {
-        let key = WaterPipelineKey {
-            features: plain.features.with(lanes.0, true),
-            ..plain
-        };
-        let wanted = self
-            .water_variants
-            .specialize(&self.cache, &self.water, key);
-        if self.cache.get_render_pipeline(wanted).is_some() {
-            self.last_ready.insert(plain, wanted);
-        }
-        let copy = self.copy(plain.view.msaa_samples());
-        self.cache
-            .get_render_pipeline(copy)
-            .and(self.last_ready.get(&plain).copied())
-    }
-
-    fn copy(&mut self, samples: u32) -> CachedRenderPipelineId {
-        self.copy_variants
-            .specialize(&self.cache, &self.copy, samples)
-    }
+pub(super) struct Preparer<'w, 's> {
+    scene: Res<'w, WaterScene>,
+    surroundings: Res<'w, Surroundings>,
+    mirrors: Query<
+        'w,
+        's,
+        (
+            &'static WaterMirror,
+            &'static ExtractedView,
+            &'static ViewDepthTexture,
+        ),
+    >,
+    view_keys: Res<'w, ViewKeyCache>,
+    transparent: Res<'w, ViewSortedRenderPhases<Transparent3d>>,
+    images: Res<'w, RenderAssets<GpuImage>>,
+    fallback: Res<'w, FallbackImage>,
+    nothing: Res<'w, FallbackImageZero>,
+    device: Res<'w, RenderDevice>,
+    texture_cache: ResMut<'w, TextureCache>,
+    pipelines: Pipelines<'w, 's>,
+    prepared: ResMut<'w, Prepared>,
+    wake_fields: ResMut<'w, WakeFields>,
 }
 
 pub(super) fn prepare_views(
-    views: Query<(&ExtractedView, &ExtractedCamera, Option<&Skybox>)>,
-    mirrors: Query<(&WaterMirror, &ExtractedView, &ViewDepthTexture)>,
-    (scene, surroundings, view_keys): (Res<WaterScene>, Res<Surroundings>, Res<ViewKeyCache>),
-    (images, fallback): (Res<RenderAssets<GpuImage>>, Res<FallbackImage>),
-    (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
+    viewers: Query<Viewer>,
     mut plan: ResMut<Plan>,
-    prepared: ResMut<Prepared>,
-    mut pipelines: Pipelines,
-    mut texture_cache: ResMut<TextureCache>,
+    mut preparer: Preparer,
+    queue: Res<RenderQueue>,
 ) {
-    let prepared = prepared.into_inner();
+    let prepared = &mut *preparer.prepared;
     prepared.views.clear();
     prepared.waves.clear();
     prepared.extras.clear();
-    if !scene.is_enhanced || plan.views.is_empty() {
+    prepared.veils.clear();
+    prepared.reprojections.clear();
+    preparer.wake_fields.clear();
+    if !preparer.scene.is_enhanced || plan.views.is_empty() {
         return;
     }
-
-    let mut unbound = Vec::new();
     for (&entity, draws) in &mut plan.views {
-        let Ok((view, camera, skybox)) = views.get(entity) else {
-            continue;
-        };
-        let (Some(&view_key), Some(size)) = (
-            view_keys.get(&view.retained_view_entity),
-            camera.physical_target_size,
-        ) else {
-            continue;
-        };
-        let eye = view.world_from_view.translation();
-        let samples = view_key.msaa_samples();
-        let mirror = mirrors
-            .iter()
-            .find(|(mirror, ..)| mirror.camera() == view.retained_view_entity.main_entity.id());
-        let mirror = mirror.and_then(|(mirror, view, depth)| {
-            Some((mirror, view, depth, images.get(&mirror.image)?))
-        });
-        let skybox = skybox.and_then(|skybox| {
+        let view = viewers
+            .get(entity)
+            .ok()
+            .and_then(|viewer| preparer.view(&viewer, draws));
+        preparer
+            .prepared
+            .views
+            .extend(view.map(|view| (entity, view)));
+    }
+    let (prepared, device) = (&mut *preparer.prepared, &preparer.device);
+    prepared.waves.write_buffer(device, &queue);
+    prepared.extras.write_buffer(device, &queue);
+    prepared.veils.write_buffer(device, &queue);
+    prepared.reprojections.write_buffer(device, &queue);
+    preparer
+        .wake_fields
+        .upload(device, &queue, &preparer.pipelines.cache);
+}
+
+impl Preparer<'_, '_> {
+    fn view(&mut self, viewer: &ViewerItem, draws: &mut [Draw]) -> Option<PreparedView> {
+        let ViewerItem { view, camera, .. } = *viewer;
+        let (key, size) = (
+            *self.view_keys.get(&view.retained_view_entity)?,
+            camera.physical_target_size?,
+        );
+        let (eye, samples) = (view.world_from_view.translation(), key.msaa_samples());
+        let viewport = Vec4::from((
+            view.viewport.xy().as_vec2(),
+            viewer
+                .resolution
+                .map_or(view.viewport.zw(), |size| size.0)
+                .as_vec2(),
+        ));
+
+        let mirror = (self.mirrors.iter())
+            .find(|(mirror, ..)| mirror.camera() == view.retained_view_entity.main_entity.id())
+            .and_then(|(mirror, view, depth)| {
+                Some((mirror, view, depth, self.images.get(&mirror.image)?))
+            });
+        let skybox = (viewer.skybox).and_then(|skybox| {
             Some((
                 skybox,
-                images
+                self.images
                     .get(skybox.image.as_ref()?)
                     .filter(|image| is_cube(image))?,
             ))
         });
         let extras = ViewExtras {
             eye,
-            seconds: scene.seconds,
+            seconds: self.scene.seconds,
             mirror: mirror
                 .map(|(mirror, mirror_view, ..)| (mirror.level(), clip_from_eye(mirror_view, eye))),
             skybox: skybox
                 .map(|(skybox, _)| (skybox.rotation, skybox.brightness * camera.exposure)),
         };
+        let sky = match key.contains(MeshPipelineKey::ATMOSPHERE) {
+            true => viewer
+                .atmosphere
+                .map_or(&self.nothing.texture_view, |tables| {
+                    &tables.sky_view_lut.default_view
+                }),
+            false => {
+                &skybox
+                    .map_or(&self.fallback.cube, |(_, image)| image)
+                    .texture_view
+            }
+        }
+        .clone();
+        let mirror_depth = mirror.map(|(_, _, depth, _)| depth.view().clone());
+        let mirror = mirror
+            .map_or(&self.fallback.d2, |(.., image)| image)
+            .texture_view
+            .clone();
 
-        let offsets = draws.iter_mut().map(|draw| {
-            let body = &scene.bodies[draw.body];
-            let (profile, extras) = (
-                &body.surface.profile,
-                ExtrasUniform::new(body, &extras, &surroundings),
-            );
-            let lanes = scene
-                .lanes
-                .without(WaterLane::Refinement, true)
-                .without(WaterLane::Whitecaps, profile.whitecaps == 0.0)
-                .without(WaterLane::Surf, profile.surf == 0.0)
-                .without(WaterLane::Swimmers, !extras.has_wakes());
-            let features = Features::of(&body.surface).with(Features::SKYBOX, skybox.is_some());
-            draw.enhanced = pipelines.water(
+        let copy = self.pipelines.screen(ScreenPass::Copy(samples));
+        let prepared_draws = draws
+            .iter_mut()
+            .map(|draw| self.draw(draw, view, key, &extras))
+            .collect();
+        let Some(copy) = copy else {
+            draws.iter_mut().for_each(|draw| draw.enhanced = None);
+            return None;
+        };
+        let motion = viewer
+            .previous
+            .filter(|_| viewer.has_motion_vectors)
+            .and_then(|previous| {
+                let offset = self
+                    .prepared
+                    .reprojections
+                    .push(&Reprojection::new(view, previous, viewport));
+                Some((self.pipelines.screen(ScreenPass::Motion(samples))?, offset))
+            });
+        let phase = self
+            .transparent
+            .get(&view.retained_view_entity)
+            .filter(|_| !viewer.has_oit);
+        let (batches, veils) = phase.map_or_else(default, |phase| {
+            veil::find(phase, view, viewport, draws, &self.scene)
+        });
+        Some(PreparedView {
+            key,
+            copy: (copy, self.prepared.veils.push(&veils)),
+            motion,
+            scene_copy: self.attachment("water_scene_copy", size, screen::COPY_FORMAT, 1),
+            veil: (!batches.is_empty()).then(|| Veil {
+                batches,
+                texture: self.attachment("water_veil", size, key.target_format(), 1),
+                multisampled: (samples > 1)
+                    .then(|| self.attachment("water_veil", size, key.target_format(), samples)),
+            }),
+            mirror,
+            mirror_depth: mirror_depth.unwrap_or_else(|| {
+                self.attachment("water_no_mirror", UVec2::ONE, CORE_3D_DEPTH_FORMAT, samples)
+            }),
+            sky,
+            draws: prepared_draws,
+        })
+    }
+
+    fn draw(
+        &mut self,
+        draw: &mut Draw,
+        view: &ExtractedView,
+        key: MeshPipelineKey,
+        extras: &ViewExtras,
+    ) -> PreparedDraw {
+        let body = &self.scene.bodies[draw.body];
+        let field = self
+            .wake_fields
+            .push(&self.surroundings.marks, body, view, &self.scene);
+        let profile = &body.surface.profile;
+        let lanes = (self.scene.lanes)
+            .without(WaterLane::Refinement, true)
+            .without(WaterLane::Underwater, true)
+            .without(WaterLane::Whitecaps, profile.whitecaps == 0.0)
+            .without(WaterLane::Surf, profile.surf == 0.0)
+            .without(WaterLane::Swimmers, field.is_none())
+            .without(WaterLane::Wakes, field.is_none());
+        let features = Features::of(&body.surface).with(Features::SKYBOX, extras.skybox.is_some());
+        let mut pipeline = |part| {
+            self.pipelines.water(
                 WaterPipelineKey {
-                    view: view_key,
+                    view: key,
                     features,
-                    is_enhanced: true,
+                    part,
                 },
                 lanes,
-            );
-            let waves = WaveUniform::new(&body.surface.waves, eye.xz().as_dvec2(), scene.seconds);
-            [prepared.waves.push(&waves), prepared.extras.push(&extras)]
-        });
-        let offsets: Vec<_> = offsets.collect();
-        let mut attachment = |label, size, format, sample_count| {
-            let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT;
-            texture_cache
-                .get(
-                    &device,
-                    TextureDescriptor {
-                        usage,
-                        sample_count,
-                        ..textures::descriptor(label, size, format)
-                    },
+            )
+        };
+        let dive = (draw.lens > Lens::Dry)
+            .then(|| [Part::Underside, Part::Dimming, Part::Glow].map(&mut pipeline));
+        draw.enhanced = pipeline(Part::Surface);
+
+        let waves = WaveUniform::new(
+            &body.surface.waves,
+            extras.eye.xz().as_dvec2(),
+            extras.seconds,
+        );
+        let extras = ExtrasUniform::new(
+            body,
+            extras,
+            &self.surroundings,
+            draw.lens,
+            field.as_ref().map(|field| field.focus),
+        );
+        PreparedDraw {
+            offsets: [
+                self.prepared.waves.push(&waves),
+                self.prepared.extras.push(&extras),
+            ],
+            wakes: field.map(|field| {
+                (
+                    field,
+                    self.attachment("water_wakes", wake_field::size(view), wake_field::FORMAT, 1),
                 )
-                .default_view
-        };
-        let inputs = Inputs {
-            scene_copy: attachment("water_scene_copy", size, scene_copy::FORMAT, 1),
-            mirror: &mirror
-                .map_or(&fallback.d2, |(.., image)| image)
-                .texture_view,
-            mirror_depth: match mirror {
-                Some((_, _, depth, _)) => depth.view().clone(),
-                None => attachment("water_no_mirror", UVec2::ONE, CORE_3D_DEPTH_FORMAT, samples),
-            },
-            skybox: &skybox
-                .map_or(&fallback.cube, |(_, image)| image)
-                .texture_view,
-        };
-        unbound.push((entity, samples, offsets, inputs));
+            }),
+            dive: dive
+                .filter(|_| draw.lens.is_wet())
+                .and_then(|[underside, dimming, glow]| Some([underside?, dimming?, glow?])),
+        }
     }
 
-    // Only now, since a write may move the buffers.
-    prepared.waves.write_buffer(&device, &queue);
-    prepared.extras.write_buffer(&device, &queue);
-    for (
-        entity,
-        samples,
-        offsets,
-        Inputs {
-            scene_copy,
-            mirror,
-            mirror_depth,
-            skybox,
-        },
-    ) in unbound
-    {
-        let entries = BindGroupEntries::sequential((
-            &prepared.waves,
-            &prepared.extras,
-            &scene_copy,
-            mirror,
-            skybox,
-            &prepared.sampler,
-            &mirror_depth,
-        ));
-        let bind_group = device.create_bind_group(
-            "water_enhanced",
-            &pipelines.cache.get_bind_group_layout(&layout(samples)),
-            &entries,
-        );
-        let copy_pipeline = pipelines.copy(samples);
-        prepared.views.insert(
-            entity,
-            PreparedView {
-                copy_pipeline,
-                scene_copy,
-                bind_group,
-                offsets,
-            },
-        );
+    fn attachment(
+        &mut self,
+        label: &'static str,
+        size: UVec2,
+        format: TextureFormat,
+        sample_count: u32,
+    ) -> TextureView {
+        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT;
+        let descriptor = TextureDescriptor {
+            usage,
+            sample_count,
+            ..textures::descriptor(label, size, format)
+        };
+        self.texture_cache
+            .get(&self.device, descriptor)
+            .default_view
     }
-}
-
-struct Inputs<'a> {
-    scene_copy: TextureView,
-    mirror: &'a TextureView,
-    mirror_depth: TextureView,
-    skybox: &'a TextureView,
 }
 
 fn is_cube(image: &GpuImage) -> bool {

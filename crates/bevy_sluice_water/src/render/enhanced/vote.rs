@@ -13,10 +13,9 @@ const SAME_LEVEL_M: f32 = 0.15;
 /// The mirror moves only to a level with this many times the votes, so that it does not flicker.
 const MAJORITY_TO_MOVE: f32 = 1.3;
 
-/// Each level that the view looks at, with its votes. `directions` gives the ray through a point in NDC.
+/// Each level that the view looks at, with its votes. `rays` gives the start and direction through a point in NDC.
 pub(super) fn poll(
-    eye: Vec3,
-    directions: impl Fn(Vec2) -> Vec3,
+    rays: impl Fn(Vec2) -> Option<[Vec3; 2]>,
     surfaces: &[&Surface],
 ) -> Vec<(f32, u32)> {
     let mut tally: Vec<(f32, u32)> = Vec::new();
@@ -26,7 +25,9 @@ pub(super) fn poll(
             ((index % RAYS) as f32 + 0.5) / RAYS as f32,
             ((index / RAYS * RAYS + index * 5 % RAYS) as f32 + 0.5) / (RAYS * RAYS) as f32,
         );
-        let direction = directions(ndc * 2.0 - 1.0);
+        let Some([eye, direction]) = rays(ndc * 2.0 - 1.0) else {
+            continue;
+        };
         let hits = surfaces
             .iter()
             .filter_map(|surface| level_hit(eye, direction, surface));

@@ -1,154 +1,282 @@
-//! Where each swimmer has been, for its wake and its rings.
+//! The marks that swimmers and rigid bodies leave on the water, from each of which a ring spreads.
 
 use std::collections::VecDeque;
 
 use bevy::{
-    math::Vec3Swizzles, prelude::*, render::render_resource::ShaderType,
-    transform::helper::TransformHelper,
+    ecs::entity::EntityHashMap, math::Vec3Swizzles, prelude::*, transform::helper::TransformHelper,
 };
 use bevy_sluice_core::{SluiceSystems, WarnOnce};
 
 use super::super::features::Tier;
-use crate::{Swimmer, WaterLane, WaterQuery, systems::SeaState};
+use crate::{Swimmer, WaterLane, WaterQuery, WaterSample, model::smoothstep};
 
-/// The swimmer's present place and the marks behind it, as `wakes.wgsl` has them.
-const MARKS: usize = 12;
-const LIFETIME_S: f32 = 4.0;
-const RING_SPEED: f32 = 0.55;
+/// In m/s², as `wake_field.wgsl` has it.
+const GRAVITY: f32 = 9.81;
 
-/// Seconds between marks. A swimmer that treads leaves fewer, so that its rings stand apart.
-const MOVING_INTERVAL_S: f64 = 0.4;
-const TREADING_INTERVAL_S: f64 = 0.9;
-const TREADING_SPEED: f32 = 0.25;
+/// Beyond this many, the oldest go early.
+const MOST_MARKS: usize = 8192;
 
-/// A faster move is a teleport, which leaves no wake.
-const FASTEST_SWIMMER: f32 = 60.0;
+/// Slower than this through the water, in m/s, a thing leaves rings and no wake.
+const WAKE_SPEED: f32 = 0.3;
+const RING_INTERVAL_S: f64 = 0.9;
 
-#[derive(Clone, Copy, Default)]
-struct Mark {
+/// A faster move is a teleport, which leaves no mark.
+const FASTEST: f32 = 60.0;
+
+/// A short push on the surface, as `wake_field.wgsl` takes it.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    pub water: Entity,
+    pub lane: WaterLane,
     place: Vec2,
+    flow: Vec2,
     seconds: f64,
-    speed: f32,
+    pub breadth: f32,
+    pub push: f32,
+    pub foam: f32,
+    pub foam_radius: f32,
 }
 
-#[derive(Component, Clone, Default)]
-#[component(clone_behavior = Ignore)]
-pub(super) struct Trail {
-    /// The body that the marks lie on.
-    pub body: Option<Entity>,
-    radius: f32,
-    /// Where it is now, or where it left the water.
-    head: Mark,
-    /// Newest first.
-    marks: VecDeque<Mark>,
-}
-
-#[derive(ShaderType, Clone, Default)]
-pub(super) struct WakeUniform {
-    swimmer: Vec4,
-    marks: [Vec4; MARKS],
-}
-
-impl Trail {
-    pub fn distance_to(&self, place: Vec2) -> f32 {
-        self.head.place.distance(place)
+impl Mark {
+    pub fn lifetime(&self) -> f32 {
+        (3.5 + 12.0 * self.breadth).min(14.0)
     }
 
-    pub fn uniform(&self, eye: Vec2, seconds: f64) -> WakeUniform {
-        let oldest = self.marks.back().unwrap_or(&self.head);
-        let mut marks = [Vec4::from((oldest.place - eye, LIFETIME_S, 0.0)); MARKS];
-        for (slot, mark) in marks
-            .iter_mut()
-            .zip(std::iter::once(&self.head).chain(&self.marks))
-        {
-            *slot = (
-                mark.place - eye,
-                (seconds - mark.seconds).max(0.0) as f32,
-                mark.speed,
-            )
-                .into();
-        }
-        let furthest = self
-            .marks
-            .iter()
-            .map(|mark| self.distance_to(mark.place))
-            .fold(0.0, f32::max);
-        let reach = furthest + 3.5 * self.radius + RING_SPEED * LIFETIME_S + 0.5;
-        WakeUniform {
-            swimmer: (self.head.place - eye, self.radius, reach).into(),
-            marks,
-        }
+    pub fn age(&self, seconds: f64) -> f32 {
+        (seconds - self.seconds) as f32
     }
 
-    fn swim(&mut self, body: Entity, place: Vec2, seconds: f64) {
-        let step = (seconds - self.head.seconds) as f32;
-        let speed = place.distance(self.head.place) / step;
-        if self.body == Some(body) && (0.0..FASTEST_SWIMMER).contains(&speed) && step < 0.5 {
-            self.head.speed += (speed - self.head.speed) * (6.0 * step).min(1.0);
-        } else {
-            *self = Self {
-                body: Some(body),
-                radius: self.radius,
-                ..default()
-            };
-        }
-        (self.head.place, self.head.seconds) = (place, seconds);
-        let interval = if self.head.speed < TREADING_SPEED {
-            TREADING_INTERVAL_S
-        } else {
-            MOVING_INTERVAL_S
+    pub fn place(&self, seconds: f64) -> Vec2 {
+        self.place + self.flow * self.age(seconds)
+    }
+
+    /// No ring or foam of its own is further from it.
+    pub fn reach(&self, seconds: f64) -> f32 {
+        ((GRAVITY * self.breadth).sqrt() * self.age(seconds)).max(4.0 * self.foam_radius)
+    }
+}
+
+/// Something at the surface.
+struct Source {
+    entity: Entity,
+    lane: WaterLane,
+    /// Takes the cube from −1 to 1 to the box round it.
+    half_axes: Mat3,
+    centre: Vec3,
+    /// From 0 to 1: how much of a hole it makes in the water, for its size.
+    fullness: f32,
+    /// It makes rings even at rest.
+    treads: bool,
+    /// In m/s, for the tick on which it enters.
+    falling_speed: f32,
+}
+
+#[derive(Clone, Copy)]
+struct Track {
+    centre: Vec3,
+    /// Over the surface.
+    height: f32,
+    seconds: f64,
+    next_mark: f64,
+}
+
+/// All of it is kept here, since a component would make a drawn world differ from a server's.
+#[derive(Resource, Default)]
+pub(super) struct Wakes {
+    /// Oldest first.
+    pub marks: VecDeque<Mark>,
+    tracks: EntityHashMap<Track>,
+}
+
+impl Wakes {
+    fn follow(&mut self, source: Source, surface: WaterSample, seconds: f64) {
+        let flow = surface.flow;
+        let Source {
+            centre,
+            half_axes,
+            fullness,
+            ..
+        } = source;
+        let reach_toward = |way: Vec2| {
+            (half_axes.transpose() * way.extend(0.0).xzy())
+                .abs()
+                .max_element()
         };
-        if self
-            .marks
-            .front()
-            .is_none_or(|newest| seconds - newest.seconds >= interval)
-        {
-            self.marks.truncate(MARKS - 2);
-            self.marks.push_front(self.head);
+        let radius = reach_toward(Vec2::X)
+            .midpoint(reach_toward(Vec2::Y))
+            .clamp(0.05, 20.0);
+        let ring = |vigour: f32, foam| {
+            let breadth = (0.22 * radius).clamp(0.05, 1.0);
+            let push = 16.0 * vigour * breadth * breadth * breadth * (breadth / GRAVITY).sqrt();
+            Mark {
+                water: surface.body,
+                lane: source.lane,
+                place: centre.xz(),
+                flow,
+                seconds,
+                breadth,
+                push,
+                foam,
+                foam_radius: 1.5 * radius,
+            }
+        };
+        let now = Track {
+            centre,
+            height: centre.y - surface.height,
+            seconds,
+            next_mark: seconds,
+        };
+        let Some(before) = self
+            .tracks
+            .insert(source.entity, now)
+            .filter(|before| before.seconds < seconds)
+        else {
+            let splash = smoothstep(0.3, 6.0, source.falling_speed);
+            return self
+                .marks
+                .extend((splash > 0.0).then(|| ring(0.7 + 2.5 * splash, 3.0 * splash)));
+        };
+
+        let step = (seconds - before.seconds) as f32;
+        let velocity = (centre - before.centre).xz() / step;
+        let through = velocity - surface.velocity.xz();
+        let speed = through.length();
+        // Waves toss a drifting body about, and that is no wake.
+        let is_under_way = speed > WAKE_SPEED + 0.7 * (surface.velocity.xz() - flow).length();
+        let mut due = before.next_mark.max(before.seconds);
+        if is_under_way && speed < FASTEST {
+            let (ahead, half_beam) = (
+                through / speed,
+                reach_toward(through.perp() / speed).clamp(0.05, 20.0),
+            );
+            // A push as broad as this favours the waves of the wake's edge.
+            let breadth = (0.75 * speed * speed / GRAVITY)
+                .clamp(0.05 + 0.05 * half_beam, 0.05 + 1.2 * half_beam);
+            let interval = (0.9 * breadth / speed).clamp(0.06, 0.25);
+            let bow = centre.xz() + ahead * (reach_toward(ahead) - half_beam).max(0.0);
+            due = due.min(before.seconds + f64::from(interval));
+            // Each at its own time, so that the tick rate has no part in the wake.
+            while due <= seconds {
+                self.marks.push_back(Mark {
+                    place: bow - velocity * (seconds - due) as f32,
+                    seconds: due,
+                    breadth,
+                    push: 4.0
+                        * breadth
+                        * breadth
+                        * breadth.min(0.6 * half_beam)
+                        * fullness
+                        * interval,
+                    foam: 0.75
+                        * smoothstep(0.4, 3.0, speed / half_beam.sqrt())
+                        * fullness
+                        * speed
+                        * interval
+                        / half_beam.max(0.5 * speed * interval),
+                    foam_radius: half_beam.max(0.8 * speed * interval),
+                    ..ring(0.0, 0.0)
+                });
+                due += f64::from(interval);
+            }
+        } else if due <= seconds {
+            let bobbing =
+                smoothstep(0.05, 0.8, (now.height - before.height).abs() / step) * fullness;
+            let vigour = if source.treads { 1.0 } else { bobbing };
+            if vigour > 0.02 {
+                self.marks.push_back(ring(vigour, 0.0));
+                due = seconds + RING_INTERVAL_S;
+            }
         }
+        self.tracks.insert(
+            source.entity,
+            Track {
+                next_mark: due,
+                ..now
+            },
+        );
     }
 }
 
 pub(super) fn add_systems(app: &mut App) {
-    app.add_systems(FixedUpdate, follow_swimmers.after(SluiceSystems::Surfaces))
-        .add_observer(|removal: On<Remove, Swimmer>, mut commands: Commands| {
-            _ = commands.entity(removal.entity).try_remove::<Trail>()
-        });
+    let follow = (
+        follow_swimmers,
+        #[cfg(feature = "rapier")]
+        follow_bodies,
+        forget,
+    );
+    app.init_resource::<Wakes>()
+        .add_systems(FixedUpdate, follow.chain().after(SluiceSystems::Surfaces));
 }
 
 fn follow_swimmers(
     mut commands: Commands,
-    mut swimmers: Query<(Entity, &Swimmer, Option<&mut Trail>)>,
+    swimmers: Query<(Entity, &Swimmer)>,
     transforms: TransformHelper,
     water: WaterQuery,
-    sea: Res<SeaState>,
+    mut wakes: ResMut<Wakes>,
     tier: Tier,
 ) {
-    let is_drawn = tier.lanes().has(WaterLane::Swimmers);
-    for (entity, swimmer, trail) in &mut swimmers {
-        let Some(mut trail) = trail else {
-            commands.entity(entity).try_insert(Trail::default());
-            continue;
-        };
+    let lane = WaterLane::Swimmers;
+    for (entity, swimmer) in swimmers.iter().take_while(|_| tier.lanes().has(lane)) {
         if !(0.0..=100.0).contains(&swimmer.radius) {
             commands.warn_once(
                 entity,
                 "its Swimmer leaves no wake: the radius must be from 0 to 100 m",
             );
-            continue;
-        }
-        trail.radius = swimmer.radius;
-        let place = transforms
+        } else if let Ok(centre) = transforms
             .compute_global_transform(entity)
             .map(|pose| pose.translation())
-            .ok()
-            .filter(|_| is_drawn);
-        match place.and_then(|place| Some((place, water.swimming(swimmer, place)?))) {
-            Some((place, sample)) => trail.swim(sample.body, place.xz(), sea.seconds),
-            None if (sea.seconds - trail.head.seconds).abs() > LIFETIME_S.into() => {
-                trail.body = None
+        {
+            let source = Source {
+                entity,
+                lane,
+                half_axes: Mat3::IDENTITY * swimmer.radius,
+                centre,
+                fullness: 1.0,
+                treads: true,
+                falling_speed: 0.0,
+            };
+            if let Some(surface) = water.swimming(swimmer, centre) {
+                wakes.follow(source, surface, water.seconds());
             }
-            None => {}
         }
     }
+}
+
+#[cfg(feature = "rapier")]
+fn follow_bodies(
+    bodies: Query<(Entity, &crate::Immersion), Without<Swimmer>>,
+    water: WaterQuery,
+    mut wakes: ResMut<Wakes>,
+    tier: Tier,
+) {
+    let lane = WaterLane::Wakes;
+    for (entity, immersion) in bodies.iter().take_while(|_| tier.lanes().has(lane)) {
+        let (centre, half_axes) = (
+            Vec3::from(immersion.bounds.translation),
+            Mat3::from(immersion.bounds.matrix3),
+        );
+        let fullness = (12.0 * immersion.share).min(1.0);
+        let source = Source {
+            entity,
+            lane,
+            half_axes,
+            centre,
+            fullness,
+            treads: false,
+            falling_speed: immersion.plunge,
+        };
+        if (immersion.share < 1.0 || immersion.plunge > 0.0)
+            && let Some(surface) = water.sample_body(immersion.water, centre.xz())
+        {
+            wakes.follow(source, surface, water.seconds());
+        }
+    }
+}
+
+fn forget(mut wakes: ResMut<Wakes>, water: WaterQuery) {
+    let Wakes { marks, tracks } = &mut *wakes;
+    tracks.retain(|_, track| track.seconds == water.seconds());
+    marks.retain(|mark| (0.0..mark.lifetime()).contains(&mark.age(water.seconds())));
+    marks.drain(..marks.len().saturating_sub(MOST_MARKS));
 }

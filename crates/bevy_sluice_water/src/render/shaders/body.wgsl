@@ -24,6 +24,8 @@ struct Body {
     drifted: vec2<f32>,
     flow: vec2<f32>,
     height_scale: f32,
+    first_dry_hull: u32,
+    end_dry_hull: u32,
 }
 
 @group(1) @binding(0) var<uniform> body: Body;

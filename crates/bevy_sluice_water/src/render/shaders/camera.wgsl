@@ -7,6 +7,10 @@
 #import bevy_pbr::mesh_view_types
 #import bevy_pbr::fog::{atmospheric_fog, exponential_fog, exponential_squared_fog, linear_fog}
 #endif
+#ifdef ATMOSPHERE
+#import bevy_pbr::atmosphere::bruneton_functions::transmittance_lut_r_mu_to_uv
+#import bevy_pbr::mesh_view_bindings::{atmosphere, atmosphere_transmittance_sampler, atmosphere_transmittance_texture}
+#endif
 #ifdef TONEMAP_IN_SHADER
 #import bevy_core_pipeline::tonemapping::tone_mapping
 #endif
@@ -23,14 +27,26 @@ fn to_clip(from_eye: vec3<f32>) -> vec4<f32> {
     return view.clip_from_view * vec4(to_view(from_eye), 1.0);
 }
 
+// The place at a pixel and a depth. The sky's depth of 0 would put it at infinity.
+fn unproject(pixel: vec2<f32>, depth: f32) -> vec3<f32> {
+    let ndc = ((pixel - view.main_pass_viewport.xy) / view.main_pass_viewport.zw - 0.5) * vec2(2.0, -2.0);
+    let place = view.view_from_clip * vec4(ndc, max(depth, 1e-8), 1.0);
+    return (view.world_from_view * vec4(place.xyz / place.w, 0.0)).xyz;
+}
+
 // The unit direction in which the camera looks at a place.
 fn ray_to(from_eye: vec3<f32>) -> vec3<f32> {
     return normalize(select(from_eye, -view.world_from_view[2].xyz, is_orthographic()));
 }
 
-// A directional light's illuminance after exposure.
+// A directional light's illuminance after exposure, and after any atmosphere.
 fn daylight_colour(light: u32) -> vec3<f32> {
-    return lights.directional_lights[light].color.rgb * view.exposure;
+    var colour = lights.directional_lights[light].color.rgb * view.exposure;
+#ifdef ATMOSPHERE
+    let uv = transmittance_lut_r_mu_to_uv(atmosphere, atmosphere.inner_radius + 1.0, max(lights.directional_lights[light].direction_to_light.y, 0.0));
+    colour *= textureSampleLevel(atmosphere_transmittance_texture, atmosphere_transmittance_sampler, uv, 0.0).rgb;
+#endif
+    return colour;
 }
 
 fn fogged(colour: vec3<f32>, from_eye: vec3<f32>) -> vec3<f32> {

@@ -11,6 +11,7 @@ const SURF: u32 = 1u << 6u;
 const SHELTERED: u32 = 1u << 7u;
 const SWIMMERS: u32 = 1u << 8u;
 const LAVA: u32 = 1u << 9u;
+const WAKES: u32 = 1u << 10u;
 
 const BOUNDED: u32 = 1u << 16u;
 const POLYGON: u32 = 1u << 17u;

@@ -1,16 +1,14 @@
 // The reference water. It knows the Enhanced module in three places only.
 
-#import bevy_sluice::body::{body, spot_at, Point}
-#import bevy_sluice::camera::{is_orthographic, to_clip, to_view}
+#import bevy_sluice::body::{body, spot_at}
+#import bevy_sluice::camera::to_clip
 #import bevy_sluice::classic::classic_colour
+#import bevy_sluice::raster::{is_water, point_of, Varyings}
 #ifdef WATER_ENHANCED
 #import bevy_sluice::enhanced
 #endif
 
 const PATCH_VERTICES: u32 = 9u;
-
-// Metres beyond any patch, and small enough to square.
-const FARTHEST: f32 = 1e7;
 
 struct Tile {
     // The corner from the eye, and the spacing.
@@ -19,13 +17,6 @@ struct Tile {
     @location(1) morph: vec2<f32>,
     // The vertices that the body's bounds leave of it.
     @location(2) limits: vec4<f32>,
-}
-
-struct Varyings {
-    @builtin(position) clip: vec4<f32>,
-    @location(0) from_eye: vec3<f32>,
-    @location(1) rest: vec2<f32>,
-    @location(2) lift: f32,
 }
 
 @vertex
@@ -44,13 +35,9 @@ fn vertex(@builtin(vertex_index) index: u32, tile: Tile) -> Varyings {
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4<f32> {
-    // With multisampling, a pixel's centre may lie over the horizon, which puts its place behind the eye.
-    let side = select(1.0, -1.0, to_view(in.from_eye).z > 0.0 && !is_orthographic());
-    let rest = clamp(in.rest * side, vec2(-FARTHEST), vec2(FARTHEST));
-    let from_eye = clamp(in.from_eye * vec3(side, 1.0, side), vec3(-FARTHEST), vec3(FARTHEST));
-    let point = Point(in.clip.xy, from_eye, rest, dpdx(rest), dpdy(rest), in.lift);
-    let spot = spot_at(rest);
-    if !spot.is_inside {
+    let point = point_of(in);
+    let spot = spot_at(point.rest);
+    if !is_water(point, spot) {
         discard;
     }
 #ifdef WATER_ENHANCED

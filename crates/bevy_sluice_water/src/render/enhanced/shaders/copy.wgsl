@@ -1,4 +1,11 @@
-// Copies the opaque scene's colour and depth into one texture, which the water reads as it draws.
+// Copies the opaque scene's colour and depth, and the veil of transparent things, into one texture that the
+// water reads as it draws.
+
+struct Veils {
+    // Each thing's pixel, and its distance along the view's axis.
+    centres: array<vec4<f32>, 32>,
+    count: u32,
+}
 
 @group(0) @binding(0) var colour_texture: texture_2d<f32>;
 #ifdef MULTISAMPLED
@@ -6,6 +13,31 @@
 #else
 @group(0) @binding(1) var depth_texture: texture_depth_2d;
 #endif
+@group(0) @binding(2) var veil_texture: texture_2d<f32>;
+@group(0) @binding(3) var<uniform> veils: Veils;
+
+// Transparent things write no depth, so a pixel takes that of the things whose centres are nearest to it.
+fn veil_distance(pixel: vec2<f32>) -> f32 {
+    var sum = vec2(0.0);
+    for (var index = 0u; index < veils.count; index += 1u) {
+        let centre = veils.centres[index];
+        let squared = 1.0 + dot(centre.xy - pixel, centre.xy - pixel);
+        sum += vec2(centre.z, 1.0) / (squared * squared * squared);
+    }
+    return sum.x / max(sum.y, 1e-30);
+}
+
+fn packed(pixel: vec2<i32>, colour_pixel: vec2<i32>, depth: f32) -> vec4<u32> {
+    var halves = vec4(textureLoad(colour_texture, colour_pixel, 0).rgb, 0.0);
+    var veil = 0u;
+    if veils.count > 0u {
+        let seen = textureLoad(veil_texture, pixel, 0);
+        veil = pack4x8unorm(vec4(sqrt(max(seen.rgb, vec3(0.0)) / 4.0), seen.a));
+        halves.a = veil_distance(vec2<f32>(pixel));
+    }
+    halves = clamp(halves, vec4(-65000.0), vec4(65000.0));
+    return vec4(pack2x16float(halves.rg), pack2x16float(halves.ba), bitcast<u32>(depth), veil);
+}
 
 #ifdef MULTISAMPLED
 // The farthest and the nearest sample. Depth falls with distance.
@@ -20,7 +52,7 @@ fn depth_range(pixel: vec2<i32>) -> vec2<f32> {
 #endif
 
 @fragment
-fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<u32> {
     let pixel = vec2<i32>(position.xy);
 #ifdef MULTISAMPLED
     let range = depth_range(pixel);
@@ -38,8 +70,8 @@ fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
             }
         }
     }
-    return vec4(textureLoad(colour_texture, source, 0).rgb, range.x);
+    return packed(pixel, source, range.x);
 #else
-    return vec4(textureLoad(colour_texture, pixel, 0).rgb, textureLoad(depth_texture, pixel, 0));
+    return packed(pixel, pixel, textureLoad(depth_texture, pixel, 0));
 #endif
 }

@@ -8,14 +8,15 @@
 #import bevy_sluice::camera::{add_light, fogged, ray_to}
 #import bevy_sluice::caustics::caustics
 #import bevy_sluice::classic::classic_colour
-#import bevy_sluice::features::{has, CAUSTICS, FLOWING, LAVA, MOLTEN, SURF, SWIMMERS, WHITECAPS}
+#import bevy_sluice::features::{has, CAUSTICS, FLOWING, LAVA, MOLTEN, SURF, SWIMMERS, WAKES, WHITECAPS}
 #import bevy_sluice::foam::{current_foam, foam_look, surf_foam, whitecaps}
 #import bevy_sluice::lava::lava_colour
 #import bevy_sluice::lighting::{light_surface, widened, Lighting}
+#import bevy_sluice::murk::meniscus
 #import bevy_sluice::optics::{fresnel, visible_normal}
 #import bevy_sluice::reflection::reflected_scenery
 #import bevy_sluice::ripples::{gust_at, ripples}
-#import bevy_sluice::scene::{path_to, refracted, scene_at}
+#import bevy_sluice::scene::{path_to, refracted, scene_at, to_veil, veil_beyond}
 #import bevy_sluice::sky::{is_indoors, sky_colour, skylight}
 #import bevy_sluice::wakes::{wakes, Stirring}
 #import bevy_sluice::waves::{normal_of, swell, waves}
@@ -87,7 +88,7 @@ fn fragment_colour(drawn: Point, spot: Spot) -> vec4<f32> {
     let gust = gust_at(point);
     let fine = ripples(point, spot, gust);
     var stirring = Stirring();
-    if has(SWIMMERS) {
+    if has(SWIMMERS | WAKES) {
         stirring = wakes(point);
     }
     // A film on the sand is too thin to ripple.
@@ -97,6 +98,7 @@ fn fragment_colour(drawn: Point, spot: Spot) -> vec4<f32> {
     let roughness = widened(unresolved, true_normal);
     let normal = visible_normal(true_normal, -ray, unresolved);
 
+    let line = meniscus(point.from_eye);
     let sky = skylight();
     let lighting = light_surface(point, true_normal, -ray, roughness);
 
@@ -124,8 +126,14 @@ fn fragment_colour(drawn: Point, spot: Spot) -> vec4<f32> {
     if has(FLOWING) {
         foam = max(foam, current_foam(spot, column) * presence);
     }
-    let crest = (swelling.offset.y + wave.rise) / (0.35 * waves.damping_depth + 0.3) + 0.3;
+    let crest = (swelling.offset.y + wave.rise + stirring.height) / (0.35 * waves.damping_depth + 0.3) + 0.3;
     var own = scattered(lighting, sky, ray, true_normal, crest);
+
+    // Transparent things lie before the bed, behind less water.
+    let veil = veil_beyond(bed, point, ray);
+    let veil_clearness = max(exp(-body.extinction * max(to_veil(bed, point, ray), 0.0)), clearness);
+    var from_below = bed_colour * clearness * (1.0 - veil.a) + veil.rgb * veil_clearness;
+    clearness = mix(clearness, veil_clearness, veil.a);
 
     // From above: scenery, and sky where there is none.
     let reflectance = fresnel(dot(normal, -ray)) * body.reflectivity * presence;
@@ -143,13 +151,14 @@ fn fragment_colour(drawn: Point, spot: Spot) -> vec4<f32> {
         let milkiness = 0.3 * foam * (1.0 - clearness.r);
         own = mix(own, foam_colour * exp(-2.0 * body.extinction), milkiness);
         clearness *= 1.0 - milkiness;
+        from_below *= 1.0 - milkiness;
     }
     own = own * (1.0 - clearness) * (1.0 - reflectance) + reflected_sky * reflectance + lighting.glint * body.reflectivity * presence;
     own = mix(own, foam_colour, cover);
 
     // The picture is fogged already, so fog is added only for the share that does not come from it.
-    let from_bed = clearness * (1.0 - reflectance) * (1.0 - cover);
+    let through = (1.0 - reflectance) * (1.0 - cover);
     let from_scenery = reflectance * (1.0 - cover);
-    let haze = fogged(vec3(0.0), point.from_eye) * (from_bed + from_scenery * scenery.a);
-    return vec4(add_light(bed_colour * from_bed + scenery.rgb * from_scenery, max(fogged(own, point.from_eye) - haze, vec3(0.0))), 1.0);
+    let haze = fogged(vec3(0.0), point.from_eye) * (clearness * through + from_scenery * scenery.a);
+    return vec4(add_light(from_below * through + scenery.rgb * from_scenery, max(fogged(own, point.from_eye) - haze, vec3(0.0))) * line, 1.0);
 }

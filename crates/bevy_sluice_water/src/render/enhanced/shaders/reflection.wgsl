@@ -6,10 +6,10 @@
 #define_import_path bevy_sluice::reflection
 
 #import bevy_pbr::mesh_view_bindings::view
-#import bevy_sluice::bindings::{clamp_sampler, extras, mirror_depth, mirror_texture}
+#import bevy_sluice::bindings::{clamp_sampler, extras, depth_texture, mirror_texture}
 #import bevy_sluice::body::{Point, Spot}
 #import bevy_sluice::features::{has, MARCH, MIRROR}
-#import bevy_sluice::scene::{project, scene_at, scene_texel}
+#import bevy_sluice::scene::{project, scene_at, scene_depth}
 
 const MARCH_STEPS: i32 = 40;
 const STEP_GROWTH: f32 = 1.17;
@@ -26,7 +26,7 @@ fn mirror_uv(from_eye: vec3<f32>) -> vec2<f32> {
 
 // How far along a ray from `start` the thing lies that the mirror shows at `uv`.
 fn reach_to(uv: vec2<f32>, start: vec3<f32>, mirrored: vec3<f32>) -> f32 {
-    let depth = textureLoad(mirror_depth, vec2<u32>(uv * vec2<f32>(textureDimensions(mirror_depth))), 0);
+    let depth = textureLoad(depth_texture, vec2<u32>(uv * vec2<f32>(textureDimensions(depth_texture))), 0);
     let thing = extras.eye_from_mirror_clip * vec4((uv - 0.5) * vec2(2.0, -2.0), depth, 1.0);
     return select(dot(thing.xyz / thing.w - start, mirrored), 1e9, depth <= 0.0);
 }
@@ -60,7 +60,7 @@ fn on_screen(pixel: vec2<f32>) -> f32 {
 }
 
 fn is_hidden(projected: vec3<f32>) -> bool {
-    return scene_texel(projected.xy).a > projected.z;
+    return scene_depth(projected.xy) > projected.z;
 }
 
 fn from_march(point: Point, mirrored: vec3<f32>) -> vec4<f32> {

@@ -8,11 +8,14 @@
 #import bevy_pbr::mesh_view_bindings::view
 #import bevy_sluice::bindings::scene_texture
 #import bevy_sluice::body::Point
-#import bevy_sluice::camera::to_clip
+#import bevy_sluice::camera::{to_clip, to_view, unproject}
 
 struct Seen {
     colour: vec3<f32>,
     from_eye: vec3<f32>,
+    // Transparent things, premultiplied, and about how far they are along the view's axis.
+    veil: vec4<f32>,
+    veil_distance: f32,
 }
 
 // The pixel and the depth of a place. Behind the eye the depth is negative.
@@ -23,17 +26,29 @@ fn project(from_eye: vec3<f32>) -> vec3<f32> {
 }
 
 // Held within the viewport, since beyond it lies another camera's picture.
-fn scene_texel(pixel: vec2<f32>) -> vec4<f32> {
+fn scene_texel(pixel: vec2<f32>) -> vec4<u32> {
     let viewport = view.main_pass_viewport;
     return textureLoad(scene_texture, vec2<i32>(clamp(pixel, viewport.xy, viewport.xy + viewport.zw - 1.0)), 0);
 }
 
+fn scene_depth(pixel: vec2<f32>) -> f32 {
+    return bitcast<f32>(scene_texel(pixel).z);
+}
+
 fn scene_at(pixel: vec2<f32>) -> Seen {
     let texel = scene_texel(pixel);
-    let ndc = ((pixel - view.main_pass_viewport.xy) / view.main_pass_viewport.zw - 0.5) * vec2(2.0, -2.0);
-    // The sky's depth of 0 would put it at infinity.
-    let place = view.view_from_clip * vec4(ndc, max(texel.a, 1e-8), 1.0);
-    return Seen(texel.rgb, (view.world_from_view * vec4(place.xyz / place.w, 0.0)).xyz);
+    let halves = vec4(unpack2x16float(texel.x), unpack2x16float(texel.y));
+    let veil = unpack4x8unorm(texel.w);
+    return Seen(halves.rgb, unproject(pixel, bitcast<f32>(texel.z)), vec4(4.0 * veil.rgb * veil.rgb, veil.a), halves.a);
+}
+
+// The metres along a ray from the surface to the veil. What is on the eye's side is Bevy's to draw.
+fn to_veil(seen: Seen, point: Point, ray: vec3<f32>) -> f32 {
+    return (seen.veil_distance + to_view(point.from_eye).z) / -to_view(ray).z;
+}
+
+fn veil_beyond(seen: Seen, point: Point, ray: vec3<f32>) -> vec4<f32> {
+    return seen.veil * smoothstep(-0.3, 0.0, to_veil(seen, point, ray));
 }
 
 // The metres of water that light crosses to come from `seen`. Refraction steepens a grazing ray, so

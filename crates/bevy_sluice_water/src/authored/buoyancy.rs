@@ -1,0 +1,49 @@
+//! Tuning what floats.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// Tunes how water acts on a rigid body, or on one of its colliders. Dynamic bodies float without it.
+#[derive(Component, Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
+#[reflect(Component, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Buoyancy {
+    /// Scales the weight of the displaced water: 0 to 100. Lower it as a hull floods.
+    pub lift: f32,
+    /// Scales the drag, and the damping of its bobbing: 0 to 100.
+    pub drag: f32,
+}
+
+impl Default for Buoyancy {
+    fn default() -> Self {
+        Self {
+            lift: 1.0,
+            drag: 1.0,
+        }
+    }
+}
+
+impl Buoyancy {
+    /// Water takes no notice of it at all.
+    pub const NONE: Self = Self {
+        lift: 0.0,
+        drag: 0.0,
+    };
+
+    /// Sets the lift.
+    pub fn with_lift(self, lift: f32) -> Self {
+        Self { lift, ..self }
+    }
+
+    /// Sets the drag.
+    pub fn with_drag(self, drag: f32) -> Self {
+        Self { drag, ..self }
+    }
+
+    pub(crate) fn is_in_range(&self) -> bool {
+        [self.lift, self.drag]
+            .iter()
+            .all(|scale| (0.0..=100.0).contains(scale))
+    }
+}

@@ -1,0 +1,39 @@
+//! A volume that water stays out of.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy_sluice_core::{Triangles, file::Problem};
+
+use crate::model::DryMask;
+
+/// Keeps water out of a boat: no surface is drawn inside it, a camera there is dry, and cargo there does not float.
+///
+/// It follows its entity's transform. At each height it reaches from the upright axis through its middle out to
+/// the furthest triangle, so the hull's own open mesh will do. A catamaran needs one for each hull.
+#[derive(Component, Reflect, Clone, Debug)]
+#[reflect(opaque, Component, Clone)]
+#[require(Transform)]
+pub struct DryHull(pub(crate) Arc<DryMask>);
+
+impl DryHull {
+    /// The inside of a mesh, such as the hull's own or a `Cuboid`'s.
+    pub fn from_mesh(mesh: &Mesh) -> Result<Self, Problem> {
+        let triangles = Triangles::of(mesh)
+            .map_err(|cause| Problem::new(format!("a DryHull cannot be made: {cause}")))?;
+        Self::from_triangles(triangles.iter().map(|(_, corners)| corners), f32::INFINITY)
+    }
+
+    /// The inside of these triangles up to the height `rim`, which leaves out masts and sails.
+    pub fn from_triangles(
+        triangles: impl IntoIterator<Item = [Vec3; 3]>,
+        rim: f32,
+    ) -> Result<Self, Problem> {
+        let is_finite = |corners: &[Vec3; 3]| corners.iter().all(|corner| corner.is_finite());
+        let triangles: Vec<_> = triangles.into_iter().filter(is_finite).collect();
+        let mask = DryMask::new(&triangles, rim);
+        mask.map(Arc::new).map(Self).ok_or_else(|| {
+            Problem::new("a DryHull cannot be made: its triangles span no volume under its rim")
+        })
+    }
+}

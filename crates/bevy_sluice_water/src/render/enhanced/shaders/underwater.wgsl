@@ -1,0 +1,192 @@
+// The view from under the surface: its underside, and the water before everything else.
+
+#import bevy_pbr::mesh_view_bindings::{lights, view}
+#import bevy_sluice::bed::shore_at
+#import bevy_sluice::bindings::{depth_texture, extras}
+#import bevy_sluice::body::{body, spot_at, Point}
+#import bevy_sluice::breakers::breaker
+#import bevy_sluice::camera::{add_light, daylight_colour, is_orthographic, ray_to, unproject}
+#import bevy_sluice::caustics::caustics
+#import bevy_sluice::dry_hulls::is_in_dry_hull
+#import bevy_sluice::features::{has, BOUNDED, CAUSTICS, MARCH, SURF, SWIMMERS, WAKES, WHITECAPS}
+#import bevy_sluice::foam::{foam_look, surf_foam, whitecaps}
+#import bevy_sluice::lighting::{daylight_shadow, widened}
+#import bevy_sluice::murk::{abyss, daylight, meniscus, murk}
+#import bevy_sluice::optics::{fresnel, REFRACTIVE_INDEX}
+#import bevy_sluice::raster::{is_water, point_of, Varyings}
+#import bevy_sluice::reflection::from_march
+#import bevy_sluice::ripples::{gust_at, ripples}
+#import bevy_sluice::scene::{scene_at, veil_beyond}
+#import bevy_sluice::sky::{sky_colour, skylight}
+#import bevy_sluice::wakes::{wakes, Stirring}
+#import bevy_sluice::waves::{normal_of, swell}
+
+// The cosine of the critical angle, 48.6°. Beyond it the underside is a mirror.
+const WINDOW_EDGE: f32 = 0.6612;
+
+// Metres of water that nothing shows through.
+const ENDLESS: f32 = 2000.0;
+
+// How far the mesh may lie from the true surface. `lens.rs` has the same.
+const MESH_ERROR: f32 = 0.25;
+
+@fragment
+fn underside(in: Varyings) -> @location(0) vec4<f32> {
+    let point = point_of(in);
+    let spot = spot_at(point.rest);
+    if !is_water(point, spot) {
+        discard;
+    }
+    let ray = ray_to(point.from_eye);
+    let shore = shore_at(point.rest);
+    let wave = breaker(point.rest, shore);
+    let swelling = swell(point.rest, shore.depth, point.per_column, point.per_row);
+    let gust = gust_at(point);
+    let fine = ripples(point, spot, gust);
+    var stirring = Stirring();
+    if has(SWIMMERS | WAKES) {
+        stirring = wakes(point);
+    }
+    let normal = normal_of(swelling, wave.slope + fine.slope + stirring.slope);
+    let roughness = widened(swelling.roughness + fine.roughness, normal);
+    let line = meniscus(point.from_eye);
+
+    // Snell's window, its edge blurred by the ripples within the pixel.
+    let inside = dot(ray, normal);
+    let blur = 0.6 * sqrt(roughness);
+    let outside = sqrt(max(1.0 - REFRACTIVE_INDEX * REFRACTIVE_INDEX * (1.0 - inside * inside), 2.0 * blur));
+    let passing = smoothstep(-blur, blur, inside - WINDOW_EDGE) * (1.0 - fresnel(outside));
+    let out = normalize(REFRACTIVE_INDEX * ray + (outside - REFRACTIVE_INDEX * inside) * normal);
+    let mirrored = reflect(ray, normal);
+    let down = vec3(mirrored.x, -abs(mirrored.y), mirrored.z);
+
+    let day = daylight();
+    var above = sky_colour(out, blur);
+    if day.sun_strength > 0.0 {
+        let breadth = 1e-3 + 0.3 * roughness;
+        let disc = exp((dot(out, lights.directional_lights[day.sun].direction_to_light) - 1.0) / breadth) / (6.2831853 * breadth);
+        above += daylight_colour(day.sun) * disc / (1.0 + disc / 8.0) * daylight_shadow(day.sun, point.from_eye, point.pixel);
+    }
+    var below = abyss(down, day);
+    var pictured = vec3(0.0);
+    if passing > 0.0 {
+        let scenery = from_march(point, out);
+        let veil = veil_beyond(scene_at(point.pixel), point, ray);
+        pictured = (scenery.rgb * (1.0 - veil.a) + veil.rgb) * passing;
+        above *= (1.0 - scenery.a) * (1.0 - veil.a);
+    }
+    // The bed, as far as the water lets it be seen: from the picture on High, and else as a pale guess.
+    let clearness = exp(-body.extinction * max(shore.depth, 0.0) / max(-down.y, 0.05));
+    var bed = vec4(0.0);
+    if has(MARCH) && passing < 0.9 && clearness.b > 0.02 {
+        bed = from_march(point, down);
+    }
+    pictured += bed.rgb * clearness * (1.0 - passing);
+    below = mix(below, 0.3 * (day.unshadowed + skylight()) * (1.0 - bed.a), clearness);
+    var own = mix(below, above, passing);
+
+    var foam = stirring.foam;
+    if has(SURF) {
+        foam = max(foam, surf_foam(point, wave, shore, shore.depth + wave.rise));
+    }
+    if has(WHITECAPS) {
+        foam = max(foam, whitecaps(point, shore.depth, gust));
+    }
+    if foam > 0.002 {
+        let look = foam_look(point, spot, foam, 0.25 * gust);
+        own = mix(own, 0.4 * (day.unshadowed + skylight()) / look.shade, look.cover);
+        pictured *= 1.0 - look.cover;
+    }
+
+    let lens = unproject(point.pixel, 1.0);
+    let path = max(dot(point.from_eye - lens, ray), 0.0);
+    let left = exp(-body.extinction * path);
+    return vec4(add_light(pictured * left, own * left + murk(lens, ray, path)) * line, 1.0);
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4<f32> {
+    return vec4(4.0 * vec2(f32(index & 1u), f32(index >> 1u)) - 1.0, 0.0, 1.0);
+}
+
+// Each sample has its own depth, or outlines would lose their smoothing.
+struct Sample {
+    @builtin(position) position: vec4<f32>,
+#ifdef MULTISAMPLED
+    @builtin(sample_index) index: u32,
+#endif
+}
+
+struct Sight {
+    lens: vec3<f32>,
+    ray: vec3<f32>,
+    // Metres of water, which is 0 for a ray that starts in the air.
+    path: f32,
+}
+
+fn depth_under_surface(from_eye: vec3<f32>) -> f32 {
+    let shore = shore_at(from_eye.xz);
+    var offset = vec3(0.0);
+    for (var attempt = 0; attempt < 4; attempt += 1) {
+        offset = swell(from_eye.xz - offset.xz, shore.depth, vec2(0.0), vec2(0.0)).offset;
+    }
+    return spot_at(from_eye.xz).level + offset.y + breaker(from_eye.xz - offset.xz, shore).rise - from_eye.y;
+}
+
+fn to_border(start: vec3<f32>, ray: vec3<f32>) -> f32 {
+    let to_local = mat2x2(body.local_from_world.xy, body.local_from_world.zw);
+    let way = to_local * ray.xz;
+    let place = body.eye_local + to_local * start.xz;
+    let reach = max(select(place - body.bounds.xy, body.bounds.zw - place, way > vec2(0.0)), vec2(0.0)) / max(abs(way), vec2(1e-9));
+    return min(reach.x, reach.y);
+}
+
+fn sight_of(in: Sample) -> Sight {
+#ifdef MULTISAMPLED
+    let depth = textureLoad(depth_texture, vec2<i32>(in.position.xy), i32(in.index));
+#else
+    let depth = textureLoad(depth_texture, vec2<i32>(in.position.xy), 0);
+#endif
+    let lens = unproject(in.position.xy, 1.0);
+    let ray = ray_to(lens);
+    var path = min(dot(unproject(in.position.xy, depth) - lens, ray), ENDLESS);
+    if has(BOUNDED) {
+        path = min(path, to_border(lens, ray));
+    }
+    // A ray that crosses the mesh is drawn over by it. Any other stays on one side, so where the lens is too
+    // near the surface to tell which, the ray's far end does. That puts the line exactly where the mesh has it.
+    if extras.is_lens_under == 0u {
+        var side = depth_under_surface(lens);
+        if abs(side) < MESH_ERROR {
+            let end = lens + ray * path;
+            side += select(depth_under_surface(end), -1.0, is_in_dry_hull(end));
+        }
+        path *= f32(side > 0.0);
+    }
+    return Sight(lens, ray, path);
+}
+
+// Multiplies the picture.
+@fragment
+fn dimming(in: Sample) -> @location(0) vec4<f32> {
+    let sight = sight_of(in);
+    var left = exp(-body.extinction * sight.path);
+    if has(CAUSTICS) && sight.path > 0.0 && left.g + left.b > 0.02 {
+        let seen = sight.lens + sight.ray * sight.path;
+        let breadth = select(sight.path, 1.0, is_orthographic()) * 2.0 / (view.clip_from_view[1].y * view.main_pass_viewport.w);
+        let stretched = breadth / max(abs(sight.ray.y), 0.2);
+        let over = Point(in.position.xy, vec3(seen.x, spot_at(seen.xz).level, seen.z), seen.xz, vec2(breadth, 0.0), vec2(0.0, stretched), 0.0);
+        left *= caustics(over, seen, daylight(), skylight());
+    }
+    return vec4(left, 0.0);
+}
+
+// Adds to the picture.
+@fragment
+fn glow(in: Sample) -> @location(0) vec4<f32> {
+    let sight = sight_of(in);
+    if sight.path <= 0.0 {
+        discard;
+    }
+    return vec4(add_light(vec3(0.0), murk(sight.lens, sight.ray, sight.path)), 1.0);
+}

@@ -1,0 +1,83 @@
+use bevy::prelude::*;
+use bevy_sluice_core::testing::*;
+use bevy_sluice_water::*;
+
+use crate::*;
+
+fn is_dry(app: &mut App, point: Vec3) -> bool {
+    ask(app, |water| water.immersion(point) == 0.0)
+}
+
+#[test]
+fn the_dry_space_has_the_mesh_s_shape_and_follows_its_transform() {
+    let pose = Transform::from_xyz(30.0, -5.0, 0.0)
+        .with_rotation(Quat::from_rotation_y(0.7))
+        .with_scale(vec3(3.0, 1.0, 1.0));
+    let shapes: [(Mesh, fn(Vec3) -> f32); 2] = [
+        (Cuboid::from_length(2.0).into(), |point| {
+            point.abs().max_element()
+        }),
+        (Sphere::new(1.0).into(), Vec3::length),
+    ];
+    for (mesh, gauge) in shapes {
+        let (mut app, _) = still(WaterKind::Lake);
+        app.world_mut()
+            .spawn((DryHull::from_mesh(&mesh).unwrap(), pose));
+        run_ticks(&mut app, 1);
+        for index in 0..400 {
+            let way = Quat::from_rotation_y(index as f32 * 2.4)
+                * Quat::from_rotation_z(index as f32 / 160.0 - 1.25)
+                * Vec3::X;
+            let [inside, outside] =
+                [0.97, 1.02].map(|out| is_dry(&mut app, pose * (way / gauge(way) * out)));
+            assert!(inside && !outside, "{way}");
+        }
+    }
+}
+
+#[test]
+fn cargo_under_the_waterline_of_a_dry_boat_does_not_float() {
+    let (mut app, _) = still(WaterKind::Lake);
+    let hull = DryHull::from_mesh(&Cuboid::new(8.0, 2.0, 8.0).into()).unwrap();
+    // Cargo cannot be inside the collider that displaces water, so the two pass through each other.
+    let apart = bevy_rapier3d::prelude::CollisionGroups::new(
+        default(),
+        bevy_rapier3d::prelude::Group::NONE,
+    );
+    let boat = drop_in(&mut app, Collider::cuboid(4.0, 1.0, 4.0), 499.0, default());
+    let floor = (
+        Collider::cuboid(4.0, 0.05, 4.0),
+        Buoyancy::NONE,
+        Transform::from_xyz(0.0, -0.95, 0.0),
+    );
+    app.world_mut()
+        .entity_mut(boat)
+        .insert((hull, apart))
+        .with_child(floor);
+    let cork = drop_in(
+        &mut app,
+        Collider::cuboid(0.2, 0.2, 0.2),
+        200.0,
+        Transform::from_xyz(0.0, -0.5, 0.0),
+    );
+    run_ticks(&mut app, 300);
+    assert_near(height(&app, boat), 0.0, 0.01);
+    assert_near(height(&app, cork), -0.7, 0.02);
+    assert!(app.world().get::<Immersion>(cork).is_none());
+}
+
+#[test]
+fn a_mesh_with_no_inside_is_refused() {
+    for (mesh, cause) in [
+        (Mesh::from(Plane3d::default()), "no volume"),
+        (Segment3d::default().into(), "no triangles"),
+    ] {
+        assert!(
+            DryHull::from_mesh(&mesh)
+                .unwrap_err()
+                .to_string()
+                .contains(cause)
+        );
+    }
+    assert!(DryHull::from_triangles([[Vec3::X, Vec3::Y, Vec3::Z]], f32::NAN).is_err());
+}
