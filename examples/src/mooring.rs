@@ -6,7 +6,7 @@ use bevy_sluice::prelude::*;
 use crate::{load_model, scenery::Kit};
 
 /// The share of a model's length that lies under water.
-pub(crate) const DRAUGHT: f32 = 0.072;
+pub(crate) const DRAUGHT: f32 = 0.081;
 
 /// Holds its entity on the water at one place, riding the waves. Its bow is toward its own +X.
 #[derive(Component, Clone, Copy)]

@@ -5,7 +5,7 @@ use bevy_rapier3d::prelude::*;
 use bevy_sluice::prelude::*;
 use sluice_examples::{Report, Vessel, scenery::*};
 
-use crate::coast::{cove, height};
+use crate::coast::{cove, height, solid_ground};
 
 /// Off the end of the pier, in about three metres of water.
 const SPOT: Vec3 = vec3(20.0, 0.0, -46.0);
@@ -50,12 +50,7 @@ fn cast(
 fn flotsam(world: &mut World, wind: f32, last_crate_from: f32) {
     cove(world, WaterWind::new(wind, 70.0), false);
     clear_the_water(world);
-    let heights = (0..41 * 41)
-        .map(|index| height(SPOT.xz() + vec2((index / 41) as f32, (index % 41) as f32) - 20.0));
-    world.spawn((
-        Collider::heightfield(heights.collect(), 41, 41, vec3(40.0, 1.0, 40.0)),
-        Transform::from_translation(SPOT),
-    ));
+    solid_ground(world, SPOT, 100.0);
 
     for (place, side, density) in [
         (vec3(-2.6, 0.2, 1.2), 0.9, 180.0),
@@ -153,7 +148,7 @@ pub fn floating(world: &mut World) {
         SPOT + vec3(-1.5, 3.4, 8.5),
         SPOT + vec3(0.0, 0.0, -0.5),
     );
-    flotsam(world, 2.6, 2.0);
+    flotsam(world, 1.6, 2.0);
 }
 
 pub fn underwater(world: &mut World) {
@@ -166,7 +161,7 @@ pub fn underwater(world: &mut World) {
     flotsam(world, 3.0, 0.3);
 
     let film = StandardMaterial {
-        base_color: Color::srgba(0.8, 0.95, 1.0, 0.3),
+        base_color: Color::srgba(0.55, 0.95, 1.0, 0.45),
         perceptual_roughness: 0.15,
         alpha_mode: AlphaMode::Blend,
         ..default()

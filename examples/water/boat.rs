@@ -9,7 +9,10 @@ use bevy_rapier3d::prelude::*;
 use bevy_sluice::prelude::*;
 use sluice_examples::{Report, Vessel, scenery::*};
 
-use crate::{afloat::clear_the_water, coast::cove};
+use crate::{
+    afloat::clear_the_water,
+    coast::{cove, solid_ground},
+};
 
 /// In boat lengths to the power of a half, per second: a Froude number of 0.45.
 const FULL_SPEED: f32 = 1.4;
@@ -44,17 +47,18 @@ pub fn plugin(app: &mut App) {
 
 fn under_way(world: &mut World, place: Vec3) -> Entity {
     Weather::DAY
-        .with_sun(vec3(0.7, 0.6, -0.25))
+        .with_sun(vec3(0.5, 0.75, -0.3))
         .spawn(world, place + Vec3::ONE, place);
-    cove(world, WaterWind::new(2.4, 100.0), false);
-    let pose = Transform::from_translation(place).with_rotation(Quat::from_rotation_y(0.15));
+    cove(world, WaterWind::new(2.0, 100.0), false);
+    solid_ground(world, Vec3::NEG_Z * 15.0, 500.0);
+    let pose = Transform::from_translation(place).with_rotation(Quat::from_rotation_y(1.45));
     let boat = Vessel {
         length: 6.0,
         freeboard: 0.55,
     }
     .launch(world, pose, |kit| {
         kit.launch(vec3(0.55, 0.07, 0.04));
-        kit.at(vec3(-1.8, -0.15, -0.2), -1.57, |kit| {
+        kit.at(vec3(-1.8, 0.72, -0.2), -1.57, |kit| {
             kit.figure(vec3(0.8, 0.55, 0.05))
         });
     });
@@ -85,14 +89,14 @@ fn under_way(world: &mut World, place: Vec3) -> Entity {
 }
 
 pub fn boat(world: &mut World) {
-    let camera = under_way(world, vec3(-60.0, 0.0, -78.0));
+    let camera = under_way(world, vec3(4.0, 0.0, -48.0));
     world
         .entity_mut(camera)
-        .insert(Chase([vec3(-2.6, 1.25, 0.9), vec3(-0.55, 0.0, 0.0)]));
+        .insert(Chase([vec3(1.7, 0.8, -0.85), vec3(-0.6, 0.12, 0.0)]));
 }
 
 pub fn split_screen(world: &mut World) {
-    let first = under_way(world, vec3(-20.0, 0.0, -58.0));
+    let first = under_way(world, vec3(12.0, 0.0, -40.0));
     clear_the_water(world);
     let views = [
         (

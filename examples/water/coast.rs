@@ -1,6 +1,7 @@
 //! The sea: one cove, in six lights and weathers.
 
-use bevy::prelude::*;
+use bevy::{math::Vec3Swizzles, prelude::*};
+use bevy_rapier3d::prelude::Collider;
 use bevy_sluice::{
     prelude::*,
     water::{PaletteKey, WaterPalette},
@@ -28,6 +29,19 @@ pub fn height(place: Vec2) -> f32 {
             .iter()
             .map(|&(centre, radius, rise)| rise * hill(place, centre, radius))
             .sum::<f32>()
+}
+
+/// Makes a square of the cove's ground solid.
+pub fn solid_ground(world: &mut World, centre: Vec3, side: f32) {
+    const POINTS: usize = 129;
+    let heights = (0..POINTS * POINTS).map(|index| {
+        let share = vec2((index / POINTS) as f32, (index % POINTS) as f32) / (POINTS - 1) as f32;
+        height(centre.xz() + (share - 0.5) * side)
+    });
+    world.spawn((
+        Collider::heightfield(heights.collect(), POINTS, POINTS, vec3(side, 1.0, side)),
+        Transform::from_translation(centre),
+    ));
 }
 
 pub fn cove(world: &mut World, wind: WaterWind, is_dark: bool) {

@@ -91,7 +91,7 @@ impl Kit {
         };
         hull.build(self, paint, 0.42);
         for along in [0.12, 0.62, 0.8] {
-            let end = hull.point(along, 0.84);
+            let end = hull.point(along, 0.84) * vec3(1.0, 1.0, 0.9);
             self.block(
                 DECK,
                 end - vec3(0.17, 0.04, 0.0),

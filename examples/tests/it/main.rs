@@ -2,6 +2,7 @@
 
 mod cameras;
 mod classic;
+mod dry_hulls;
 mod foam;
 mod lava;
 mod light;
@@ -16,5 +17,8 @@ mod stain_scenes;
 mod stains;
 mod swimmers;
 mod trace_circuit;
+mod transparent;
+mod underwater;
 mod variants;
+mod wakes;
 mod wiring_scenes;

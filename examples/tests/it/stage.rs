@@ -81,6 +81,14 @@ impl Stage {
             .insert(Transform::from_translation(eye).looking_at(target, up));
     }
 
+    pub fn field_of_view(&mut self, degrees: f32) {
+        self.edit_camera()
+            .insert(Projection::from(PerspectiveProjection {
+                fov: degrees.to_radians(),
+                ..default()
+            }));
+    }
+
     /// An even grey, for the water to reflect and be lit by.
     pub fn sky(&mut self, grey: f32) {
         let key = PaletteKey::new(0.0, Vec3::ONE, Vec3::splat(grey), Vec3::splat(grey));
@@ -236,4 +244,14 @@ pub fn is_red(colour: Vec3) -> bool {
 #[track_caller]
 pub fn assert_in(range: impl std::ops::RangeBounds<f32> + std::fmt::Debug, measured: f32) {
     assert!(range.contains(&measured), "{measured} is not in {range:?}");
+}
+
+/// An orthographic view so many metres high.
+pub fn orthographic(viewport_height: f32) -> Projection {
+    let scaling_mode = bevy::camera::ScalingMode::FixedVertical { viewport_height };
+    OrthographicProjection {
+        scaling_mode,
+        ..OrthographicProjection::default_3d()
+    }
+    .into()
 }

@@ -83,7 +83,7 @@ fn every_variant_is_valid() {
                 .map(|descriptor| queue_variant(&stage, descriptor.clone(), bits(u32::MAX))),
         );
         queued.extend(
-            (0..10)
+            (0..11)
                 .chain(16..24)
                 .map(|bit| queue_variant(&stage, drawn[11].clone(), bits(1 << bit))),
         );

@@ -18,6 +18,7 @@ use bevy::{
 
 use super::{
     super::{
+        lens::Lens,
         plan::{Draw, Plan},
         textures,
     },
@@ -210,7 +211,14 @@ impl Painter<'_> {
                         self.cache,
                         pass,
                     );
-                    self.plan.draw(draw, draw.enhanced, self.cache, pass);
+                    // From deep under, the top could only show through slivers that rounding has turned over.
+                    let is_top_seen = prepared.dive.is_none() || draw.lens != Lens::Under;
+                    self.plan.draw(
+                        draw,
+                        draw.enhanced.filter(|_| is_top_seen),
+                        self.cache,
+                        pass,
+                    );
                 }
             },
         );

@@ -22,7 +22,7 @@ use super::{
 
 pub(super) const FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 
-/// The nearest to a view that are drawn. A boat under way has about 60.
+/// The nearest to a view that are drawn. A boat under way has about 100.
 const MOST_MARKS: usize = 1024;
 
 /// The least distance from the field's middle within which it is fine, in metres.

@@ -107,7 +107,7 @@ impl Wakes {
             .clamp(0.05, 20.0);
         let ring = |vigour: f32, foam| {
             let breadth = (0.22 * radius).clamp(0.05, 1.0);
-            let push = 16.0 * vigour * breadth * breadth * breadth * (breadth / GRAVITY).sqrt();
+            let push = 26.0 * vigour * breadth * breadth * breadth * (breadth / GRAVITY).sqrt();
             Mark {
                 water: surface.body,
                 lane: source.lane,
@@ -117,7 +117,7 @@ impl Wakes {
                 breadth,
                 push,
                 foam,
-                foam_radius: 1.5 * radius,
+                foam_radius: 2.4 * radius,
             }
         };
         let now = Track {
@@ -152,7 +152,7 @@ impl Wakes {
             // A push as broad as this favours the waves of the wake's edge.
             let breadth = (0.75 * speed * speed / GRAVITY)
                 .clamp(0.05 + 0.05 * half_beam, 0.05 + 1.2 * half_beam);
-            let interval = (0.9 * breadth / speed).clamp(0.06, 0.25);
+            let interval = (0.5 * breadth / speed).clamp(0.04, 0.25);
             let bow = centre.xz() + ahead * (reach_toward(ahead) - half_beam).max(0.0);
             due = due.min(before.seconds + f64::from(interval));
             // Each at its own time, so that the tick rate has no part in the wake.
@@ -161,13 +161,13 @@ impl Wakes {
                     place: bow - velocity * (seconds - due) as f32,
                     seconds: due,
                     breadth,
-                    push: 4.0
+                    push: 5.5
                         * breadth
                         * breadth
                         * breadth.min(0.6 * half_beam)
                         * fullness
                         * interval,
-                    foam: 0.75
+                    foam: 1.0
                         * smoothstep(0.4, 3.0, speed / half_beam.sqrt())
                         * fullness
                         * speed

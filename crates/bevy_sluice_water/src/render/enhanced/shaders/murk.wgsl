@@ -75,5 +75,6 @@ fn meniscus(from_eye: vec3<f32>) -> f32 {
     let clip = to_clip(from_eye);
     let depth = clip.z / clip.w;
     let pixels = (1.0 - depth) / max(length(vec2(dpdx(depth), dpdy(depth))), 1e-12);
-    return mix(0.45, 1.0, smoothstep(0.0, view.main_pass_viewport.w / 160.0, pixels));
+    // At the horizon the derivative is wild.
+    return select(1.0, mix(0.45, 1.0, smoothstep(0.0, view.main_pass_viewport.w / 160.0, pixels)), depth > 0.6 && depth < 1.05);
 }

@@ -27,7 +27,7 @@ fn front(breadth: f32, age: f32) -> f32 {
 }
 
 fn foam_radius(first: f32, age: f32) -> f32 {
-    return first * (0.55 + 0.3 * sqrt(age));
+    return first * (0.75 + 0.2 * sqrt(age));
 }
 
 @vertex
@@ -52,14 +52,16 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     // Cauchy and Poisson's ring, by stationary phase: here are the waves whose group has come this far.
     let phase = GRAVITY * age * age / (4.0 * reach);
     let wavenumber = phase / reach;
-    let spectrum = exp(-0.5 * wavenumber * wavenumber * breadth * breadth) * smoothstep(0.3, 1.5, phase)
+    // The second term is for a hull's sharp edges, which feather the wake with shorter waves.
+    let squared = wavenumber * wavenumber * breadth * breadth;
+    let spectrum = (exp(-0.5 * squared) + 0.16 * exp(-0.11 * squared)) * smoothstep(0.3, 1.5, phase)
         * (1.0 - smoothstep(0.7, 1.0, reach / front(breadth, age)));
     let is_resolved = saturate((2.6 - wavenumber * dot(abs(outward), texel)) / 1.3);
     let amplitude = in.push_and_foam.y * (2.0 * phase / age) * wavenumber / (4.443 * reach) * spectrum * is_resolved * left * left;
     let turned = min(phase, 1e4);
 
     let radius = foam_radius(in.push_and_foam.w, age);
-    let spread = in.push_and_foam.w / radius;
+    let spread = in.push_and_foam.w / radius * (1.0 + 2.0 * exp(-0.4 * age * age * GRAVITY / in.push_and_foam.w));
     let foam = in.push_and_foam.z * spread * exp(-reach * reach / (radius * radius) - 1.5 * in.place_and_age.w) * left * smoothstep(0.0, 0.12, age);
     return vec4(outward * (amplitude * wavenumber * cos(turned)), -amplitude * sin(turned), foam);
 }
