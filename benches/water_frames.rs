@@ -8,10 +8,12 @@
 use std::time::Instant;
 
 use bevy::prelude::*;
+use bevy_rapier3d::prelude::{Collider, RigidBody, Velocity};
 use bevy_sluice::prelude::*;
 use sluice_examples::{Studio, scenery::*};
 
 const EYE: Vec3 = vec3(0.0, 7.0, 10.0);
+const DIVED: Vec3 = vec3(0.0, -1.0, -45.0);
 const SEAWARD: Vec3 = vec3(0.0, 0.0, -30.0);
 const UPHILL: Vec3 = vec3(0.0, 40.0, 70.0);
 
@@ -20,6 +22,7 @@ struct Case {
     /// `None` removes all water.
     tier: Option<WaterQuality>,
     lanes: WaterLanes,
+    eye: Vec3,
     target: Vec3,
 }
 
@@ -28,7 +31,7 @@ struct Case {
 #[require(Transform)]
 struct Spare(WaterBody);
 
-/// A coast with something for every lane: a beach, a pier, a swimmer, a raised basin and a lava pit.
+/// A coast with something for every lane: a beach, a pier, a swimmer, a circling boat, a raised basin and a lava pit.
 fn build(world: &mut World) {
     Weather::DAY.spawn(world, EYE, SEAWARD);
     world.insert_resource(WaterWind::new(7.0, 90.0));
@@ -50,6 +53,17 @@ fn build(world: &mut World) {
     .insert(WaterBed);
     world.spawn(Spare(WaterBody::sea()));
     world.spawn((Swimmer::default(), Transform::from_xyz(2.0, 0.0, -20.0)));
+    let hull = (
+        Collider::cuboid(0.8, 0.5, 2.0),
+        Transform::from_xyz(8.0, 0.0, 0.0),
+    );
+    let circling = (
+        RigidBody::KinematicVelocityBased,
+        Velocity::angular(Vec3::Y * 0.35),
+    );
+    world
+        .spawn((circling, Transform::from_xyz(8.0, 0.0, -32.0)))
+        .with_child(hull);
     let tanks = [
         (WaterKind::Canal, vec3(-9.0, 2.0, -12.0)),
         (WaterKind::Lava, vec3(9.0, 2.0, -12.0)),
@@ -101,6 +115,7 @@ fn time_frame(studio: &mut Studio, case: Case) -> Result<f64, String> {
         .query_filtered::<&mut Transform, (With<Camera>, Without<WaterMirror>)>()
         .iter_mut(world)
     {
+        camera.translation = case.eye;
         camera.look_at(case.target, Vec3::Y);
     }
     studio.frame(0, true)?;
@@ -164,6 +179,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let dry = Case {
         tier: None,
         lanes: default(),
+        eye: EYE,
         target: SEAWARD,
     };
     let on = |tier| Case {
@@ -207,8 +223,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         } else {
             default()
         };
+        let eye = if lane == WaterLane::Underwater {
+            DIVED
+        } else {
+            EYE
+        };
         let cases = [lanes.without(lane), lanes].map(|lanes| Case {
             lanes,
+            eye,
             ..on(lane.tier())
         });
         compare(

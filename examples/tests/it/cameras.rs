@@ -75,6 +75,11 @@ fn water_off_screen_has_no_copy_and_no_mirror() {
 
 #[test]
 fn water_is_drawn_from_over_and_under_it_by_every_kind_of_camera() {
+    draw_with_cameras(0..24);
+}
+
+/// A dozen kinds each without HDR, with it, and with the atmosphere too. Bevy does not allow MSAA with TAA.
+pub fn draw_with_cameras(kinds: std::ops::Range<u32>) {
     let mut stage = Stage::new(Vec3::ONE, Vec3::ZERO);
     stage.resize(uvec2(48, 32));
     stage
@@ -94,8 +99,7 @@ fn water_is_drawn_from_over_and_under_it_by_every_kind_of_camera() {
     let medium = stage.world_mut().add_asset(ScatteringMedium::default());
     stage.spawn(Atmosphere::earth(medium));
 
-    // The atmosphere needs HDR, and Bevy does not allow MSAA with TAA.
-    for kind in 0..36 {
+    for kind in kinds {
         let (light, smoothing, has_fog, is_orthographic) =
             (kind / 12, kind / 4 % 3, kind & 2 != 0, kind & 1 != 0);
         stage.edit_camera().despawn();
@@ -207,39 +211,6 @@ fn an_orthographic_camera_has_a_true_reflection_of_what_is_out_of_its_view() {
     assert!(stage.project(marker).y < 0.0 && is_red(on.mean(image)) && !is_red(off.mean(image)));
     assert_in(0.01..0.03, on.share(WHOLE, is_red));
     assert_in(..0.01, on.mean(WHOLE).y);
-}
-
-#[test]
-fn water_reflects_the_atmosphere_s_sunset_and_is_hazed_by_it() {
-    let mut stage = Stage::new(Vec3::Y * 2.0, vec3(0.0, 2.0, -1.0));
-    stage.edit_camera().insert((
-        AtmosphereSettings::default(),
-        bevy::camera::Exposure { ev100: 7.5 },
-    ));
-    let medium = stage.world_mut().add_asset(ScatteringMedium::default());
-    stage.spawn(Atmosphere::earth(medium));
-    stage.sun(vec3(1.2, 0.05, -1.0));
-    let sea = stage.water(WaterKind::Ocean, WaterShape::Sea, black);
-    let picture = stage.shoot();
-    for across in [-0.5, 0.5] {
-        // Ten degrees over and under the horizon, where the surface reflects 0.348.
-        let way = vec3(across, 0.0, -1.0).normalize() * 20.0;
-        let [sky, sea] = [1.0, -1.0]
-            .map(|side| picture.mean(stage.at(way + Vec3::Y * (2.0 + side * 20.0 * 0.176))));
-        assert!(
-            sky.min_element() > 0.02 && (sea / sky).abs_diff_eq(Vec3::splat(0.348), 0.05),
-            "{sea} under {sky}"
-        );
-    }
-
-    // From 3 km up, the air between adds light to a sea that has next to none of its own.
-    stage.look(Vec3::Y * 3000.0, vec3(0.0, 0.0, -4000.0));
-    stage.edit(sea).despawn();
-    stage.water(WaterKind::Ocean, WaterShape::Sea, |profile| {
-        black(profile);
-        profile.reflectivity = 0.0;
-    });
-    assert_in(0.003.., stage.shoot().mean(WHOLE).z);
 }
 
 #[test]

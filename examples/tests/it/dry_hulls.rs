@@ -98,10 +98,10 @@ fn the_ship_rides_ten_minutes_of_sea_upright_at_its_waterline_with_a_dry_hold() 
     assert_in(2.0..25.0, most_heel);
     assert!(highest > 0.8 && wet_beside > 2400);
 
-    // A lamp in the hold, under the waterline, is as red as in the air. One outside has lost most of that.
+    // A lamp in the hold, under the waterline, is as red as in the air. One under the keel has lost most of that.
     let pose = *stage.world().get::<Transform>(ship).unwrap();
-    let [inside, outside] = [0.0, 8.0].map(|out| {
-        let place = pose * vec3(-1.0, -1.0, out);
+    let [inside, outside] = [vec3(-1.0, -1.0, 0.0), vec3(-1.0, -6.0, 0.0)].map(|place| {
+        let place = pose * place;
         stage.unlit(place - 0.05, place + 0.05, Vec3::X);
         stage.look(place + *pose.right() * 2.0, place);
         stage.shoot().mean(stage.at(place)).x

@@ -1,5 +1,6 @@
 //! Tests that draw, and measure the pixels. Each fails if there is no GPU adapter at all.
 
+mod atmosphere;
 mod cameras;
 mod classic;
 mod dry_hulls;

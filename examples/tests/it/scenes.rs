@@ -169,6 +169,70 @@ fn each_water_scene_shows_what_it_is_for() {
 }
 
 #[test]
+fn the_scenes_on_and_in_the_water_show_what_they_are_for() {
+    let shoot = |scene| {
+        capture(example("water").args(["--scene", scene, "--tier", "high", "--ticks", "360"]))
+    };
+    let is_warm = |colour: Vec3| colour.x > colour.y;
+    let is_foam = |colour: Vec3| colour.x > 0.4;
+    let is_murk = |colour: Vec3| colour.z > 8.0 * colour.x && colour.z > colour.y;
+
+    let floating = shoot("floating");
+    assert_eq!(
+        [&floating.report["afloat"], &floating.report["sunk"]],
+        ["8", "1"]
+    );
+    assert_in(
+        0.9..,
+        floating
+            .picture
+            .share(Rect::new(0.27, 0.54, 0.32, 0.64), is_warm),
+    );
+
+    let under = shoot("underwater").picture;
+    assert_in(0.95.., under.share(Rect::new(0.0, 0.5, 0.3, 0.65), is_murk));
+    assert_in(
+        0.3..,
+        under.share(Rect::new(0.45, 0.0, 0.6, 0.08), |colour| colour.z > 0.6),
+    );
+    assert_in(0.03.., under.contrast(Rect::new(0.35, 0.85, 0.7, 1.0)));
+
+    let line = shoot("waterline").picture;
+    assert_in(
+        0.95..,
+        line.share(Rect::new(0.0, 0.1, 0.15, 0.35), |colour| colour.x > 0.15),
+    );
+    assert_in(
+        0.95..,
+        line.share(Rect::new(0.0, 0.46, 0.15, 1.0), |colour| colour.x < 0.05),
+    );
+
+    let boat = shoot("boat");
+    assert_in(2.5..3.5, boat.report["speed"].parse().unwrap());
+    assert_in(
+        0.2..,
+        boat.picture
+            .share(Rect::new(0.52, 0.44, 0.6, 0.53), is_foam),
+    );
+    assert_in(
+        0.9..,
+        boat.picture
+            .share(Rect::new(0.39, 0.62, 0.42, 0.67), is_warm),
+    );
+
+    let split = shoot("split-screen").picture;
+    assert_in(0.9.., split.share(Rect::new(0.1, 0.6, 0.2, 0.64), is_warm));
+    assert_in(
+        0.2..,
+        split.share(Rect::new(0.68, 0.22, 0.78, 0.3), is_foam),
+    );
+    assert_in(
+        0.95..,
+        split.share(Rect::new(0.52, 0.78, 1.0, 0.88), is_murk),
+    );
+}
+
+#[test]
 fn the_environment_chooses_the_tier_forces_the_march_and_logs() {
     let pool = |variables: &[(&str, &str)], flags: &[&str]| {
         capture(

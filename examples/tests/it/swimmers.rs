@@ -61,6 +61,7 @@ fn the_bob_moves_the_picture_and_never_the_transform() {
             RigidBody::Dynamic,
             Collider::ball(0.3),
             GravityScale(0.0),
+            Buoyancy::NONE,
             Velocity::linear(Vec3::X * 0.2),
         );
         let swimmer = stage.spawn((

@@ -76,7 +76,7 @@ fn a_rolled_camera_half_under_shows_one_clean_waterline() {
     stage.insert_resource(bevy_sluice::water::WaterPalette::new(vec![red]).unwrap());
     stage.sun(Vec3::Y);
     stage.water(WaterKind::Ocean, WaterShape::Sea, |profile| {
-        (profile.colour, profile.extinction) = (Vec3::Z * 0.05, Vec3::splat(100.0))
+        (profile.colour, profile.extinction) = (Vec3::Z * 0.05, vec3(100.0, 100.0, 1.0))
     });
     stage.unlit(vec3(-0.5, -5.0, -3.0), vec3(0.5, 5.0, -2.0), Vec3::X);
     for (roll, msaa) in [
@@ -86,6 +86,11 @@ fn a_rolled_camera_half_under_shows_one_clean_waterline() {
         (0.2, Msaa::Off),
     ] {
         stage.run_ticks(37).unwrap();
+        stage.insert_resource(if roll < 0.0 {
+            WaterQuality::High
+        } else {
+            WaterQuality::Enhanced
+        });
         let surface = |water: WaterQuery| water.sample(Vec3::NEG_Z * 0.1).unwrap().height;
         let height = stage.world_mut().run_system_cached(surface).unwrap();
         let lens = PerspectiveProjection {

@@ -8,9 +8,19 @@ use crate::stage::*;
 fn glassy_sea(target: Vec3, view_height: f32) -> Stage {
     let mut stage = Stage::new(target + vec3(-80.0, 40.0, 0.0), target);
     stage.edit_camera().insert(orthographic(view_height));
-    stage.sky(3.0);
+    stage.sky(1.5);
     stage.water(WaterKind::Ocean, WaterShape::Sea, black);
     stage
+}
+
+/// A barge that reaches the origin after so many seconds.
+fn tow(stage: &mut Stage, speed: f32, seconds: f32) {
+    let hull = (
+        RigidBody::KinematicVelocityBased,
+        Collider::cuboid(0.7, 0.3, 0.7),
+        Velocity::linear(Vec3::X * speed),
+    );
+    stage.spawn((hull, Transform::from_xyz(-seconds * speed, 0.0, 0.0)));
 }
 
 #[test]
@@ -19,12 +29,7 @@ fn a_boat_at_steady_speed_leaves_kelvin_s_wake() {
         let wavelength = std::f32::consts::TAU * speed * speed / 9.81;
         let mut stage = glassy_sea(Vec3::NEG_X * 2.5 * wavelength, 2.5 * wavelength);
         stage.resize(uvec2(480, 256));
-        let hull = (
-            RigidBody::KinematicVelocityBased,
-            Collider::cuboid(0.7, 0.3, 0.7),
-            Velocity::linear(Vec3::X * speed),
-        );
-        stage.spawn((hull, Transform::from_xyz(-15.0 * speed, 0.0, 0.0)));
+        tow(&mut stage, speed, 15.0);
         stage.run_ticks(900).unwrap();
         let [on, off] = stage.on_and_off(WaterLane::Wakes);
         assert_in(..0.001, off.contrast(WHOLE));
@@ -45,46 +50,55 @@ fn a_boat_at_steady_speed_leaves_kelvin_s_wake() {
                     .sum()
             })
             .collect();
-        // By Airy's function, the waves on the edge itself have two thirds of the strength of those just inside.
-        let peak = strengths[28..].iter().copied().fold(0.0, f32::max);
-        let edge = strengths
-            .iter()
-            .rposition(|&strength| strength > 0.66 * peak)
-            .unwrap();
-        assert_in(17.5..=21.5, edge as f32 / 2.0);
-        assert!(peak > 1.0 && strengths[70] < 0.1 * peak, "{strengths:?}");
+        // The middle of the wake's arm, outside the foam.
+        let arm = || (26..80).map(|step| (step as f32 / 2.0, strengths[step] * strengths[step]));
+        let weight: f32 = arm().map(|(_, weight)| weight).sum();
+        let degrees = arm().map(|(degrees, weight)| degrees * weight).sum::<f32>() / weight;
+        println!("{degrees}° at {speed} m/s");
+        assert_in(17.5..21.0, degrees);
+        assert!(
+            strengths[39] > 3.0 && strengths[70] < 0.1 * strengths[39],
+            "{strengths:?}"
+        );
     }
 }
 
 #[test]
-fn a_splash_makes_the_same_rings_at_any_tick_rate_and_its_foam_outlasts_the_body() {
-    let pictures = [10.0, 60.0, 500.0].map(|rate| {
-        let mut stage = glassy_sea(Vec3::ZERO, 4.0);
-        stage.insert_resource(Time::<Fixed>::from_hz(rate));
-        stage.sky(1.0);
-        // On its way down to the deep, and about to touch.
-        stage.spawn((
-            RigidBody::KinematicVelocityBased,
-            Collider::ball(0.6),
-            Velocity::linear(Vec3::NEG_Y * 5.0),
-            Transform::from_xyz(0.0, 0.59, 0.0),
-        ));
-        stage.run_ticks((2.0 * rate) as u32 + 2).unwrap();
-        let picture = stage.shoot();
-        assert_in(
-            0.1..,
-            picture.share(
-                stage.between(vec3(-1.0, 0.0, -1.0), vec3(1.0, 0.0, 1.0)),
-                |colour| colour.y > 0.4,
-            ),
-        );
-        let rings = picture.contrast(stage.between(vec3(-3.0, 0.0, -0.5), vec3(-1.7, 0.0, 0.5)));
-        stage.run_ticks((15.0 * rate) as u32).unwrap();
-        assert_in(..0.001, stage.shoot().contrast(WHOLE));
-        (picture, rings)
+fn a_wake_is_the_same_at_any_tick_rate() {
+    let pictures = [10_u32, 60, 300].map(|rate| {
+        let mut stage = glassy_sea(Vec3::NEG_X * 6.0, 6.0);
+        stage.insert_resource(Time::<Fixed>::from_hz(rate.into()));
+        tow(&mut stage, 2.0, 8.0);
+        stage.load().unwrap();
+        // A frame shows the tick before the last.
+        stage.run_ticks(8 * rate + 1).unwrap();
+        stage.shoot()
     });
-    for (picture, rings) in &pictures {
-        assert_in(0.005.., *rings);
-        assert_in(..0.02, picture.changed(&pictures[1].0, WHOLE));
+    for picture in &pictures {
+        let difference = |pixel| picture.at(pixel).distance(pictures[1].at(pixel));
+        let contrast = picture.contrast(WHOLE);
+        assert_in(0.03.., contrast);
+        assert_in(..0.1, picture.average(WHOLE, difference) / contrast);
     }
+}
+
+#[test]
+fn a_splash_makes_rings_and_foam_that_outlast_the_body_and_then_go() {
+    let mut stage = glassy_sea(Vec3::ZERO, 4.0);
+    let stone = (
+        RigidBody::Dynamic,
+        Collider::ball(0.6),
+        ColliderMassProperties::Density(2600.0),
+    );
+    let stone = stage.spawn((stone, Transform::from_xyz(0.0, 2.0, 0.0)));
+    stage.run_ticks(60).unwrap();
+    stage.edit(stone).despawn();
+    stage.run_ticks(120).unwrap();
+    let picture = stage.shoot();
+    let [middle, round] =
+        [-0.5, -2.5].map(|x| stage.between(vec3(x - 1.0, 0.0, -0.7), vec3(x + 1.0, 0.0, 0.7)));
+    assert_in(0.1.., picture.share(middle, |colour| colour.y > 0.6));
+    assert_in(0.01.., picture.contrast(round));
+    stage.run_ticks(400).unwrap();
+    assert_in(..0.001, stage.shoot().contrast(WHOLE));
 }

@@ -9,7 +9,7 @@ use bevy::{
 
 use super::features::{Features, Tier};
 use crate::{
-    DryHull, PaletteKey, WaterHour, WaterPalette,
+    DryHull, PaletteKey, WaterHour, WaterLane, WaterPalette,
     model::Surface,
     systems::{BodyState, SeaState, dry_hulls::PlacedHull},
 };
@@ -38,6 +38,13 @@ impl Default for WaterScene {
             gusts: DVec2::ZERO,
             colours,
         }
+    }
+}
+
+impl WaterScene {
+    /// Of the mesh, where it has waves.
+    pub fn finest_level(&self) -> u32 {
+        u32::from(!self.lanes.has(WaterLane::Refinement))
     }
 }
 

@@ -47,7 +47,7 @@ pub(super) fn indices() -> Vec<u16> {
         .collect()
 }
 
-fn spacing(level: u32) -> f32 {
+pub(super) fn spacing(level: u32) -> f32 {
     FINEST_SPACING_M * (1 << level) as f32
 }
 

@@ -98,13 +98,7 @@ pub(super) fn plan_views(
     plan.dry_hulls.clear();
     plan.textures.drop_unused();
 
-    let finest = scene.is_enhanced.then(|| {
-        if scene.lanes.has(WaterLane::Refinement) {
-            0
-        } else {
-            1
-        }
-    });
+    let finest = scene.is_enhanced.then(|| scene.finest_level());
     for (entity, view, frustum, layers) in &views {
         let eye = view.world_from_view.translation();
         let mut draws = Vec::new();

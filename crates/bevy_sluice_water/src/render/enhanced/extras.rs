@@ -46,6 +46,8 @@ pub(super) fn extract_surroundings(
 pub(super) struct ViewExtras {
     pub eye: Vec3,
     pub seconds: f64,
+    /// Between the vertices near the eye, in metres.
+    pub mesh_spacing: f32,
     /// The mirror's level, and its projection of places measured from the eye.
     pub mirror: Option<(f32, Mat4)>,
     /// The skybox's rotation, and its brightness after exposure.
@@ -61,6 +63,7 @@ pub(super) struct ExtrasUniform {
     wake_focus: Vec3,
     fold_count: u32,
     is_lens_under: u32,
+    mesh_spacing: f32,
     fold_threshold: f32,
     whitecap_share: f32,
     mirror_level: f32,
@@ -97,6 +100,7 @@ impl ExtrasUniform {
             folds: std::array::from_fn(|index| folds.get(index).copied().unwrap_or_default()),
             wake_focus: wake_focus.unwrap_or(Vec3::ONE),
             is_lens_under: (lens == Lens::Under).into(),
+            mesh_spacing: view.mesh_spacing,
             // Foam is a lace, so more must fold than ends up white.
             fold_threshold: deviations_exceeded_by(whitecap_share * 1.6),
             whitecap_share,

@@ -79,8 +79,8 @@ pub(super) fn draw_water<const IS_LENS_WET: bool>(
     }
     painter.draw_veil(entity, view, &mut context);
     painter.copy_scene(&mut context);
-    painter.draw_murk(&mut context);
-    painter.draw_surfaces(&mut context);
+    painter.draw_tops(&mut context);
+    painter.draw_dive(&mut context);
     painter.draw_motion(prepass, &mut context);
 }
 
@@ -150,40 +150,13 @@ impl Painter<'_> {
         );
     }
 
-    fn draw_murk(&self, context: &mut RenderContext) {
-        for (draw, prepared) in self.draws.iter().zip(&self.prepared.draws) {
-            let Some([_, dimming, glow]) = prepared.dive else {
-                continue;
-            };
-            let bindings = self.bindings(prepared, self.depth.view());
-            self.pass(
-                "water_murk",
-                self.target.get_color_attachment(),
-                false,
-                context,
-                |pass| {
-                    pass.set_bind_group(
-                        0,
-                        &self.view_bindings.main,
-                        &self.view_bindings.main_offsets,
-                    );
-                    pass.set_bind_group(2, &bindings, &prepared.offsets);
-                    for pipeline in [dimming, glow] {
-                        if self.plan.bind(draw, Some(pipeline), self.cache, pass) {
-                            pass.draw(0..3, 0..1);
-                        }
-                    }
-                },
-            );
-        }
-    }
-
-    fn draw_surfaces(&self, context: &mut RenderContext) {
+    fn draw_tops(&self, context: &mut RenderContext) {
+        let mirror_depth = &self.prepared.mirror_depth;
         let bindings: Vec<_> = self
             .prepared
             .draws
             .iter()
-            .map(|draw| self.bindings(draw, &self.prepared.mirror_depth))
+            .map(|draw| self.bindings(draw, mirror_depth))
             .collect();
         self.pass(
             "water",
@@ -191,11 +164,7 @@ impl Painter<'_> {
             true,
             context,
             |pass| {
-                pass.set_bind_group(
-                    0,
-                    &self.view_bindings.main,
-                    &self.view_bindings.main_offsets,
-                );
+                self.bind_view(pass);
                 // Nearest first, so that the depth test spares the water behind it.
                 for ((draw, prepared), bindings) in self
                     .draws
@@ -204,23 +173,58 @@ impl Painter<'_> {
                     .zip(&bindings)
                     .rev()
                 {
-                    pass.set_bind_group(2, bindings, &prepared.offsets);
-                    self.plan.draw(
-                        draw,
-                        prepared.dive.map(|[underside, ..]| underside),
-                        self.cache,
-                        pass,
-                    );
-                    // From deep under, the top could only show through slivers that rounding has turned over.
-                    let is_top_seen = prepared.dive.is_none() || draw.lens != Lens::Under;
-                    self.plan.draw(
-                        draw,
-                        draw.enhanced.filter(|_| is_top_seen),
-                        self.cache,
-                        pass,
-                    );
+                    if prepared.dive.is_none() || draw.lens != Lens::Under {
+                        pass.set_bind_group(2, bindings, &prepared.offsets);
+                        self.plan.draw(draw, draw.enhanced, self.cache, pass);
+                    }
                 }
             },
+        );
+    }
+
+    /// The murk over all that is drawn so far, and then the underside, which brings its own.
+    fn draw_dive(&self, context: &mut RenderContext) {
+        let mut draws = self.draws.iter().zip(&self.prepared.draws);
+        let Some((draw, prepared, [underside, dimming, glow])) =
+            draws.find_map(|(draw, prepared)| Some((draw, prepared, prepared.dive?)))
+        else {
+            return;
+        };
+        let bindings = [self.depth.view(), &self.prepared.mirror_depth]
+            .map(|depth| self.bindings(prepared, depth));
+        self.pass(
+            "water_murk",
+            self.target.get_color_attachment(),
+            false,
+            context,
+            |pass| {
+                self.bind_view(pass);
+                pass.set_bind_group(2, &bindings[0], &prepared.offsets);
+                for pipeline in [dimming, glow] {
+                    if self.plan.bind(draw, Some(pipeline), self.cache, pass) {
+                        pass.draw(0..3, 0..1);
+                    }
+                }
+            },
+        );
+        self.pass(
+            "water_underside",
+            self.target.get_color_attachment(),
+            true,
+            context,
+            |pass| {
+                self.bind_view(pass);
+                pass.set_bind_group(2, &bindings[1], &prepared.offsets);
+                self.plan.draw(draw, Some(underside), self.cache, pass);
+            },
+        );
+    }
+
+    fn bind_view<'a>(&'a self, pass: &mut TrackedRenderPass<'a>) {
+        pass.set_bind_group(
+            0,
+            &self.view_bindings.main,
+            &self.view_bindings.main_offsets,
         );
     }
 

@@ -30,6 +30,7 @@ use super::{
         extract::WaterScene,
         features::Features,
         lens::Lens,
+        patches,
         pipeline::{Part, WaterPipelineKey},
         plan::{Draw, Plan},
         textures,
@@ -186,6 +187,7 @@ impl Preparer<'_, '_> {
         let extras = ViewExtras {
             eye,
             seconds: self.scene.seconds,
+            mesh_spacing: patches::spacing(self.scene.finest_level()),
             mirror: mirror
                 .map(|(mirror, mirror_view, ..)| (mirror.level(), clip_from_eye(mirror_view, eye))),
             skybox: skybox

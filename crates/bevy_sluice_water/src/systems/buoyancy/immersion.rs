@@ -20,7 +20,7 @@ pub struct Immersion {
     pub share: f32,
     /// That volume, in m³.
     pub volume: f32,
-    /// Takes the cube from −1 to 1 to the box round its largest collider.
+    /// Takes the cube from −1 to 1 to the box round its largest collider, as of the end of the tick.
     #[cfg_attr(
         not(feature = "render"),
         expect(dead_code, reason = "only wakes need it")

@@ -132,6 +132,7 @@ impl Soaker<'_, '_> {
                 largest = (hull.volume, pose * cube);
             }
         }
+        largest.1.translation += moving.velocity * bath.step;
         let rest = before.map(|before| before.rest).unwrap_or_default();
         Some((
             Soaking {

@@ -12,6 +12,8 @@ struct Extras {
     fold_count: u32,
     // 1 if the surface is nowhere near the lens, which is under it.
     is_lens_under: u32,
+    // Between the vertices near the eye.
+    mesh_spacing: f32,
     // Standard deviations of the fold at which a crest breaks, and the share of the sea that does.
     fold_threshold: f32,
     whitecap_share: f32,

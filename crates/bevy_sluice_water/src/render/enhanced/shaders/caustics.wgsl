@@ -18,7 +18,7 @@ const MEAN_WEB: f32 = 0.31;
 
 // What to multiply the colour of the bed by, at `bed` from the eye.
 fn caustics(point: Point, bed: vec3<f32>, lighting: Lighting, skylight: vec3<f32>) -> f32 {
-    let depth = point.from_eye.y - bed.y;
+    let depth = clamp(point.from_eye.y - bed.y, 0.0, DEEPEST);
     let focus = smoothstep(0.02, 0.5, depth) * (1.0 - smoothstep(0.3 * DEEPEST, DEEPEST, depth)) * exp(-0.9 * body.extinction.g * depth);
     let sun_share = lighting.sun_strength / (lighting.sun_strength + skylight.g + 1e-6);
     if focus * sun_share < 0.004 {

@@ -7,7 +7,7 @@
 #import bevy_sluice::breakers::breaker
 #import bevy_sluice::camera::{add_light, daylight_colour, is_orthographic, ray_to, unproject}
 #import bevy_sluice::caustics::caustics
-#import bevy_sluice::dry_hulls::is_in_dry_hull
+#import bevy_sluice::enhanced::vertex_offset
 #import bevy_sluice::features::{has, BOUNDED, CAUSTICS, MARCH, SURF, SWIMMERS, WAKES, WHITECAPS}
 #import bevy_sluice::foam::{foam_look, surf_foam, whitecaps}
 #import bevy_sluice::lighting::{daylight_shadow, widened}
@@ -27,14 +27,35 @@ const WINDOW_EDGE: f32 = 0.6612;
 // Metres of water that nothing shows through.
 const ENDLESS: f32 = 2000.0;
 
-// How far the mesh may lie from the true surface. `lens.rs` has the same.
-const MESH_ERROR: f32 = 0.25;
+fn mesh_vertex(rest: vec2<f32>) -> vec3<f32> {
+    return vec3(rest.x, spot_at(rest).level, rest.y) + vertex_offset(rest).xyz;
+}
+
+// For a place on the lens. It goes by the mesh's own triangle, which puts the line exactly where the mesh is cut off.
+fn is_under(from_eye: vec3<f32>) -> bool {
+    if extras.is_lens_under != 0u {
+        return true;
+    }
+    let depth = shore_at(from_eye.xz).depth;
+    var rest = from_eye.xz;
+    for (var attempt = 0; attempt < 4; attempt += 1) {
+        rest = from_eye.xz - swell(rest, depth, vec2(0.0), vec2(0.0)).offset.xz;
+    }
+    let within = fract((rest + body.noise_origin) / extras.mesh_spacing);
+    let corner = rest - within * extras.mesh_spacing;
+    let first = mesh_vertex(corner);
+    let beside = mesh_vertex(corner + select(vec2(1.0, 0.0), vec2(0.0, 1.0), within.y > within.x) * extras.mesh_spacing);
+    let normal = cross(beside - first, mesh_vertex(corner + extras.mesh_spacing) - first);
+    return dot(first - from_eye, normal) / normal.y > 0.0;
+}
 
 @fragment
 fn underside(in: Varyings) -> @location(0) vec4<f32> {
     let point = point_of(in);
     let spot = spot_at(point.rest);
-    if !is_water(point, spot) {
+    let lens = unproject(point.pixel, 1.0);
+    // From the air it could only show along the crests, where it ties with the top.
+    if !is_water(point, spot) || !is_under(lens + vec3(0.0, -0.002, 0.0)) {
         discard;
     }
     let ray = ray_to(point.from_eye);
@@ -98,7 +119,6 @@ fn underside(in: Varyings) -> @location(0) vec4<f32> {
         pictured *= 1.0 - look.cover;
     }
 
-    let lens = unproject(point.pixel, 1.0);
     let path = max(dot(point.from_eye - lens, ray), 0.0);
     let left = exp(-body.extinction * path);
     return vec4(add_light(pictured * left, own * left + murk(lens, ray, path)) * line, 1.0);
@@ -124,15 +144,6 @@ struct Sight {
     path: f32,
 }
 
-fn depth_under_surface(from_eye: vec3<f32>) -> f32 {
-    let shore = shore_at(from_eye.xz);
-    var offset = vec3(0.0);
-    for (var attempt = 0; attempt < 4; attempt += 1) {
-        offset = swell(from_eye.xz - offset.xz, shore.depth, vec2(0.0), vec2(0.0)).offset;
-    }
-    return spot_at(from_eye.xz).level + offset.y + breaker(from_eye.xz - offset.xz, shore).rise - from_eye.y;
-}
-
 fn to_border(start: vec3<f32>, ray: vec3<f32>) -> f32 {
     let to_local = mat2x2(body.local_from_world.xy, body.local_from_world.zw);
     let way = to_local * ray.xz;
@@ -153,17 +164,7 @@ fn sight_of(in: Sample) -> Sight {
     if has(BOUNDED) {
         path = min(path, to_border(lens, ray));
     }
-    // A ray that crosses the mesh is drawn over by it. Any other stays on one side, so where the lens is too
-    // near the surface to tell which, the ray's far end does. That puts the line exactly where the mesh has it.
-    if extras.is_lens_under == 0u {
-        var side = depth_under_surface(lens);
-        if abs(side) < MESH_ERROR {
-            let end = lens + ray * path;
-            side += select(depth_under_surface(end), -1.0, is_in_dry_hull(end));
-        }
-        path *= f32(side > 0.0);
-    }
-    return Sight(lens, ray, path);
+    return Sight(lens, ray, path * f32(is_under(lens)));
 }
 
 // Multiplies the picture.
