@@ -29,6 +29,7 @@ fn setup(mut commands: Commands, assets: Res<AssetServer>) {
         Transform::from_xyz(0.0, 6.0, 0.0),
         RigidBody::Dynamic,
         Collider::ball(0.5),
+        ColliderMassProperties::Density(300.0),
         PhysicsMaterial {
             restitution: 0.95,
             restitution_combine: CombineMode::Max,
