@@ -40,21 +40,20 @@ impl Band {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(
+    not(all(feature = "rapier", feature = "render")),
+    expect(dead_code, reason = "only drawing or buoyancy needs some")
+)]
 pub(crate) struct WaveTable {
     /// Longest first. The first `displacing` move the surface, and the rest only shade it.
     pub bands: Vec<Band>,
     pub displacing: usize,
-    #[cfg(feature = "render")]
     pub choppiness: f32,
     /// Sideways motion narrows crests, which would lower the mean level by this much.
     pub lift: f32,
     /// Four standard deviations of the height, in deep water.
     significant_height: f32,
     /// The wavenumber, by the bands' energy, at whose rate their motion dies away with depth.
-    #[cfg_attr(
-        not(feature = "rapier"),
-        expect(dead_code, reason = "only buoyancy needs it")
-    )]
     pub mean_wavenumber: f32,
     pub surf: Surf,
     swell: Swell,
@@ -111,7 +110,6 @@ impl WaveTable {
             swell: Swell::new(&bands[..displacing], profile.choppiness),
             bands,
             displacing,
-            #[cfg(feature = "render")]
             choppiness: profile.choppiness,
             lift,
             significant_height,
