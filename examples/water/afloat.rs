@@ -53,9 +53,9 @@ fn flotsam(world: &mut World, wind: f32, last_crate_from: f32) {
     solid_ground(world, SPOT, 100.0);
 
     for (place, side, density) in [
-        (vec3(-2.6, 0.2, 1.2), 0.9, 180.0),
+        (vec3(-2.6, 0.2, 1.2), 0.9, 420.0),
         (vec3(1.9, 0.1, -2.4), 0.8, 800.0),
-        (vec3(-0.4, last_crate_from, 0.6), 0.7, 250.0),
+        (vec3(-0.4, last_crate_from, 0.6), 0.7, 400.0),
         (vec3(2.4, -1.5, 0.4), 0.8, 1600.0),
     ] {
         let half = side / 2.0;
@@ -68,7 +68,7 @@ fn flotsam(world: &mut World, wind: f32, last_crate_from: f32) {
             |kit| kit.crate_box(side),
         );
     }
-    for (place, density) in [(vec3(1.3, 0.1, 2.3), 380.0), (vec3(-3.9, 0.1, -1.9), 560.0)] {
+    for (place, density) in [(vec3(1.3, 0.1, 2.3), 520.0), (vec3(-3.9, 0.1, -1.9), 680.0)] {
         cast(
             world,
             place,
@@ -83,7 +83,7 @@ fn flotsam(world: &mut World, wind: f32, last_crate_from: f32) {
         vec3(-1.3, 0.2, 3.2),
         Vec3::X,
         Collider::ball(0.25),
-        60.0,
+        330.0,
         |kit| {
             kit.blob(
                 (Finish::Gloss, vec3(0.9, 0.16, 0.02)),
@@ -148,7 +148,7 @@ pub fn floating(world: &mut World) {
         SPOT + vec3(-1.5, 3.4, 8.5),
         SPOT + vec3(0.0, 0.0, -0.5),
     );
-    flotsam(world, 1.6, 2.0);
+    flotsam(world, 2.0, 2.0);
 }
 
 pub fn underwater(world: &mut World) {

@@ -90,9 +90,12 @@ fn under_way(world: &mut World, place: Vec3) -> Entity {
 
 pub fn boat(world: &mut World) {
     let camera = under_way(world, vec3(4.0, 0.0, -48.0));
-    world
-        .entity_mut(camera)
-        .insert(Chase([vec3(1.7, 0.8, -0.85), vec3(-0.6, 0.12, 0.0)]));
+    // A picture shows the wake, and a player needs to see ahead.
+    let chase = match world.resource::<sluice_examples::Flags>().capture {
+        Some(_) => [vec3(1.5, 0.62, -0.95), vec3(-0.6, 0.1, 0.0)],
+        None => [vec3(-2.6, 1.1, 0.0), vec3(0.6, 0.1, 0.0)],
+    };
+    world.entity_mut(camera).insert(Chase(chase));
 }
 
 pub fn split_screen(world: &mut World) {

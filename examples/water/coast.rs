@@ -31,9 +31,13 @@ pub fn height(place: Vec2) -> f32 {
             .sum::<f32>()
 }
 
-/// Makes a square of the cove's ground solid.
+/// Makes a square of the cove's ground solid, and the pier.
 pub fn solid_ground(world: &mut World, centre: Vec3, side: f32) {
     const POINTS: usize = 129;
+    world.spawn((
+        Collider::cuboid(1.5, 2.0, 27.0),
+        Transform::from_translation(PIER - Vec3::Z * 27.0),
+    ));
     let heights = (0..POINTS * POINTS).map(|index| {
         let share = vec2((index / POINTS) as f32, (index % POINTS) as f32) / (POINTS - 1) as f32;
         height(centre.xz() + (share - 0.5) * side)

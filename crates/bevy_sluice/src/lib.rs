@@ -14,12 +14,13 @@
 //! | `water` | Seas, lakes, rivers, canals, pools and lava. |
 //! | `wiring` | Circuits. |
 //! | `render` | Everything drawn. Without it there is no renderer in the tree, which suits a server. |
-//! | `rapier` | Rapier on the tick, and wiring's touches, projectiles and blocks. |
+//! | `rapier` | Rapier on the tick, buoyancy, and wiring's touches, projectiles and blocks. |
 //!
-//! All are on by default.
+//! All are on by default. What two plugins do together is in [`bridges`], and is on when both are.
 
 use bevy::{app::PluginGroupBuilder, asset::AssetPath, prelude::*};
 
+pub use bevy_sluice_bridges as bridges;
 pub use bevy_sluice_core as core;
 #[cfg(feature = "materials")]
 pub use bevy_sluice_materials as materials;
@@ -61,7 +62,8 @@ pub mod prelude {
     };
     pub use crate::{
         SluicePlugins,
-        core::{SluiceSystems, SluiceTick, file::FileError, sluice_ready},
+        bridges::{Bridge, Bridges},
+        core::{SluiceSystems, SluiceTick, file::FileError, sluice_ready, snapshot::Snapshot},
     };
 }
 
@@ -96,6 +98,7 @@ impl PluginGroup for SluicePlugins {
         let group = group.add(water::EnhancedWaterPlugin);
         #[cfg(feature = "wiring")]
         let group = group.add(wiring::WiringPlugin);
+        let group = group.add(bridges::BridgesPlugin);
         match self.settings {
             Some(path) => group.add(core::SettingsPlugin::new(path)),
             None => group,

@@ -1,5 +1,5 @@
 //! What the `bevy_sluice` plugins share: the fixed tick and its stages, the RON reader, the settings
-//! file and the digest of simulated state.
+//! file, and the digest and snapshots of simulated state.
 //!
 //! Games depend on the `bevy_sluice` umbrella. This crate is for writing a plugin that joins it.
 
@@ -9,6 +9,7 @@ mod loading;
 #[cfg(feature = "rapier")]
 mod physics;
 mod settings;
+pub mod snapshot;
 #[doc(hidden)]
 pub mod testing;
 mod tick;
@@ -20,7 +21,7 @@ use bevy::prelude::*;
 pub use digest::{Digest, state_digest};
 pub use loading::{Loading, Pending, Scenes, is_on_its_way, sluice_ready};
 #[cfg(feature = "rapier")]
-pub use physics::{RapierTickPlugin, request_rapier};
+pub use physics::{RapierSystems, RapierTickPlugin, request_rapier};
 pub use settings::{SettingsPlugin, SettingsSection};
 pub use tick::{SluiceSystems, SluiceTick, tick_rate};
 pub use triangles::Triangles;
@@ -39,6 +40,7 @@ impl Plugin for SluiceCorePlugin {
         app.init_resource::<loading::PendingCount>()
             .init_resource::<digest::Contributors>()
             .init_resource::<settings::Sections>()
+            .init_resource::<snapshot::Parts>()
             .add_message::<file::FileError>();
         #[cfg(feature = "rapier")]
         physics::order_rapier(app);
@@ -67,6 +69,9 @@ pub trait SluiceAppExt {
 
     /// Adds state to [`state_digest`], under a name that no other contributor uses.
     fn add_digest(&mut self, name: &'static str, write: fn(&mut World, &mut Digest)) -> &mut Self;
+
+    /// Adds state to every [`Snapshot`](snapshot::Snapshot).
+    fn add_snapshot_part<P: snapshot::SnapshotPart>(&mut self) -> &mut Self;
 }
 
 impl SluiceAppExt for App {
@@ -94,6 +99,13 @@ impl SluiceAppExt for App {
             .resource_mut::<digest::Contributors>()
             .0
             .insert(name, write);
+        self
+    }
+
+    fn add_snapshot_part<P: snapshot::SnapshotPart>(&mut self) -> &mut Self {
+        self.world_mut()
+            .resource_mut::<snapshot::Parts>()
+            .add::<P>();
         self
     }
 }

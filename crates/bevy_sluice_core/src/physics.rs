@@ -11,6 +11,20 @@ use bevy_rapier3d::prelude::*;
 
 use crate::{Digest, SluiceAppExt, SluiceCorePlugin, SluiceSystems};
 
+/// Where plugins work on Rapier's own sets, in this order, within [`SluiceSystems::Physics`].
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum RapierSystems {
+    /// Once Rapier has taken in the game's edits, colliders get their materials.
+    Materials,
+    /// Sensors choose what they feel.
+    Sensors,
+    /// Water pushes on bodies, and then Rapier steps.
+    Forces,
+    /// Rapier has written its results, and transforms have been propagated.
+    Results,
+}
+
 /// Adds Rapier, stepping once per tick in [`SluiceSystems::Physics`], with `Hooks` as its hooks.
 pub struct RapierTickPlugin<Hooks = NoUserData>(PhantomData<fn() -> Hooks>);
 
@@ -80,7 +94,8 @@ where
                     sync_simple_transforms,
                 )
                     .chain()
-                    .after(PhysicsSet::Writeback),
+                    .after(PhysicsSet::Writeback)
+                    .before(RapierSystems::Results),
             )
                 .in_set(SluiceSystems::Physics),
         );
@@ -94,15 +109,22 @@ pub(crate) fn order_rapier(app: &mut App) {
             .before(PhysicsSet::SyncBackend)
             .in_set(SluiceSystems::Physics),
     );
-    app.add_digest("bodies", digest_bodies).configure_sets(
-        FixedUpdate,
-        (
-            PhysicsSet::SyncBackend,
-            PhysicsSet::StepSimulation,
-            PhysicsSet::Writeback,
-        )
-            .in_set(SluiceSystems::Physics),
-    );
+    app.add_snapshot_part::<crate::snapshot::bodies::Bodies>()
+        .add_digest("bodies", digest_bodies)
+        .configure_sets(
+            FixedUpdate,
+            (
+                PhysicsSet::SyncBackend,
+                RapierSystems::Materials,
+                RapierSystems::Sensors,
+                RapierSystems::Forces,
+                PhysicsSet::StepSimulation,
+                PhysicsSet::Writeback,
+                RapierSystems::Results,
+            )
+                .chain()
+                .in_set(SluiceSystems::Physics),
+        );
 }
 
 /// A clone of an entity has the original's handles, so Rapier would never give it a body or a collider of its own.

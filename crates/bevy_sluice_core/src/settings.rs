@@ -16,7 +16,7 @@ use crate::{
 const VERSION: u32 = 1;
 
 /// A file may hold these even where their plugin is left out.
-const FAMILY_SECTIONS: [&str; 3] = ["wetmap", "materials", "water"];
+const FAMILY_SECTIONS: [&str; 4] = ["wetmap", "materials", "water", "bridges"];
 
 /// One plugin's part of the settings file.
 pub trait SettingsSection: DeserializeOwned + Default + PartialEq + Send + Sync + 'static {

@@ -10,7 +10,7 @@ const DEFAULT_RATE_HZ: f64 = 60.0;
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SluiceSystems {
-    /// Contacts, interactions and deaths become sensor values.
+    /// Contacts, interactions, deaths, wetness and water levels become sensor values.
     Sense,
     /// Circuits compute, transport and dispatch.
     Logic,

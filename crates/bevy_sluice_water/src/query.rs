@@ -55,7 +55,7 @@ impl WaterQuery<'_, '_> {
 
     /// How many metres `point` lies under the surface. It is 0 in the air, under the bed and in a [`DryHull`](crate::DryHull).
     pub fn immersion(&self, point: Vec3) -> f32 {
-        let water = self.nearest(point, |_, surface| {
+        let water = self.highest(point.xz(), |_, surface| {
             (surface.bed_height(point.xz()) - BED_TOLERANCE_M
                 ..surface.nearest_level(point.xz()) + surface.waves.reach())
                 .contains(&point.y)
@@ -86,8 +86,17 @@ impl WaterQuery<'_, '_> {
             .map(move |place| self.sample_surface(body, surface?, place))
     }
 
+    /// What is in two waters at once is under the higher one's surface.
+    pub(crate) fn highest(
+        &self,
+        place: Vec2,
+        is_wanted: impl Fn(Entity, &Surface) -> bool,
+    ) -> Option<(Entity, &Surface)> {
+        self.nearest(vec3(place.x, f32::MAX, place.y), is_wanted)
+    }
+
     /// Of the bodies over or under `point` that are wanted, the one whose mean level is nearest.
-    pub(crate) fn nearest(
+    fn nearest(
         &self,
         point: Vec3,
         is_wanted: impl Fn(Entity, &Surface) -> bool,

@@ -86,6 +86,11 @@ impl Default for Link {
 #[reflect(Component, Default, Clone)]
 pub struct StaysDry;
 
+/// Beside a [`WetCanvas`], takes the place of the shared settings' `absorbency`: 0 to 1.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
+#[reflect(Component, Default)]
+pub struct Absorbency(pub f32);
+
 /// 128 texels a metre, or with no mesh 128 square.
 impl Default for WetCanvas {
     fn default() -> Self {

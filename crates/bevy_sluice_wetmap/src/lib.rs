@@ -37,7 +37,7 @@ mod systems;
 use bevy::{mesh::skinning::SkinnedMeshInverseBindposes, prelude::*};
 use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin};
 
-pub use canvas::{StaysDry, WetCanvas};
+pub use canvas::{Absorbency, StaysDry, WetCanvas};
 pub use commands::PaintCommands;
 pub use drip::{CatchesDrips, Drip};
 pub use images::{WetCoat, WetImages, WetLayout};
@@ -57,7 +57,7 @@ impl Plugin for WetmapPlugin {
     fn build(&self, app: &mut App) {
         app.add_plugins(SluiceCorePlugin)
             .register_type::<WetCanvas>()
-            .register_type::<StaysDry>()
+            .register_type::<(StaysDry, Absorbency)>()
             .register_type::<CatchesDrips>()
             .register_type::<LiquidSource>()
             .register_type::<WetSettings>()

@@ -68,6 +68,11 @@ pub(crate) enum Shape {
         direction: Vec3,
         area: f32,
     },
+    /// `Below`, in place of whatever is wet there.
+    Dip {
+        point: Vec3,
+        up: Vec3,
+    },
 }
 
 impl Paint {
@@ -122,9 +127,14 @@ impl Paint {
         })
     }
 
-    /// Every face below the plane through `point`, as after a dip.
+    /// Every face below the plane through `point`.
     pub fn below(point: Vec3, up: Dir3) -> Self {
         Self::new(Shape::Below { point, up: *up })
+    }
+
+    /// Water on every face below the plane, in place of whatever is wet there, so that many dips leave no more than one.
+    pub fn dip(point: Vec3, up: Dir3) -> Self {
+        Self::new(Shape::Dip { point, up: *up }).with_liquid(Liquid::WATER)
     }
 
     /// Drops of water, of about `radius`, at random places on whatever the rest of the canvas does not shelter.
@@ -184,7 +194,7 @@ impl Paint {
                 ref stamp, width, ..
             } => Some(stamp.size().as_vec2().length() / stamp.size().x as f32 * width / 2.0),
             Shape::Drop { area, .. } => Some((area / std::f32::consts::PI).sqrt()),
-            Shape::Uv { .. } | Shape::Below { .. } | Shape::Rain { .. } => None,
+            Shape::Uv { .. } | Shape::Below { .. } | Shape::Dip { .. } | Shape::Rain { .. } => None,
         }
     }
 
@@ -236,7 +246,7 @@ impl Paint {
                 width,
                 ..
             } => ([origin, up], direction, [width; 2]),
-            Shape::Below { point, up } => ([point; 2], up, [0.0; 2]),
+            Shape::Below { point, up } | Shape::Dip { point, up } => ([point; 2], up, [0.0; 2]),
             Shape::Rain {
                 direction,
                 drops_per_square_metre,

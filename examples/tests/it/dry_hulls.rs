@@ -43,6 +43,21 @@ fn a_moving_boat_s_floor_is_dry_on_every_tier_and_so_is_a_camera_in_it() {
 }
 
 #[test]
+fn from_inside_a_diving_bell_the_water_begins_at_its_window() {
+    let mut stage = Stage::new(Vec3::NEG_Y * 5.0, vec3(0.0, -5.0, -1.0));
+    stage.water(WaterKind::Ocean, WaterShape::Sea, |profile| {
+        (profile.colour, profile.extinction) = (Vec3::ZERO, Vec3::splat(0.2))
+    });
+    stage.spawn((
+        DryHull::from_mesh(&Cuboid::from_length(6.0).into()).unwrap(),
+        Transform::from_xyz(0.0, -5.0, 0.0),
+    ));
+    stage.unlit(vec3(-2.0, -7.0, -9.0), vec3(2.0, -3.0, -8.0), Vec3::ONE);
+    let seen = stage.shoot().mean(Rect::new(0.48, 0.48, 0.52, 0.52)).x;
+    assert_in(-0.01..0.01, seen - ops::exp(-0.2 * 5.0));
+}
+
+#[test]
 #[ignore = "needs the models in SLUICE_MODELS"]
 fn the_ship_rides_ten_minutes_of_sea_upright_at_its_waterline_with_a_dry_hold() {
     let model =

@@ -1,5 +1,9 @@
 //! The four plugins together, with no renderer.
 
+mod bridges;
 mod formats;
 mod group;
+mod order;
 mod settings;
+mod snapshots;
+mod yard;

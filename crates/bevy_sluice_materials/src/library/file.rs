@@ -40,6 +40,7 @@ pub(super) struct Entry {
     rolling_resistance: Option<f32>,
     surface_velocity: Option<(f32, f32, f32)>,
     bounce_threshold: Option<f32>,
+    porosity: Option<f32>,
     tags: Vec<String>,
 }
 
@@ -153,6 +154,7 @@ impl Entry {
             .within("tags"));
         }
         Ok(Definition {
+            porosity: checked("porosity", self.porosity, 1.0)?.or(base.porosity),
             layer,
             tags: if self.tags.is_empty() {
                 base.tags.clone()

@@ -30,6 +30,7 @@ pub struct SurfaceSource(pub Handle<SurfaceLibrary>);
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Definition {
     layer: Layer,
+    porosity: Option<f32>,
     /// Sorted. A surface that adds none shares its parent's.
     tags: Arc<[Arc<str>]>,
 }
@@ -64,6 +65,11 @@ impl LibrarySurface {
     /// Whether it has this tag.
     pub fn has_tag(&self, tag: &str) -> bool {
         self.tags().any(|own| own == tag)
+    }
+
+    /// How much liquid it soaks up, from 0 to 1, if its file says. A wetmap on it takes this as its absorbency.
+    pub fn porosity(&self) -> Option<f32> {
+        self.0.definition.porosity
     }
 
     pub(crate) fn layer(&self) -> &Layer {

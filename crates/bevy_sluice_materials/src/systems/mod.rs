@@ -14,7 +14,7 @@ mod sync;
 
 use bevy::{asset::AssetEventSystems, prelude::*};
 use bevy_rapier3d::prelude::{KinematicCharacterController, PhysicsSet};
-use bevy_sluice_core::SluiceSystems;
+use bevy_sluice_core::{RapierSystems, SluiceSystems};
 
 pub(crate) use {impacts::Blows, libraries::Libraries, setup::Witness};
 
@@ -52,9 +52,8 @@ pub(crate) fn plugin(app: &mut App) {
                     rolling::resist,
                 )
                     .chain()
-                    .after(PhysicsSet::SyncBackend)
-                    .before(PhysicsSet::StepSimulation),
-                (impacts::send, characters::find_footing).after(PhysicsSet::Writeback),
+                    .in_set(RapierSystems::Materials),
+                (impacts::send, characters::find_footing).in_set(RapierSystems::Results),
             )
                 .in_set(SluiceSystems::Physics),
         );

@@ -35,7 +35,7 @@ pub(crate) struct Rest {
     expected: Option<Vec3A>,
     /// The force of all else on the last tick that it ran: contacts, joints and the game.
     load: Vec3A,
-    /// The water's force and torque when they last changed.
+    /// The force of weight and water, and the water's torque, when they last changed.
     steady: [Vec3A; 2],
 }
 
@@ -53,10 +53,10 @@ impl Rest {
         } else {
             RESTING_FORCE * weight
         };
-        let change = wetting.force.distance(self.steady[0])
+        let change = (wetting.force + body.weight).distance(self.steady[0])
             + wetting.torque.distance(self.steady[1]) / body.radius;
         if change > tolerance {
-            self.steady = [wetting.force, wetting.torque];
+            self.steady = [wetting.force + body.weight, wetting.torque];
             return true;
         }
         let speed = body.moving.velocity.length() + body.moving.spin.length() * body.radius;
@@ -75,7 +75,9 @@ impl Rest {
             wetting.resistance * bath.step + added_mass / wetting.area.max(f32::MIN_POSITIVE);
         let others = body.weight + self.load;
         let force = (wetting.force + others) / (1.0 + per_area * wetting.area / body.mass) - others;
-        let torque = (Mat3A::IDENTITY + wetting.levers * per_area * body.inverse_inertia).inverse()
+        let torque = (Mat3A::IDENTITY
+            + (wetting.levers * per_area + wetting.rubbing * bath.step) * body.inverse_inertia)
+            .inverse()
             * wetting.torque;
         if !(force.is_finite() && torque.is_finite()) {
             return [Vec3A::ZERO; 2];

@@ -2,6 +2,7 @@
 
 use bevy::math::{DVec2, Vec2};
 use bevy_sluice_core::Digest;
+use serde::{Deserialize, Serialize};
 
 use super::smoothstep;
 use crate::WaterWind;
@@ -21,7 +22,7 @@ const HEADING_STEP_DEGREES: f32 = 5.0;
 /// Gust patterns cross the water at about this share of the wind's speed.
 const GUST_SPEED_SHARE: f32 = 0.2;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 pub(super) struct Shift {
     pub heading_degrees: f32,
     presence: f32,
@@ -35,7 +36,7 @@ impl Shift {
 }
 
 /// What the waves are made from. While this holds still, so do the wave tables.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 pub(crate) struct FeltWind {
     pub(super) speed: f32,
     pub(super) shifts: [Shift; SHIFTS],
@@ -66,7 +67,7 @@ fn heading_of(wind: WaterWind) -> f32 {
     ((wind.direction / HEADING_STEP_DEGREES).round() * HEADING_STEP_DEGREES).rem_euclid(360.0)
 }
 
-#[derive(Clone, Debug)]
+#[derive(Serialize, Deserialize, Clone, Debug)]
 pub(crate) struct Sea {
     pub seconds: f64,
     pub wind: FeltWind,
@@ -128,6 +129,17 @@ impl Sea {
     pub fn gusts_carried(&self, seconds: f64) -> DVec2 {
         let velocity = self.wind.heading() * self.wind.speed * GUST_SPEED_SHARE;
         self.gusts_before + velocity.as_dvec2() * (seconds - self.gusts_since)
+    }
+
+    /// For one that has come from outside.
+    pub fn is_sound(&self) -> bool {
+        let is_sound = |shift: &Shift| {
+            shift.heading_degrees.is_finite() && (0.0..=1.0).contains(&shift.presence)
+        };
+        self.turning < SHIFTS
+            && WaterWind::new(self.wind.speed, 0.0).check().is_ok()
+            && self.wind.shifts.iter().all(is_sound)
+            && (self.seconds + self.gusts_since + self.gusts_before.element_sum()).is_finite()
     }
 
     pub fn digest(&self, digest: &mut Digest) {

@@ -66,6 +66,8 @@ pub(crate) struct Wetting {
     pub(super) area: f32,
     /// Each wet area times the square of its lever, by axis.
     pub(super) levers: Mat3A,
+    /// The torque of friction per spin, which even a ball has.
+    pub(super) rubbing: Mat3A,
     /// The largest drag per area and speed.
     pub(super) resistance: f32,
     /// The greatest speed of a wet face through the water.
@@ -82,6 +84,7 @@ impl Default for Wetting {
             depth: f32::MIN,
             area: 0.0,
             levers: Mat3A::ZERO,
+            rubbing: Mat3A::ZERO,
             resistance: 0.0,
             fastest: 0.0,
         }
@@ -141,6 +144,13 @@ impl Wetting {
             }
         }
 
+        // A sloping level is no current, so its push is taken out.
+        if !is_plane(hull, bath.surface) {
+            let level = |way: Vec2| bath.surface.nearest_level(body.centre.xz() + way * 0.5);
+            let slope = Vec2::AXES.map(|axis| level(axis) - level(-axis));
+            sums.pressure += vec3a(slope[0], 0.0, slope[1]) * sums.pressure.y;
+        }
+
         let density = bath.surface.profile.density;
         let (lift, drag) = (density * bath.gravity * tuning.lift, density * tuning.drag);
         self.force += sums.pressure * lift + sums.drag * drag;
@@ -152,12 +162,23 @@ impl Wetting {
         };
         self.area += sums.area;
         self.fastest = self.fastest.max(sums.fastest);
-        // Friction has a lever on any face, even a ball's.
-        self.levers +=
-            sums.levers + Mat3A::IDENTITY * (0.02 * sums.area * hull.half_size.length_squared());
+        self.levers += sums.levers;
+        let squares = hull.half_size * hull.half_size;
+        let turning = pose.matrix3
+            * Mat3A::from_diagonal((squares.element_sum() - squares).into())
+            * pose.matrix3.transpose();
+        self.rubbing +=
+            turning * (sums.area * drag * (SKIN_FRICTION * sums.fastest + VISCOUS_SPEED));
         let per_speed = drag * (sums.radiation + PRESSURE * sums.fastest + VISCOUS_SPEED);
         self.resistance = self.resistance.max(per_speed + lift.abs() * bath.step);
     }
+}
+
+/// Whether one sample of the surface will do for a hull.
+fn is_plane(hull: &Hull, surface: &Surface) -> bool {
+    let is_flat =
+        surface.waves.displacing == 0 && !matches!(surface.footprint, Footprint::Grid { .. });
+    is_flat || hull.half_size.length() <= SMALL_RADIUS_M
 }
 
 /// Fills `vertices`, and gives the least and the greatest of their depths.
@@ -172,9 +193,7 @@ fn immerse(
         surface, seconds, ..
     } = bath;
     let middle = pose.transform_point3a(hull.centre);
-    let is_flat =
-        surface.waves.displacing == 0 && !matches!(surface.footprint, Footprint::Grid { .. });
-    let plane = (is_flat || hull.half_size.length() <= SMALL_RADIUS_M).then(|| {
+    let plane = is_plane(hull, surface).then(|| {
         let point = surface.point_at(middle.xz(), seconds);
         let slope = -point.normal.xz() / point.normal.y.max(0.5);
         (point, slope)
@@ -249,14 +268,21 @@ impl Sums {
         let (speed, meeting) = (velocity.length(), velocity.dot(normal));
         let coefficient = if meeting > 0.0 { PRESSURE } else { -SUCTION };
         let drag = outward * (-0.5 * coefficient * meeting * meeting)
-            - velocity * (area * (0.5 * SKIN_FRICTION * speed + VISCOUS_SPEED))
-            + Vec3A::Y * (self.radiation * outward.y.min(0.0) * velocity.y);
-        self.drag += drag;
-        self.drag_moment += arm.cross(drag);
+            - velocity * (area * (0.5 * SKIN_FRICTION * speed + VISCOUS_SPEED));
+        // Exact too, since rocking is damped by a face's ends and not by its middle.
+        let damping = self.radiation * outward.y.min(0.0);
+        let rising = [a, b, c].map(|corner| velocity.y + self.body.spin.cross(corner - arm).y);
+        let weighted =
+            (a * rising[0] + b * rising[1] + c * rising[2] + arms * (3.0 * velocity.y)) / 12.0;
+        self.drag += drag + Vec3A::Y * (damping * velocity.y);
+        self.drag_moment += arm.cross(drag) + weighted.cross(Vec3A::Y) * damping;
 
-        let lever = arm.cross(normal);
-        let weighted = lever * area;
-        self.levers += Mat3A::from_cols(weighted * lever.x, weighted * lever.y, weighted * lever.z);
+        let [a, b, c] = [a, b, c].map(|corner| corner.cross(normal));
+        for lever in [a, b, c, a + b + c] {
+            let weighted = lever * (area / 12.0);
+            self.levers +=
+                Mat3A::from_cols(weighted * lever.x, weighted * lever.y, weighted * lever.z);
+        }
         self.area += area;
         self.fastest = self.fastest.max(speed);
     }

@@ -18,7 +18,7 @@ const BED_TOLERANCE_M: f32 = 1.0;
 pub(super) enum Lens {
     Dry,
     AboutToDive,
-    /// The surface may cross it.
+    /// The surface may cross it, or it is in a dry hull with water beyond.
     Awash,
     Under,
 }
@@ -49,11 +49,13 @@ impl Lens {
         }
         let depths =
             points.map(|point| surface.point_at(point.xz(), scene.seconds).height - point.y);
-        if depths.iter().all(|&depth| depth < -MESH_ERROR_M)
-            || scene.dry_hulls.iter().any(|hull| hull.contains(points[0]))
-        {
+        let is_in_hull = scene
+            .dry_hulls
+            .iter()
+            .any(|hull| points.iter().any(|&point| hull.contains(point)));
+        if depths.iter().all(|&depth| depth < -MESH_ERROR_M) {
             Self::AboutToDive
-        } else if depths.iter().all(|&depth| depth > MESH_ERROR_M) {
+        } else if !is_in_hull && depths.iter().all(|&depth| depth > MESH_ERROR_M) {
             Self::Under
         } else {
             Self::Awash

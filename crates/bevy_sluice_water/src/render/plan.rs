@@ -111,9 +111,7 @@ pub(super) fn plan_views(
             Cutter::new(&body.surface, eye, frustum, finest)
                 .cut(&mut |patch| _ = plan.patches.push(patch));
             let patches = first..plan.patches.len() as u32;
-            // Where bodies overlap, the lens is in only one.
-            let can_dive = scene.lanes.has(WaterLane::Underwater)
-                && !draws.iter().any(|draw: &Draw| draw.lens.is_wet());
+            let can_dive = scene.lanes.has(WaterLane::Underwater);
             let lens = if can_dive {
                 Lens::of(view, &body.surface, &scene)
             } else {
@@ -135,6 +133,17 @@ pub(super) fn plan_views(
                 });
             }
         }
+        // Where bodies overlap, the lens is in the highest alone.
+        let level = |draw: &&mut Draw| {
+            scene.bodies[draw.body]
+                .surface
+                .nearest_level(vec2(eye.x, eye.z))
+        };
+        let mut wet: Vec<_> = draws.iter_mut().filter(|draw| draw.lens.is_wet()).collect();
+        wet.sort_by(|a, b| level(b).total_cmp(&level(a)));
+        wet.into_iter()
+            .skip(1)
+            .for_each(|draw| draw.lens = Lens::Dry);
         let from_eye =
             |draw: &Draw| (scene.bodies[draw.body].surface.placement.origin.y - eye.y).abs();
         draws.sort_by(|a, b| from_eye(b).total_cmp(&from_eye(a)));

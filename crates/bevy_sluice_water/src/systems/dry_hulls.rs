@@ -43,7 +43,7 @@ impl PlacedHull {
     }
 }
 
-/// As of the start of the tick, and again once it has moved them.
+/// As of the start of the tick, and again once Rapier has moved them.
 #[derive(Resource, Default, Deref)]
 pub(crate) struct DryHulls(Vec<PlacedHull>);
 

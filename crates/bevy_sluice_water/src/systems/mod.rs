@@ -7,6 +7,7 @@ pub(crate) mod buoyancy;
 pub(crate) mod dry_hulls;
 mod probe;
 mod sea;
+mod snapshot;
 mod terrain;
 
 use bevy::{asset::AssetEventSystems, prelude::*};
@@ -26,6 +27,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<terrain::Terrain>()
         .register_required_components::<WaterBody, BodyState>()
         .add_digest("water", digest_water)
+        .add_snapshot_part::<snapshot::Waters>()
         .add_observer(|removal: On<Remove, WaterBody>, mut commands: Commands| {
             commands
                 .entity(removal.entity)
@@ -43,9 +45,6 @@ pub(crate) fn plugin(app: &mut App) {
                 (sea::advance, bodies::refresh, dry_hulls::place)
                     .chain()
                     .in_set(SluiceSystems::Forces),
-                dry_hulls::place
-                    .after(SluiceSystems::Physics)
-                    .before(SluiceSystems::Surfaces),
             ),
         )
         .add_systems(

@@ -2,10 +2,11 @@
 
 use bevy::prelude::*;
 use bevy_sluice_core::{Loading, SluiceTick, tick_rate};
+use serde::{Deserialize, Serialize};
 
 use crate::{WaterWind, model::Sea};
 
-#[derive(Resource, Deref)]
+#[derive(Resource, Serialize, Deserialize, Clone, Deref)]
 pub(crate) struct SeaState {
     #[deref]
     sea: Sea,

@@ -195,6 +195,47 @@ fn a_sleeper_wakes_when_the_level_moves_and_when_the_water_goes() {
 }
 
 #[test]
+fn a_sleeper_that_is_made_dense_sinks() {
+    let (mut app, _) = still(WaterKind::Lake);
+    let raft = drop_in(&mut app, raft(), 499.0, default());
+    run_ticks(&mut app, 120);
+    assert!(get::<Sleeping>(&app, raft).sleeping);
+    app.world_mut()
+        .entity_mut(raft)
+        .insert(ColliderMassProperties::Density(2000.0));
+    run_ticks(&mut app, 120);
+    assert!(height(&app, raft) < -2.0);
+}
+
+#[test]
+fn in_a_lock_over_the_sea_a_body_comes_back_up_to_the_lock_s_surface() {
+    let (mut app, _) = still(WaterKind::Ocean);
+    let lock = WaterBody::new(WaterKind::Canal, WaterShape::Rectangle(Vec2::splat(10.0)));
+    app.world_mut()
+        .spawn((lock, Transform::from_xyz(0.0, 1.5, 0.0)));
+    let raft = drop_in(&mut app, raft(), 499.0, Transform::from_xyz(0.0, -0.5, 0.0));
+    run_ticks(&mut app, 600);
+    assert_near(height(&app, raft), 1.5, 0.005);
+}
+
+#[test]
+fn a_sloping_grid_with_no_flow_carries_nothing() {
+    let grid = LiquidGrid::new(UVec2::ONE, 100.0).with_heights(vec![1.0, -1.0, 1.0, -1.0]);
+    let mut app = app_with(
+        WaterBody::new(WaterKind::River, WaterShape::Grid(grid)),
+        0.0,
+    );
+    let raft = drop_in(
+        &mut app,
+        raft(),
+        499.0,
+        Transform::from_xyz(50.0, 0.0, 50.0),
+    );
+    run_ticks(&mut app, 600);
+    assert_near(get::<Transform>(&app, raft).translation.x, 50.0, 0.1);
+}
+
+#[test]
 fn even_a_slow_current_carries_a_body_at_its_own_speed() {
     for speed in [0.03, 2.0] {
         let (mut app, water) = still(WaterKind::River);
@@ -270,25 +311,31 @@ fn the_default_density_an_open_mesh_and_a_wrong_tuning_each_get_one_warning() {
 }
 
 #[test]
-fn a_steady_tick_allocates_no_more_than_rapier_s_own() {
-    let [ours, plain] = [Buoyancy::default(), Buoyancy::NONE].map(|tuning| {
-        let mut app = app_with(WaterBody::sea(), 8.0);
+fn floating_allocates_nothing_in_a_steady_tick() {
+    use bevy_rapier3d::prelude::PhysicsSet::*;
+    let [afloat, dry] = [0.0, -1e4].map(|level| {
+        let mut app = app_with(
+            (WaterBody::sea(), Transform::from_xyz(0.0, level, 0.0)),
+            8.0,
+        );
         for index in 0..20 {
-            let body = drop_in(
+            drop_in(
                 &mut app,
                 raft(),
                 500.0,
                 Transform::from_xyz(30.0 * index as f32, 0.0, 0.0),
             );
-            app.world_mut().entity_mut(body).insert(tuning);
         }
         run_ticks(&mut app, 300);
-        let tick = |_| {
-            allocation_counter::measure(|| app.world_mut().run_schedule(FixedUpdate)).count_total
-        };
-        (0..20).map(tick).min().unwrap()
+        // Rapier's own allocations vary with how bodies move.
+        app.configure_sets(
+            FixedUpdate,
+            (SyncBackend, StepSimulation, Writeback).run_if(|| false),
+        );
+        run_ticks(&mut app, 2);
+        allocation_counter::measure(|| app.world_mut().run_schedule(FixedUpdate)).count_total
     });
-    assert!(ours <= plain, "{ours} against {plain}");
+    assert_eq!(afloat, dry);
 }
 
 proptest! {

@@ -64,8 +64,19 @@ fn a_character_knows_how_deep_it_is_in_with_or_without_a_rigid_body() {
             Transform::from_xyz(5.0, -0.3, 0.0),
         ))
         .id();
-    assert_eq!(crossings(&mut app, 30).0.len(), 2);
-    for entity in [bare, bodied] {
+    let custom_shape = Some((Collider::cuboid(0.3, 0.9, 0.3), Vec3::ZERO, Quat::IDENTITY));
+    let shaped = app
+        .world_mut()
+        .spawn((
+            KinematicCharacterController {
+                custom_shape,
+                ..default()
+            },
+            Transform::from_xyz(9.0, -0.3, 0.0),
+        ))
+        .id();
+    assert_eq!(crossings(&mut app, 30).0.len(), 3);
+    for entity in [bare, bodied, shaped] {
         assert_near(get::<Immersion>(&app, entity).depth, 1.2, 1e-4);
         assert_near(get::<Immersion>(&app, entity).share, 1.2 / 1.8, 1e-4);
         assert_eq!(height(&app, entity), -0.3);

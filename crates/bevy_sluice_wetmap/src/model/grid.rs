@@ -116,6 +116,18 @@ impl Grid {
         self.ledger.refused += u64::from(amount - taken);
     }
 
+    /// Washes off as much as is about to be poured, or all that is wet.
+    pub(super) fn rinse(&mut self, index: usize, amount: u8, is_all: bool) {
+        let washed = if is_all {
+            self.wet[index]
+        } else {
+            amount.min(self.wet[index])
+        };
+        self.take(index, washed);
+        self.ledger.wet -= u64::from(washed);
+        self.ledger.washed += u64::from(washed);
+    }
+
     /// The age becomes the weighted mean, and the larger amount names the liquid. The caller sees to the room.
     pub(super) fn join(&mut self, index: usize, amount: u8, liquid: u8, age: u16) {
         if amount == 0 {

@@ -6,6 +6,7 @@ mod finder;
 mod layouts;
 mod liquids;
 mod poses;
+mod snapshot;
 mod staleness;
 mod tick;
 mod upload;
@@ -31,6 +32,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<upload::Rewritten>()
         .register_required_components::<WetCanvas, Binding>()
         .add_digest("wetmap", digest_canvases)
+        .add_snapshot_part::<snapshot::Canvases>()
         .add_observer(binding::release_canvas)
         .add_observer(liquids::release_source)
         .add_plugins(staleness::plugin)

@@ -8,7 +8,7 @@ use bevy::{
 use bevy_sluice_core::WarnOnce;
 
 use super::{Binding, Poses, liquids::Liquids};
-use crate::{WetCanvas, WetGravity, WetSettings};
+use crate::{Absorbency, WetCanvas, WetGravity, WetSettings};
 
 /// The wet strips, of 32 texels, from which threads save more than they cost: about a tenth of a millisecond's work.
 const STRIPS_WORTH_THREADS: usize = 1024;
@@ -40,6 +40,7 @@ pub(super) fn pose_sheets(
 pub(super) fn tick_canvases(
     mut commands: Commands,
     mut canvases: Query<(Entity, &mut WetCanvas, &Binding)>,
+    absorbencies: Query<&Absorbency>,
     poses: Poses,
     (settings, gravity, liquids): (Res<WetSettings>, Res<WetGravity>, Res<Liquids>),
     mut busy: Local<EntityHashSet>,
@@ -67,7 +68,18 @@ pub(super) fn tick_canvases(
         }
     }
 
-    let tick = |(_, mut canvas, _): (Entity, Mut<WetCanvas>, &Binding)| canvas.tick(&settings);
+    let tick = |(entity, mut canvas, _): (Entity, Mut<WetCanvas>, &Binding)| {
+        let absorbency = absorbencies
+            .get(entity)
+            .map_or(settings.absorbency, |own| own.0);
+        canvas.tick(
+            &WetSettings {
+                absorbency,
+                ..*settings
+            }
+            .clamped(),
+        )
+    };
     if busy.len() > 1
         && wet_strips >= STRIPS_WORTH_THREADS
         && ComputeTaskPool::get().thread_num() > 1

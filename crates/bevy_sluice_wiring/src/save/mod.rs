@@ -3,6 +3,7 @@
 mod address;
 mod outcome;
 mod restore;
+pub(crate) mod snapshot;
 
 use std::collections::BTreeMap;
 

@@ -83,14 +83,11 @@ mod rapier {
     }
 
     pub fn add_systems(app: &mut App) {
-        let system = feel_kinematic_bodies
-            .after(PhysicsSet::SyncBackend)
-            .before(PhysicsSet::StepSimulation);
         app.init_resource::<Feelers>()
             .init_resource::<Restored>()
             .add_systems(
                 FixedUpdate,
-                system.in_set(bevy_sluice_core::SluiceSystems::Physics),
+                feel_kinematic_bodies.in_set(bevy_sluice_core::RapierSystems::Sensors),
             );
     }
 

@@ -49,6 +49,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<Edits>()
         .init_resource::<UnknownNames>()
         .add_digest("wiring", digest_elements)
+        .add_snapshot_part::<crate::save::snapshot::Circuits>()
         .add_observer(compile::note_removal)
         .add_observer(compile::note_disabling)
         .add_systems(

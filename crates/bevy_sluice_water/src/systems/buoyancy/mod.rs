@@ -7,9 +7,9 @@ mod soak;
 use bevy::prelude::*;
 use bevy_rapier3d::{
     prelude::*,
-    rapier::dynamics::{RigidBody as Body, RigidBodyHandle},
+    rapier::prelude::{ColliderBuilder, Pose, RigidBody as Body, RigidBodyHandle},
 };
-use bevy_sluice_core::{SluiceSystems, WarnOnce, request_rapier};
+use bevy_sluice_core::{RapierSystems, SluiceSystems, WarnOnce, request_rapier};
 
 use crate::{
     Buoyancy,
@@ -38,11 +38,11 @@ pub(super) fn plugin(app: &mut App) {
             (
                 (soak::sweep, float_bodies, soak_characters)
                     .chain()
-                    .after(PhysicsSet::SyncBackend)
-                    .before(PhysicsSet::StepSimulation),
+                    .in_set(RapierSystems::Forces),
                 take_back_forces
                     .after(PhysicsSet::StepSimulation)
                     .before(PhysicsSet::Writeback),
+                super::dry_hulls::place.in_set(RapierSystems::Results),
             )
                 .in_set(SluiceSystems::Physics),
         );
@@ -181,9 +181,9 @@ fn soak_characters(
         (
             Entity,
             Option<(
-                &RapierColliderHandle,
-                &RapierContextEntityLink,
                 &KinematicCharacterController,
+                &GlobalTransform,
+                Option<&Collider>,
             )>,
             Option<&mut Immersion>,
         ),
@@ -192,20 +192,27 @@ fn soak_characters(
             Without<RapierRigidBodyHandle>,
         ),
     >,
-    contexts: Query<&RapierContextColliders>,
     soaker: Soaker,
     mut workspace: ResMut<Workspace>,
     mut reporter: Reporter,
 ) {
     for (entity, character, before) in &mut entities {
-        let collider = character
-            .and_then(|(handle, link, _)| contexts.get(link.0).ok()?.colliders.get(handle.0));
-        let soaked = collider.and_then(|collider| {
+        let soaked = character.and_then(|(controller, place, own)| {
+            let (shape, offset) = match &controller.custom_shape {
+                Some((shape, translation, rotation)) => {
+                    (shape, Pose::from_parts(*translation, *rotation))
+                }
+                None => (own?, Pose::IDENTITY),
+            };
+            let pose = Pose::from_parts(place.translation(), place.rotation()) * offset;
+            let collider = ColliderBuilder::new(shape.raw.clone())
+                .user_data(entity.to_bits().into())
+                .build();
             let bather = Bather {
                 entity,
-                colliders: std::iter::once((collider, *collider.position())),
+                colliders: std::iter::once((&collider, pose)),
                 moving: Moving {
-                    centre: collider.translation().into(),
+                    centre: pose.translation.into(),
                     ..default()
                 },
                 gravity: 0.0,

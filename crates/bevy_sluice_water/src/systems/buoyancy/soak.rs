@@ -68,7 +68,7 @@ impl Soaker<'_, '_> {
                 });
         // What has sunk through a bed that is only nominal is still in that water.
         let was_in = before.map(|before| before.water);
-        let (water, surface) = self.water.nearest(centre, |water, surface| {
+        let (water, surface) = self.water.highest(centre.xz(), |water, surface| {
             bottom < surface.nearest_level(centre.xz()) + surface.waves.reach()
                 && (was_in == Some(water) || top > surface.bed_height(centre.xz()))
         })?;

@@ -59,14 +59,13 @@ pub(crate) fn apply_paint(paint: &Paint, count: u64, sheets: &mut [Sheet]) {
             let Sheet { grid, layout, .. } = &mut sheets[doses[0].sheet];
             grid.allocate(layout.frame());
             if let Some(liquid) = grid.number_of(paint.liquid) {
-                doses.iter().for_each(|dose| {
-                    grid.pour(
-                        dose.texel,
-                        liquid,
-                        (f32::from(paint.amount) * dose.share + 0.5) as u8,
-                        paint.age,
-                    )
-                });
+                for dose in doses {
+                    let amount = (f32::from(paint.amount) * dose.share + 0.5) as u8;
+                    if matches!(paint.shape, Shape::Dip { .. }) {
+                        grid.rinse(dose.texel, amount, dose.share == 1.0);
+                    }
+                    grid.pour(dose.texel, liquid, amount, paint.age);
+                }
             }
         }
         doses.clear();
@@ -104,7 +103,9 @@ impl Brush<'_> {
         };
         match *shape {
             Shape::Uv { centre, radius } => self.paint_uv(centre, radius),
-            Shape::Below { point, up } => self.paint_below(point, up.normalize_or_zero()),
+            Shape::Below { point, up } | Shape::Dip { point, up } => {
+                self.paint_below(point, up.normalize_or_zero())
+            }
             Shape::Ray {
                 origin,
                 direction,

@@ -7,6 +7,7 @@
 #import bevy_sluice::breakers::breaker
 #import bevy_sluice::camera::{add_light, daylight_colour, is_orthographic, ray_to, unproject}
 #import bevy_sluice::caustics::caustics
+#import bevy_sluice::dry_hulls::is_in_dry_hull
 #import bevy_sluice::enhanced::vertex_offset
 #import bevy_sluice::features::{has, BOUNDED, CAUSTICS, MARCH, SURF, SWIMMERS, WAKES, WHITECAPS}
 #import bevy_sluice::foam::{foam_look, surf_foam, whitecaps}
@@ -49,11 +50,26 @@ fn is_under(from_eye: vec3<f32>) -> bool {
     return dot(first - from_eye, normal) / normal.y > 0.0;
 }
 
+// Where a pixel's ray can first be in water: on the lens, or where it leaves the dry hull that the lens is in.
+fn lens_at(pixel: vec2<f32>) -> vec3<f32> {
+    let lens = unproject(pixel, 1.0);
+    if !is_in_dry_hull(lens) {
+        return lens;
+    }
+    let ray = ray_to(lens);
+    var range = vec2(0.0, 256.0);
+    for (var halving = 0; halving < 15; halving += 1) {
+        let middle = 0.5 * (range.x + range.y);
+        range = select(vec2(range.x, middle), vec2(middle, range.y), is_in_dry_hull(lens + ray * middle));
+    }
+    return lens + ray * range.y;
+}
+
 @fragment
 fn underside(in: Varyings) -> @location(0) vec4<f32> {
     let point = point_of(in);
     let spot = spot_at(point.rest);
-    let lens = unproject(point.pixel, 1.0);
+    let lens = lens_at(point.pixel);
     // From the air it could only show along the crests, where it ties with the top.
     if !is_water(point, spot) || !is_under(lens + vec3(0.0, -0.002, 0.0)) {
         discard;
@@ -158,9 +174,9 @@ fn sight_of(in: Sample) -> Sight {
 #else
     let depth = textureLoad(depth_texture, vec2<i32>(in.position.xy), 0);
 #endif
-    let lens = unproject(in.position.xy, 1.0);
+    let lens = lens_at(in.position.xy);
     let ray = ray_to(lens);
-    var path = min(dot(unproject(in.position.xy, depth) - lens, ray), ENDLESS);
+    var path = clamp(dot(unproject(in.position.xy, depth) - lens, ray), 0.0, ENDLESS);
     if has(BOUNDED) {
         path = min(path, to_border(lens, ray));
     }

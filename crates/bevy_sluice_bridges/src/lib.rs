@@ -1,0 +1,67 @@
+//! What two `bevy_sluice` plugins do together, built on their public API alone.
+//!
+//! Each [`Bridge`] is there when both of its plugins are, and [`Bridges`] switches it. The sensors and effects that
+//! they give to circuits are listed in `docs/bridges.md`.
+
+#[cfg(all(feature = "materials", any(feature = "wetmap", feature = "wiring")))]
+mod contacts;
+mod switches;
+#[cfg(all(feature = "water", feature = "wetmap", feature = "rapier"))]
+mod water_wetmap;
+#[cfg(all(feature = "wetmap", feature = "materials"))]
+mod wetmap_materials;
+#[cfg(all(feature = "wiring", feature = "materials"))]
+mod wiring_materials;
+#[cfg(all(feature = "wiring", feature = "water"))]
+mod wiring_water;
+#[cfg(all(feature = "wiring", feature = "wetmap"))]
+mod wiring_wetmap;
+
+use bevy::prelude::*;
+use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin};
+#[cfg(all(feature = "materials", any(feature = "wetmap", feature = "wiring")))]
+use bevy_sluice_materials::MaterialsPlugin;
+
+pub use switches::{Bridge, Bridges};
+
+/// Joins the plugins that are in the app, wherever they stand in its list.
+#[derive(Default)]
+pub struct BridgesPlugin;
+
+impl Plugin for BridgesPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_plugins(SluiceCorePlugin)
+            .register_type::<Bridges>()
+            .init_resource::<Bridges>()
+            .add_settings_section::<switches::Section>();
+    }
+
+    fn finish(&self, _app: &mut App) {
+        #[cfg(all(feature = "water", feature = "wetmap", feature = "rapier"))]
+        join::<bevy_sluice_water::WaterPlugin, bevy_sluice_wetmap::WetmapPlugin>(
+            _app,
+            water_wetmap::plugin,
+        );
+        #[cfg(all(feature = "wetmap", feature = "materials"))]
+        join::<bevy_sluice_wetmap::WetmapPlugin, MaterialsPlugin>(_app, wetmap_materials::plugin);
+        #[cfg(all(feature = "wiring", feature = "water"))]
+        join::<bevy_sluice_wiring::WiringPlugin, bevy_sluice_water::WaterPlugin>(
+            _app,
+            wiring_water::plugin,
+        );
+        #[cfg(all(feature = "wiring", feature = "wetmap"))]
+        join::<bevy_sluice_wiring::WiringPlugin, bevy_sluice_wetmap::WetmapPlugin>(
+            _app,
+            wiring_wetmap::plugin,
+        );
+        #[cfg(all(feature = "wiring", feature = "materials"))]
+        join::<bevy_sluice_wiring::WiringPlugin, MaterialsPlugin>(_app, wiring_materials::plugin);
+    }
+}
+
+#[allow(dead_code, reason = "some sets of features have no pair")]
+fn join<One: Plugin, Other: Plugin>(app: &mut App, bridge: fn(&mut App)) {
+    if app.is_plugin_added::<One>() && app.is_plugin_added::<Other>() {
+        bridge(app);
+    }
+}

@@ -1,0 +1,127 @@
+//! A wet patch is slippery where it lies, and a surface's porosity sets what it soaks up.
+
+use std::collections::BTreeMap;
+
+use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
+use bevy_sluice_core::SluiceSystems;
+use bevy_sluice_materials::{ContactModifier, LibrarySurface, Surface, SurfaceQuery};
+use bevy_sluice_wetmap::{Absorbency, WetCanvas, WetQuery};
+
+use crate::{Bridge, Bridges, contacts::Contacts};
+
+/// How far a collider's surface may lie from its canvas's, in metres.
+const REACH_M: f32 = 0.1;
+
+/// From this amount a film is as slippery as it gets.
+const FULL_FILM: f32 = 24.0;
+
+/// Grip changes in steps, since each change wakes the bodies on it.
+const GRIP_STEPS: f32 = 40.0;
+
+/// Marks an `Absorbency` as the surface's, and not the game's own.
+#[derive(Component, Clone)]
+struct Porous;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_systems(
+        FixedUpdate,
+        (follow_porosity, lubricate)
+            .chain()
+            .after(SluiceSystems::Forces)
+            .before(SluiceSystems::Physics),
+    );
+}
+
+fn follow_porosity(
+    mut commands: Commands,
+    canvases: Query<
+        (Entity, Option<&Surface>, Option<&Absorbency>, Has<Porous>),
+        (With<WetCanvas>, Or<(With<Surface>, With<Porous>)>),
+    >,
+    surfaces: SurfaceQuery,
+    bridges: Res<Bridges>,
+) {
+    for (entity, surface, present, is_ours) in &canvases {
+        let surface = surface.filter(|_| bridges.is_on(Bridge::WetmapMaterials));
+        // By its collider first, which also knows a surface that came by its handle.
+        let known = surface.and_then(|surface| {
+            let own = surfaces
+                .at(entity, Vec3::ZERO)
+                .and_then(|at| at.surface.as_ref());
+            own.filter(|own| own.name() == surface.name())
+                .or(surfaces.named(surface.name()))
+        });
+        match known.and_then(LibrarySurface::porosity).map(Absorbency) {
+            wanted if wanted.as_ref() == present || (present.is_some() && !is_ours) => {}
+            Some(wanted) => _ = commands.entity(entity).try_insert((wanted, Porous)),
+            None => _ = commands.entity(entity).try_remove::<(Absorbency, Porous)>(),
+        }
+    }
+}
+
+/// Rapier has one friction for each pair, so each wet pair gets one modifier, with the mean grip of its points.
+fn lubricate(
+    mut commands: Commands,
+    (canvases, wet): (Query<(Entity, &WetCanvas)>, WetQuery),
+    (children, contacts): (Query<&Children>, Contacts),
+    mut modifiers: Query<&mut ContactModifier>,
+    bridges: Res<Bridges>,
+    (mut films, mut grips, mut sums): (
+        Local<BTreeMap<[Entity; 2], Entity>>,
+        Local<HashMap<[Entity; 2], f32>>,
+        Local<EntityHashMap<Vec2>>,
+    ),
+) {
+    let is_on = bridges.is_on(Bridge::WetmapMaterials);
+    for (canvas, _) in canvases
+        .iter()
+        .filter(|(_, canvas)| is_on && canvas.ledger().wet > 0)
+    {
+        for collider in std::iter::once(canvas).chain(children.iter_descendants(canvas)) {
+            contacts.visit(collider, |other, point| {
+                let texel = wet
+                    .at(canvas, point, REACH_M)
+                    .map(|hit| hit.texel)
+                    .unwrap_or_default();
+                let grip = texel.liquid.map_or(1.0, |liquid| {
+                    1.0.lerp(
+                        bridges.grip(liquid.name()),
+                        (f32::from(texel.wet) / FULL_FILM).min(1.0),
+                    )
+                });
+                *sums.entry(other).or_default() += vec2(grip, 1.0);
+            });
+            for (other, sum) in sums.drain() {
+                let grip = (sum.x / sum.y * GRIP_STEPS).round() / GRIP_STEPS;
+                if grip != 1.0 {
+                    // Two wet faces share one film.
+                    let least = grips
+                        .entry([collider.min(other), collider.max(other)])
+                        .or_insert(grip);
+                    *least = least.min(grip);
+                }
+            }
+        }
+    }
+
+    films.retain(
+        |pair, &mut film| match (grips.remove(pair), modifiers.get_mut(film)) {
+            (Some(grip), Ok(mut modifier)) => {
+                modifier.friction_scale = grip;
+                true
+            }
+            _ => {
+                commands.entity(film).try_despawn();
+                false
+            }
+        },
+    );
+    let mut new: Vec<_> = grips.drain().collect();
+    new.sort_unstable_by_key(|&(pair, _)| pair);
+    for (pair, grip) in new {
+        let modifier = ContactModifier::on(pair[0])
+            .with_against(pair[1])
+            .with_friction_scale(grip);
+        films.insert(pair, commands.spawn((Name::new("film"), modifier)).id());
+    }
+}

@@ -1,0 +1,103 @@
+//! Circuits that sense water, move its level and set the wind.
+
+use bevy::{prelude::*, transform::helper::TransformHelper};
+use bevy_sluice_core::{WarnOnce, tick_rate};
+use bevy_sluice_water::{WaterBody, WaterQuery, WaterWind};
+use bevy_sluice_wiring::{Firing, Firings, Sensors, WiringAppExt};
+use serde::Deserialize;
+
+use crate::{Bridge, Bridges};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SetLevel {
+    /// In m/s.
+    speed: f32,
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_sensor("Depth", sense_depth)
+        .add_sensor("WaterLevel", sense_level)
+        .add_effect("SetLevel", ["level"], set_level)
+        .add_effect("SetWind", ["speed", "direction"], set_wind);
+}
+
+fn place_of(element: Entity, transforms: &TransformHelper, bridges: &Bridges) -> Option<Vec3> {
+    let pose = transforms.compute_global_transform(element).ok();
+    pose.filter(|_| bridges.is_on(Bridge::WiringWater))
+        .map(|pose| pose.translation())
+}
+
+fn sense_depth(
+    mut sensors: Sensors<()>,
+    water: WaterQuery,
+    transforms: TransformHelper,
+    bridges: Res<Bridges>,
+) {
+    sensors.read(|element, ()| {
+        place_of(element, &transforms, &bridges).map_or(0.0, |place| water.immersion(place))
+    });
+}
+
+fn sense_level(
+    mut sensors: Sensors<()>,
+    water: WaterQuery,
+    bodies: Query<(), With<WaterBody>>,
+    transforms: TransformHelper,
+    bridges: Res<Bridges>,
+) {
+    sensors.read(
+        |element, ()| match place_of(element, &transforms, &bridges) {
+            Some(place) if bodies.contains(element) => place.y,
+            place => place
+                .and_then(|place| water.sample(place))
+                .map_or(0.0, |surface| surface.level),
+        },
+    );
+}
+
+fn set_level(
+    firings: Firings<SetLevel, 1>,
+    mut commands: Commands,
+    mut bodies: Query<&mut Transform, With<WaterBody>>,
+    (time, bridges): (Res<Time<Fixed>>, Res<Bridges>),
+) {
+    for Firing {
+        element,
+        parameters,
+        values: [level],
+        ..
+    } in firings
+        .iter()
+        .filter(|_| bridges.is_on(Bridge::WiringWater))
+    {
+        match bodies.get_mut(element) {
+            Ok(mut pose) if parameters.speed >= 0.0 => {
+                let (height, step) = (
+                    pose.translation.y,
+                    parameters.speed / tick_rate(&time) as f32,
+                );
+                pose.reborrow()
+                    .map_unchanged(|pose| &mut pose.translation.y)
+                    .set_if_neq(level.max(height - step).min(height + step));
+            }
+            _ => commands.warn_once(
+                element,
+                "SetLevel needs a WaterBody on it, and a `speed` of 0 or more",
+            ),
+        }
+    }
+}
+
+fn set_wind(firings: Firings<(), 2>, mut wind: ResMut<WaterWind>, bridges: Res<Bridges>) {
+    if let Some(Firing {
+        values: [speed, direction],
+        ..
+    }) = firings
+        .iter()
+        .last()
+        .filter(|_| bridges.is_on(Bridge::WiringWater))
+    {
+        wind.set_if_neq(WaterWind::new(speed, direction));
+    }
+}

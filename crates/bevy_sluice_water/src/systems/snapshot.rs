@@ -1,0 +1,56 @@
+//! The sea, the wind and each body's place and flow, in the family's snapshot.
+
+use bevy::prelude::*;
+use bevy_sluice_core::{
+    file::Problem,
+    snapshot::{SnapshotPart, StableIds, from_text, to_text},
+};
+use serde::{Deserialize, Serialize};
+
+use super::SeaState;
+use crate::{WaterBody, WaterWind};
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Waters {
+    sea: SeaState,
+    wind: WaterWind,
+    bodies: Vec<(String, (Transform, Vec2))>,
+}
+
+impl SnapshotPart for Waters {
+    const NAME: &'static str = "water";
+
+    fn capture(world: &mut World) -> Result<Vec<u8>, Problem> {
+        let ids = StableIds::of::<With<WaterBody>>(world);
+        let body = |(id, entity): (&str, Entity)| {
+            Some((
+                id.to_owned(),
+                (*world.get(entity)?, world.get::<WaterBody>(entity)?.flow),
+            ))
+        };
+        to_text(&Self {
+            sea: world.resource::<SeaState>().clone(),
+            wind: *world.resource(),
+            bodies: ids.iter().filter_map(body).collect(),
+        })
+    }
+
+    fn read(bytes: &[u8]) -> Result<Self, Problem> {
+        let waters: Self = from_text(bytes)?;
+        waters
+            .sea
+            .is_sound()
+            .then_some(waters)
+            .ok_or_else(|| Problem::new("the sea's state is out of range"))
+    }
+
+    fn restore(self, world: &mut World) {
+        world.insert_resource(self.sea);
+        world.insert_resource(self.wind);
+        for (entity, (pose, flow)) in StableIds::of::<With<WaterBody>>(world).pair(self.bodies) {
+            if let Some(mut body) = world.entity_mut(entity).insert(pose).get_mut::<WaterBody>() {
+                body.flow = flow;
+            }
+        }
+    }
+}

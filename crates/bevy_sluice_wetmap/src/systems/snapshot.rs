@@ -1,0 +1,41 @@
+//! Every canvas, in the family's snapshot.
+
+use bevy::prelude::*;
+use bevy_sluice_core::{
+    file::Problem,
+    snapshot::{SnapshotPart, StableIds, pack, unpack},
+};
+
+use crate::WetCanvas;
+
+pub(super) struct Canvases(Vec<(String, WetCanvas)>);
+
+impl SnapshotPart for Canvases {
+    const NAME: &'static str = "wetmap";
+
+    fn capture(world: &mut World) -> Result<Vec<u8>, Problem> {
+        let ids = StableIds::of::<With<WetCanvas>>(world);
+        Ok(pack(ids.iter().filter_map(|(id, entity)| {
+            Some((id, world.get::<WetCanvas>(entity)?.save()))
+        })))
+    }
+
+    fn read(bytes: &[u8]) -> Result<Self, Problem> {
+        let load = |(id, bytes): (&str, &[u8])| {
+            let canvas = WetCanvas::load(bytes)
+                .map_err(|error| Problem::new(format!("for `{id}`, {error}")))?;
+            Ok((id.to_owned(), canvas))
+        };
+        unpack(bytes)?
+            .into_iter()
+            .map(load)
+            .collect::<Result<_, _>>()
+            .map(Self)
+    }
+
+    fn restore(self, world: &mut World) {
+        for (entity, canvas) in StableIds::of::<With<WetCanvas>>(world).pair(self.0) {
+            world.entity_mut(entity).insert(canvas);
+        }
+    }
+}

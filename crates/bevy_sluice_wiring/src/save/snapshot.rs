@@ -1,0 +1,75 @@
+//! Every circuit, in the family's snapshot.
+
+use bevy::{
+    ecs::{entity_disabling::Disabled, query::Allow},
+    prelude::*,
+};
+use bevy_sluice_core::{
+    file::Problem,
+    snapshot::{SnapshotPart, StableIds, pack, unpack},
+};
+
+use super::SavedCircuit;
+use crate::{Circuit, CircuitSource, Wiring};
+
+pub(crate) struct Circuits(Vec<(String, SavedCircuit)>);
+
+/// The elements and circuits that lie under no other.
+fn roots(world: &mut World) -> StableIds {
+    type Wired = (
+        Or<(With<Wiring>, With<Circuit>, With<CircuitSource>)>,
+        Allow<Disabled>,
+    );
+    let mut wired = world.query_filtered::<Entity, Wired>();
+    let wired = wired.query(world);
+    let parent = |&child: &Entity| world.get::<ChildOf>(child).map(ChildOf::parent);
+    let is_root = |entity: &Entity| {
+        !std::iter::successors(parent(entity), parent).any(|above| wired.contains(above))
+    };
+    StableIds::new(world, wired.iter().filter(is_root))
+}
+
+impl SnapshotPart for Circuits {
+    const NAME: &'static str = "wiring";
+
+    fn capture(world: &mut World) -> Result<Vec<u8>, Problem> {
+        let roots = roots(world);
+        let text = |(id, root)| {
+            // One that a restore has left for the next tick is the true state.
+            let saved = world
+                .get(root)
+                .cloned()
+                .unwrap_or_else(|| SavedCircuit::capture(world, root));
+            Ok((
+                id,
+                saved
+                    .to_ron()
+                    .map_err(|error| Problem::new(format!("for `{id}`, {}", error.cause())))?,
+            ))
+        };
+        roots
+            .iter()
+            .map(text)
+            .collect::<Result<Vec<_>, _>>()
+            .map(pack)
+    }
+
+    fn read(bytes: &[u8]) -> Result<Self, Problem> {
+        let load = |(id, bytes): (&str, &[u8])| {
+            let saved = SavedCircuit::from_ron(id, bytes)
+                .map_err(|error| Problem::new(format!("for `{id}`, {}", error.cause())))?;
+            Ok((id.to_owned(), saved))
+        };
+        unpack(bytes)?
+            .into_iter()
+            .map(load)
+            .collect::<Result<_, _>>()
+            .map(Self)
+    }
+
+    fn restore(self, world: &mut World) {
+        for (root, saved) in roots(world).pair(self.0) {
+            world.entity_mut(root).insert(saved);
+        }
+    }
+}
