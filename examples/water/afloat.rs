@@ -49,7 +49,6 @@ fn cast(
 
 fn flotsam(world: &mut World, wind: f32, last_crate_from: f32) {
     cove(world, WaterWind::new(wind, 70.0), false);
-    clear_the_water(world);
     solid_ground(world, SPOT, 100.0);
 
     for (place, side, density) in [
@@ -159,6 +158,7 @@ pub fn underwater(world: &mut World) {
     );
     widen(world, 85.0);
     flotsam(world, 3.0, 0.3);
+    clear_the_water(world);
 
     let film = StandardMaterial {
         base_color: Color::srgba(0.55, 0.95, 1.0, 0.45),
@@ -191,6 +191,7 @@ pub fn waterline(world: &mut World) {
         .spawn(world, eye, eye + vec3(0.35, -0.02, -1.0));
     widen(world, 65.0);
     flotsam(world, 2.2, 0.3);
+    clear_the_water(world);
     for (mut pose, mut lens) in world
         .query::<(&mut Transform, &mut Projection)>()
         .iter_mut(world)

@@ -11,7 +11,9 @@ use crate::yard::calm_app;
 fn ambiguities(mut app: App) -> Vec<String> {
     app.world_mut()
         .schedule_scope(FixedUpdate.intern(), |world, schedule| {
-            schedule.initialize(world).unwrap();
+            let logged =
+                bevy_sluice::core::testing::warnings(|| _ = schedule.initialize(world).unwrap());
+            assert_eq!(logged, [""; 0]);
             let graph = schedule.graph();
             let sets = [
                 PhysicsSet::SyncBackend,

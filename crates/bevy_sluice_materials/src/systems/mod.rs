@@ -43,7 +43,8 @@ pub(crate) fn plugin(app: &mut App) {
                     characters::ride_belts,
                     follow_libraries(),
                 )
-                    .before(PhysicsSet::SyncBackend),
+                    .before(PhysicsSet::SyncBackend)
+                    .in_set(SluiceSystems::Physics),
                 (
                     modifiers::gather,
                     sync::note_changes,
@@ -54,7 +55,6 @@ pub(crate) fn plugin(app: &mut App) {
                     .chain()
                     .in_set(RapierSystems::Materials),
                 (impacts::send, characters::find_footing).in_set(RapierSystems::Results),
-            )
-                .in_set(SluiceSystems::Physics),
+            ),
         );
 }

@@ -41,10 +41,10 @@ pub(super) fn plugin(app: &mut App) {
                     .in_set(RapierSystems::Forces),
                 take_back_forces
                     .after(PhysicsSet::StepSimulation)
-                    .before(PhysicsSet::Writeback),
+                    .before(PhysicsSet::Writeback)
+                    .in_set(SluiceSystems::Physics),
                 super::dry_hulls::place.in_set(RapierSystems::Results),
-            )
-                .in_set(SluiceSystems::Physics),
+            ),
         );
 }
 
