@@ -27,7 +27,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 fn dip(
-    bodies: Query<(Entity, &Immersion)>,
+    bodies: Query<(Entity, Ref<Immersion>)>,
     children: Query<&Children>,
     mut canvases: Query<&mut WetCanvas>,
     (water, waters, profiles): (WaterQuery, Query<&WaterBody>, Res<Assets<WaterProfile>>),
@@ -43,7 +43,7 @@ fn dip(
     };
     for (entity, immersion) in bodies
         .iter()
-        .filter(|_| tick.0.is_multiple_of(TICKS_BETWEEN_DIPS))
+        .filter(|(_, immersion)| immersion.is_added() || tick.0.is_multiple_of(TICKS_BETWEEN_DIPS))
     {
         let place = transforms
             .compute_global_transform(entity)

@@ -1,12 +1,17 @@
 //! Circuits that sense surfaces, change them and run conveyors.
 
-use bevy::prelude::*;
+use std::collections::BTreeSet;
+
+use bevy::{
+    ecs::{entity::EntityHashMap, system::SystemParam},
+    prelude::*,
+};
 use bevy_sluice_core::{
-    SluiceAppExt,
+    SluiceAppExt, SluiceTick,
     file::Problem,
     snapshot::{SnapshotPart, StableIds, from_text, to_text},
 };
-use bevy_sluice_materials::{Surface, SurfaceQuery, SurfaceVelocity};
+use bevy_sluice_materials::{LibrarySurface, Surface, SurfaceQuery, SurfaceVelocity};
 use bevy_sluice_wiring::{Firing, Firings, Sensors, Wiring, WiringAppExt};
 
 use crate::{Bridge, Bridges, contacts::Contacts};
@@ -15,28 +20,55 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_sensor("Touching", sense_touches)
         .add_effect("SetSurface", [], set_surface)
         .add_effect("SetConveyor", ["x", "y", "z"], set_conveyor)
-        .add_snapshot_part::<WiredSurfaces>();
+        .add_snapshot_part::<WiredSurfaces>()
+        .add_snapshot_part::<Touches>();
 }
 
-/// The parameter is a surface's name or one of its tags.
-fn sense_touches(
-    mut sensors: Sensors<String>,
-    children: Query<&Children>,
-    contacts: Contacts,
-    surfaces: SurfaceQuery,
-    bridges: Res<Bridges>,
-) {
+#[derive(SystemParam)]
+struct Feeler<'w, 's> {
+    children: Query<'w, 's, &'static Children>,
+    contacts: Contacts<'w, 's>,
+    surfaces: SurfaceQuery<'w, 's>,
+    restored: Option<Res<'w, RestoredTouches>>,
+    tick: Res<'w, SluiceTick>,
+}
+
+impl Feeler<'_, '_> {
+    /// Visits the name and the tags of each surface that touches an element.
+    fn visit(&self, element: Entity, mut visit: impl FnMut(&str)) {
+        if let Some(restored) = self
+            .restored
+            .as_ref()
+            .filter(|restored| restored.tick == *self.tick)
+        {
+            return restored
+                .words
+                .get(&element)
+                .into_iter()
+                .flatten()
+                .for_each(|word| visit(word));
+        }
+        let mut look = |other, point| {
+            let surface: Option<&LibrarySurface> = self
+                .surfaces
+                .at(other, point)
+                .and_then(|at| at.surface.as_ref());
+            surface
+                .into_iter()
+                .flat_map(|surface| surface.tags().chain([surface.name()]))
+                .for_each(&mut visit);
+        };
+        for collider in std::iter::once(element).chain(self.children.iter_descendants(element)) {
+            self.contacts.visit(collider, &mut look);
+            self.contacts.visit_inside(collider, &mut look);
+        }
+    }
+}
+
+fn sense_touches(mut sensors: Sensors<String>, feeler: Feeler, bridges: Res<Bridges>) {
     sensors.read(|element, wanted| {
         let mut is_touching = false;
-        let mut look = |other, point| {
-            let surface = surfaces.at(other, point).and_then(|at| at.surface.as_ref());
-            is_touching |=
-                surface.is_some_and(|surface| surface.name() == wanted || surface.has_tag(wanted));
-        };
-        for collider in std::iter::once(element).chain(children.iter_descendants(element)) {
-            contacts.visit(collider, &mut look);
-            contacts.visit_inside(collider, &mut look);
-        }
+        feeler.visit(element, |word| is_touching |= word == wanted);
         f32::from(is_touching && bridges.is_on(Bridge::WiringMaterials))
     });
 }
@@ -78,6 +110,49 @@ fn set<C: Component + PartialEq>(mut entity: EntityWorldMut, wanted: Option<C>) 
         wanted if wanted.as_ref() == entity.get() => {}
         Some(wanted) => _ = entity.insert(wanted),
         None => _ = entity.remove::<C>(),
+    }
+}
+
+/// What a snapshot says of touches, for the one tick before Rapier has stepped the restored world.
+#[derive(Resource)]
+struct RestoredTouches {
+    tick: SluiceTick,
+    words: EntityHashMap<BTreeSet<String>>,
+}
+
+struct Touches(Vec<(String, BTreeSet<String>)>);
+
+impl SnapshotPart for Touches {
+    const NAME: &'static str = "wiring-materials-touches";
+
+    fn capture(world: &mut World) -> Result<Vec<u8>, Problem> {
+        let write = |InRef(ids): InRef<StableIds>, feeler: Feeler| {
+            let touches = ids.iter().filter_map(|(id, element)| {
+                let mut words = BTreeSet::new();
+                feeler.visit(element, |word| _ = words.insert(word.to_owned()));
+                (!words.is_empty()).then_some((id, words))
+            });
+            to_text(&touches.collect::<Vec<_>>())
+        };
+        let ids = StableIds::of::<With<Wiring>>(world);
+        world
+            .run_system_cached_with::<_, Result<_, Problem>, _, _>(write, &ids)
+            .map_err(|error| Problem::new(error.to_string()))?
+    }
+
+    fn read(bytes: &[u8]) -> Result<Self, Problem> {
+        from_text(bytes).map(Self)
+    }
+
+    fn restore(self, world: &mut World) {
+        let words = StableIds::of::<With<Wiring>>(world)
+            .pair(self.0)
+            .into_iter()
+            .collect();
+        world.insert_resource(RestoredTouches {
+            tick: *world.resource(),
+            words,
+        });
     }
 }
 

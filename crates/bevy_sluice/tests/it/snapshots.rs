@@ -136,6 +136,63 @@ fn a_named_body_goes_on_from_its_pose_and_speed() {
 }
 
 #[test]
+fn sensors_have_no_false_edge_and_a_press_is_kept_through_a_load_and_a_rollback_on_every_tick() {
+    let plate_with_a_puck = || {
+        let mut app = calm_app();
+        let (plate, puck) = (floor(&mut app), puck(&mut app, 2.0, 0.0, 0.0));
+        app.world_mut()
+            .entity_mut(puck)
+            .insert((Name::new("puck"), Surface::named("steel")));
+        wire(
+            &mut app,
+            plate,
+            r#"(outputs: {
+            "wet": Counter(up: Sensor("Wetness")),
+            "touched": Counter(up: Sensor("Touching", "metal")),
+            "used": Total(add: OnInteract(1)),
+        }, actions: [(when: Constant(1), cooldown: 100, effects: [SpawnProjectile(direction: (0, -1, 0))])])"#,
+        );
+        wait_for_files(&mut app);
+        (app, plate)
+    };
+    let (mut saved, plate) = plate_with_a_puck();
+    paint(
+        &mut saved,
+        plate,
+        Paint::below(Vec3::Y, Dir3::Y).with_amount(60),
+    );
+    run_ticks(&mut saved, 90);
+    saved.world_mut().trigger(Interact::with(plate));
+    let snapshot = Snapshot::capture(saved.world_mut()).unwrap();
+
+    let (mut loaded, copy) = plate_with_a_puck();
+    for _ in 0..3 {
+        snapshot.restore(loaded.world_mut()).unwrap();
+        run_ticks(&mut loaded, 20);
+    }
+    let shots = loaded
+        .world_mut()
+        .query::<&bevy_sluice::wiring::Projectile>()
+        .iter(loaded.world())
+        .count();
+    assert_eq!(shots, 1);
+    for _ in 0..5 {
+        Snapshot::capture(loaded.world_mut())
+            .unwrap()
+            .restore(loaded.world_mut())
+            .unwrap();
+        run_ticks(&mut loaded, 1);
+    }
+    run_ticks(&mut loaded, 3);
+    let counts =
+        move |signals: Signals| ["wet", "touched", "used"].map(|name| signals.output(copy, name));
+    assert_eq!(
+        loaded.world_mut().run_system_once(counts).unwrap(),
+        [1.0; 3]
+    );
+}
+
+#[test]
 fn a_late_client_sets_the_tick_and_sees_the_same_sea() {
     let [mut host, mut late] = [(); 2].map(|()| {
         let mut app = calm_app();
@@ -177,7 +234,7 @@ fn a_truncated_altered_or_future_snapshot_is_refused_with_the_world_untouched() 
         .restore(refusing.world_mut())
         .unwrap_err();
     assert!(
-        matches!(error, SnapshotError::Part("wiring-materials", _)),
+        matches!(error, SnapshotError::Part("wiring-materials-touches", _)),
         "{error}"
     );
     assert!(next_ticks(&mut refusing) == next_ticks(&mut untouched));
@@ -204,6 +261,6 @@ fn a_save_never_leaves_half_a_file() {
         }
     });
     std::fs::create_dir(&taken).unwrap();
-    assert!(matches!(late.save(&taken), Err(SnapshotError::File(_))));
+    assert!(matches!(late.save(&taken), Err(SnapshotError::File(..))));
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2);
 }

@@ -8,7 +8,13 @@ pub(crate) mod bodies;
 mod encoding;
 mod ids;
 
-use std::{collections::BTreeMap, fs, io::Write, path::Path, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    fs,
+    io::Write,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use bevy::prelude::*;
 
@@ -77,8 +83,8 @@ pub enum SnapshotError {
     #[error("in the snapshot's part `{0}`: {1}")]
     Part(&'static str, Problem),
     /// The file could not be written or read.
-    #[error("the snapshot's file: {0}")]
-    File(#[from] std::io::Error),
+    #[error("{}: {}", .0.display(), .1)]
+    File(PathBuf, std::io::Error),
 }
 
 /// The tick and every plugin's simulated state. Its clones are cheap.
@@ -195,12 +201,16 @@ impl Snapshot {
             drop(file);
             fs::rename(&draft, path)
         };
-        Ok(write().inspect_err(|_| _ = fs::remove_file(&draft))?)
+        write()
+            .inspect_err(|_| _ = fs::remove_file(&draft))
+            .map_err(|error| SnapshotError::File(path.into(), error))
     }
 
     /// Reads what [`save`](Self::save) wrote.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SnapshotError> {
-        Self::from_bytes(&fs::read(path)?)
+        Self::from_bytes(
+            &fs::read(&path).map_err(|error| SnapshotError::File(path.as_ref().into(), error))?,
+        )
     }
 }
 

@@ -37,5 +37,8 @@ impl SnapshotPart for Canvases {
         for (entity, canvas) in StableIds::of::<With<WetCanvas>>(world).pair(self.0) {
             world.entity_mut(entity).insert(canvas);
         }
+        // At once, since the stages before `Surfaces` ask canvases too.
+        world.flush();
+        _ = world.run_system_cached(super::binding::bind_canvases);
     }
 }

@@ -68,6 +68,15 @@ impl SnapshotPart for Circuits {
     }
 
     fn restore(self, world: &mut World) {
+        // Those of a future that is now undone would be fired a second time.
+        #[cfg(feature = "rapier")]
+        for shot in world
+            .query_filtered::<Entity, With<crate::Projectile>>()
+            .iter(world)
+            .collect::<Vec<_>>()
+        {
+            _ = world.try_despawn(shot);
+        }
         for (root, saved) in roots(world).pair(self.0) {
             world.entity_mut(root).insert(saved);
         }

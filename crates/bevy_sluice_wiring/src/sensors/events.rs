@@ -1,10 +1,14 @@
 //! Interactions and deaths. Each counts once, in the first tick that starts after it was sent.
 
 use bevy::{prelude::*, transform::helper::TransformHelper};
-use bevy_sluice_core::SluiceSystems;
+use bevy_sluice_core::{
+    SluiceAppExt, SluiceSystems,
+    file::Problem,
+    snapshot::{SnapshotPart, StableIds, from_text, to_text},
+};
 
 use crate::{
-    Sensors, WiringAppExt, debug::update_pauses, extension::read_sensors, network::built_in,
+    Sensors, Wiring, WiringAppExt, debug::update_pauses, extension::read_sensors, network::built_in,
 };
 
 /// Trigger this when a player uses an element: `commands.trigger(Interact::with(lever))`.
@@ -47,9 +51,46 @@ struct Inbox {
 #[derive(Resource, Default)]
 struct TakenIn(Inbox);
 
+/// The interactions, by their elements' ids, and the deaths.
+struct SavedInbox(Vec<String>, Vec<Vec3>);
+
+impl SnapshotPart for SavedInbox {
+    const NAME: &'static str = "wiring-inbox";
+
+    fn capture(world: &mut World) -> Result<Vec<u8>, Problem> {
+        let ids = StableIds::of::<With<Wiring>>(world);
+        let ids: bevy::ecs::entity::EntityHashMap<&str> =
+            ids.iter().map(|(id, element)| (element, id)).collect();
+        let Inbox {
+            interactions,
+            deaths,
+        } = world.resource();
+        to_text(&(
+            interactions
+                .iter()
+                .filter_map(|element| ids.get(element))
+                .collect::<Vec<_>>(),
+            deaths,
+        ))
+    }
+
+    fn read(bytes: &[u8]) -> Result<Self, Problem> {
+        from_text(bytes).map(|(interactions, deaths)| Self(interactions, deaths))
+    }
+
+    fn restore(self, world: &mut World) {
+        let used = StableIds::of::<With<Wiring>>(world).pair(self.0.into_iter().map(|id| (id, ())));
+        world.insert_resource(Inbox {
+            interactions: used.into_iter().map(|(element, ())| element).collect(),
+            deaths: self.1,
+        });
+    }
+}
+
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Inbox>()
         .init_resource::<TakenIn>()
+        .add_snapshot_part::<SavedInbox>()
         .add_observer(|used: On<Interact>, mut inbox: ResMut<Inbox>| {
             inbox.interactions.push(used.entity)
         })
