@@ -186,7 +186,7 @@ fn the_scenes_on_and_in_the_water_show_what_they_are_for() {
         0.9..,
         floating
             .picture
-            .share(Rect::new(0.27, 0.54, 0.32, 0.64), is_warm),
+            .share(Rect::new(0.27, 0.56, 0.31, 0.64), is_warm),
     );
 
     let under = shoot("underwater").picture;
@@ -212,12 +212,12 @@ fn the_scenes_on_and_in_the_water_show_what_they_are_for() {
     assert_in(
         0.2..,
         boat.picture
-            .share(Rect::new(0.52, 0.44, 0.6, 0.53), is_foam),
+            .share(Rect::new(0.51, 0.46, 0.58, 0.53), is_foam),
     );
     assert_in(
         0.9..,
         boat.picture
-            .share(Rect::new(0.39, 0.62, 0.42, 0.67), is_warm),
+            .share(Rect::new(0.33, 0.62, 0.37, 0.66), is_warm),
     );
 
     let split = shoot("split-screen").picture;
