@@ -12,7 +12,7 @@ use bevy_sluice::{
     prelude::*,
 };
 use criterion::{Criterion, criterion_group, criterion_main};
-use sluice_benches::in_turn;
+use sluice_benches::{in_turn, print_comparison};
 
 const BOXES: u32 = 2000;
 const FRICTION: f32 = 0.3;
@@ -32,7 +32,7 @@ enum Side {
 const SIDES: [Side; 4] = [Side::Rapier, Side::EmptyHook, Side::Native, Side::Hooked];
 
 /// Half the boxes stand in piles of five on the level, and half slide down a long slope.
-fn scene(side: Side, is_awake: bool) -> App {
+fn scene(side: Side, is_awake: bool, boxes: u32) -> App {
     let mut app = match side {
         Side::Rapier | Side::EmptyHook => testing::app(RapierTickPlugin::<NoUserData>::default()),
         Side::Native | Side::Hooked => testing::app(MaterialsPlugin),
@@ -63,16 +63,16 @@ fn scene(side: Side, is_awake: bool) -> App {
             ));
         }
     };
-    let slope = Transform::from_xyz(0.0, 0.0, 200.0)
+    let slope = Transform::from_xyz(0.0, 0.0, 900.0)
         .with_rotation(Quat::from_rotation_z(if is_awake { 0.32 } else { 0.0 }));
     for ground in [Transform::default(), slope] {
         spawn(
-            Collider::cuboid(90.0, 0.5, 40.0),
+            Collider::cuboid(90.0, 0.5, 400.0),
             ground * Transform::from_xyz(0.0, -0.5, 0.0),
             false,
         );
     }
-    for number in 0..BOXES / 2 {
+    for number in 0..boxes / 2 {
         let (pile, level) = (number / 5, number % 5);
         let piled = vec3(
             (pile % 20) as f32 * 1.5,
@@ -117,11 +117,23 @@ fn boxes(criterion: &mut Criterion) {
         ("materials-awake", true, 8),
         ("materials-asleep", false, 64),
     ] {
-        in_turn(criterion, group, &names, ticks, |side| {
-            Box::new(Boxes(scene(SIDES[side], is_awake)))
+        let means = in_turn(criterion, group, &names, ticks, |side| {
+            Box::new(Boxes(scene(SIDES[side], is_awake, BOXES)))
         });
+        if let (Some(&[rapier, _, native, _]), true) = (means.as_deref(), is_awake) {
+            print_comparison("materials-native", native, rapier);
+        }
     }
 }
 
-criterion_group!(benches, boxes);
+fn tenfold(criterion: &mut Criterion) {
+    let names = ["2000", "20000", "20000-rapier"];
+    let sides = [(Side::Native, 1), (Side::Native, 10), (Side::Rapier, 10)];
+    in_turn(criterion, "materials-tenfold", &names, 2, |index| {
+        let (side, times) = sides[index];
+        Box::new(Boxes(scene(side, true, times * BOXES)))
+    });
+}
+
+criterion_group!(benches, boxes, tenfold);
 criterion_main!(benches);

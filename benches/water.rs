@@ -9,17 +9,21 @@ use bevy::{ecs::system::SystemState, prelude::*};
 use bevy_rapier3d::prelude::*;
 use bevy_sluice::{core::testing, prelude::*, water::WaterPlugin};
 use criterion::{Criterion, criterion_group, criterion_main};
-use sluice_benches::{Side, in_turn};
+use sluice_benches::{Side, in_turn, print_comparison};
 
 const POINTS: u32 = 4096;
 const BOXES: u32 = 1000;
 const WIND: WaterWind = WaterWind::new(10.0, 0.0);
 
+/// What that wind raises, and what `bevy_water` sums.
+const OUR_BANDS: u32 = 23;
+const THEIR_LAYERS: u32 = 4;
+
 fn places() -> impl Iterator<Item = Vec2> {
     (0..POINTS).map(|index| vec2((index % 64) as f32, (index / 64) as f32) * 1.7)
 }
 
-/// Height, normal and velocity, from the 23 bands that this wind raises.
+/// Height, normal and velocity.
 struct Ours(App, Entity);
 
 impl Side for Ours {
@@ -35,7 +39,7 @@ impl Side for Ours {
     }
 }
 
-/// The height alone, from four layers.
+/// The height alone.
 #[cfg(feature = "rivals")]
 struct Theirs(f32);
 
@@ -63,7 +67,7 @@ fn queries(criterion: &mut Criterion) {
         "bevy_water",
         "ours",
     ];
-    in_turn(criterion, "wave-query", &names, 16, |side| {
+    let means = in_turn(criterion, "wave-query", &names, 16, |side| {
         match names[side] {
             #[cfg(feature = "rivals")]
             "bevy_water" => Box::new(Theirs(0.0)),
@@ -78,6 +82,9 @@ fn queries(criterion: &mut Criterion) {
             }
         }
     });
+    if let Some(&[theirs, ours]) = means.as_deref() {
+        print_comparison("wave-query", ours / OUR_BANDS, theirs / THEIR_LAYERS);
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -96,7 +103,7 @@ struct Stepped(Instant, Duration);
 struct Scene(App, Boxes);
 
 impl Scene {
-    fn new(boxes: Boxes) -> Self {
+    fn new(boxes: Boxes, count: u32) -> Self {
         let mut app = testing::app(WaterPlugin);
         let start = |mut stepped: ResMut<Stepped>| stepped.0 = Instant::now();
         let stop = |mut stepped: ResMut<Stepped>| stepped.1 = stepped.0.elapsed();
@@ -123,7 +130,7 @@ impl Scene {
             Boxes::Adrift => {}
             Boxes::Floating => _ = world.spawn(WaterBody::sea()),
         }
-        for index in 0..BOXES {
+        for index in 0..count {
             let place = match boxes {
                 Boxes::Pile => uvec3(index % 10, index / 100, index / 10 % 10).as_vec3(),
                 _ => uvec3(index % 32, 0, index / 32).as_vec3() * 4.0,
@@ -181,9 +188,15 @@ fn floating(criterion: &mut Criterion) {
         "buoyancy",
         &["pile-step", "adrift-tick", "floating-tick"],
         16,
-        |side| Box::new(Scene::new(sides[side])),
+        |side| Box::new(Scene::new(sides[side], BOXES)),
     );
 }
 
-criterion_group!(benches, queries, floating);
+fn tenfold(criterion: &mut Criterion) {
+    in_turn(criterion, "water-tenfold", &["1000", "10000"], 4, |side| {
+        Box::new(Scene::new(Boxes::Floating, [1, 10][side] * BOXES))
+    });
+}
+
+criterion_group!(benches, queries, floating, tenfold);
 criterion_main!(benches);

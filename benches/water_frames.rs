@@ -5,6 +5,8 @@
 //! A frame is timed from the start of the update until the GPU is idle. The cases take turns, and each
 //! is compared with the frames next to it, so that a drift in the machine's speed cancels out.
 
+mod coast;
+
 use std::time::Instant;
 
 use bevy::prelude::*;
@@ -12,9 +14,9 @@ use bevy_rapier3d::prelude::{Collider, RigidBody, Velocity};
 use bevy_sluice::prelude::*;
 use sluice_examples::{Studio, scenery::*};
 
-const EYE: Vec3 = vec3(0.0, 7.0, 10.0);
+use coast::{EYE, SEAWARD};
+
 const DIVED: Vec3 = vec3(0.0, -1.0, -45.0);
-const SEAWARD: Vec3 = vec3(0.0, 0.0, -30.0);
 const UPHILL: Vec3 = vec3(0.0, 40.0, 70.0);
 
 #[derive(Clone, Copy)]
@@ -31,26 +33,10 @@ struct Case {
 #[require(Transform)]
 struct Spare(WaterBody);
 
-/// A coast with something for every lane: a beach, a pier, a swimmer, a circling boat, a raised basin and a lava pit.
+/// The coast, with something for every lane: a swimmer, a circling boat, a raised basin and a lava pit.
 fn build(world: &mut World) {
-    Weather::DAY.spawn(world, EYE, SEAWARD);
-    world.insert_resource(WaterWind::new(7.0, 90.0));
-    let height = |place: Vec2| {
-        (0.06 * place.y).max(-12.0)
-            + 0.2 * fractal(place / 9.0, 3)
-            + 70.0 * hill(place, vec2(0.0, 130.0), 110.0)
-    };
-    let colour = |point, normal| shore_colour(point, normal, vec3(0.7, 0.6, 0.4), 2.0);
-    Ground {
-        centre: Vec2::ZERO,
-        reach: 240.0,
-        cells: 96,
-        finish: Finish::Soil,
-        height,
-        colour,
-    }
-    .spawn(world)
-    .insert(WaterBed);
+    coast::build(world);
+    world.insert_resource(coast::WIND);
     world.spawn(Spare(WaterBody::sea()));
     world.spawn((Swimmer::default(), Transform::from_xyz(2.0, 0.0, -20.0)));
     let hull = (
@@ -78,8 +64,6 @@ fn build(world: &mut World) {
         ));
     }
     Kit::build(world, |kit| {
-        kit.at(vec3(-3.0, 0.0, -25.0), 0.0, |kit| kit.pier(30.0, 3.0, 2.0));
-        kit.at(vec3(14.0, 0.0, -60.0), 0.0, |kit| kit.ship(22.0));
         for (_, centre) in tanks {
             kit.block(
                 (Finish::Masonry, Vec3::splat(0.4)),

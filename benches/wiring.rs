@@ -17,7 +17,7 @@ use bevy_sluice::{
     wiring::*,
 };
 use criterion::{Criterion, criterion_group, criterion_main};
-use sluice_benches::{Side, in_turn};
+use sluice_benches::{Side, in_turn, print_comparison};
 
 use interpreter::Interpreter;
 
@@ -214,13 +214,16 @@ fn ticks(criterion: &mut Criterion) {
         ("unalike", Load::Unalike),
     ] {
         for count in SIZES {
-            in_turn(
+            let means = in_turn(
                 criterion,
                 &format!("wiring-{name}-{count}"),
                 &["interpreter", "compiled"],
                 16,
                 |side| Box::new(Level::new(count, load, side == 1)),
             );
+            if let (Some(&[theirs, ours]), Load::Busy, 100_000) = (means.as_deref(), load, count) {
+                print_comparison("wiring-busy", ours, theirs);
+            }
         }
     }
 }

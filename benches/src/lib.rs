@@ -17,7 +17,8 @@ pub trait Side {
     }
 }
 
-/// Gives criterion a benchmark for each name, and prints each side's mean tick over the first's.
+/// Gives criterion a benchmark for each name, and prints each side's mean tick over the first's. It returns those
+/// means, unless criterion's filter has left the group out.
 ///
 /// A tick's cost depends on its history. So whatever criterion asks for, each sample is `ticks` ticks of
 /// every side, and all are timed on the same stretch of their script.
@@ -27,7 +28,7 @@ pub fn in_turn(
     names: &[&str],
     ticks: u32,
     start: impl Fn(usize) -> Box<dyn Side>,
-) {
+) -> Option<Vec<Duration>> {
     let mut samples: Option<Vec<Vec<Duration>>> = None;
     let mut benches = criterion.benchmark_group(group);
     benches
@@ -43,6 +44,18 @@ pub fn in_turn(
             });
         });
     }
+    samples.map(|sides| sides.iter().map(|samples| mean_of(samples)).collect())
+}
+
+/// Prints a line for `benches/compare` to pick out.
+pub fn print_comparison(name: &str, ours: Duration, theirs: Duration) {
+    let [our_time, their_time] = [ours, theirs].map(|time| format!("{time:.2?}"));
+    let ratio = theirs.div_duration_f64(ours);
+    println!("compared: {name:<17} {our_time:>10} {their_time:>10} {ratio:>7.2}");
+}
+
+fn mean_of(samples: &[Duration]) -> Duration {
+    samples.iter().sum::<Duration>() / samples.len() as u32
 }
 
 fn measure(
@@ -58,7 +71,7 @@ fn measure(
             samples.push((0..ticks).map(|_| side.tick()).sum::<Duration>() / ticks);
         }
     }
-    let mean = |side: usize| samples[side].iter().sum::<Duration>() / SAMPLES as u32;
+    let mean = |side: usize| mean_of(&samples[side]);
     for (index, side) in sides.iter_mut().enumerate() {
         let (share, remark) = (
             mean(index).div_duration_f64(mean(0)),

@@ -10,14 +10,14 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 use bevy_sluice::prelude::*;
 use criterion::{BenchmarkId, Criterion, SamplingMode, criterion_group, criterion_main};
-use sluice_benches::{Side, in_turn};
+use sluice_benches::{Side, in_turn, print_comparison};
 
 use ours::{Ours, Shape};
 use splashes::Script;
 
 /// A canvas that is splashed all the time.
 trait Splashed {
-    /// Gives the time that the tick and the shading took.
+    /// Gives the time that the paint, the tick and the shading took.
     fn splash_and_tick(&mut self) -> Duration;
 
     /// Each texel's wet amount.
@@ -58,7 +58,7 @@ fn one_canvas(criterion: &mut Criterion) {
                 side,
                 texels_a_splash,
             };
-            in_turn(
+            let means = in_turn(
                 criterion,
                 &format!("wetmap-{load}-{side}"),
                 names,
@@ -70,8 +70,22 @@ fn one_canvas(criterion: &mut Criterion) {
                     _ => soaked(Ours::new(Shape::Seamed, script, 1)),
                 },
             );
+            if let (Some(&[theirs, flat, mesh]), "busy", 1024) = (means.as_deref(), load, side) {
+                print_comparison("wetmap-flat", flat, theirs);
+                print_comparison("wetmap-mesh", mesh, theirs);
+            }
         }
     }
+}
+
+fn tenfold(criterion: &mut Criterion) {
+    let script = Script {
+        side: 256,
+        texels_a_splash: Script::BUSY,
+    };
+    in_turn(criterion, "wetmap-tenfold", &["10", "100"], 8, |index| {
+        soaked(Ours::new(Shape::Seamed, script, [10, 100][index]))
+    });
 }
 
 fn thousand(criterion: &mut Criterion) {
@@ -129,5 +143,5 @@ fn layout(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, one_canvas, thousand, layout);
+criterion_group!(benches, one_canvas, tenfold, thousand, layout);
 criterion_main!(benches);

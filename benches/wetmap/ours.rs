@@ -89,7 +89,7 @@ impl Splashed for Ours {
             let paint = Paint::stamp(
                 self.stamp.clone(),
                 ray,
-                Vec3::Y,
+                Dir3::Y,
                 splashes::SIDE as f32 / self.script.side as f32,
             );
             for &canvas in &self.canvases {

@@ -32,7 +32,6 @@ impl Rival {
 }
 
 impl Splashed for Rival {
-    /// The time leaves out laying the paint on.
     fn splash_and_tick(&mut self) -> Duration {
         let bloodstain::stain::StainShape {
             major,
@@ -42,6 +41,7 @@ impl Splashed for Rival {
             direction,
             seed,
         } = self.script.shape();
+        let started = Instant::now();
         for place in self.script.places(self.tick) {
             self.canvas.paint_uv(
                 place,
@@ -56,7 +56,6 @@ impl Splashed for Rival {
                 self.tick,
             );
         }
-        let started = Instant::now();
         self.canvas.tick(self.tick, Vec2::Y, &self.settings);
         self.canvas.flush(&mut self.images);
         self.tick += 1;

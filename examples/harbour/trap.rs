@@ -1,171 +1,94 @@
-//! Wiring: the named entities that `harbour.circuit.ron` binds to, and their looks.
+//! The paved yard, its oil, the plate, the guns, and the wall that they stain.
 
-use bevy::{light::NotShadowCaster, prelude::*};
+use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
-use bevy_sluice::{
-    prelude::*,
-    wiring::{Block, BlockGrid, Projectile},
-};
+use bevy_sluice::prelude::*;
 use sluice_examples::{Report, scenery::*};
 
-use crate::{QUAY, ramps::FOOT};
+use crate::{
+    QUAY,
+    setting::{STONE, boxes},
+};
 
 const IRON: (Finish, Vec3) = (Finish::Gloss, Vec3::splat(0.025));
-const BLOCK: f32 = 0.9;
 
-/// The middle of the gun port, which is block (0, 0, 0).
-const PORT: Vec3 = vec3(0.5, QUAY + BLOCK / 2.0, -1.6);
+pub const YARD_TOP: f32 = QUAY + 0.02;
 
-#[derive(Resource, Default)]
-struct ShotsFired(u32);
+pub const OIL: Vec3 = vec3(11.0, YARD_TOP, 12.2);
+pub const PLATE: Vec3 = vec3(13.6, YARD_TOP, 12.2);
 
-/// Shines as brightly as the light on its parent.
-#[derive(Component)]
-struct Flame;
+/// The middle of the wall's foot. It faces the sea.
+const WALL: Vec3 = vec3(16.4, QUAY, 11.4);
 
-pub fn plugin(app: &mut App) {
-    app.init_resource::<ShotsFired>()
-        .insert_resource(BlockGrid::new(PORT, BLOCK))
-        .add_observer(dress_shot)
-        .add_systems(Update, (show_blocks, show_flames));
-}
-
-pub fn build(world: &mut World) {
-    let file = world.resource::<AssetServer>().load("harbour.circuit.ron");
-    let trap = world.spawn((Name::new("trap"), CircuitSource(file))).id();
-
-    // The sensor stands clear of the quay, or the quay itself would press it.
-    let plate = Kit::build(world, |kit| {
-        kit.block(
-            (Finish::Gloss, vec3(0.7, 0.42, 0.08)),
-            (-1.2, -0.2, -0.6),
-            (1.2, -0.18, 0.6),
-        )
+pub fn build(world: &mut World, level: Entity) {
+    let trap = Kit::named(world, level, "trap", Vec3::ZERO, |kit| {
+        let pillars = [-2.9, 2.6].map(|z| WALL + vec3(-0.08, 0.0, z));
+        for foot in pillars {
+            kit.block(STONE, foot, foot + vec3(0.56, 3.5, 0.3));
+        }
+        kit.block(STONE, WALL + vec3(-0.1, 3.3, -3.0), WALL + vec3(0.5, 3.55, 3.0));
+        let toppled = Transform::from_translation(OIL + vec3(0.1, 0.34, -2.2))
+            .with_rotation(Quat::from_rotation_x(1.57));
+        kit.within(toppled, |kit| kit.barrel(Vec3::ZERO));
     });
-    let place = Transform::from_translation(FOOT + vec3(-1.5, 0.2, 0.0));
-    world.entity_mut(plate).insert((
-        Name::new("plate"),
-        place,
-        Collider::cuboid(1.2, 0.1, 0.6),
-        Sensor,
-        ChildOf(trap),
-    ));
 
-    let foot = vec3(1.0, QUAY, 0.6);
-    Kit::build(world, |kit| kit.lamp(foot, 0.0));
-    let light = PointLight {
-        intensity: 250_000.0,
-        range: 6.0,
-        ..default()
-    };
-    let lamp = world
-        .spawn((
-            Name::new("lamp"),
-            light,
-            Transform::from_translation(foot + Vec3::Y * 2.78),
-            ChildOf(trap),
-        ))
-        .id();
-    let flame = Kit::build(world, |kit| {
-        kit.pole(
-            (Finish::Glow, vec3(14.0, 7.0, 2.0)),
-            Vec3::Y * -0.22,
-            Vec3::Y * 0.21,
-            [0.11, 0.19],
-        )
+    let paving = (Finish::Masonry, vec3(0.58, 0.5, 0.38));
+    let corners = [vec3(5.5, QUAY - 0.1, 7.9), vec3(WALL.x, YARD_TOP, 15.0)];
+    let yard = canvas(world, trap, "yard", paving, corners, 40.0);
+    world
+        .entity_mut(yard)
+        .insert((CatchesDrips, Surface::named("stone")));
+    let whitewash = (Finish::Plaster, Vec3::splat(0.92));
+    let corners = [WALL - Vec3::Z * 2.6, WALL + vec3(0.4, 3.3, 2.6)];
+    let wall = canvas(world, trap, "wall", whitewash, corners, 72.0);
+
+    Kit::named(world, trap, "spill", OIL + Vec3::Y * 1.2, |_| {});
+    let plate = Kit::named(world, trap, "plate", PLATE, |kit| {
+        kit.block(IRON, (-0.56, 0.0, -0.76), (0.56, 0.015, 0.76));
+        let brass = (Finish::Gloss, vec3(0.7, 0.42, 0.08));
+        kit.block(brass, (-0.5, 0.0, -0.7), (0.5, 0.03, 0.7));
     });
     world
-        .entity_mut(flame)
-        .insert((Flame, NotShadowCaster, ChildOf(lamp)));
+        .entity_mut(plate)
+        .insert((Collider::cuboid(0.5, 0.3, 0.7), Sensor));
 
-    let cannon = Kit::build(world, |kit| {
-        kit.pole(IRON, (1.3, -0.1, 0.0), (0.0, 0.05, 0.0), [0.2, 0.13]);
-        for z in [-0.3, 0.3] {
-            kit.pole(
-                (Finish::Planks, vec3(0.3, 0.1, 0.05)),
-                (0.9, -0.2, z - 0.05),
-                (0.9, -0.2, z + 0.05),
-                [0.27; 2],
-            );
-        }
-    });
-    world.entity_mut(cannon).insert((
-        Name::new("cannon"),
-        Transform::from_translation(PORT + Vec3::X * 0.7),
-        ChildOf(trap),
-    ));
-
-    for z in -1..=1 {
-        let coat = if z == 0 {
-            (Finish::Planks, vec3(0.45, 0.08, 0.05))
-        } else {
-            (Finish::Masonry, vec3(0.55, 0.5, 0.43))
-        };
-        let block = Kit::build(world, |kit| {
-            kit.block(coat, Vec3::splat(-BLOCK / 2.0), Vec3::splat(BLOCK / 2.0))
+    for (name, z, aim) in [
+        ("left gun", 9.9, vec3(0.0, 2.3, -1.2)),
+        ("right gun", 14.3, vec3(0.0, 2.4, 1.3)),
+        ("far gun", 8.9, vec3(0.0, 2.7, 0.1)),
+    ] {
+        let pivot = vec3(13.9, YARD_TOP + 0.4, z);
+        let gun = Kit::named(world, trap, name, pivot, |kit| {
+            kit.pole(IRON, (0.0, 0.0, 0.3), (0.0, 0.0, -0.6), [0.15, 0.1]);
+            for x in [-0.24, 0.16] {
+                let wheel = (Finish::Planks, vec3(0.3, 0.1, 0.05));
+                kit.pole(wheel, (x, -0.1, 0.05), (x + 0.08, -0.1, 0.05), [0.29; 2]);
+            }
         });
-        world.entity_mut(block).insert((
-            Block::solid(IVec3::Z * z),
-            Transform::from_translation(PORT + Vec3::Z * z as f32 * BLOCK),
-        ));
+        let aimed = Transform::from_translation(pivot).looking_at(WALL + aim, Vec3::Y);
+        world.entity_mut(gun).insert(aimed);
     }
 
-    Report::add(world, "lamp_lumens", move |world| {
-        world
-            .get::<PointLight>(lamp)
-            .map_or(0.0, |light| light.intensity)
+    let ledger = move |world: &mut World| {
+        let canvas = world.get::<WetCanvas>(wall);
+        canvas.map(WetCanvas::ledger).unwrap_or_default()
+    };
+    Report::add(world, "painted", move |world| ledger(world).painted);
+    Report::add(world, "accounted", move |world| ledger(world).accounted());
+}
+
+fn canvas(
+    world: &mut World,
+    trap: Entity,
+    name: &str,
+    coat: (Finish, Vec3),
+    corners: [Vec3; 2],
+    texels_per_metre: f32,
+) -> Entity {
+    let slab = Kit::named(world, trap, name, Vec3::ZERO, |kit| {
+        kit.block(coat, corners[0], corners[1])
     });
-    Report::add(world, "shots_fired", |world| {
-        world.resource::<ShotsFired>().0
-    });
-    Report::add(world, "open_blocks", |world| {
-        world
-            .query::<&Block>()
-            .iter(world)
-            .filter(|block| !block.solid)
-            .count()
-    });
-}
-
-fn dress_shot(
-    fired: On<Add, Projectile>,
-    mut commands: Commands,
-    shots: Query<&Projectile>,
-    mut count: ResMut<ShotsFired>,
-    assets: Res<AssetServer>,
-) -> Result {
-    count.0 += 1;
-    let ball = Sphere::new(shots.get(fired.entity)?.spec.size / 2.0);
-    commands.entity(fired.entity).insert((
-        Mesh3d(assets.add(ball.into())),
-        MeshMaterial3d(assets.add(StandardMaterial::from(Color::BLACK))),
-    ));
-    Ok(())
-}
-
-fn show_blocks(mut blocks: Query<(&Block, &mut Visibility), Changed<Block>>) {
-    for (block, mut visibility) in &mut blocks {
-        *visibility = shown_if(block.solid);
-    }
-}
-
-fn show_flames(
-    mut flames: Query<(&ChildOf, &mut Visibility), With<Flame>>,
-    lights: Query<&PointLight>,
-) {
-    for (lamp, mut visibility) in &mut flames {
-        visibility.set_if_neq(shown_if(
-            lights
-                .get(lamp.parent())
-                .is_ok_and(|light| light.intensity > 0.0),
-        ));
-    }
-}
-
-fn shown_if(is_shown: bool) -> Visibility {
-    if is_shown {
-        Visibility::Inherited
-    } else {
-        Visibility::Hidden
-    }
+    let canvas = WetCanvas::from_density(texels_per_metre);
+    world.entity_mut(slab).insert((canvas, boxes([corners])));
+    slab
 }

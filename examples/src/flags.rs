@@ -6,10 +6,12 @@ use bevy::prelude::*;
 use bevy_sluice::prelude::WaterQuality;
 use clap::Parser;
 
+use crate::pacing::Pacing;
+
 /// WebGPU's default limit on a texture's side.
 const MAX_SIDE: u32 = 8192;
 
-/// Opens a window: hold the right mouse button to look, fly with WASD, and choose the tier with 1, 2 and 3.
+/// Opens a window: hold the right mouse button to look, move with WASD, and press Tab for the options.
 #[derive(Parser, Resource, Clone, Debug)]
 pub struct Flags {
     /// No window: run the ticks, draw, write this picture and exit
@@ -36,6 +38,8 @@ pub struct Flags {
     /// At the end, print the scene's figures as name=value lines
     #[arg(long)]
     pub report: bool,
+    #[command(flatten)]
+    pub(crate) pacing: Pacing,
 }
 
 fn parse_size(text: &str) -> Result<UVec2, String> {

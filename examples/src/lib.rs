@@ -5,7 +5,9 @@ mod failures;
 mod flags;
 mod model;
 mod mooring;
+mod options;
 mod overlap;
+mod pacing;
 mod picture;
 mod report;
 mod run;
@@ -17,10 +19,11 @@ pub use caption::Caption;
 pub use flags::Flags;
 pub use model::{Model, load_model};
 pub use mooring::{Mooring, moor};
+pub use options::{Dial, OptionsPanel};
 pub use overlap::shared_texels;
 pub use picture::Picture;
 pub use report::Report;
-pub use run::{Example, Scene};
+pub use run::{Directed, Example, Scene};
 pub use studio::Studio;
 pub use vessel::Vessel;
 
@@ -31,6 +34,7 @@ fn shared_plugin(app: &mut bevy::app::App) {
         failures::plugin,
         model::plugin,
         mooring::plugin,
+        options::plugin,
         vessel::plugin,
     ));
 }

@@ -18,7 +18,7 @@ pub struct Model {
 }
 
 #[derive(Component)]
-struct Unfitted {
+pub(crate) struct Unfitted {
     file: Handle<Gltf>,
     length: f32,
     foot: Vec3,

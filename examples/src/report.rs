@@ -22,6 +22,14 @@ impl Report {
         ));
     }
 
+    /// Adds a figure from where an entity lies in its parent's frame, to the millimetre.
+    pub fn add_place(world: &mut World, name: &str, entity: Entity, figure: fn(Vec3) -> f32) {
+        Self::add(world, name, move |world| {
+            let place = world.get::<Transform>(entity);
+            format!("{:.3}", place.map_or(f32::NAN, |place| figure(place.translation)))
+        });
+    }
+
     pub(crate) fn print(world: &mut World) {
         for (name, measure) in world.remove_resource::<Self>().unwrap_or_default().0 {
             println!("{name}={}", measure(world));

@@ -23,6 +23,10 @@ use crate::{
 /// A name for `--scene`, and what builds it.
 pub type Scene = (&'static str, fn(&mut World));
 
+/// On a camera that its scene moves. In a window, any other flies free.
+#[derive(Component)]
+pub struct Directed;
+
 /// An example with the shared flags.
 pub struct Example {
     /// As in `cargo run --example NAME`.
@@ -73,6 +77,7 @@ impl Example {
         });
 
         if let Some(path) = &flags.capture {
+            flags.pacing.make_threads();
             return capture(Studio::new(flags.size, plugins), &flags, path);
         }
         if !has_display() {
@@ -111,7 +116,7 @@ fn has_display() -> bool {
 fn capture(mut studio: Studio, flags: &Flags, path: &Path) -> Result<(), String> {
     studio.load()?;
     apply_tier(studio.world_mut());
-    studio.run_ticks(flags.ticks)?;
+    flags.pacing.run(&mut studio, flags.ticks)?;
     studio.picture()?.save(path)?;
     if flags.report {
         Report::print(studio.world_mut());
@@ -162,7 +167,7 @@ fn has_been_ready(loading: bevy_sluice::core::Loading, mut frames: Local<u32>) -
     *frames > 2
 }
 
-fn free_cameras(mut commands: Commands, cameras: Query<Entity, With<Camera3d>>) {
+fn free_cameras(mut commands: Commands, cameras: Query<Entity, (With<Camera3d>, Without<Directed>)>) {
     for camera in &cameras {
         commands.entity(camera).insert(FreeCamera::default());
     }

@@ -1,15 +1,12 @@
 //! An app that draws to a picture, with no window and with time stepped by hand.
 
-use std::{
-    sync::mpsc,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use bevy::{
     app::{PluginGroupBuilder, Plugins},
     asset::{RenderAssetUsages, UnapprovedPathMode},
     camera::RenderTarget,
-    ecs::system::RunSystemOnce,
+    ecs::{entity::EntityHashSet, system::RunSystemOnce},
     log::LogPlugin,
     prelude::*,
     render::{
@@ -19,7 +16,7 @@ use bevy::{
             Extent3d, PipelineCache, PollType, TextureDimension, TextureFormat, TextureUsages,
         },
         renderer::RenderDevice,
-        view::screenshot::{Screenshot, ScreenshotCaptured},
+        view::screenshot::{CapturedScreenshots, Screenshot},
     },
     time::TimeUpdateStrategy,
     window::ExitCondition,
@@ -28,7 +25,7 @@ use bevy::{
 use bevy_sluice::prelude::*;
 
 use crate::{
-    Caption, Picture,
+    Picture,
     failures::{Failure, Loaded},
     shared_plugin,
 };
@@ -41,13 +38,14 @@ const SETTLED_FRAMES: u32 = 2;
 
 const SETTLING_SIDE: u32 = 80;
 
-/// A windowless app. Every camera that is spawned in it draws to the one picture.
+/// A windowless app. Every camera that would draw to a window draws to the one picture.
 #[derive(Deref, DerefMut)]
 pub struct Studio {
     #[deref]
     app: App,
     target: Handle<Image>,
     size: UVec2,
+    cameras: EntityHashSet,
 }
 
 /// Bevy's plugins, able to load a file from anywhere on disk.
@@ -90,6 +88,7 @@ impl Studio {
             app,
             target: default(),
             size,
+            cameras: default(),
         };
         studio.resize(size);
         studio
@@ -141,11 +140,19 @@ impl Studio {
 
     /// Runs one frame of `ticks` ticks, and waits for the GPU to finish it.
     pub fn frame(&mut self, ticks: u32, is_drawn: bool) -> Result<(), String> {
+        self.frame_of(TimeUpdateStrategy::FixedTimesteps(ticks), is_drawn)
+    }
+
+    pub(crate) fn frame_of(&mut self, length: TimeUpdateStrategy, is_drawn: bool) -> Result<(), String> {
         let world = self.app.world_mut();
-        for (mut camera, mut target, mut lens) in world
-            .query_filtered::<(&mut Camera, &mut RenderTarget, &mut Projection), Without<WaterMirror>>()
-            .iter_mut(world)
-        {
+        let mut cameras = world.query::<(Entity, &mut Camera, &mut RenderTarget, &mut Projection)>();
+        for (entity, mut camera, mut target, mut lens) in cameras.iter_mut(world) {
+            // One with an image of its own, such as a mirror, is its plugin's to run.
+            if target.as_image().is_none() {
+                self.cameras.insert(entity);
+            } else if !self.cameras.contains(&entity) {
+                continue;
+            }
             camera.is_active = is_drawn;
             if target.as_image() != Some(&self.target) {
                 *target = self.target.clone().into();
@@ -153,8 +160,12 @@ impl Studio {
                 lens.set_changed();
             }
         }
-        self.insert_resource(TimeUpdateStrategy::FixedTimesteps(ticks));
+        self.insert_resource(length);
         self.update();
+        self.wait_for_gpu()
+    }
+
+    fn wait_for_gpu(&self) -> Result<(), String> {
         let device = self.world().resource::<RenderDevice>().wgpu_device();
         device
             .poll(PollType::wait_indefinitely())
@@ -182,23 +193,22 @@ impl Studio {
 
     /// The very next frame.
     pub fn next_picture(&mut self) -> Result<Picture, String> {
-        let (sender, receiver) = mpsc::channel();
         let screenshot = Screenshot::image(self.target.clone());
-        self.world_mut()
-            .spawn(screenshot)
-            .observe(move |captured: On<ScreenshotCaptured>| {
-                _ = sender.send(captured.image.clone())
-            });
+        let screenshot = self.world_mut().spawn(screenshot).id();
         self.frame(0, true)?;
+        // No frame runs meanwhile: after three that draw nothing, Bevy drops a camera's history.
+        let captured = self.world().resource::<CapturedScreenshots>().0.clone();
+        let captured = captured.lock().map_err(|error| error.to_string())?;
         let started = Instant::now();
         while started.elapsed() < PATIENCE {
-            if let Ok(image) = receiver.try_recv() {
+            self.wait_for_gpu()?;
+            if let Ok((_, image)) = captured.recv_timeout(Duration::from_millis(1)) {
+                self.world_mut().despawn(screenshot);
                 return image
                     .try_into_dynamic()
                     .map(|image| Picture(image.to_rgb8()))
                     .map_err(|error| error.to_string());
             }
-            self.frame(0, false)?;
         }
         Err("the picture never came back from the GPU".to_owned())
     }
@@ -210,9 +220,9 @@ impl Studio {
         self.resize((size / (size.max_element() / SETTLING_SIDE).max(1)).max(UVec2::ONE));
         self.settle()?;
         self.resize(size);
-        // Captions take their size from the camera's of the frame before.
+        // Text takes its size from the camera's of the frame before.
         let world = self.world_mut();
-        if world.query::<&Caption>().iter(world).next().is_some() {
+        if world.query::<&Text>().iter(world).next().is_some() {
             self.frame(0, true)?;
         }
         self.next_picture()

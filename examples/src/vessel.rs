@@ -7,7 +7,7 @@ use bevy_sluice::{
     prelude::*,
 };
 
-use crate::{Model, failures::Failure, load_model, mooring::DRAUGHT, scenery::Kit};
+use crate::{failures::Failure, load_model, model::Unfitted, mooring::DRAUGHT, scenery::Kit};
 
 const SEA_DENSITY: f32 = 1025.0;
 
@@ -16,7 +16,7 @@ const FREEBOARD: f32 = 0.075;
 
 /// A boat with its bow toward +X, which floats with its own Y of 0 at the waterline.
 #[derive(Component, Clone, Copy)]
-#[require(Transform, Visibility)]
+#[require(Transform, Visibility, Pending<Vessel>)]
 pub struct Vessel {
     /// In metres.
     pub length: f32,
@@ -48,7 +48,6 @@ impl Vessel {
                 Name::new("vessel"),
                 vessel,
                 pose,
-                Pending::<Self>::default(),
             ))
             .add_child(look)
             .id()
@@ -123,14 +122,13 @@ pub(crate) fn plugin(app: &mut App) {
 fn give_bodies(
     mut commands: Commands,
     vessels: Query<(Entity, &Vessel, &Children), With<Pending<Vessel>>>,
-    (children, parts, fitted): (Query<&Children>, Query<&Mesh3d>, Query<(), With<Model>>),
-    (meshes, flags, failure): (Res<Assets<Mesh>>, Option<Res<crate::Flags>>, Res<Failure>),
+    (children, parts, unfitted): (Query<&Children>, Query<&Mesh3d>, Query<(), With<Unfitted>>),
+    (meshes, failure): (Res<Assets<Mesh>>, Res<Failure>),
     transforms: TransformHelper,
 ) -> Result {
-    let has_model = flags.is_some_and(|flags| flags.model.is_some());
     for (entity, vessel, _) in vessels
         .iter()
-        .filter(|(.., looks)| !has_model || fitted.contains(looks[0]))
+        .filter(|(.., looks)| !unfitted.contains(looks[0]))
     {
         let own_from_world = transforms
             .compute_global_transform(entity)?

@@ -81,7 +81,7 @@ fn throw_on_click(
         && let Some(ray) = window
             .cursor_position()
             .and_then(|cursor| camera.viewport_to_world(eye, cursor).ok())
-        && let Some(hit) = canvases.raycast(ray)
+        && let Some(hit) = canvases.raycast(ray, 100.0)
     {
         let splash = Paint::spatter(ray.origin, ray.direction * 8.0, 0.09);
         commands

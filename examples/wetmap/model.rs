@@ -139,7 +139,7 @@ fn aim_camera(
         Some(
             view.rotation.inverse()
                 * (canvases
-                    .raycast_canvas(model, Ray3d::new(start, view.forward()))?
+                    .raycast_canvas(model, Ray3d::new(start, view.forward()), 100.0)?
                     .point
                     - view.translation),
         )
@@ -199,7 +199,7 @@ fn throw(
     let radius = 0.045 * (size.x * size.z).sqrt().clamp(1.9, 3.6);
     let is_clean_and_square_on = |ray: &Ray3d| {
         canvases
-            .raycast_canvas(model, *ray)
+            .raycast_canvas(model, *ray, 100.0)
             .is_some_and(|hit| hit.texel.wet == 0 && hit.normal.dot(toward_thrower) > 0.6)
     };
     if let Some(ray) = rays.into_iter().find(is_clean_and_square_on) {

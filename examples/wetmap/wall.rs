@@ -72,7 +72,7 @@ fn throw(mut canvas: Single<&mut WetCanvas, With<Wall>>, tick: Res<SluiceTick>) 
         24 => Paint::stamp(
             hand(),
             Ray3d::new(vec3(0.6, 1.12, 1.0), Dir3::NEG_Z),
-            vec3(0.25, 1.0, 0.0),
+            Quat::from_rotation_z(-0.245) * Dir3::Y,
             0.24,
         )
         .with_amount(125),

@@ -105,7 +105,7 @@ pub fn build(world: &mut World) {
             ChildOf(level),
         ))
         .id();
-    let gate = named(world, mount, "gate", Vec3::ZERO, |kit| {
+    let gate = Kit::named(world, mount, "gate", Vec3::ZERO, |kit| {
         for bar in -4..=4 {
             let x = bar as f32 * GATEWAY.x / 4.5;
             kit.pole(IRON, (x, 0.25, 0.0), (x, GATEWAY.y, 0.0), [0.04; 2]);

@@ -16,8 +16,8 @@ pub fn build(world: &mut World) {
     world.entity_mut(level).insert(WiringOverlay::default());
     load_model(world, 2.0, vec3(0.0, 0.0, -1.5));
     let bits = [("8", -3.3), ("4", -1.1), ("2", 1.1), ("1", 3.3)].map(|(name, x)| {
-        let bit = named(world, level, name, vec3(x, 0.0, WALL), |_| {});
-        named(world, bit, "cell", vec3(0.0, 1.7, 0.05), |kit| {
+        let bit = Kit::named(world, level, name, vec3(x, 0.0, WALL), |_| {});
+        Kit::named(world, bit, "cell", vec3(0.0, 1.7, 0.05), |kit| {
             kit.block(IRON, (-0.2, -0.35, -0.05), (0.2, -0.05, 0.1))
         });
         lamp(world, bit, "lamp", Vec3::Y * 3.1);
@@ -38,7 +38,7 @@ pub fn build(world: &mut World) {
         vec3(1.0, 0.0, 1.4),
         vec3(0.03, 0.5, 0.05),
     );
-    let run = lever(world, level, "run", vec3(3.4, 0.0, 1.4));
+    let run = clickable_lever(world, level, "run", vec3(3.4, 0.0, 1.4));
     let presses = (0..10).map(|press| (20 + 6 * press, add));
     world.insert_resource(Script(
         [(2, add), (10, clear), (80, run)]

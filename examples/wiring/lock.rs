@@ -18,7 +18,7 @@ pub fn build(world: &mut World) {
         true,
     );
     let [a, b, c, d] = [("a", -3.4), ("b", -1.7), ("c", 1.7), ("d", 3.4)]
-        .map(|(name, x)| lever(world, level, name, vec3(x, 0.0, 1.4)));
+        .map(|(name, x)| clickable_lever(world, level, name, vec3(x, 0.0, 1.4)));
     world.insert_resource(Script(vec![(5, a), (15, b), (25, c), (35, d), (70, b)]));
     lamp(world, level, "lamp", vec3(0.0, 3.85, WALL));
 

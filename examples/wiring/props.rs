@@ -99,62 +99,16 @@ fn solid(world: &mut World, coat: (Finish, Vec3), from: Vec3, to: Vec3) -> Entit
         .id()
 }
 
-pub fn named(
-    world: &mut World,
-    parent: Entity,
-    name: &str,
-    place: Vec3,
-    build: impl FnOnce(&mut Kit),
-) -> Entity {
-    let entity = Kit::build(world, build);
-    world
-        .entity_mut(entity)
-        .insert((
-            Name::new(name.to_owned()),
-            Transform::from_translation(place),
-            ChildOf(parent),
-        ))
-        .id()
-}
-
-/// For `parts/lever.circuit.ron`. Returns a place to click.
-pub fn lever(world: &mut World, level: Entity, name: &str, foot: Vec3) -> Vec3 {
-    let pivot = Vec3::Y * 0.42;
-    let base = named(world, level, name, foot, |kit| {
-        kit.block(STONE, (-0.35, 0.0, -0.22), (0.35, 0.4, 0.22));
-        kit.pole(
-            IRON,
-            pivot - Vec3::Z * 0.12,
-            pivot + Vec3::Z * 0.12,
-            [0.17; 2],
-        );
-    });
-    let handle = named(world, base, "handle", pivot, |kit| {
-        kit.pole(
-            (Finish::Planks, vec3(0.5, 0.3, 0.13)),
-            Vec3::ZERO,
-            Vec3::Y * 0.7,
-            [0.04; 2],
-        );
-        kit.blob(
-            (Finish::Gloss, vec3(0.6, 0.03, 0.02)),
-            Vec3::Y * 0.72,
-            8,
-            |way| way * 0.09,
-        );
-    });
-    let off = Transform::from_translation(pivot)
-        .with_rotation(Quat::from_rotation_z(40_f32.to_radians()));
-    world
-        .entity_mut(handle)
-        .insert((off, Collider::capsule(Vec3::ZERO, Vec3::Y * 0.6, 0.3)));
-    foot + pivot
+/// Returns a place to click.
+pub fn clickable_lever(world: &mut World, level: Entity, name: &str, foot: Vec3) -> Vec3 {
+    lever(world, level, name, foot);
+    foot + LEVER_PIVOT
 }
 
 /// Returns a place to click.
 pub fn button(world: &mut World, level: Entity, name: &str, foot: Vec3, colour: Vec3) -> Vec3 {
     let top = foot + Vec3::Y * 0.8;
-    let button = named(world, level, name, top, |kit| {
+    let button = Kit::named(world, level, name, top, |kit| {
         kit.block(STONE, (-0.24, -0.8, -0.24), (0.24, -0.04, 0.24));
         kit.pole(IRON, Vec3::Y * -0.04, Vec3::ZERO, [0.21; 2]);
         kit.blob((Finish::Gloss, colour), Vec3::ZERO, 8, |way| {
@@ -167,7 +121,7 @@ pub fn button(world: &mut World, level: Entity, name: &str, foot: Vec3, colour: 
 
 /// For `parts/lamp.circuit.ron`, on the back wall.
 pub fn lamp(world: &mut World, parent: Entity, name: &str, place: Vec3) {
-    let bracket = named(world, parent, name, place + Vec3::Z * 0.45, |kit| {
+    let bracket = Kit::named(world, parent, name, place + Vec3::Z * 0.45, |kit| {
         kit.pole(IRON, (0.0, -0.55, -0.45), (0.0, -0.24, 0.0), [0.03; 2]);
         kit.pole(IRON, Vec3::Y * -0.28, Vec3::Y * -0.15, [0.05, 0.15]);
         kit.pole(IRON, Vec3::Y * 0.15, Vec3::Y * 0.3, [0.2, 0.02]);

@@ -44,7 +44,7 @@ pub fn build(world: &mut World) {
     world.insert_resource(Script(vec![(5, PLATE)]));
 
     // The sensor stands clear of the floor, or the floor itself would press it, and under the darts.
-    let plate = named(world, level, "plate", PLATE + Vec3::Y * 0.2, |kit| {
+    let plate = Kit::named(world, level, "plate", PLATE + Vec3::Y * 0.2, |kit| {
         kit.block(IRON, (-0.9, -0.2, -0.9), (0.9, -0.19, 0.9))
     });
     world
@@ -58,7 +58,7 @@ pub fn build(world: &mut World) {
             ChildOf(level),
         ))
         .id();
-    named(world, mount, "slab", Vec3::ZERO, |kit| {
+    Kit::named(world, mount, "slab", Vec3::ZERO, |kit| {
         kit.block(
             (Finish::Rock, vec3(0.75, 0.55, 0.3)),
             (-0.8, 0.0, -0.8),
@@ -75,7 +75,7 @@ pub fn build(world: &mut World) {
     });
     for (name, height) in [("high", 1.7), ("middle", 1.3), ("low", 0.9)] {
         let place = vec3(-4.3, height, PLATE.z);
-        let muzzle = named(world, level, name, place, |kit| {
+        let muzzle = Kit::named(world, level, name, place, |kit| {
             kit.pole(IRON, Vec3::Z * 0.3, Vec3::ZERO, [0.13, 0.08])
         });
         world
@@ -141,5 +141,5 @@ fn count_hits(
     walker: Single<Entity, With<Walker>>,
     mut count: ResMut<Hits>,
 ) {
-    count.0 += hits.read().filter(|hit| hit.target == *walker).count() as u32;
+    count.0 += hits.read().filter(|hit| hit.collider == *walker).count() as u32;
 }

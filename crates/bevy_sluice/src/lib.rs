@@ -44,20 +44,20 @@ pub mod prelude {
     #[cfg(all(feature = "water", feature = "render"))]
     pub use crate::water::WaterMirror;
     #[cfg(all(feature = "water", feature = "rapier"))]
-    pub use crate::water::{Buoyancy, Immersion};
+    pub use crate::water::{Buoyancy, EnteredWater, Immersion, LeftWater};
     #[cfg(feature = "water")]
     pub use crate::water::{
-        DryHull, LiquidGrid, Swimmer, WaterBed, WaterBody, WaterHour, WaterKind, WaterLane,
+        DryHull, GridFill, LiquidGrid, Swimmer, WaterBed, WaterBody, WaterHour, WaterKind, WaterLane,
         WaterLanes, WaterProfile, WaterQuality, WaterQuery, WaterShape, WaterWind,
     };
     #[cfg(feature = "wetmap")]
     pub use crate::wetmap::{
-        CatchesDrips, Drip, Liquid, LiquidSource, Paint, PaintCommands, WetCanvas, WetQuery,
+        CatchesDrips, Drip, Liquid, LiquidSource, Paint, PaintCommands, StaysDry, WetCanvas, WetQuery,
         WetSettings,
     };
     #[cfg(feature = "wiring")]
     pub use crate::wiring::{
-        Action, Circuit, CircuitEvent, CircuitSource, Effect, FireMode, Firings, Interact,
+        Action, Circuit, CircuitEvent, CircuitSource, Death, Effect, FireMode, Firings, Interact,
         OutputFormula, SavedCircuit, Sensors, Signals, Wire, Wiring, WiringAppExt,
     };
     pub use crate::{
@@ -70,7 +70,7 @@ pub mod prelude {
 /// Every plugin whose cargo feature is on.
 ///
 /// Without a renderer it needs only `MinimalPlugins`, `TransformPlugin` and `AssetPlugin`.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct SluicePlugins {
     settings: Option<AssetPath<'static>>,
 }
@@ -110,7 +110,8 @@ impl PluginGroup for SluicePlugins {
 ///
 /// An app that adds Rapier itself disables it: `SluicePlugins::default().build().disable::<SluiceRapierPlugin>()`.
 #[cfg(feature = "rapier")]
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct SluiceRapierPlugin;
 
 #[cfg(feature = "rapier")]

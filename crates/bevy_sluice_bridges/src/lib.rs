@@ -1,7 +1,9 @@
 //! What two `bevy_sluice` plugins do together, built on their public API alone.
 //!
-//! Each [`Bridge`] is there when both of its plugins are, and [`Bridges`] switches it. The sensors and effects that
-//! they give to circuits are listed in `docs/bridges.md`.
+//! Each [`Bridge`] is there when both of its plugins are, and [`Bridges`] switches it.
+//!
+//! The `bevy_sluice` umbrella sets this crate's features. Used alone it has none, so turn on `wetmap`, `materials`,
+//! `water` and `wiring` for the plugins that you have, and `rapier` for [`Bridge::WaterWetmap`].
 
 #[cfg(all(feature = "materials", any(feature = "wetmap", feature = "wiring")))]
 mod contacts;
@@ -25,7 +27,7 @@ use bevy_sluice_materials::MaterialsPlugin;
 pub use switches::{Bridge, Bridges};
 
 /// Joins the plugins that are in the app, wherever they stand in its list.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct BridgesPlugin;
 
 impl Plugin for BridgesPlugin {

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[reflect(Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_bridges"]
 pub enum Bridge {
     /// Water wets what enters it, and washes stains off. It needs Rapier.
     WaterWetmap,
@@ -37,6 +38,7 @@ impl Bridge {
 /// Which bridges are on, as all are at first. The sensors of one that is off give 0, and its effects do nothing.
 #[derive(Resource, Reflect, Clone, Debug, Default, PartialEq)]
 #[reflect(Resource, Default)]
+#[type_path = "bevy_sluice_bridges"]
 pub struct Bridges {
     off: u32,
     grips: BTreeMap<String, f32>,

@@ -109,8 +109,7 @@ fn spray(
             continue;
         };
         if let Some(hit) = wet
-            .raycast(Ray3d::new(pose.translation(), direction))
-            .filter(|hit| hit.distance <= jet.reach)
+            .raycast(Ray3d::new(pose.translation(), direction), jet.reach)
         {
             commands.entity(hit.canvas).paint(
                 Paint::spatter(pose.translation(), direction * jet.speed, jet.radius)

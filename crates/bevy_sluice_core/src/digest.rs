@@ -60,10 +60,7 @@ impl Digest {
     /// Adds one entity's state. A run of these calls gives the same digest in any order.
     pub fn entity(&mut self, world: &World, entity: Entity, write: impl FnOnce(&mut Digest)) {
         let mut part = Digest::new();
-        let lineage = std::iter::successors(Some(entity), |&member| {
-            world.get::<ChildOf>(member).map(ChildOf::parent)
-        });
-        for name in lineage.filter_map(|member| world.get::<Name>(member)) {
+        for name in crate::lineage(world, entity).filter_map(|member| world.get::<Name>(member)) {
             part.bytes(name.as_bytes());
             part.bytes(b"/");
         }

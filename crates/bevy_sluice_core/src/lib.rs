@@ -2,9 +2,11 @@
 //! file, and the digest and snapshots of simulated state.
 //!
 //! Games depend on the `bevy_sluice` umbrella. This crate is for writing a plugin that joins it.
+//! What these docs hide is shared by the family's own crates, and may change in any release.
 
 mod digest;
 pub mod file;
+mod hierarchy;
 mod loading;
 #[cfg(feature = "rapier")]
 mod physics;
@@ -16,19 +18,38 @@ mod tick;
 mod triangles;
 mod warning;
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 
 pub use digest::{Digest, state_digest};
-pub use loading::{Loading, Pending, Scenes, is_on_its_way, sluice_ready};
+pub use loading::{Pending, sluice_ready};
 #[cfg(feature = "rapier")]
-pub use physics::{RapierSystems, RapierTickPlugin, request_rapier};
+pub use physics::{RapierSystems, RapierTickPlugin};
 pub use settings::{SettingsPlugin, SettingsSection};
 pub use tick::{SluiceSystems, SluiceTick, tick_rate};
-pub use triangles::Triangles;
 pub use warning::WarnOnce;
 
+#[cfg(feature = "rapier")]
+#[doc(hidden)]
+pub use physics::request_rapier;
+#[doc(hidden)]
+pub use {
+    hierarchy::lineage,
+    loading::{Loading, Scenes, is_on_its_way},
+    triangles::Triangles,
+};
+
+/// Keeps the family's extension traits free to gain methods.
+#[doc(hidden)]
+pub trait Sealed {}
+
+impl Sealed for App {}
+impl Sealed for Commands<'_, '_> {}
+impl Sealed for EntityCommands<'_> {}
+
 /// Sets up the tick and its stages. Every plugin of the family adds it if it is absent.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct SluiceCorePlugin;
 
 impl Plugin for SluiceCorePlugin {
@@ -57,17 +78,19 @@ impl Plugin for SluiceCorePlugin {
 }
 
 /// How a plugin joins the family.
-pub trait SluiceAppExt {
+pub trait SluiceAppExt: Sealed {
     /// Loads `A` from RON files through the shared reader, and follows their edits.
+    #[doc(hidden)]
     fn init_ron_asset<A: file::RonAsset>(&mut self) -> &mut Self;
 
     /// Adds the store for `A` unless it exists, since a second `init_asset` would empty it.
+    #[doc(hidden)]
     fn init_asset_if_absent<A: Asset>(&mut self) -> &mut Self;
 
     /// Gives `S` its section of the settings file.
     fn add_settings_section<S: SettingsSection>(&mut self) -> &mut Self;
 
-    /// Adds state to [`state_digest`], under a name that no other contributor uses.
+    /// Adds state to [`state_digest`], under a name that is free as a [part's](snapshot::SnapshotPart::NAME) is.
     fn add_digest(&mut self, name: &'static str, write: fn(&mut World, &mut Digest)) -> &mut Self;
 
     /// Adds state to every [`Snapshot`](snapshot::Snapshot).
@@ -95,10 +118,8 @@ impl SluiceAppExt for App {
     }
 
     fn add_digest(&mut self, name: &'static str, write: fn(&mut World, &mut Digest)) -> &mut Self {
-        self.world_mut()
-            .resource_mut::<digest::Contributors>()
-            .0
-            .insert(name, write);
+        let mut contributors = self.world_mut().resource_mut::<digest::Contributors>();
+        claim(&mut contributors.0, "digest", name, write);
         self
     }
 
@@ -107,5 +128,14 @@ impl SluiceAppExt for App {
             .resource_mut::<snapshot::Parts>()
             .add::<P>();
         self
+    }
+}
+
+/// The first keeps a name, so that nothing drops out of a save in silence.
+fn claim<T>(taken: &mut BTreeMap<&'static str, T>, what: &str, name: &'static str, value: T) {
+    if taken.contains_key(name) {
+        error!("there is already a {what} named `{name}`, so the second is left out");
+    } else {
+        taken.insert(name, value);
     }
 }

@@ -31,6 +31,7 @@ pub trait SettingsSection: DeserializeOwned + Default + PartialEq + Send + Sync 
 }
 
 /// Loads a settings file and follows its edits.
+#[derive(Clone, Debug)]
 pub struct SettingsPlugin(AssetPath<'static>);
 
 impl SettingsPlugin {

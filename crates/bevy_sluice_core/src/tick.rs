@@ -25,6 +25,7 @@ pub enum SluiceSystems {
 /// The number of the tick that is running, or between ticks of the one to come. The first is 0.
 #[derive(Resource, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[reflect(Resource, Default)]
+#[type_path = "bevy_sluice_core"]
 pub struct SluiceTick(pub u64);
 
 /// Ticks per second.

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 struct Warned(Vec<String>);
 
 /// Reports a bad value from code without flooding the log.
-pub trait WarnOnce {
+pub trait WarnOnce: crate::Sealed {
     /// Logs `cause` with the entity's name, unless this entity was already warned of it.
     fn warn_once(&mut self, entity: Entity, cause: impl Into<String>);
 }

@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use CombineMode::*;
 
-/// A rule for one coefficient from two.
+/// A rule for one coefficient from two. There will be no others, since a [`CombinePriority`] names each.
 #[derive(Reflect, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[reflect(Default, Serialize, Deserialize)]
+#[type_path = "bevy_sluice_materials"]
 pub enum CombineMode {
     /// Their mean.
     #[default]
@@ -43,6 +44,7 @@ impl CombineMode {
 #[derive(Resource, Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq)]
 #[reflect(opaque, Resource, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<CombineMode>", into = "Vec<CombineMode>")]
+#[type_path = "bevy_sluice_materials"]
 pub struct CombinePriority([CombineMode; 4]);
 
 impl CombinePriority {
@@ -67,8 +69,8 @@ impl CombinePriority {
     }
 
     /// The modes from highest to lowest.
-    pub fn ranking(&self) -> [CombineMode; 4] {
-        self.0
+    pub fn ranking(&self) -> &[CombineMode] {
+        &self.0
     }
 
     /// The mode that both surfaces use.

@@ -9,6 +9,7 @@ use crate::LibrarySurface;
 #[derive(Component, Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_materials"]
 pub struct ReportsImpacts {
     /// The least speed of approach that counts, in m/s. 0.5 by default, which is a fall of about a centimetre.
     pub min_speed: f32,
@@ -37,7 +38,7 @@ pub struct Impact {
     pub surfaces: [Option<LibrarySurface>; 2],
     /// In the world.
     pub point: Vec3,
-    /// Out of the second collider, toward the first.
+    /// Out of the second collider, toward the first: of length 1, in the world.
     pub normal: Vec3,
     /// Of approach along the normal, before the blow, in m/s.
     pub speed: f32,

@@ -37,6 +37,7 @@ mod systems;
 use bevy::prelude::*;
 use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin, request_rapier};
 
+pub use bevy_sluice_core::{SettingsPlugin, SluiceSystems, SluiceTick, file::{FileError, Problem}, sluice_ready, snapshot::Snapshot, RapierTickPlugin};
 pub use combine::{CombineMode, CombinePriority};
 pub use footing::Footing;
 pub use hooks::MaterialHooks;
@@ -50,7 +51,7 @@ pub use query::{SurfaceHit, SurfaceQuery};
 pub use surface::{Surface, SurfaceMap};
 
 /// Applies materials and surfaces to Rapier's colliders. It brings Rapier if nothing else does.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct MaterialsPlugin;
 
 impl Plugin for MaterialsPlugin {

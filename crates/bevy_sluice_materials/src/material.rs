@@ -14,6 +14,7 @@ use crate::CombineMode;
 #[derive(Component, Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_sluice_materials"]
 pub struct PhysicsMaterial {
     /// The coefficient of friction: 0 or more.
     pub friction: f32,

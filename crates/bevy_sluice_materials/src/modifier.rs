@@ -10,6 +10,7 @@ use bevy::prelude::*;
 #[reflect(Component, Clone)]
 #[require(Transform)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_materials"]
 pub struct ContactModifier {
     /// A collider, or a body for all its colliders.
     #[entities]

@@ -9,20 +9,24 @@ use serde::{Deserialize, Serialize};
 /// and is never less than the sliding friction.
 #[derive(Component, Reflect, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default, Serialize, Deserialize)]
+#[type_path = "bevy_sluice_materials"]
 pub struct StaticFriction(pub f32);
 
 /// The force that holds a rolling body back, as a share of the force that presses it on the surface: 0 or more.
 /// Of two surfaces, the greater counts.
 #[derive(Component, Reflect, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default, Serialize, Deserialize)]
+#[type_path = "bevy_sluice_materials"]
 pub struct RollingResistance(pub f32);
 
 /// Makes a conveyor: the surface moves at this many m/s along the collider's own axes, and the collider stays.
 #[derive(Component, Reflect, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default, Serialize, Deserialize)]
+#[type_path = "bevy_sluice_materials"]
 pub struct SurfaceVelocity(pub Vec3);
 
 /// The speed of approach, in m/s, below which nothing bounces: 0 or more. Of two surfaces, the greater counts.
 #[derive(Component, Reflect, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default, Serialize, Deserialize)]
+#[type_path = "bevy_sluice_materials"]
 pub struct BounceThreshold(pub f32);

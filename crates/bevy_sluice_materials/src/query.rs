@@ -20,7 +20,7 @@ pub struct SurfaceHit {
     pub collider: Entity,
     /// In the world.
     pub point: Vec3,
-    /// Out of the collider.
+    /// Out of the collider: of length 1, in the world.
     pub normal: Vec3,
     /// Its surface and figures.
     pub properties: SurfaceProperties,

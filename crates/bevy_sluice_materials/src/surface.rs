@@ -13,6 +13,7 @@ use crate::LibrarySurface;
 #[derive(Component, Reflect, Serialize, Deserialize, Clone, Debug, PartialEq, Eq, Hash)]
 #[reflect(Component, Clone)]
 #[serde(transparent)]
+#[type_path = "bevy_sluice_materials"]
 pub struct Surface {
     name: Cow<'static, str>,
     #[serde(skip)]
@@ -62,6 +63,7 @@ impl From<&'static str> for Surface {
 /// the order of the heights: along Z first, and then along X.
 #[derive(Component, Reflect, Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_sluice_materials"]
 pub struct SurfaceMap {
     pub(crate) surfaces: Vec<Surface>,
     /// Each part's place among the surfaces.

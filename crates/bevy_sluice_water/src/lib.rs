@@ -5,6 +5,7 @@
 //! With the `rapier` feature, dynamic bodies float. A [`DryHull`] keeps water out of a boat.
 //!
 //! [`WaterPlugin`] simulates and draws the Classic tier. `EnhancedWaterPlugin` adds the other two.
+//! Their WGSL modules are their own, and may change in any release.
 //!
 //! The Enhanced tier follows the design of the enhanced water in
 //! [benilla](https://github.com/samwhosung/benilla), whose own reference is the water of
@@ -25,6 +26,7 @@ pub use authored::{
     WaterHour, WaterKind, WaterLane, WaterLanes, WaterPalette, WaterProfile, WaterQuality,
     WaterShape, WaterWind,
 };
+pub use bevy_sluice_core::{SettingsPlugin, SluiceSystems, SluiceTick, file::{FileError, Problem}, sluice_ready, snapshot::Snapshot};
 pub use query::{WaterQuery, WaterSample};
 #[cfg(feature = "render")]
 pub use render::{EnhancedWaterPlugin, WaterMirror};
@@ -37,7 +39,7 @@ pub use {
 /// Simulates every [`WaterBody`] and, with a renderer, draws it as [`WaterQuality::Classic`].
 ///
 /// With the `rapier` feature it brings Rapier if nothing else does.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct WaterPlugin;
 
 impl Plugin for WaterPlugin {

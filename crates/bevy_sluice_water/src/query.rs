@@ -29,7 +29,7 @@ pub struct WaterQuery<'w, 's> {
 #[non_exhaustive]
 pub struct WaterSample {
     /// The entity of the [`WaterBody`](crate::WaterBody).
-    pub body: Entity,
+    pub water: Entity,
     /// The world's Y of the surface, waves included.
     pub height: f32,
     /// The world's Y of the mean level, which is what Classic draws.
@@ -38,7 +38,7 @@ pub struct WaterSample {
     pub normal: Vec3,
     /// The water's velocity at the surface in m/s, authored flow included.
     pub velocity: Vec3,
-    /// The authored flow alone, along the world's X and Z.
+    /// The authored flow alone, in m/s along the world's X and Z.
     pub flow: Vec2,
     /// Metres from the surface down to the bed. It is negative where the terrain stands above the water.
     pub depth: f32,
@@ -152,7 +152,7 @@ impl WaterQuery<'_, '_> {
         let level = surface.level_at(place).filter(|_| place.is_finite())?;
         let point = surface.point_at(place, self.sea.seconds);
         Some(WaterSample {
-            body,
+            water: body,
             height: point.height,
             level,
             normal: point.normal,

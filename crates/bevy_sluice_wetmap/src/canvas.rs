@@ -29,6 +29,7 @@ pub(crate) const MAX_WAITING: usize = 1 << 16;
 #[derive(Component, Reflect, Clone)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform)]
+#[type_path = "bevy_sluice_wetmap"]
 pub struct WetCanvas {
     pub(crate) resolution: Resolution,
     pub(crate) grain: f32,
@@ -50,6 +51,15 @@ pub struct WetCanvas {
     pub(crate) is_bare: bool,
     #[reflect(ignore, clone)]
     pub(crate) link: Unshared<Link>,
+}
+
+impl std::fmt::Debug for WetCanvas {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        (formatter.debug_struct("WetCanvas"))
+            .field("meshes", &self.sheets.len())
+            .field("ledger", &self.ledger())
+            .finish_non_exhaustive()
+    }
 }
 
 /// What passes between a canvas and the app that it is in.
@@ -84,11 +94,13 @@ impl Default for Link {
 /// Keeps this entity, and all below it, out of an ancestor's [`WetCanvas`].
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_sluice_wetmap"]
 pub struct StaysDry;
 
 /// Beside a [`WetCanvas`], takes the place of the shared settings' `absorbency`: 0 to 1.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_sluice_wetmap"]
 pub struct Absorbency(pub f32);
 
 /// 128 texels a metre, or with no mesh 128 square.
@@ -128,7 +140,7 @@ impl WetCanvas {
         canvas
     }
 
-    /// A canvas of about this many texels to a metre of the world.
+    /// A canvas of about this many texels to a metre of the world, which must be above 0.
     pub fn from_density(texels_per_metre: f32) -> Self {
         let mut canvas = Self::default();
         let is_valid = texels_per_metre.is_finite() && texels_per_metre > 0.0;

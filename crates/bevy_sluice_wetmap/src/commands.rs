@@ -1,12 +1,12 @@
 //! Painting through `Commands`.
 
 use bevy::prelude::*;
-use bevy_sluice_core::WarnOnce;
+use bevy_sluice_core::{Sealed, WarnOnce, lineage};
 
 use crate::{Paint, WetCanvas};
 
 /// Paints an entity without a query for its canvas.
-pub trait PaintCommands {
+pub trait PaintCommands: Sealed {
     /// Paints the [`WetCanvas`] on this entity, or on its nearest ancestor that has one. So the entity may be
     /// whatever mesh or collider a ray has hit.
     fn paint(&mut self, paint: Paint) -> &mut Self;
@@ -16,12 +16,8 @@ impl PaintCommands for EntityCommands<'_> {
     fn paint(&mut self, paint: Paint) -> &mut Self {
         let target = self.id();
         self.commands().queue(move |world: &mut World| {
-            let mut lineage = std::iter::successors(Some(target), |&member| {
-                world.get::<ChildOf>(member).map(ChildOf::parent)
-            });
-            match lineage
-                .find(|&member| world.get::<WetCanvas>(member).is_some())
-                .and_then(|owner| world.get_mut::<WetCanvas>(owner))
+            let owner = lineage(world, target).find(|&member| world.get::<WetCanvas>(member).is_some());
+ match owner.and_then(|owner| world.get_mut::<WetCanvas>(owner))
             {
                 Some(mut canvas) => canvas.paint(paint),
                 None => world.commands().warn_once(

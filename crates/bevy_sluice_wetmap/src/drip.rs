@@ -18,7 +18,7 @@ pub struct Drip {
     pub liquid: Liquid,
     /// In ticks.
     pub age: u16,
-    /// What it added to the [`Ledger`](crate::Ledger)'s `dripped`.
+    /// What it added to the [`Ledger`](crate::Ledger)'s `dripped`. One full texel is 255.
     pub amount: u32,
     /// The square metres that it would cover fully.
     pub area: f32,
@@ -72,4 +72,5 @@ impl Drip {
 /// A drip stops at the first canvas with this, and falls through anything else.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_sluice_wetmap"]
 pub struct CatchesDrips;

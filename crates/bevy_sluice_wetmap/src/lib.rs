@@ -9,7 +9,7 @@
 //! # use bevy_sluice_wetmap::*;
 //! fn shoot(mut commands: Commands, gun: Single<&GlobalTransform, With<Camera3d>>, canvases: WetQuery) {
 //!     let ray = Ray3d::new(gun.translation(), gun.forward());
-//!     if let Some(hit) = canvases.raycast(ray) {
+//!     if let Some(hit) = canvases.raycast(ray, 100.0) {
 //!         commands.entity(hit.canvas).paint(Paint::spatter(ray.origin, ray.direction * 9.0, 0.05));
 //!     }
 //! }
@@ -37,6 +37,8 @@ mod systems;
 use bevy::{mesh::skinning::SkinnedMeshInverseBindposes, prelude::*};
 use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin};
 
+pub use bevy_sluice_core::{SettingsPlugin, SluiceSystems, SluiceTick, file::{FileError, Problem}, sluice_ready, snapshot::Snapshot};
+pub use bloodstain::BloodSettings;
 pub use canvas::{Absorbency, StaysDry, WetCanvas};
 pub use commands::PaintCommands;
 pub use drip::{CatchesDrips, Drip};
@@ -45,12 +47,12 @@ pub use liquids::{Liquid, LiquidLibrary, LiquidSource};
 pub use model::{Ledger, Texel};
 pub use paint::Paint;
 pub use query::{WetHit, WetQuery};
-pub use save::LoadError;
+pub use save::WetCanvasError;
 pub use settings::{WetGravity, WetSettings};
-pub use stamp::{Stamp, StampError};
+pub use stamp::Stamp;
 
 /// Ticks every [`WetCanvas`] and keeps its images up to date.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct WetmapPlugin;
 
 impl Plugin for WetmapPlugin {

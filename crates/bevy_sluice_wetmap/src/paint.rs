@@ -11,6 +11,7 @@ use crate::{Liquid, Stamp};
 /// paints on the same ticks and poses give the same canvas.
 #[derive(Reflect, Serialize, Deserialize, Clone, Debug, PartialEq)]
 #[reflect(opaque, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[type_path = "bevy_sluice_wetmap"]
 pub struct Paint {
     pub(crate) shape: Shape,
     pub(crate) liquid: Liquid,
@@ -106,17 +107,17 @@ impl Paint {
     }
 
     /// A picture `width` wide, projected along a ray and centred where that meets the canvas. Its top is toward `up`.
-    pub fn stamp(stamp: Stamp, ray: Ray3d, up: Vec3, width: f32) -> Self {
+    pub fn stamp(stamp: Stamp, ray: Ray3d, up: Dir3, width: f32) -> Self {
         Self::new(Shape::Stamp {
             stamp,
             origin: ray.origin,
             direction: *ray.direction,
-            up,
+            up: *up,
             width,
         })
     }
 
-    /// The splash of liquid that flies straight from `origin`. Its body has the area of a disc of `radius`.
+    /// The splash of liquid that flies straight from `origin` at `velocity` m/s. Its body has the area of a disc of `radius`.
     ///
     /// A glancing angle draws it out. From 1 to 14 m/s it throws ever more spines and droplets.
     pub fn spatter(origin: Vec3, velocity: Vec3, radius: f32) -> Self {
@@ -148,7 +149,7 @@ impl Paint {
         .with_liquid(Liquid::WATER)
     }
 
-    /// A disc in the mesh's own first UVs, wherever the mesh has them. It covers one texel at the least.
+    /// A disc in the mesh's own first UVs, wherever the mesh has them. Both are in UV units. It covers one texel at the least.
     pub fn uv(centre: Vec2, radius: f32) -> Self {
         Self::new(Shape::Uv { centre, radius })
     }

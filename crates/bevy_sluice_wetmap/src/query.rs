@@ -43,23 +43,23 @@ impl WetQuery<'_, '_> {
         })
     }
 
-    /// Where a ray first meets any canvas.
-    pub fn raycast(&self, ray: Ray3d) -> Option<WetHit> {
+    /// Where a ray first meets any canvas, within `reach` metres.
+    pub fn raycast(&self, ray: Ray3d, reach: f32) -> Option<WetHit> {
         let hits = self
             .canvases
             .iter()
-            .filter_map(|(canvas, ..)| self.raycast_canvas(canvas, ray));
+            .filter_map(|(canvas, ..)| self.raycast_canvas(canvas, ray, reach));
         hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
-    /// Where a ray first meets one canvas.
-    pub fn raycast_canvas(&self, canvas: Entity, ray: Ray3d) -> Option<WetHit> {
+    /// Where a ray first meets one canvas, within `reach` metres.
+    pub fn raycast_canvas(&self, canvas: Entity, ray: Ray3d, reach: f32) -> Option<WetHit> {
         self.search(canvas, |surface| {
             first_hit(
                 std::iter::once(surface),
                 ray.origin,
                 *ray.direction,
-                f32::MAX,
+                reach,
             )
         })
     }

@@ -24,10 +24,10 @@ const MAX_PAINTED: u64 = 1 << 60;
 /// Why some bytes are not a canvas.
 #[derive(thiserror::Error, Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum LoadError {
+pub enum WetCanvasError {
     /// They do not begin as a save does.
     #[error("this is not a saved WetCanvas")]
-    NotASave,
+    NotACanvas,
     /// A later release wrote them.
     #[error("the save has version {0}, and this release reads up to version {VERSION}")]
     FromTheFuture(u32),
@@ -51,7 +51,7 @@ struct Header {
 
 impl WetCanvas {
     /// Everything about this canvas, waiting paint included. A stained texel takes about 8 bytes.
-    pub fn save(&self) -> Vec<u8> {
+    pub fn to_bytes(&self) -> Vec<u8> {
         let Self {
             resolution,
             grain,
@@ -89,17 +89,17 @@ impl WetCanvas {
         bytes
     }
 
-    /// The canvas that [`save`](Self::save) wrote. On an entity with the same meshes, it goes on exactly as it would have.
+    /// The canvas that [`to_bytes`](Self::to_bytes) wrote. On an entity with the same meshes, it goes on exactly as it would have.
     ///
     /// The stains of a mesh that has changed since are cleared, with a warning.
-    pub fn load(bytes: &[u8]) -> Result<Self, LoadError> {
-        let rest = bytes.strip_prefix(MAGIC).ok_or(LoadError::NotASave)?;
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, WetCanvasError> {
+        let rest = bytes.strip_prefix(MAGIC).ok_or(WetCanvasError::NotACanvas)?;
         match rest
             .first_chunk()
             .map(|&version| u32::from_le_bytes(version))
         {
-            Some(version) if version > VERSION => Err(LoadError::FromTheFuture(version)),
-            _ => Self::read(bytes).ok_or(LoadError::Damaged),
+            Some(version) if version > VERSION => Err(WetCanvasError::FromTheFuture(version)),
+            _ => Self::read(bytes).ok_or(WetCanvasError::Damaged),
         }
     }
 

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Resource, Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 #[reflect(Resource, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[type_path = "bevy_sluice_wetmap"]
 pub struct WetSettings {
     /// The coverage above which a texel runs: 0 to 1.
     pub drip_rate: f32,
@@ -71,6 +72,7 @@ impl WetSettings {
 /// The way that liquid runs, in world space. Only its direction counts, and zero stops all runs.
 #[derive(Resource, Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 #[reflect(Resource, Default, Serialize, Deserialize)]
+#[type_path = "bevy_sluice_wetmap"]
 pub struct WetGravity(pub Vec3);
 
 impl Default for WetGravity {

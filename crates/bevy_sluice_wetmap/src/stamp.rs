@@ -3,30 +3,28 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use bevy_sluice_core::file::Problem;
 use serde::{Deserialize, Serialize};
 
 /// A picture of amounts for [`Paint::stamp`](crate::Paint::stamp). Its clones share the picture.
-#[derive(Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[derive(Reflect, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[reflect(opaque, Clone, PartialEq, Serialize, Deserialize)]
+#[type_path = "bevy_sluice_wetmap"]
 #[serde(try_from = "Stored", into = "Stored")]
 pub struct Stamp {
     size: UVec2,
     amounts: Arc<[u8]>,
 }
 
-/// Why a picture cannot be a [`Stamp`].
-#[derive(thiserror::Error, Clone, Debug, PartialEq, Eq)]
-#[error("{0}")]
-pub struct StampError(String);
-
 impl Stamp {
     /// The most pixels along one side.
     pub const MAX_SIDE: u32 = 1024;
 
     /// From amounts row by row, top first, 255 being full coverage.
-    pub fn new(width: u32, amounts: Vec<u8>) -> Result<Self, StampError> {
+    pub fn new(width: u32, amounts: Vec<u8>) -> Result<Self, Problem> {
         let (count, row) = (amounts.len(), width as usize);
         if !count.is_multiple_of(row) {
-            return Err(StampError(format!(
+            return Err(Problem::new(format!(
                 "{count} amounts do not make whole rows of {width}"
             )));
         }
@@ -41,7 +39,7 @@ impl Stamp {
     }
 
     /// From an image's alpha, or from its brightness if it is opaque all over.
-    pub fn from_image(image: &Image) -> Result<Self, StampError> {
+    pub fn from_image(image: &Image) -> Result<Self, Problem> {
         let size = checked_size(image.size())?;
         let pixels = (0..size.element_product()).map(|index| {
             image
@@ -49,7 +47,7 @@ impl Stamp {
                 .map(Srgba::from)
         });
         let pixels: Vec<Srgba> = pixels.collect::<Result<_, _>>().map_err(|cause| {
-            StampError(format!(
+            Problem::new(format!(
                 "a stamp's image must be uncompressed and on the CPU: {cause}"
             ))
         })?;
@@ -79,9 +77,9 @@ impl Stamp {
     }
 }
 
-fn checked_size(size: UVec2) -> Result<UVec2, StampError> {
+fn checked_size(size: UVec2) -> Result<UVec2, Problem> {
     if size.min_element() == 0 || size.max_element() > Stamp::MAX_SIDE {
-        return Err(StampError(format!(
+        return Err(Problem::new(format!(
             "a stamp's sides are from 1 to {} pixels, and this one is {}x{}",
             Stamp::MAX_SIDE,
             size.x,
@@ -98,9 +96,9 @@ struct Stored {
 }
 
 impl TryFrom<Stored> for Stamp {
-    type Error = StampError;
+    type Error = Problem;
 
-    fn try_from(stored: Stored) -> Result<Self, StampError> {
+    fn try_from(stored: Stored) -> Result<Self, Problem> {
         Self::new(stored.width, stored.amounts)
     }
 }

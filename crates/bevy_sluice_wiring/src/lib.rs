@@ -25,12 +25,13 @@ mod sensors;
 mod systems;
 
 use bevy::prelude::*;
-use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin, SluiceSystems};
+use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin};
 
 pub use authored::{
     Action, Circuit, Effect, FireMode, LogicKind, Merge, OutputFormula, Parameters, ProjectileSpec,
     Wire, Wiring, constant, input, sensor,
 };
+pub use bevy_sluice_core::{SettingsPlugin, SluiceSystems, SluiceTick, file::{FileError, Problem}, sluice_ready, snapshot::Snapshot};
 pub use debug::{CircuitPause, Probe, graphviz};
 #[cfg(feature = "render")]
 pub use debug::{WiringGizmos, WiringOverlay};
@@ -56,7 +57,7 @@ pub enum WiringSystems {
 }
 
 /// Runs circuits on the tick. With the `rapier` feature it brings Rapier if nothing else does.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct WiringPlugin;
 
 impl Plugin for WiringPlugin {

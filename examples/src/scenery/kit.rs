@@ -66,6 +66,19 @@ impl Kit {
         root
     }
 
+    /// The same under a name, at `place` in a parent's frame.
+    pub fn named(
+        world: &mut World,
+        parent: Entity,
+        name: &str,
+        place: Vec3,
+        build: impl FnOnce(&mut Self),
+    ) -> Entity {
+        let entity = Self::build(world, build);
+        let (name, place) = (Name::new(name.to_owned()), Transform::from_translation(place));
+        world.entity_mut(entity).insert((name, place, ChildOf(parent))).id()
+    }
+
     /// Builds in a frame of its own, at `place` and turned by `heading` radians about Y.
     pub fn at(&mut self, place: Vec3, heading: f32, build: impl FnOnce(&mut Self)) {
         self.within(
@@ -92,6 +105,10 @@ impl Kit {
         let facing = (corners[1] - corners[0])
             .cross(corners[2] - corners[0])
             .abs();
+        // As at the poles of a blob.
+        if facing.max_element() < 1e-8 {
+            return;
+        }
         let (across, down) = match facing.max_position() {
             0 => (Vec3::Z, Vec3::NEG_Y),
             1 => (Vec3::X, Vec3::Z),

@@ -2,18 +2,23 @@
 
 mod boats;
 mod buildings;
+mod daylight;
 mod figure;
 mod finish;
 mod ground;
 mod kit;
+mod lever;
 mod nature;
 mod noise;
 mod sky;
 mod texture;
 mod weather;
 
+pub use daylight::Daylight;
 pub use finish::Finish;
 pub use ground::{Ground, hill, shore_colour};
 pub use kit::Kit;
+pub use lever::{LEVER_PIVOT, lever};
 pub use noise::{ease, fractal, random};
+pub use sky::Sky;
 pub use weather::Weather;

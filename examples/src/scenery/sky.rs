@@ -23,8 +23,32 @@ const FACES: [[Vec3; 3]; 6] = [
     [Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y],
 ];
 
+/// The texels of a sky's six faces.
+pub struct Sky(Vec<Vec<Vec3>>);
+
+impl Sky {
+    /// At `share` of the way to another.
+    pub fn blend(&self, other: &Self, share: f32) -> Self {
+        let face = |(ours, theirs): (&Vec<Vec3>, &Vec<Vec3>)| {
+            let pairs = ours.iter().zip(theirs);
+            pairs.map(|(from, &to)| from.lerp(to, share)).collect()
+        };
+        Self(self.0.iter().zip(&other.0).map(face).collect())
+    }
+
+    pub(super) fn cube_map(self) -> Image {
+        let mut image = mipped(self.0, TextureFormat::Rgb9e5Ufloat, rgb9e5);
+        image.texture_view_descriptor = Some(TextureViewDescriptor {
+            dimension: Some(TextureViewDimension::Cube),
+            ..default()
+        });
+        image
+    }
+}
+
 impl Weather {
-    pub(super) fn cube_map(&self) -> Image {
+    /// Paints its sky.
+    pub fn sky(&self) -> Sky {
         let face = |[centre, right, down]: [Vec3; 3]| {
             raster(SIDE, |uv| {
                 self.sky_toward(
@@ -32,12 +56,7 @@ impl Weather {
                 )
             })
         };
-        let mut image = mipped(FACES.map(face).into(), TextureFormat::Rgb9e5Ufloat, rgb9e5);
-        image.texture_view_descriptor = Some(TextureViewDescriptor {
-            dimension: Some(TextureViewDimension::Cube),
-            ..default()
-        });
-        image
+        Sky(FACES.map(face).into())
     }
 
     /// The colour after exposure.

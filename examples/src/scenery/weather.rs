@@ -1,13 +1,6 @@
-//! The light of a scene, and a camera to see it by.
+//! The skies that scenes are lit by.
 
-use bevy::{
-    camera::{Exposure, Hdr, ShadowLodOrigin},
-    core_pipeline::tonemapping::Tonemapping,
-    light::{CascadeShadowConfigBuilder, Skybox},
-    post_process::bloom::Bloom,
-    prelude::*,
-};
-use bevy_sluice::prelude::WaterHour;
+use bevy::prelude::*;
 
 /// A sky and its light. Colours are linear RGB, as they are after exposure.
 #[derive(Clone, Copy)]
@@ -62,6 +55,21 @@ impl Weather {
         ..Self::DAY
     };
 
+    /// The last of the sun, left of -Z.
+    pub const DUSK: Self = Self {
+        to_sun: vec3(-0.12, 0.02, -1.0),
+        sunlight: vec3(0.22, 0.075, 0.025),
+        zenith: vec3(0.012, 0.028, 0.075),
+        horizon: vec3(0.13, 0.095, 0.12),
+        glow: vec3(0.62, 0.2, 0.035),
+        disc: 4.0,
+        stars: 0.05,
+        cloud_light: vec3(0.16, 0.06, 0.06),
+        cloud_shade: vec3(0.018, 0.018, 0.04),
+        hour: 19.0,
+        ..Self::DAY
+    };
+
     /// A full moon over -Z.
     pub const NIGHT: Self = Self {
         to_sun: vec3(-0.2, 0.22, -1.0),
@@ -97,86 +105,18 @@ impl Weather {
         Self { to_sun, ..self }
     }
 
-    /// Spawns the sun, and a camera under this sky.
-    pub fn spawn(self, world: &mut World, eye: Vec3, target: Vec3) {
-        let unexposed = Exposure::default().exposure().recip();
-        let colour = |rgb: Vec3| Color::from(LinearRgba::from_vec3(rgb));
-        world.insert_resource(WaterHour(self.hour));
-        world.insert_resource(GlobalAmbientLight::NONE);
-        world.spawn((
-            Name::new("sun"),
-            DirectionalLight {
-                color: colour(self.sunlight),
-                illuminance: std::f32::consts::PI * unexposed,
-                shadow_maps_enabled: true,
-                ..default()
-            },
-            CascadeShadowConfigBuilder {
-                num_cascades: 2,
-                first_cascade_far_bound: 32.0,
-                maximum_distance: 160.0,
-                ..default()
-            }
-            .build(),
-            Transform::default().looking_to(-self.to_sun, Vec3::Y),
-        ));
-
-        let overhead = self.zenith.lerp(self.horizon, 0.15).lerp(
-            self.cloud_light.midpoint(self.cloud_shade),
-            0.4 * self.cloud_cover,
-        );
-        let bounced =
-            vec3(0.14, 0.14, 0.12) * (overhead + self.sunlight * self.to_sun.normalize().y);
-        let around = overhead.lerp(self.horizon, 0.3).midpoint(bounced) * 1.2;
-        let ambience = EnvironmentMapLight::hemispherical_gradient(
-            &mut world.resource_mut(),
-            colour(overhead),
-            colour(around),
-            colour(bounced),
-        );
-        let sky = world.add_asset(self.cube_map());
-        Self::camera(world, eye, target).insert((
-            Skybox {
-                image: Some(sky),
-                brightness: unexposed,
-                ..default()
-            },
-            EnvironmentMapLight {
-                intensity: unexposed,
-                ..ambience
-            },
-            DistanceFog {
-                color: colour(self.horizon * 0.9),
-                directional_light_color: colour(
-                    0.6 * self.glow / self.sunlight / std::f32::consts::PI,
-                ),
-                directional_light_exponent: 7.0,
-                falloff: FogFalloff::Exponential {
-                    density: self.visibility.recip(),
-                },
-            },
-        ));
-    }
-
-    /// Spawns the examples' camera with no sky, as for a room.
-    pub fn camera(world: &mut World, eye: Vec3, target: Vec3) -> EntityWorldMut<'_> {
-        let lens = PerspectiveProjection {
-            far: 20_000.0,
-            ..default()
-        };
-        let bloom = Bloom {
-            intensity: 0.05,
-            max_mip_dimension: 256,
-            ..Bloom::NATURAL
-        };
-        world.spawn((
-            Camera3d::default(),
-            Projection::from(lens),
-            Hdr,
-            Tonemapping::KhronosPbrNeutral,
-            ShadowLodOrigin,
-            bloom,
-            Transform::from_translation(eye).looking_at(target, Vec3::Y),
-        ))
+    /// The light at `share` of the way to another weather. The sky's own marks are [`Sky::blend`](super::Sky::blend)'s.
+    pub fn blend(&self, other: &Self, share: f32) -> Self {
+        let mix = |field: fn(&Self) -> Vec3| field(self).lerp(field(other), share);
+        Self {
+            to_sun: mix(|weather| weather.to_sun),
+            sunlight: mix(|weather| weather.sunlight),
+            zenith: mix(|weather| weather.zenith),
+            horizon: mix(|weather| weather.horizon),
+            glow: mix(|weather| weather.glow),
+            cloud_light: mix(|weather| weather.cloud_light),
+            cloud_shade: mix(|weather| weather.cloud_shade),
+            ..*self
+        }
     }
 }

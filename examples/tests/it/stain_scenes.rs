@@ -178,7 +178,7 @@ fn a_ray_at_a_running_fox_s_leg_stains_the_leg_and_paint_waits_for_the_file() {
             .world_mut()
             .run_system_once(move |canvases: WetQuery| {
                 (-80..80)
-                    .map(|step| canvases.raycast(ray(step)))
+                    .map(|step| canvases.raycast(ray(step), 100.0))
                     .collect::<Vec<_>>()
             })
             .unwrap()

@@ -27,6 +27,7 @@ struct Details {
 
 impl FileError {
     /// An error about a file as a whole.
+    #[doc(hidden)]
     pub fn new(file: impl Into<String>, cause: impl Into<String>) -> Self {
         let (file, cause) = (file.into(), cause.into());
         let report = format!("error: {file}: {cause}");

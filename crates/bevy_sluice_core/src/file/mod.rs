@@ -1,7 +1,7 @@
 //! The reader that every RON format shares.
 //!
 //! Bytes are decoded as editors save them, then outlined, which catches what `ron` lets through and
-//! maps each value to its place in the text. A format parses the [`Document`] with serde and reports
+//! maps each value to its place in the text. A format parses that document with serde and reports
 //! anything else as a [`Problem`], which the document turns into a [`FileError`] with a position.
 
 mod decode;
@@ -13,11 +13,15 @@ mod problem;
 mod scanner;
 mod watch;
 
-pub use document::{Document, parse_value};
 pub use error::FileError;
 pub(crate) use loader::register;
-pub use loader::{RonAsset, load_file};
-pub use problem::{Problem, Step};
+pub use problem::Problem;
+#[doc(hidden)]
+pub use {
+    document::{Document, parse_value},
+    loader::{RonAsset, load_file},
+    problem::Step,
+};
 
 /// The largest file that is read, in bytes.
 pub const MAX_BYTES: usize = 64 << 20;

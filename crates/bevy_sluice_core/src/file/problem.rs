@@ -50,6 +50,7 @@ impl Problem {
     }
 
     /// `found` is not one of the `valid` names for a `kind` of thing. The hint gives the nearest.
+    #[doc(hidden)]
     pub fn unknown<'a>(kind: &str, found: &str, valid: impl IntoIterator<Item = &'a str>) -> Self {
         let found: String = found.chars().take(80).collect();
         let mut valid: Vec<&str> = valid.into_iter().collect();
@@ -88,6 +89,7 @@ impl Problem {
     }
 
     /// Rewords the cause and keeps the hint.
+    #[doc(hidden)]
     pub fn with_cause(mut self, cause: impl Into<String>) -> Self {
         self.cause = cause.into();
         self
@@ -106,6 +108,7 @@ impl Problem {
     }
 
     /// Points at the key and not at its value.
+    #[doc(hidden)]
     pub fn on_key(mut self) -> Self {
         self.is_on_key = true;
         self

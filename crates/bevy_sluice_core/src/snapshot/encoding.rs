@@ -16,8 +16,19 @@ pub fn pack(entries: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>
     packed
 }
 
-/// Reads what [`pack`] wrote.
-pub fn unpack(mut packed: &[u8]) -> Result<Vec<(&str, &[u8])>, Problem> {
+/// Reads what [`pack`] wrote, each run by `read`, whose error is told by the run's name.
+pub fn unpack_each<T>(
+    packed: &[u8],
+    read: impl Fn(&str, &[u8]) -> Result<T, String>,
+) -> Result<Vec<(String, T)>, Problem> {
+    let entry = |(name, bytes): (&str, &[u8])| match read(name, bytes) {
+        Ok(value) => Ok((name.to_owned(), value)),
+        Err(cause) => Err(Problem::new(format!("for `{name}`, {cause}"))),
+    };
+    unpack(packed)?.into_iter().map(entry).collect()
+}
+
+pub(super) fn unpack(mut packed: &[u8]) -> Result<Vec<(&str, &[u8])>, Problem> {
     let mut entries = Vec::new();
     while !packed.is_empty() {
         let entry = take_field(&mut packed)

@@ -15,6 +15,7 @@ use bevy::{
 ///
 /// Namesakes are `#1`, `#2` and so on, in the order of their parents' children. At the top of the world that
 /// is the order of their indices, which despawning reshuffles, so give those names of their own.
+#[derive(Clone, Debug)]
 pub struct StableIds(BTreeMap<String, Entity>);
 
 impl StableIds {
@@ -48,9 +49,7 @@ impl StableIds {
         };
         let mut keyed = Vec::new();
         for entity in entities {
-            let mut lineage: Vec<_> = std::iter::successors(Some(entity), |&member| {
-                world.get::<ChildOf>(member).map(ChildOf::parent)
-            })
+            let mut lineage: Vec<_> = crate::lineage(world, entity)
             .collect();
             lineage.reverse();
             let names = lineage

@@ -1,7 +1,7 @@
 //! All simulated state as one value, for saves and for rollback.
 //!
-//! As bytes, a snapshot is the line `sluice snapshot`, its version in 4 bytes, the tick in 8, its parts as [`pack`]
-//! writes them, and an 8-byte [`Digest`] of all that. Numbers are little-endian.
+//! As bytes, a snapshot is the line `sluice snapshot`, its version in 4 bytes, the tick in 8, its parts, and an 8-byte
+//! [`Digest`] of all that. A part is its name and its bytes, each after its length in 8 bytes. Numbers are little-endian.
 
 #[cfg(feature = "rapier")]
 pub(crate) mod bodies;
@@ -19,7 +19,9 @@ use std::{
 use bevy::prelude::*;
 
 use crate::{Digest, SluiceTick, file::Problem};
-pub use encoding::{from_text, pack, to_text, unpack};
+pub use encoding::{from_text, to_text};
+#[doc(hidden)]
+pub use encoding::{pack, unpack_each};
 pub use ids::StableIds;
 
 const MAGIC: &[u8] = b"sluice snapshot\n";
@@ -27,7 +29,8 @@ const VERSION: u32 = 1;
 
 /// One plugin's share of a snapshot. Add it with [`add_snapshot_part`](crate::SluiceAppExt::add_snapshot_part).
 pub trait SnapshotPart: Sized + 'static {
-    /// No other part has it. Parts are restored in the order of their names.
+    /// No other part has it. The family keeps `bodies`, `water`, `wetmap`, and what begins with `wiring` or `sluice`.
+    /// Parts are restored in the order of their names.
     const NAME: &'static str;
 
     /// Writes the state as it stands between two ticks.
@@ -56,7 +59,8 @@ impl Parts {
         let read = |bytes: &[u8]| {
             P::read(bytes).map(|part| Box::new(|world: &mut World| part.restore(world)) as Restore)
         };
-        self.0.insert(
+        crate::claim(
+&mut self.0, "snapshot part",
             P::NAME,
             Part {
                 capture: P::capture,
@@ -229,5 +233,5 @@ fn parts_of(bytes: &[u8]) -> Option<(u64, Vec<(&str, &[u8])>)> {
     let (&tick, rest) = bytes.get(MAGIC.len() + 4..)?.split_first_chunk()?;
     // No game has run so long, and a count that stays below it cannot overflow.
     let tick = Some(u64::from_le_bytes(tick)).filter(|&tick| tick < 1 << 60)?;
-    Some((tick, unpack(rest.split_last_chunk::<8>()?.0).ok()?))
+    Some((tick, encoding::unpack(rest.split_last_chunk::<8>()?.0).ok()?))
 }

@@ -23,8 +23,9 @@ pub struct SurfaceLibrary {
 /// While this is on any entity, its file's surfaces can be named, and replace built-in ones of the same name.
 ///
 /// Of two files that name one surface or pair, the one whose path sorts last wins.
-#[derive(Component, Reflect, Clone, Debug, Default)]
+#[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_sluice_materials"]
 pub struct SurfaceSource(pub Handle<SurfaceLibrary>);
 
 #[derive(Clone, Debug, Default, PartialEq)]

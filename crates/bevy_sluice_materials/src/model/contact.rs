@@ -19,6 +19,7 @@ pub(crate) struct Pair {
 #[non_exhaustive]
 pub enum Rule {
     /// The higher of the two surfaces' modes.
+    #[non_exhaustive]
     Combined {
         /// The mode that won.
         mode: CombineMode,
@@ -33,9 +34,9 @@ pub enum Rule {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Combined {
-    /// While the contact slips.
+    /// The coefficient of friction while the contact slips.
     pub friction: f32,
-    /// While it does not.
+    /// The same while it does not.
     pub static_friction: f32,
     /// The share of the speed of approach that comes back.
     pub restitution: f32,

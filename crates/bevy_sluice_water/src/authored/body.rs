@@ -13,6 +13,7 @@ use super::{LiquidGrid, WaterKind, WaterProfile};
 #[reflect(Component, Default)]
 #[require(Transform)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_water"]
 pub struct WaterBody {
     /// Which built-in profile it has, unless `profile` is set.
     pub kind: WaterKind,
@@ -56,6 +57,7 @@ impl WaterBody {
 #[derive(Reflect, Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
 #[reflect(Default, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_water"]
 pub enum WaterShape {
     /// Everywhere, out to the horizon.
     #[default]
@@ -75,6 +77,7 @@ pub enum WaterShape {
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default)]
 #[require(Transform)]
+#[type_path = "bevy_sluice_water"]
 pub struct WaterBed;
 
 /// Makes wake foam and rings while this entity is at the surface, and bobs it with the swell.
@@ -84,13 +87,14 @@ pub struct WaterBed;
 #[reflect(Component, Default, Serialize, Deserialize)]
 #[require(Transform)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_water"]
 pub struct Swimmer {
-    /// Half its width at the waterline, in metres.
+    /// Half its width at the waterline, in metres: 0 to 100. Default 0.35.
     pub radius: f32,
-    /// How far above or below the mean level its origin may be while it swims, in metres.
+    /// How far above or below the mean level its origin may be while it swims, in metres. Default 1.5.
     pub reach: f32,
     /// Whether it bobs and leans.
-    pub bobs: bool,
+    pub bob: bool,
 }
 
 impl Default for Swimmer {
@@ -98,7 +102,7 @@ impl Default for Swimmer {
         Self {
             radius: 0.35,
             reach: 1.5,
-            bobs: true,
+            bob: true,
         }
     }
 }
@@ -117,8 +121,8 @@ impl Swimmer {
     }
 
     /// Turns the bob on or off.
-    pub fn with_bob(mut self, bobs: bool) -> Self {
-        self.bobs = bobs;
+    pub fn with_bob(mut self, bob: bool) -> Self {
+        self.bob = bob;
         self
     }
 }

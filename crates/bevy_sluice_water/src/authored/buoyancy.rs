@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 #[reflect(Component, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_water"]
 pub struct Buoyancy {
     /// Scales the weight of the displaced water: 0 to 100. Lower it as a hull floods.
     pub lift: f32,

@@ -11,9 +11,12 @@ use crate::model::DryMask;
 ///
 /// It follows its entity's transform. At each height it reaches from the upright axis through its middle out to
 /// the furthest triangle, so the hull's own open mesh will do. A catamaran needs one for each hull.
+///
+/// It is derived from a mesh, so Bevy's saved scenes leave it out.
 #[derive(Component, Reflect, Clone, Debug)]
-#[reflect(opaque, Component, Clone)]
+#[reflect(opaque, Clone)]
 #[require(Transform)]
+#[type_path = "bevy_sluice_water"]
 pub struct DryHull(pub(crate) Arc<DryMask>);
 
 impl DryHull {
@@ -24,7 +27,7 @@ impl DryHull {
         Self::from_triangles(triangles.iter().map(|(_, corners)| corners), f32::INFINITY)
     }
 
-    /// The inside of these triangles up to the height `rim`, which leaves out masts and sails.
+    /// The inside of these triangles up to `rim` metres along the entity's own Y, which leaves out masts and sails.
     pub fn from_triangles(
         triangles: impl IntoIterator<Item = [Vec3; 3]>,
         rim: f32,

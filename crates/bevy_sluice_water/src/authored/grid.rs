@@ -14,10 +14,11 @@ use crate::model::Lattice;
 #[reflect(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_water"]
 pub struct LiquidGrid {
     /// Cells along X and along Z: 1 to [`MAX_CELLS`](Self::MAX_CELLS) each.
     pub cells: UVec2,
-    /// A cell's side in metres.
+    /// A cell's side in metres: 0.001 to 10,000.
     pub cell_size: f32,
     /// Per vertex, the surface's height over the entity in metres.
     pub heights: Vec<f32>,
@@ -33,6 +34,7 @@ pub struct LiquidGrid {
 #[derive(Reflect, Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
 #[reflect(Default, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_water"]
 pub enum GridFill {
     /// Nothing: the depth is measured to the [`WaterBed`](crate::WaterBed).
     #[default]

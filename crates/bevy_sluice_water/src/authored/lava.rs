@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 #[reflect(Resource, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_water"]
 pub struct LavaGlow {
     /// The most point lights over lava at once, nearest to a camera first: 0 to 64.
     pub lights: u32,
@@ -60,6 +61,7 @@ impl LavaGlow {
 #[derive(Reflect, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[reflect(Default, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_water"]
 pub enum LavaBloom {
     /// No brighter than white.
     Off,

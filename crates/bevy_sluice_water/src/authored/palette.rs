@@ -9,6 +9,7 @@ const HOURS: f32 = 24.0;
 /// The time of day at which the [`WaterPalette`] is read, in hours. It wraps at 24, and moves no light.
 #[derive(Resource, Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 #[reflect(Resource, Default, Serialize, Deserialize)]
+#[type_path = "bevy_sluice_water"]
 pub struct WaterHour(pub f32);
 
 impl Default for WaterHour {
@@ -17,11 +18,12 @@ impl Default for WaterHour {
     }
 }
 
-/// The colours of one hour, in linear RGB as they are after the camera's exposure.
+/// The colours of one hour, in linear RGB as they are after the camera's exposure. Each channel is from 0 to 1000.
 #[derive(Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 #[reflect(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_water"]
 pub struct PaletteKey {
     /// 0 to 24.
     pub hour: f32,
@@ -61,9 +63,25 @@ impl PaletteKey {
 }
 
 /// Colours round the clock. Water reflects this sky unless the camera has a `Skybox`.
-#[derive(Resource, Reflect, Clone, Debug, PartialEq)]
-#[reflect(opaque, Resource, Default, Clone)]
+#[derive(Resource, Reflect, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[reflect(opaque, Resource, Default, Clone, Serialize, Deserialize)]
+#[serde(try_from = "Vec<PaletteKey>", into = "Vec<PaletteKey>")]
+#[type_path = "bevy_sluice_water"]
 pub struct WaterPalette(Vec<PaletteKey>);
+
+impl TryFrom<Vec<PaletteKey>> for WaterPalette {
+    type Error = Problem;
+
+    fn try_from(keys: Vec<PaletteKey>) -> Result<Self, Problem> {
+        Self::new(keys)
+    }
+}
+
+impl From<WaterPalette> for Vec<PaletteKey> {
+    fn from(palette: WaterPalette) -> Self {
+        palette.0
+    }
+}
 
 impl Default for WaterPalette {
     fn default() -> Self {

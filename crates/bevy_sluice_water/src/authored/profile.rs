@@ -12,6 +12,7 @@ const VERSION: u32 = 1;
 #[derive(Reflect, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[reflect(Default, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_water"]
 pub enum WaterKind {
     /// Blue, with every wave that the wind raises, whitecaps and surf.
     #[default]
@@ -32,6 +33,7 @@ pub enum WaterKind {
 #[derive(Asset, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Default)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_water"]
 pub struct WaterProfile {
     /// The share of daylight that deep water sends back, in linear RGB: 0 to 1. Indoors it is the
     /// colour itself, and for lava the colour of the glow.

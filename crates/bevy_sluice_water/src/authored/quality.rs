@@ -26,6 +26,7 @@ use serde::{Deserialize, Serialize};
 )]
 #[reflect(Resource, Default, Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_water"]
 pub enum WaterQuality {
     /// Flat, tinted by depth and blended, with no copy and no extra pass.
     Classic,
@@ -66,6 +67,7 @@ impl WaterQuality {
 #[derive(Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[reflect(Serialize, Deserialize)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_water"]
 pub enum WaterLane {
     /// A web of light on sunlit shallows.
     Caustics,
@@ -126,6 +128,7 @@ impl WaterLane {
 /// Which lanes are switched on. All are, to begin with. One that is off costs nothing.
 #[derive(Resource, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[reflect(Resource, Default)]
+#[type_path = "bevy_sluice_water"]
 pub struct WaterLanes {
     off: u32,
 }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 #[reflect(Resource, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_water"]
 pub struct WaterWind {
     /// In m/s: 0 to 30.
     pub speed: f32,

@@ -24,8 +24,9 @@ pub struct LiquidLibrary(Kinds);
 /// While this is on any entity, its file's liquids can be painted, and replace built-in ones of the same name.
 ///
 /// Of two files that name one liquid, the one whose path sorts last wins.
-#[derive(Component, Reflect, Clone, Debug, Default)]
+#[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_sluice_wetmap"]
 pub struct LiquidSource(pub Handle<LiquidLibrary>);
 
 /// Every liquid that is in force.

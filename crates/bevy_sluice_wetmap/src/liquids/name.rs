@@ -2,11 +2,14 @@
 
 use std::{fmt, str::FromStr};
 
+use bevy::prelude::*;
 use bevy_sluice_core::file::Problem;
 use serde::{Deserialize, Serialize};
 
 /// A liquid, by the name that it has in its file. It means the same on every machine and in every save.
-#[derive(Serialize, Deserialize, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Reflect, Serialize, Deserialize, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[reflect(opaque, Clone, PartialEq, Hash, Serialize, Deserialize)]
+#[type_path = "bevy_sluice_wetmap"]
 #[serde(try_from = "String", into = "String")]
 pub struct Liquid {
     bytes: [u8; Self::MAX_NAME_BYTES],

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_sluice_core::{
     file::Problem,
-    snapshot::{SnapshotPart, StableIds, pack, unpack},
+    snapshot::{SnapshotPart, StableIds, pack, unpack_each},
 };
 
 use crate::WetCanvas;
@@ -16,21 +16,12 @@ impl SnapshotPart for Canvases {
     fn capture(world: &mut World) -> Result<Vec<u8>, Problem> {
         let ids = StableIds::of::<With<WetCanvas>>(world);
         Ok(pack(ids.iter().filter_map(|(id, entity)| {
-            Some((id, world.get::<WetCanvas>(entity)?.save()))
+            Some((id, world.get::<WetCanvas>(entity)?.to_bytes()))
         })))
     }
 
     fn read(bytes: &[u8]) -> Result<Self, Problem> {
-        let load = |(id, bytes): (&str, &[u8])| {
-            let canvas = WetCanvas::load(bytes)
-                .map_err(|error| Problem::new(format!("for `{id}`, {error}")))?;
-            Ok((id.to_owned(), canvas))
-        };
-        unpack(bytes)?
-            .into_iter()
-            .map(load)
-            .collect::<Result<_, _>>()
-            .map(Self)
+        unpack_each(bytes, |_, bytes| WetCanvas::from_bytes(bytes).map_err(|error| error.to_string())).map(Self)
     }
 
     fn restore(self, world: &mut World) {

@@ -63,7 +63,7 @@ proptest! {
                 Step::Settings(settings) => world.insert_resource(settings),
                 Step::SaveAndLoad => {
                     let mut canvas = world.get_mut::<WetCanvas>(entity).unwrap();
-                    *canvas = WetCanvas::load(&canvas.save()).unwrap();
+                    *canvas = WetCanvas::from_bytes(&canvas.to_bytes()).unwrap();
                     wait_for_files(&mut app);
                 }
                 Step::Clear => world.get_mut::<WetCanvas>(entity).unwrap().clear(),

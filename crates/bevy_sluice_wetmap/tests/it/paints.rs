@@ -50,7 +50,7 @@ fn no_paint_goes_through_a_wall_or_onto_what_it_hides() {
         Paint::sphere(Vec3::Z * 0.1, 0.3),
         Paint::sphere(Vec3::NEG_Z * 0.001, 0.3),
         Paint::stroke(Vec3::NEG_X * 0.2, Vec3::X * 0.2, 0.3),
-        Paint::stamp(square, at_wall(0.0, 0.0), Vec3::Y, 0.5),
+        Paint::stamp(square, at_wall(0.0, 0.0), Dir3::Y, 0.5),
         Paint::spatter(Vec3::Z, Vec3::NEG_Z * 8.0, 0.3),
     ];
     // A board of 4 mm, and another behind it.
@@ -125,7 +125,7 @@ fn a_stamp_is_upright_unmirrored_and_as_wide_as_asked() {
     stage.paint(Paint::stamp(
         Stamp::from_image(&image).unwrap(),
         at_wall(0.0, 0.0),
-        Vec3::Y,
+        Dir3::Y,
         0.6,
     ));
     let mark = stage.wet_box(0.35);
@@ -217,7 +217,7 @@ fn paints_that_were_sent_as_text_give_the_same_canvas() {
         Paint::stamp(
             Stamp::new(2, vec![255, 0, 90, 255]).unwrap(),
             at_wall(-0.2, 0.1),
-            Vec3::Y,
+            Dir3::Y,
             0.2,
         )
         .with_liquid(Liquid::PAINT),

@@ -113,7 +113,7 @@ fn a_ray_finds_the_nearest_mesh_and_commands_paint_its_canvas() {
         .insert(Transform::from_xyz(0.0, 0.0, 1.0));
     wait_for_files(&mut stage);
     let hit = stage
-        .ask(|canvases, _| canvases.raycast(at_wall(0.1, 0.2)))
+        .ask(|canvases, _| canvases.raycast(at_wall(0.1, 0.2), 100.0))
         .unwrap();
     assert_eq!(
         (hit.canvas, hit.mesh, hit.normal, hit.distance),
@@ -208,7 +208,7 @@ fn a_save_finds_its_meshes_by_name_whenever_they_come() {
     let (mut loaded, add) = root();
     loaded
         .edit()
-        .insert(WetCanvas::load(&saved.canvas().save()).unwrap());
+        .insert(WetCanvas::from_bytes(&saved.canvas().to_bytes()).unwrap());
     wait_for_files(&mut loaded);
     loaded.run(3);
     named(&mut loaded, &add, &[0.0, 4.0, 2.0]);

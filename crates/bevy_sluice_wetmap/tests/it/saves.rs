@@ -40,7 +40,7 @@ fn loaded(bytes: &[u8]) -> Stage {
     Stage::new(
         tent(),
         (
-            WetCanvas::load(bytes).unwrap(),
+            WetCanvas::from_bytes(bytes).unwrap(),
             Transform::from_scale(vec3(1.5, 1.0, 1.0)),
         ),
     )
@@ -49,9 +49,9 @@ fn loaded(bytes: &[u8]) -> Stage {
 #[test]
 fn a_loaded_canvas_goes_on_exactly_as_it_would_have() {
     let mut original = in_mid_run();
-    let mut copy = loaded(&original.canvas().save());
+    let mut copy = loaded(&original.canvas().to_bytes());
     for _ in 0..80 {
-        assert!(original.canvas().save() == copy.canvas().save());
+        assert!(original.canvas().to_bytes() == copy.canvas().to_bytes());
         original.run(1);
         copy.run(1);
     }
@@ -63,23 +63,23 @@ fn a_bare_grid_goes_on_with_no_app() {
     let mut original = WetCanvas::new(20, 30);
     original.paint(dot(&original, 4, 4, 255));
     original.tick(&default());
-    let mut copy = WetCanvas::load(&original.save()).unwrap();
+    let mut copy = WetCanvas::from_bytes(&original.to_bytes()).unwrap();
     [&mut original, &mut copy]
         .into_iter()
         .for_each(|canvas| canvas.tick(&default()));
-    assert!(copy.texel(4, 6).wet > 0 && original.save() == copy.save());
+    assert!(copy.texel(4, 6).wet > 0 && original.to_bytes() == copy.to_bytes());
 }
 
 /// It also pins the layout, which a save's texels depend on.
 #[test]
 fn a_save_of_the_first_version_opens_whole() {
     let bytes = include_bytes!("../fixtures/v1.wetmap");
-    let saved = WetCanvas::load(bytes).unwrap().ledger();
+    let saved = WetCanvas::from_bytes(bytes).unwrap().ledger();
     let mut stage = loaded(bytes);
     assert!(saved.wet > 0 && saved.dried > 0 && stage.canvas().ledger() == saved);
     let mut seen = |x: f32, y: f32| {
         stage
-            .ask(move |canvases, _| canvases.raycast(at_wall(x, y)))
+            .ask(move |canvases, _| canvases.raycast(at_wall(x, y), 100.0))
             .unwrap()
             .texel
     };
@@ -90,7 +90,7 @@ fn a_save_of_the_first_version_opens_whole() {
     stage.run(1);
     assert_eq!(
         stage
-            .ask(|canvases, _| canvases.raycast(at_wall(-0.1, 0.3)))
+            .ask(|canvases, _| canvases.raycast(at_wall(-0.1, 0.3), 100.0))
             .unwrap()
             .texel
             .liquid,
@@ -100,7 +100,7 @@ fn a_save_of_the_first_version_opens_whole() {
 
 #[test]
 fn stains_for_another_mesh_are_cleared_with_a_warning() {
-    let canvas = WetCanvas::load(&in_mid_run().canvas().save()).unwrap();
+    let canvas = WetCanvas::from_bytes(&in_mid_run().canvas().to_bytes()).unwrap();
     let (before, mut stage) = (canvas.ledger(), Stage::still(wall(), default()));
     stage.edit().insert(canvas);
     let logged = warnings(|| wait_for_files(&mut stage));
@@ -113,15 +113,15 @@ fn stains_for_another_mesh_are_cleared_with_a_warning() {
 
 #[test]
 fn a_short_altered_foreign_or_future_save_is_refused_by_name() {
-    let good = in_mid_run().canvas().save();
-    let error = |bytes: &[u8]| WetCanvas::load(bytes).err();
+    let good = in_mid_run().canvas().to_bytes();
+    let error = |bytes: &[u8]| WetCanvas::from_bytes(bytes).err();
     let with = |at: usize, byte: u8| [&good[..at], &[byte], &good[at + 1..]].concat();
-    assert_eq!(error(b"(version: 1)"), Some(LoadError::NotASave));
-    assert_eq!(error(&with(14, 2)), Some(LoadError::FromTheFuture(2)));
+    assert_eq!(error(b"(version: 1)"), Some(WetCanvasError::NotACanvas));
+    assert_eq!(error(&with(14, 2)), Some(WetCanvasError::FromTheFuture(2)));
     for at in (18..good.len()).step_by(97) {
         assert_eq!(
             [error(&good[..at]), error(&with(at, !good[at]))],
-            [Some(LoadError::Damaged), Some(LoadError::Damaged)]
+            [Some(WetCanvasError::Damaged), Some(WetCanvasError::Damaged)]
         );
     }
 }
@@ -135,7 +135,7 @@ proptest! {
         bytes.truncate(bytes.len() - 8);
         bytes[at] = byte;
         bytes.extend(Digest::of(&bytes).to_le_bytes());
-        if WetCanvas::load(&bytes).is_ok() {
+        if WetCanvas::from_bytes(&bytes).is_ok() {
             let mut stage = loaded(&bytes);
             stage.run(3);
             let ledger = stage.canvas().ledger();

@@ -10,10 +10,11 @@ use super::{Effect, OutputFormula};
 #[reflect(Default)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_wiring"]
 pub struct Action {
     /// Worked out on the inputs that this tick has just delivered.
     pub when: OutputFormula,
-    /// Default 1.
+    /// The action is high while `when` is at or above this. Default 1.
     #[serde(default = "default_threshold")]
     pub threshold: f32,
     /// On which ticks it fires. Default `While`.
@@ -73,6 +74,7 @@ impl Default for Action {
 /// On which ticks an [`Action`] fires. Its formula is high while at or above the threshold, and starts low.
 #[derive(Reflect, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_wiring"]
 pub enum FireMode {
     /// Every tick that it is high.
     #[default]

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 #[component(clone_behavior = Custom(crate::cloning::clone_circuit))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_wiring"]
 pub struct Circuit {
     /// Of several wires into one input, the last listed wins, unless the input merges them.
     #[entities]
@@ -36,6 +37,7 @@ impl Circuit {
 #[derive(Reflect, MapEntities, Serialize, Deserialize, Clone, Debug, PartialEq, Eq, Hash)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_wiring"]
 pub struct Wire {
     /// The element that the value comes from.
     #[entities]

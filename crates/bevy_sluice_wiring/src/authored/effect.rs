@@ -13,6 +13,7 @@ use super::{OutputFormula, Parameters, ProjectileSpec, Within};
 #[derive(Reflect, Serialize, Deserialize, Clone, Debug, PartialEq)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_wiring"]
 pub enum Effect {
     /// A moving body leaves the element, along its rotation.
     SpawnProjectile(ProjectileSpec),

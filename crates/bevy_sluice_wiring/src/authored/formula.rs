@@ -20,6 +20,7 @@ use super::Parameters;
 #[reflect(opaque, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_wiring"]
 pub enum OutputFormula {
     /// This value.
     Constant(f32),
@@ -152,6 +153,7 @@ pub enum OutputFormula {
 /// How [`OutputFormula::Logic`] combines its left and right.
 #[derive(Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_wiring"]
 pub enum LogicKind {
     /// The smaller.
     Min,

@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, ser::Error};
 /// A file has the value itself. In Rust it is text: `"(above: 2)".into()`.
 #[derive(Reflect, Clone, Debug, PartialEq, Eq)]
 #[reflect(opaque, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[type_path = "bevy_sluice_wiring"]
 pub struct Parameters(Box<str>);
 
 impl Parameters {

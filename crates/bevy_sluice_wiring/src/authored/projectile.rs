@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_wiring"]
 pub struct ProjectileSpec {
     /// Metres per second, 0 to 10,000. Default 20.
     pub speed: f32,

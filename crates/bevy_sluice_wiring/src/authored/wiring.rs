@@ -22,6 +22,7 @@ use super::{Action, Effect, OutputFormula};
 #[require(Transform)]
 #[component(clone_behavior = Custom(crate::cloning::clone_element))]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_wiring"]
 pub struct Wiring {
     /// What each input holds while it has no wire. One that is not listed holds 0.
     pub inputs: BTreeMap<String, f32>,
@@ -153,6 +154,7 @@ impl Wiring {
 /// What an input makes of several wires. All but `Last` take every wire, whatever its circuit's priority.
 #[derive(Reflect, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_wiring"]
 pub enum Merge {
     /// The last listed, in the circuit of the highest priority.
     #[default]

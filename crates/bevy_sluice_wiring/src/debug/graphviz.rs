@@ -34,13 +34,7 @@ pub fn graphviz(world: &World, root: Entity) -> String {
 
 /// With the `Name`s on the way down, which tell the uses of a sub-circuit apart.
 fn path_under(world: &World, root: Entity, entity: Entity) -> String {
-    let parent = |&child: &Entity| {
-        world
-            .get::<ChildOf>(child)
-            .map(ChildOf::parent)
-            .filter(|_| child != root)
-    };
-    let above = std::iter::successors(parent(&entity), parent).filter(|&ancestor| ancestor != root);
+    let above = bevy_sluice_core::lineage(world, entity).take_while(|&member| member != root).skip(1);
     let names = above.filter_map(|ancestor| world.get::<Name>(ancestor));
     names.fold(label(world, entity), |path, name| format!("{name}/{path}"))
 }

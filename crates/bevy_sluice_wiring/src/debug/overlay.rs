@@ -13,11 +13,13 @@ use crate::{members::Members, network::Network};
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default, Clone)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_wiring"]
 pub struct WiringOverlay;
 
 /// The gizmo group of [`WiringOverlay`], for its line width and render layers, or to turn all off.
 #[derive(GizmoConfigGroup, Reflect, Default)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_wiring"]
 pub struct WiringGizmos;
 
 /// The height of text as a share of the view's.

@@ -13,6 +13,7 @@ use crate::{members::Members, network::Network};
 /// their outputs hold. An interaction or a death waits for the next tick that they run.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_sluice_wiring"]
 pub struct CircuitPause {
     steps: u32,
 }

@@ -19,9 +19,9 @@ struct Traces(BTreeMap<String, VecDeque<f32>>);
 
 impl Probe {
     /// A probe that keeps the last `ticks` ticks.
-    pub fn new(ticks: usize) -> Self {
+    pub fn new(ticks: u32) -> Self {
         Self {
-            ticks,
+            ticks: ticks as usize,
             inputs: default(),
             outputs: default(),
         }

@@ -11,10 +11,11 @@ use crate::WiringSystems;
 #[derive(Resource, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Resource, Default)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_wiring"]
 pub struct BlockGrid {
-    /// The centre of block (0, 0, 0).
+    /// The centre of block (0, 0, 0), in the world.
     pub origin: Vec3,
-    /// A block's edge in metres. Default 1.
+    /// A block's edge in metres, above 0. Default 1.
     pub size: f32,
 }
 
@@ -36,6 +37,7 @@ impl Default for BlockGrid {
 #[reflect(Component)]
 #[require(Transform)]
 #[non_exhaustive]
+#[type_path = "bevy_sluice_wiring"]
 pub struct Block {
     /// Its place in the grid.
     pub coords: IVec3,

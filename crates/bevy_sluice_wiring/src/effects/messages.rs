@@ -24,7 +24,7 @@ pub struct CircuitEvent {
 #[non_exhaustive]
 pub struct ProjectileFired {
     /// The element that fired.
-    pub source: Entity,
+    pub element: Entity,
     /// Where it starts, in the world.
     pub origin: Vec3,
     /// In the world, in metres per second.
@@ -127,18 +127,18 @@ pub(super) fn fire(
 }
 
 fn aim(
-    source: Entity,
+    element: Entity,
     spec: ProjectileSpec,
     transforms: &TransformHelper,
 ) -> Option<ProjectileFired> {
-    let placed = transforms.compute_global_transform(source).ok()?;
+    let placed = transforms.compute_global_transform(element).ok()?;
     if !placed.affine().matrix3.determinant().is_normal() {
         return None;
     }
     let origin = placed.translation();
     let direction = (placed.rotation() * spec.direction).try_normalize()?;
     origin.is_finite().then_some(ProjectileFired {
-        source,
+        element,
         origin,
         velocity: direction * spec.speed,
         spec,

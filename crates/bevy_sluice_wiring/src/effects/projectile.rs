@@ -22,7 +22,7 @@ const REACH: f32 = 100.0;
 #[non_exhaustive]
 pub struct Projectile {
     /// The element that fired it.
-    pub source: Entity,
+    pub element: Entity,
     /// What was asked for.
     pub spec: ProjectileSpec,
     ticks_left: u32,
@@ -36,9 +36,9 @@ pub struct ProjectileHit {
     /// The projectile.
     pub projectile: Entity,
     /// The element that fired it.
-    pub source: Entity,
+    pub element: Entity,
     /// The entity of the collider that it hit.
-    pub target: Entity,
+    pub collider: Entity,
     /// Where its centre was, in the world.
     pub position: Vec3,
 }
@@ -66,7 +66,7 @@ fn launch(
     transforms: TransformHelper,
 ) {
     for &ProjectileFired {
-        source,
+        element,
         origin,
         velocity,
         spec,
@@ -75,7 +75,7 @@ fn launch(
         // The shot starts where it has left the last of the element's own colliders.
         let direction = velocity.normalize_or_zero();
         let mut muzzle = 0.0_f32;
-        parts.visit(source, &mut |part| {
+        parts.visit(element, &mut |part| {
             if let (Ok(collider), Ok(placed)) = (
                 colliders.get(part),
                 transforms.compute_global_transform(part),
@@ -94,7 +94,7 @@ fn launch(
         let ticks_left = (f64::from(spec.lifetime) * tick_rate(&time)).round() as u32;
         commands.spawn((
             Projectile {
-                source,
+                element,
                 spec,
                 ticks_left,
                 has_hit: false,
@@ -134,8 +134,8 @@ fn follow_flight(
             projectile.has_hit = true;
             hits.write(ProjectileHit {
                 projectile: entity,
-                source: projectile.source,
-                target,
+                element: projectile.element,
+                collider: target,
                 position: transform.translation,
             });
         }

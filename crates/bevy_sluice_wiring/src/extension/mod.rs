@@ -6,7 +6,7 @@ mod sensors;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use bevy_sluice_core::file::parse_value;
+use bevy_sluice_core::{Sealed, file::parse_value};
 use serde::de::DeserializeOwned;
 
 use crate::network::{Catalog, Kind};
@@ -19,7 +19,7 @@ pub(crate) use sensors::read_sensors;
 ///
 /// `T` is what the [`Parameters`](crate::Parameters) of each use are read as: `()` if there are none.
 /// Add them while building the app. A name that is taken logs an error and keeps its first meaning.
-pub trait WiringAppExt {
+pub trait WiringAppExt: Sealed {
     /// `system` runs in [`SluiceSystems::Sense`](bevy_sluice_core::SluiceSystems::Sense), on every tick that
     /// some element has this sensor.
     ///

@@ -26,6 +26,12 @@ pub struct CircuitFile {
     pub(super) document: Option<Document>,
 }
 
+impl std::fmt::Debug for CircuitFile {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_tuple("CircuitFile").field(&self.name).finish()
+    }
+}
+
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Text {

@@ -24,6 +24,7 @@ use crate::{Circuit, Wiring};
 #[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
 #[reflect(Component, Default)]
 #[require(Transform, Visibility, Bound)]
+#[type_path = "bevy_sluice_wiring"]
 pub struct CircuitSource(pub Handle<CircuitFile>);
 
 #[derive(Component, Default)]

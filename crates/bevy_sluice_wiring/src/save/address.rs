@@ -76,10 +76,9 @@ fn take_number(count: &mut u32) -> u32 {
 
 /// Ends with the entity's own, or `""`.
 pub(super) fn names_from_top(world: &World, entity: Entity) -> Vec<&str> {
-    let parent = |&child: &Entity| world.get::<ChildOf>(child).map(ChildOf::parent);
     let name = |member| world.get::<Name>(member).map(Name::as_str);
     let mut names = vec![name(entity).unwrap_or_default()];
-    names.extend(std::iter::successors(parent(&entity), parent).filter_map(name));
+    names.extend(bevy_sluice_core::lineage(world, entity).skip(1).filter_map(name));
     names.reverse();
     names
 }

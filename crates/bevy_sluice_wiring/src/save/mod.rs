@@ -155,8 +155,8 @@ impl SavedCircuit {
     }
 
     /// Reads the text of a save. `name` appears in errors.
-    pub fn from_ron(name: &str, bytes: &[u8]) -> Result<Self, FileError> {
-        let document = Document::new(name, bytes)?;
+    pub fn from_ron(name: &str, text: impl AsRef<[u8]>) -> Result<Self, FileError> {
+        let document = Document::new(name, text.as_ref())?;
         document.version(VERSION)?;
         let Contents { members, .. } = document.parse()?;
         for (index, member) in members.iter().enumerate() {

@@ -6,7 +6,7 @@ use bevy::{
 };
 use bevy_sluice_core::{
     file::Problem,
-    snapshot::{SnapshotPart, StableIds, pack, unpack},
+    snapshot::{SnapshotPart, StableIds, pack, unpack_each},
 };
 
 use super::SavedCircuit;
@@ -22,9 +22,8 @@ fn roots(world: &mut World) -> StableIds {
     );
     let mut wired = world.query_filtered::<Entity, Wired>();
     let wired = wired.query(world);
-    let parent = |&child: &Entity| world.get::<ChildOf>(child).map(ChildOf::parent);
     let is_root = |entity: &Entity| {
-        !std::iter::successors(parent(entity), parent).any(|above| wired.contains(above))
+        !bevy_sluice_core::lineage(world, *entity).skip(1).any(|above| wired.contains(above))
     };
     StableIds::new(world, wired.iter().filter(is_root))
 }
@@ -55,16 +54,7 @@ impl SnapshotPart for Circuits {
     }
 
     fn read(bytes: &[u8]) -> Result<Self, Problem> {
-        let load = |(id, bytes): (&str, &[u8])| {
-            let saved = SavedCircuit::from_ron(id, bytes)
-                .map_err(|error| Problem::new(format!("for `{id}`, {}", error.cause())))?;
-            Ok((id.to_owned(), saved))
-        };
-        unpack(bytes)?
-            .into_iter()
-            .map(load)
-            .collect::<Result<_, _>>()
-            .map(Self)
+        unpack_each(bytes, |id, bytes| SavedCircuit::from_ron(id, bytes).map_err(|error| error.cause().to_owned())).map(Self)
     }
 
     fn restore(self, world: &mut World) {

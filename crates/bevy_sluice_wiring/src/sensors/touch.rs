@@ -7,6 +7,7 @@ use crate::{Sensors, WiringAppExt, network::built_in};
 /// While this is on an element, it counts as touched. It is how a game without Rapier supplies touches.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_sluice_wiring"]
 pub struct Touched;
 
 #[cfg(feature = "rapier")]

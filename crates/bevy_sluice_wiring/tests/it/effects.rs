@@ -101,7 +101,7 @@ fn a_projectile_flies_along_the_rotation_reports_its_hit_and_expires() {
             app.world_mut()
                 .resource_mut::<Messages<ProjectileHit>>()
                 .drain()
-                .map(|hit| (hit.source, hit.target)),
+                .map(|hit| (hit.element, hit.collider)),
         );
     }
     assert_eq!(hits, [(gun, wall)]);

@@ -82,7 +82,7 @@ fn put_on(
         let Ok(centre) = transforms.get(entity).map(GlobalTransform::translation) else {
             continue;
         };
-        let afloat = water.swimming(swimmer, centre).filter(|_| swimmer.bobs);
+        let afloat = water.swimming(swimmer, centre).filter(|_| swimmer.bob);
         let wanted = afloat.map_or(Vec3::ZERO, |sample| {
             (sample.normal * LEAN).with_y(sample.height - sample.level)
         });

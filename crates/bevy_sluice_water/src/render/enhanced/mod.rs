@@ -44,7 +44,7 @@ use crate::{WaterPlugin, systems::is_set};
 /// [`High`](crate::WaterQuality::High). Without it, every tier draws as Classic.
 ///
 /// It needs [`WaterPlugin`].
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct EnhancedWaterPlugin;
 
 /// Present while the module is.

@@ -109,7 +109,7 @@ impl Wakes {
             let breadth = (0.22 * radius).clamp(0.05, 1.0);
             let push = 26.0 * vigour * breadth * breadth * breadth * (breadth / GRAVITY).sqrt();
             Mark {
-                water: surface.body,
+                water: surface.water,
                 lane: source.lane,
                 place: centre.xz(),
                 flow,

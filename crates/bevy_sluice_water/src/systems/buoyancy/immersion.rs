@@ -43,7 +43,7 @@ pub struct EnteredWater {
     pub entity: Entity,
     /// The entity of the [`WaterBody`](crate::WaterBody).
     pub water: Entity,
-    /// The middle of its largest collider.
+    /// The middle of its largest collider, in the world.
     pub position: Vec3,
     /// In m/s. A character with no rigid body has none.
     pub velocity: Vec3,

@@ -1,0 +1,39 @@
+//! What `SluicePlugins` adds to a frame of an app that uses none of it: `benches/run idle`.
+
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+use bevy_sluice::{
+    core::{RapierTickPlugin, SluiceCorePlugin, testing},
+    prelude::*,
+};
+use criterion::{Criterion, criterion_group, criterion_main};
+use sluice_benches::{Side, in_turn};
+
+/// One frame of one tick.
+struct Frames(App);
+
+impl Side for Frames {
+    fn tick(&mut self) -> Duration {
+        let started = Instant::now();
+        testing::run_frame(&mut self.0, 1);
+        started.elapsed()
+    }
+}
+
+fn idle(criterion: &mut Criterion) {
+    let names = ["empty", "core", "rapier", "umbrella"];
+    in_turn(criterion, "idle", &names, 500, |side| {
+        let mut app = match side {
+            0 => testing::app(()),
+            1 => testing::app(SluiceCorePlugin),
+            2 => testing::app(<RapierTickPlugin>::default()),
+            _ => testing::app(SluicePlugins::default()),
+        };
+        testing::run_ticks(&mut app, 60);
+        Box::new(Frames(app))
+    });
+}
+
+criterion_group!(benches, idle);
+criterion_main!(benches);

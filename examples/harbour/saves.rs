@@ -1,0 +1,88 @@
+//! Saving, loading and restarting, each by one snapshot, to which the game adds a part of its own.
+
+use bevy::prelude::*;
+use bevy_sluice::{
+    core::{
+        SluiceAppExt,
+        file::Problem,
+        snapshot::{SnapshotError, SnapshotPart, from_text, to_text},
+    },
+    prelude::*,
+};
+
+use crate::{controls::Banner, player::Player};
+
+const FILE: &str = "harbour.snapshot";
+
+/// The state once the first tick has run.
+#[derive(Resource)]
+struct Beginning(Snapshot);
+
+struct Game(Vec<Player>, WaterHour);
+
+impl SnapshotPart for Game {
+    const NAME: &'static str = "harbour";
+
+    fn capture(world: &mut World) -> Result<Vec<u8>, Problem> {
+        let players: Vec<Player> = world.query::<&Player>().iter(world).copied().collect();
+        to_text(&(players, world.resource::<WaterHour>()))
+    }
+
+    fn read(bytes: &[u8]) -> Result<Self, Problem> {
+        from_text(bytes).map(|(players, hour)| Self(players, hour))
+    }
+
+    fn restore(self, world: &mut World) {
+        for (mut player, saved) in world.query::<&mut Player>().iter_mut(world).zip(self.0) {
+            *player = saved;
+        }
+        world.insert_resource(self.1);
+    }
+}
+
+pub fn plugin(app: &mut App) {
+    let has_begun = |tick: Res<SluiceTick>| tick.0 > 0;
+    let keep_beginning = |world: &mut World| -> Result {
+        let snapshot = Snapshot::capture(world)?;
+        world.insert_resource(Beginning(snapshot));
+        Ok(())
+    };
+    app.add_snapshot_part::<Game>().add_systems(
+        Update,
+        (
+            keep_beginning.run_if(not(resource_exists::<Beginning>)),
+            follow_keys,
+        )
+            .chain()
+            .run_if(has_begun)
+            .run_if(any_with_component::<Window>),
+    );
+}
+
+fn follow_keys(world: &mut World, banner: &mut QueryState<&mut Text, With<Banner>>) {
+    let keys = world.resource::<ButtonInput<KeyCode>>();
+    for key in keys.get_just_pressed().copied().collect::<Vec<_>>() {
+        if let Some(line) = act(world, key).unwrap_or_else(|error| Some(error.to_string())) {
+            (banner.iter_mut(world)).for_each(|mut text| text.0 = line.clone());
+        }
+    }
+}
+
+/// Gives the line to show, if the key is one of these.
+fn act(world: &mut World, key: KeyCode) -> Result<Option<String>, SnapshotError> {
+    Ok(Some(match key {
+        KeyCode::F5 => {
+            Snapshot::capture(world)?.save(FILE)?;
+            format!("Saved to {FILE}")
+        }
+        KeyCode::F9 => {
+            Snapshot::load(FILE)?.restore(world)?;
+            format!("Loaded {FILE}")
+        }
+        KeyCode::KeyR => {
+            world.resource::<Beginning>().0.clone().restore(world)?;
+            "Back at the start: pull the red lever with E".to_owned()
+        }
+        _ => return Ok(None),
+    }))
+}
