@@ -24,7 +24,7 @@ const HALF_WIDTH: f32 = 0.7;
 const BELT_FOOT: Vec3 = vec3(TRACK, 1.1, -1.7);
 const BELT_CREST: Vec3 = vec3(TRACK, QUAY + 1.05, 3.4);
 
-/// The chute falls by 0.27 a metre. Dry wood holds on that, and wet wood does not.
+/// The chute falls by 0.27 a metre. A crate's friction on it is 0.42 when dry, and half of that when wet.
 const CHUTE_HEAD: Vec3 = vec3(TRACK, QUAY + 1.05, 4.3);
 const CHUTE_FOOT: Vec3 = vec3(TRACK, YARD_TOP, 8.1);
 
@@ -56,12 +56,14 @@ pub fn build(world: &mut World, level: Entity) {
     let planks = (Finish::Planks, vec3(0.62, 0.47, 0.28));
     let chute = deck(world, cargo, "chute", planks, CHUTE_HEAD, CHUTE_FOOT);
     let canvas = (WetCanvas::from_density(80.0), CatchesDrips, BARE_WOOD);
-    world
-        .entity_mut(chute)
-        .insert((canvas, Surface::named("wood")));
+    let rough = PhysicsMaterial {
+        friction: 0.54,
+        ..default()
+    };
+    world.entity_mut(chute).insert((canvas, rough));
 
     let half = vec3(HALF_WIDTH, 0.22, 0.12);
-    let place = CHUTE_FOOT + vec3(0.0, half.y + 0.01, 1.9);
+    let place = CHUTE_FOOT + vec3(0.0, half.y + 0.01, 1.4);
     let buffer = Kit::named(world, cargo, "buffer", place, |kit| {
         kit.block(TIMBER, -half, half)
     });
@@ -105,7 +107,12 @@ fn frame(kit: &mut Kit) {
     let (mast, tip) = (vec3(TRACK + 1.7, QUAY, HOOK.z), HOOK + Vec3::Y * 1.6);
     kit.pole(TIMBER, mast, mast.with_y(tip.y + 0.3), [0.13, 0.1]);
     kit.pole(TIMBER, mast.with_y(tip.y), tip - Vec3::X * 0.2, [0.08; 2]);
-    kit.pole(TIMBER, mast.with_y(tip.y - 1.1), tip + Vec3::X * 0.5, [0.05; 2]);
+    kit.pole(
+        TIMBER,
+        mast.with_y(tip.y - 1.1),
+        tip + Vec3::X * 0.5,
+        [0.05; 2],
+    );
     kit.pole(TIMBER, tip, HOOK + Vec3::Y * 0.9, [0.015; 2]);
 }
 
@@ -166,6 +173,8 @@ fn wooden_crate(
         ColliderMassProperties::Density(density),
         Velocity::zero(),
         Surface::named("wood"),
+        // It is full, and lands dead.
+        BounceThreshold(10.0),
     );
     let wooden = Kit::named(world, cargo, name, place, |kit| kit.crate_box(size));
     world.entity_mut(wooden).insert(body).id()

@@ -87,7 +87,10 @@ fn quay(world: &mut World) {
         [vec3(min.x, foot, min.y), vec3(max.x, QUAY, far)],
         [vec3(min.x, foot, near), vec3(BAY.min.x, QUAY, max.y)],
         [vec3(BAY.max.x, foot, near), vec3(max.x, QUAY, max.y)],
-        [vec3(BAY.min.x, foot, BAY.max.y), vec3(BAY.max.x, QUAY, max.y)],
+        [
+            vec3(BAY.min.x, foot, BAY.max.y),
+            vec3(BAY.max.x, QUAY, max.y),
+        ],
     ];
     let floors = [
         [vec3(0.7, foot, far), vec3(max.x, 0.05, near)],

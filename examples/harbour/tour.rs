@@ -56,7 +56,11 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, film.run_if(is_touring));
 }
 
-fn act(mut intent: ResMut<Intent>, player: Single<&Transform, With<Player>>, tick: Res<SluiceTick>) {
+fn act(
+    mut intent: ResMut<Intent>,
+    player: Single<&Transform, With<Player>>,
+    tick: Res<SluiceTick>,
+) {
     let (_, goal) = ERRANDS[ERRANDS.partition_point(|errand| errand.0 <= tick.0) - 1];
     let way = goal - player.translation.xz();
     *intent = Intent {

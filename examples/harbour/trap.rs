@@ -26,7 +26,11 @@ pub fn build(world: &mut World, level: Entity) {
         for foot in pillars {
             kit.block(STONE, foot, foot + vec3(0.56, 3.5, 0.3));
         }
-        kit.block(STONE, WALL + vec3(-0.1, 3.3, -3.0), WALL + vec3(0.5, 3.55, 3.0));
+        kit.block(
+            STONE,
+            WALL + vec3(-0.1, 3.3, -3.0),
+            WALL + vec3(0.5, 3.55, 3.0),
+        );
         let toppled = Transform::from_translation(OIL + vec3(0.1, 0.34, -2.2))
             .with_rotation(Quat::from_rotation_x(1.57));
         kit.within(toppled, |kit| kit.barrel(Vec3::ZERO));

@@ -26,7 +26,10 @@ impl Report {
     pub fn add_place(world: &mut World, name: &str, entity: Entity, figure: fn(Vec3) -> f32) {
         Self::add(world, name, move |world| {
             let place = world.get::<Transform>(entity);
-            format!("{:.3}", place.map_or(f32::NAN, |place| figure(place.translation)))
+            format!(
+                "{:.3}",
+                place.map_or(f32::NAN, |place| figure(place.translation))
+            )
         });
     }
 

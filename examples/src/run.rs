@@ -167,7 +167,10 @@ fn has_been_ready(loading: bevy_sluice::core::Loading, mut frames: Local<u32>) -
     *frames > 2
 }
 
-fn free_cameras(mut commands: Commands, cameras: Query<Entity, (With<Camera3d>, Without<Directed>)>) {
+fn free_cameras(
+    mut commands: Commands,
+    cameras: Query<Entity, (With<Camera3d>, Without<Directed>)>,
+) {
     for camera in &cameras {
         commands.entity(camera).insert(FreeCamera::default());
     }

@@ -143,9 +143,14 @@ impl Studio {
         self.frame_of(TimeUpdateStrategy::FixedTimesteps(ticks), is_drawn)
     }
 
-    pub(crate) fn frame_of(&mut self, length: TimeUpdateStrategy, is_drawn: bool) -> Result<(), String> {
+    pub(crate) fn frame_of(
+        &mut self,
+        length: TimeUpdateStrategy,
+        is_drawn: bool,
+    ) -> Result<(), String> {
         let world = self.app.world_mut();
-        let mut cameras = world.query::<(Entity, &mut Camera, &mut RenderTarget, &mut Projection)>();
+        let mut cameras =
+            world.query::<(Entity, &mut Camera, &mut RenderTarget, &mut Projection)>();
         for (entity, mut camera, mut target, mut lens) in cameras.iter_mut(world) {
             // One with an image of its own, such as a mirror, is its plugin's to run.
             if target.as_image().is_none() {

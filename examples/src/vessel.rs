@@ -44,11 +44,7 @@ impl Vessel {
             None => (self, Kit::build(world, build)),
         };
         world
-            .spawn((
-                Name::new("vessel"),
-                vessel,
-                pose,
-            ))
+            .spawn((Name::new("vessel"), vessel, pose))
             .add_child(look)
             .id()
     }

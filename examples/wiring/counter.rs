@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_sluice::wiring::WiringOverlay;
-use sluice_examples::{Caption, Report, load_model};
+use sluice_examples::{Caption, Report, load_model, scenery::Kit};
 
 use crate::{clicks::Script, props::*};
 

@@ -47,13 +47,13 @@ pub mod prelude {
     pub use crate::water::{Buoyancy, EnteredWater, Immersion, LeftWater};
     #[cfg(feature = "water")]
     pub use crate::water::{
-        DryHull, GridFill, LiquidGrid, Swimmer, WaterBed, WaterBody, WaterHour, WaterKind, WaterLane,
-        WaterLanes, WaterProfile, WaterQuality, WaterQuery, WaterShape, WaterWind,
+        DryHull, GridFill, LiquidGrid, Swimmer, WaterBed, WaterBody, WaterHour, WaterKind,
+        WaterLane, WaterLanes, WaterProfile, WaterQuality, WaterQuery, WaterShape, WaterWind,
     };
     #[cfg(feature = "wetmap")]
     pub use crate::wetmap::{
-        CatchesDrips, Drip, Liquid, LiquidSource, Paint, PaintCommands, StaysDry, WetCanvas, WetQuery,
-        WetSettings,
+        CatchesDrips, Drip, Liquid, LiquidSource, Paint, PaintCommands, StaysDry, WetCanvas,
+        WetQuery, WetSettings,
     };
     #[cfg(feature = "wiring")]
     pub use crate::wiring::{

@@ -108,9 +108,7 @@ fn spray(
             commands.warn_once(element, "its Spray has no direction");
             continue;
         };
-        if let Some(hit) = wet
-            .raycast(Ray3d::new(pose.translation(), direction), jet.reach)
-        {
+        if let Some(hit) = wet.raycast(Ray3d::new(pose.translation(), direction), jet.reach) {
             commands.entity(hit.canvas).paint(
                 Paint::spatter(pose.translation(), direction * jet.speed, jet.radius)
                     .with_liquid(jet.liquid),

@@ -37,7 +37,12 @@ mod systems;
 use bevy::prelude::*;
 use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin, request_rapier};
 
-pub use bevy_sluice_core::{SettingsPlugin, SluiceSystems, SluiceTick, file::{FileError, Problem}, sluice_ready, snapshot::Snapshot, RapierTickPlugin};
+pub use bevy_sluice_core::{
+    RapierTickPlugin, SettingsPlugin, SluiceSystems, SluiceTick,
+    file::{FileError, Problem},
+    sluice_ready,
+    snapshot::Snapshot,
+};
 pub use combine::{CombineMode, CombinePriority};
 pub use footing::Footing;
 pub use hooks::MaterialHooks;

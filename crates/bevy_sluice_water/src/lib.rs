@@ -26,7 +26,12 @@ pub use authored::{
     WaterHour, WaterKind, WaterLane, WaterLanes, WaterPalette, WaterProfile, WaterQuality,
     WaterShape, WaterWind,
 };
-pub use bevy_sluice_core::{SettingsPlugin, SluiceSystems, SluiceTick, file::{FileError, Problem}, sluice_ready, snapshot::Snapshot};
+pub use bevy_sluice_core::{
+    SettingsPlugin, SluiceSystems, SluiceTick,
+    file::{FileError, Problem},
+    sluice_ready,
+    snapshot::Snapshot,
+};
 pub use query::{WaterQuery, WaterSample};
 #[cfg(feature = "render")]
 pub use render::{EnhancedWaterPlugin, WaterMirror};

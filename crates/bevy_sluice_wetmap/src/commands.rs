@@ -16,9 +16,9 @@ impl PaintCommands for EntityCommands<'_> {
     fn paint(&mut self, paint: Paint) -> &mut Self {
         let target = self.id();
         self.commands().queue(move |world: &mut World| {
-            let owner = lineage(world, target).find(|&member| world.get::<WetCanvas>(member).is_some());
- match owner.and_then(|owner| world.get_mut::<WetCanvas>(owner))
-            {
+            let owner =
+                lineage(world, target).find(|&member| world.get::<WetCanvas>(member).is_some());
+            match owner.and_then(|owner| world.get_mut::<WetCanvas>(owner)) {
                 Some(mut canvas) => canvas.paint(paint),
                 None => world.commands().warn_once(
                     target,

@@ -37,7 +37,12 @@ mod systems;
 use bevy::{mesh::skinning::SkinnedMeshInverseBindposes, prelude::*};
 use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin};
 
-pub use bevy_sluice_core::{SettingsPlugin, SluiceSystems, SluiceTick, file::{FileError, Problem}, sluice_ready, snapshot::Snapshot};
+pub use bevy_sluice_core::{
+    SettingsPlugin, SluiceSystems, SluiceTick,
+    file::{FileError, Problem},
+    sluice_ready,
+    snapshot::Snapshot,
+};
 pub use bloodstain::BloodSettings;
 pub use canvas::{Absorbency, StaysDry, WetCanvas};
 pub use commands::PaintCommands;

@@ -55,12 +55,7 @@ impl WetQuery<'_, '_> {
     /// Where a ray first meets one canvas, within `reach` metres.
     pub fn raycast_canvas(&self, canvas: Entity, ray: Ray3d, reach: f32) -> Option<WetHit> {
         self.search(canvas, |surface| {
-            first_hit(
-                std::iter::once(surface),
-                ray.origin,
-                *ray.direction,
-                reach,
-            )
+            first_hit(std::iter::once(surface), ray.origin, *ray.direction, reach)
         })
     }
 

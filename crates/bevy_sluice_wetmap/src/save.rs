@@ -93,7 +93,9 @@ impl WetCanvas {
     ///
     /// The stains of a mesh that has changed since are cleared, with a warning.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, WetCanvasError> {
-        let rest = bytes.strip_prefix(MAGIC).ok_or(WetCanvasError::NotACanvas)?;
+        let rest = bytes
+            .strip_prefix(MAGIC)
+            .ok_or(WetCanvasError::NotACanvas)?;
         match rest
             .first_chunk()
             .map(|&version| u32::from_le_bytes(version))

@@ -48,6 +48,16 @@ impl WetSettings {
         }
     }
 
+    /// For a canvas that may have an absorbency of its own.
+    pub(crate) fn with_own(&self, absorbency: Option<&crate::Absorbency>) -> Self {
+        let absorbency = absorbency.map_or(self.absorbency, |own| own.0);
+        Self {
+            absorbency,
+            ..*self
+        }
+        .clamped()
+    }
+
     /// The nearest settings in range. NaN becomes the default.
     pub(crate) fn clamped(&self) -> Self {
         let share = |value: f32, default| {

@@ -31,7 +31,12 @@ pub use authored::{
     Action, Circuit, Effect, FireMode, LogicKind, Merge, OutputFormula, Parameters, ProjectileSpec,
     Wire, Wiring, constant, input, sensor,
 };
-pub use bevy_sluice_core::{SettingsPlugin, SluiceSystems, SluiceTick, file::{FileError, Problem}, sluice_ready, snapshot::Snapshot};
+pub use bevy_sluice_core::{
+    SettingsPlugin, SluiceSystems, SluiceTick,
+    file::{FileError, Problem},
+    sluice_ready,
+    snapshot::Snapshot,
+};
 pub use debug::{CircuitPause, Probe, graphviz};
 #[cfg(feature = "render")]
 pub use debug::{WiringGizmos, WiringOverlay};

@@ -142,12 +142,21 @@ impl Dial {
             field!("wetmap", WetSettings.spread_rate, 0.0..=1.0, 100.0),
             field!("wetmap", WetSettings.dry_ticks, 1.0..=7200.0, 0.1),
             field!("wetmap", WetSettings.absorbency, 0.0..=1.0, 100.0),
-            field!("wetmap", WetSettings.max_canvas_updates_per_tick, 0.0..=32.0, 1.0),
+            field!(
+                "wetmap",
+                WetSettings.max_canvas_updates_per_tick,
+                0.0..=32.0,
+                1.0
+            ),
             field!("wetmap", WetSettings.humidity, 0.0..=1.0, 100.0),
             Self::choice(
                 ("materials", "priority"),
                 vec![CombinePriority::DEFAULT, CombinePriority::PHYSX],
-                |priority| format!("{:?}", priority.ranking()).replace("Multiply", "Mul").replace("Average", "Avg"),
+                |priority| {
+                    format!("{:?}", priority.ranking())
+                        .replace("Multiply", "Mul")
+                        .replace("Average", "Avg")
+                },
                 |priority| *priority,
                 |priority, next| *priority = next,
             ),

@@ -78,7 +78,9 @@ fn open(world: &mut World) {
         ..default()
     };
     let shade = BackgroundColor(Color::BLACK.with_alpha(0.96));
-    let panel = world.spawn((OptionsPanel, node, shade, GlobalZIndex(1))).id();
+    let panel = world
+        .spawn((OptionsPanel, node, shade, GlobalZIndex(1)))
+        .id();
     // Bevy looks for a window's camera by itself, and a capture has no window.
     let mut cameras = world.query_filtered::<Entity, (With<Camera>, Without<WaterMirror>)>();
     if let Ok(camera) = cameras.single(world) {

@@ -27,7 +27,9 @@ impl Kit {
     /// The body and the head.
     pub fn trunk(&mut self, shirt: Vec3) {
         let chest = vec3(0.25, 0.4, 0.17);
-        self.blob((Finish::Cloth, shirt), Vec3::Y * 0.24, 10, |way| way * chest);
+        self.blob((Finish::Cloth, shirt), Vec3::Y * 0.24, 10, |way| {
+            way * chest
+        });
         self.blob(SKIN, Vec3::Y * 0.75, 10, |way| way * 0.14);
         let hair = vec3(0.145, 0.115, 0.14);
         self.blob(LEATHER, vec3(0.0, 0.8, 0.025), 8, |way| way * hair);

@@ -75,8 +75,14 @@ impl Kit {
         build: impl FnOnce(&mut Self),
     ) -> Entity {
         let entity = Self::build(world, build);
-        let (name, place) = (Name::new(name.to_owned()), Transform::from_translation(place));
-        world.entity_mut(entity).insert((name, place, ChildOf(parent))).id()
+        let (name, place) = (
+            Name::new(name.to_owned()),
+            Transform::from_translation(place),
+        );
+        world
+            .entity_mut(entity)
+            .insert((name, place, ChildOf(parent)))
+            .id()
     }
 
     /// Builds in a frame of its own, at `place` and turned by `heading` radians about Y.

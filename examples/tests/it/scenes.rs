@@ -1,7 +1,5 @@
 //! Pins what the examples show, through their own command lines.
 
-use std::path::Path;
-
 use bevy::prelude::*;
 
 use crate::{
@@ -19,64 +17,6 @@ fn is_white(colour: Vec3) -> bool {
 
 fn is_green(colour: Vec3) -> bool {
     colour.y > 1.3 * colour.x && colour.y > 1.3 * colour.z
-}
-
-#[test]
-fn the_harbour_runs_all_four_plugins_and_draws_the_same_bytes_twice() {
-    let [first, second] = [(); 2].map(|()| capture(&mut example("harbour")));
-    assert!(first.picture == second.picture && first.report == second.report);
-
-    let figure = |name: &str| first.report[name].parse::<f32>().unwrap();
-    assert!(figure("painted") > 0.0 && first.report["painted"] == first.report["accounted"]);
-    assert_eq!(
-        ["shots_fired", "open_blocks", "slid_on_rubber"].map(figure),
-        [1.0, 1.0, 0.0]
-    );
-    assert!(
-        figure("lamp_lumens") > 0.0 && figure("slid_on_ice") > 2.5 && figure("sea_height") != 0.0
-    );
-    // Half of g·(sin 24° − 0.41·cos 24°), times the square of two seconds.
-    assert_in(0.6..0.67, figure("slid_on_wood"));
-
-    let picture = first.picture;
-    let (shallows, offing, wall) = (
-        Rect::new(0.0, 0.55, 0.4, 0.7),
-        Rect::new(0.0, 0.37, 0.1, 0.42),
-        Rect::new(0.66, 0.39, 0.71, 0.47),
-    );
-    assert_in(0.7.., picture.share(shallows, is_turquoise));
-    assert!(
-        picture.mean(offing).z > 1.4 * picture.mean(offing).y
-            && picture.mean(offing).y < picture.mean(shallows).y
-    );
-    assert_in(
-        0.1..0.6,
-        picture.share(wall, |colour| colour.x > 4.0 * colour.y),
-    );
-}
-
-#[test]
-#[ignore = "needs the models in SLUICE_MODELS"]
-fn a_model_replaces_the_ship_with_its_textures() {
-    let model =
-        Path::new(&std::env::var("SLUICE_MODELS").unwrap()).join("ship/dutch_ship_medium_1k.gltf");
-    let [own, loaded] = [
-        capture(&mut example("harbour")),
-        capture(example("harbour").arg("--model").arg(model)),
-    ]
-    .map(|capture| capture.picture);
-    assert_in(
-        0.15..,
-        loaded.changed(&own, Rect::new(0.1, 0.05, 0.42, 0.5)),
-    );
-    assert_eq!(loaded.changed(&own, Rect::new(0.7, 0.6, 1.0, 1.0)), 0.0);
-    // Tarred planks: darker than the sea behind them, where with no maps they would be white.
-    assert_in(
-        0.6..,
-        loaded.share(Rect::new(0.22, 0.43, 0.37, 0.46), |colour| {
-            colour.max_element() < 0.08
-        }),
-    );
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn settings_version_1() {
     assert_eq!(*world.resource::<CombinePriority>(), CombinePriority::PHYSX);
     assert_eq!(*world.resource::<WaterQuality>(), WaterQuality::High);
     assert!(
-        WaterLane::ALL[..10]
+        WaterLane::ALL[..12]
             .iter()
             .all(|&lane| !world.resource::<WaterLanes>().is_on(lane))
     );
@@ -51,6 +51,13 @@ fn settings_version_1() {
             .with_gain(2.0)
             .with_bloom(LavaBloom::High)
     );
+    let bridges = world.resource::<Bridges>();
+    assert!(
+        Bridge::ALL[..5]
+            .iter()
+            .all(|&bridge| !bridges.is_on(bridge))
+    );
+    assert_eq!(bridges.grip("glue"), 3.0);
 }
 
 #[test]
@@ -80,6 +87,7 @@ fn water_profile_version_1() {
         read.surf_period,
         read.drift,
     ];
+    assert_eq!(read.density, 1200.0);
     assert_eq!(numbers, [0.7, 8.0, 0.9, 10.0, 1.1, 1.2, 1.3, 14.0, 1.5]);
 }
 

@@ -125,3 +125,35 @@ fn an_asset_store_that_exists_is_kept() {
         1
     );
 }
+
+#[test]
+fn a_pile_falls_alike_in_any_order_of_spawning_and_with_any_other_components() {
+    #[derive(Component)]
+    struct Unrelated;
+
+    let digest = |is_reversed: bool, marks_every: usize| {
+        let mut app = crate::yard::calm_app();
+        crate::yard::floor(&mut app);
+        let mut numbers: Vec<usize> = (0..24).collect();
+        if is_reversed {
+            numbers.reverse();
+        }
+        for number in numbers {
+            let [x, y] = [number % 3, number / 3].map(|count| count as f32);
+            let place = Transform::from_xyz(0.42 * x + 0.09 * y, 0.3 + 0.45 * y, 0.03 * y);
+            let body = (RigidBody::Dynamic, Collider::cuboid(0.2, 0.2, 0.2), place);
+            let mut body = app.world_mut().spawn(body);
+            if number % marks_every == 0 {
+                body.insert(Unrelated);
+            }
+        }
+        wait_for_files(&mut app);
+        run_ticks(&mut app, 180);
+        state_digest(app.world_mut())
+    };
+    let plain = digest(false, 1);
+    assert_eq!(
+        [digest(true, 1), digest(false, 2), digest(true, 5)],
+        [plain; 3]
+    );
+}

@@ -3,6 +3,7 @@
 mod bridges;
 mod formats;
 mod group;
+mod limits;
 mod order;
 mod settings;
 mod snapshots;

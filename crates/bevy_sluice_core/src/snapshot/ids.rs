@@ -49,8 +49,7 @@ impl StableIds {
         };
         let mut keyed = Vec::new();
         for entity in entities {
-            let mut lineage: Vec<_> = crate::lineage(world, entity)
-            .collect();
+            let mut lineage: Vec<_> = crate::lineage(world, entity).collect();
             lineage.reverse();
             let names = lineage
                 .iter()

@@ -60,7 +60,8 @@ impl Parts {
             P::read(bytes).map(|part| Box::new(|world: &mut World| part.restore(world)) as Restore)
         };
         crate::claim(
-&mut self.0, "snapshot part",
+            &mut self.0,
+            "snapshot part",
             P::NAME,
             Part {
                 capture: P::capture,
@@ -233,5 +234,8 @@ fn parts_of(bytes: &[u8]) -> Option<(u64, Vec<(&str, &[u8])>)> {
     let (&tick, rest) = bytes.get(MAGIC.len() + 4..)?.split_first_chunk()?;
     // No game has run so long, and a count that stays below it cannot overflow.
     let tick = Some(u64::from_le_bytes(tick)).filter(|&tick| tick < 1 << 60)?;
-    Some((tick, encoding::unpack(rest.split_last_chunk::<8>()?.0).ok()?))
+    Some((
+        tick,
+        encoding::unpack(rest.split_last_chunk::<8>()?.0).ok()?,
+    ))
 }

@@ -166,6 +166,7 @@ fn the_first_version_of_the_format_opens_whole() {
         ),
         (0.9, 0.2, vec3(1.0, 0.0, -2.0), 3.0)
     );
+    assert_eq!(belt.surface.as_ref().unwrap().porosity(), Some(0.4));
     assert_eq!(
         belt.surface.unwrap().tags().collect::<Vec<_>>(),
         ["machine", "rubber", "soft"]

@@ -100,7 +100,14 @@ fn a_material_beside_a_surface_replaces_its_figures_and_keeps_its_name() {
 fn the_query_says_why() {
     let mut rig = Rig::slope(0.0, grip(0.4, Multiply), grip(0.5, Min));
     rig.run(1);
-    assert!(matches!(rig.combined().friction_rule, Rule::Combined { mode: Min, values: [0.5, 0.4], .. }));
+    assert!(matches!(
+        rig.combined().friction_rule,
+        Rule::Combined {
+            mode: Min,
+            values: [0.5, 0.4],
+            ..
+        }
+    ));
     let ground = rig.ground;
     rig.app
         .world_mut()

@@ -21,7 +21,10 @@ impl SnapshotPart for Canvases {
     }
 
     fn read(bytes: &[u8]) -> Result<Self, Problem> {
-        unpack_each(bytes, |_, bytes| WetCanvas::from_bytes(bytes).map_err(|error| error.to_string())).map(Self)
+        unpack_each(bytes, |_, bytes| {
+            WetCanvas::from_bytes(bytes).map_err(|error| error.to_string())
+        })
+        .map(Self)
     }
 
     fn restore(self, world: &mut World) {

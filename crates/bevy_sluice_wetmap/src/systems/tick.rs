@@ -69,16 +69,7 @@ pub(super) fn tick_canvases(
     }
 
     let tick = |(entity, mut canvas, _): (Entity, Mut<WetCanvas>, &Binding)| {
-        let absorbency = absorbencies
-            .get(entity)
-            .map_or(settings.absorbency, |own| own.0);
-        canvas.tick(
-            &WetSettings {
-                absorbency,
-                ..*settings
-            }
-            .clamped(),
-        )
+        canvas.tick(&settings.with_own(absorbencies.get(entity).ok()))
     };
     if busy.len() > 1
         && wet_strips >= STRIPS_WORTH_THREADS

@@ -7,7 +7,7 @@ use wgpu_types::TextureFormat;
 
 use super::{Binding, layouts::mipped_image, liquids::Liquids};
 use crate::{
-    Liquid, WetCanvas, WetImages, WetSettings,
+    Absorbency, Liquid, WetCanvas, WetImages, WetSettings,
     liquids::Catalogue,
     model::{Drying, Grid, Layout, Look, Pixels, Rates},
 };
@@ -75,7 +75,7 @@ type Canvases<'w, 's> = Query<'w, 's, (Entity, &'static mut WetCanvas, &'static 
 pub(super) fn upload_canvases(
     mut commands: Commands,
     mut canvases: Canvases,
-    mut shown: Query<&mut WetImages>,
+    (mut shown, absorbencies): (Query<&mut WetImages>, Query<&Absorbency>),
     (settings, liquids): (Res<WetSettings>, Res<Liquids>),
     (mut images, mut rewritten): (ResMut<Assets<Image>>, ResMut<Rewritten>),
     mut uploader: Local<Uploader>,
@@ -85,7 +85,12 @@ pub(super) fn upload_canvases(
         return;
     }
     uploader.follow(&liquids.catalogue);
-    uploader.choose(&mut canvases, &settings);
+    let settings_of = |entity| settings.with_own(absorbencies.get(entity).ok());
+    uploader.choose(
+        &mut canvases,
+        settings_of,
+        settings.max_canvas_updates_per_tick,
+    );
     for place in 0..uploader.queue.len() {
         let (_, entity, sheet) = uploader.queue[place];
         if let Ok((_, mut canvas, binding)) = canvases.get_mut(entity) {
@@ -94,7 +99,7 @@ pub(super) fn upload_canvases(
                 canvas.bypass_change_detection(),
                 sheet,
                 &binding.parts[sheet].upload,
-                &settings,
+                &settings_of(entity),
                 &mut images,
             );
         }
@@ -160,13 +165,18 @@ impl Uploader {
         }
     }
 
-    fn choose(&mut self, canvases: &mut Canvases, settings: &WetSettings) {
+    fn choose(
+        &mut self,
+        canvases: &mut Canvases,
+        settings_of: impl Fn(Entity) -> WetSettings,
+        most: u32,
+    ) {
         self.queue.clear();
         for (entity, canvas, mut binding) in canvases
             .iter_mut()
             .filter(|(entity, canvas, _)| canvas.is_bound_to(*entity))
         {
-            let style = self.style(canvas.settings().unwrap_or(settings));
+            let style = self.style(canvas.settings().unwrap_or(&settings_of(entity)));
             for (number, (sheet, part)) in canvas.sheets.iter().zip(&mut binding.parts).enumerate()
             {
                 let is_stale = match &part.upload.shown {
@@ -185,8 +195,7 @@ impl Uploader {
             }
         }
         self.queue.sort_unstable();
-        self.queue
-            .truncate(settings.max_canvas_updates_per_tick as usize);
+        self.queue.truncate(most as usize);
     }
 
     fn start(

@@ -37,7 +37,7 @@ fn canvases_that_share_threads_end_as_one_that_runs_alone() {
         world
             .query::<&WetCanvas>()
             .iter(world)
-            .map(WetCanvas::save)
+            .map(WetCanvas::to_bytes)
             .collect::<Vec<_>>()
     });
     assert!(saves[1].len() == 12 && saves[1].iter().all(|save| *save == saves[0][0]));

@@ -222,3 +222,18 @@ fn liquid_that_only_ages_is_shaded_to_within_a_step_of_its_age() {
     let [(kept, _), (fresh, _)] = [watched, copy].map(|canvas| pixel(&app, canvas, 12));
     assert!(kept[0].abs_diff(fresh[0]) <= 2, "{kept:?} {fresh:?}");
 }
+
+#[test]
+fn water_darkens_a_canvas_by_its_own_absorbency() {
+    let mut app = app(WetmapPlugin);
+    let [glass, sand] = [0.0, 0.9].map(|absorbency| {
+        let mut canvas = WetCanvas::new(32, 32);
+        canvas.paint(Paint::uv(Vec2::splat(0.375), 0.125).with_liquid(Liquid::WATER));
+        app.world_mut().spawn((canvas, Absorbency(absorbency))).id()
+    });
+    wait_for_files(&mut app);
+    run_ticks(&mut app, 2);
+    let hidden = |canvas| f32::from(pixel(&app, canvas, 12).0[3]) / 255.0;
+    // Water's `darkening` is 0.62.
+    assert!(hidden(glass) == 0.0 && (hidden(sand) - 0.62).abs() < 0.02);
+}

@@ -34,7 +34,9 @@ pub fn graphviz(world: &World, root: Entity) -> String {
 
 /// With the `Name`s on the way down, which tell the uses of a sub-circuit apart.
 fn path_under(world: &World, root: Entity, entity: Entity) -> String {
-    let above = bevy_sluice_core::lineage(world, entity).take_while(|&member| member != root).skip(1);
+    let above = bevy_sluice_core::lineage(world, entity)
+        .take_while(|&member| member != root)
+        .skip(1);
     let names = above.filter_map(|ancestor| world.get::<Name>(ancestor));
     names.fold(label(world, entity), |path, name| format!("{name}/{path}"))
 }

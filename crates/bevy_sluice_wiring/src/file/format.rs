@@ -28,7 +28,10 @@ pub struct CircuitFile {
 
 impl std::fmt::Debug for CircuitFile {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_tuple("CircuitFile").field(&self.name).finish()
+        formatter
+            .debug_tuple("CircuitFile")
+            .field(&self.name)
+            .finish()
     }
 }
 

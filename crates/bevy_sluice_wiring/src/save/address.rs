@@ -78,7 +78,11 @@ fn take_number(count: &mut u32) -> u32 {
 pub(super) fn names_from_top(world: &World, entity: Entity) -> Vec<&str> {
     let name = |member| world.get::<Name>(member).map(Name::as_str);
     let mut names = vec![name(entity).unwrap_or_default()];
-    names.extend(bevy_sluice_core::lineage(world, entity).skip(1).filter_map(name));
+    names.extend(
+        bevy_sluice_core::lineage(world, entity)
+            .skip(1)
+            .filter_map(name),
+    );
     names.reverse();
     names
 }

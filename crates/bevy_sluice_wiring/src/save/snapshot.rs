@@ -23,7 +23,9 @@ fn roots(world: &mut World) -> StableIds {
     let mut wired = world.query_filtered::<Entity, Wired>();
     let wired = wired.query(world);
     let is_root = |entity: &Entity| {
-        !bevy_sluice_core::lineage(world, *entity).skip(1).any(|above| wired.contains(above))
+        !bevy_sluice_core::lineage(world, *entity)
+            .skip(1)
+            .any(|above| wired.contains(above))
     };
     StableIds::new(world, wired.iter().filter(is_root))
 }
@@ -54,7 +56,10 @@ impl SnapshotPart for Circuits {
     }
 
     fn read(bytes: &[u8]) -> Result<Self, Problem> {
-        unpack_each(bytes, |id, bytes| SavedCircuit::from_ron(id, bytes).map_err(|error| error.cause().to_owned())).map(Self)
+        unpack_each(bytes, |id, bytes| {
+            SavedCircuit::from_ron(id, bytes).map_err(|error| error.cause().to_owned())
+        })
+        .map(Self)
     }
 
     fn restore(self, world: &mut World) {

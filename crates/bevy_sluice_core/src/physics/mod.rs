@@ -1,5 +1,7 @@
 //! Rapier on the tick.
 
+mod arrivals;
+
 use std::{any::TypeId, marker::PhantomData};
 
 use bevy::{
@@ -99,6 +101,7 @@ where
             )
                 .in_set(SluiceSystems::Physics),
         );
+    arrivals::add_systems(app);
 }
 
 /// Puts Rapier in its stage, also when the app adds Rapier itself.

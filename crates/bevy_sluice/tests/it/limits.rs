@@ -1,0 +1,197 @@
+//! Every RON format keeps the shared rules, and its limits hold under a cap on memory and time.
+
+use bevy::prelude::*;
+use bevy_sluice::{
+    core::{file::*, testing::*},
+    materials::SurfaceLibrary,
+    prelude::*,
+    wetmap::LiquidLibrary,
+    wiring::CircuitFile,
+};
+
+#[derive(Clone, Copy, Debug)]
+enum Format {
+    Settings,
+    Liquids,
+    Surfaces,
+    Profile,
+    Circuit,
+    Save,
+}
+
+use Format::*;
+
+/// For each, a field that is right with `1` for `NUMBER`.
+const FIELDS: [(Format, &str); 6] = [
+    (Settings, "wetmap: (humidity: NUMBER)"),
+    (Liquids, r#"liquids: {"ink": (opacity: NUMBER)}"#),
+    (Surfaces, r#"surfaces: {"felt": (porosity: NUMBER)}"#),
+    (Profile, "reflectivity: NUMBER"),
+    (Circuit, r#"elements: {"a": (inputs: {"in": NUMBER})}"#),
+    (
+        Save,
+        r#"members: [(address: (path: []), wiring: (inputs: {"in": NUMBER}))]"#,
+    ),
+];
+
+impl Format {
+    /// Through the asset server, as a game does.
+    fn load(self, bytes: impl AsRef<[u8]>) -> Result<(), FileError> {
+        const NAME: &str = "déjà vu.ron";
+        if let Save = self {
+            return SavedCircuit::from_ron(NAME, bytes).map(drop);
+        }
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join(NAME), bytes).unwrap();
+        let plugins = match self {
+            Settings => SluicePlugins::default().with_settings(NAME),
+            _ => SluicePlugins::default(),
+        };
+        let mut app = app_with_assets(folder.path(), plugins);
+        let server = app.world().resource::<AssetServer>().clone();
+        let file = match self {
+            Liquids => Some(server.load::<LiquidLibrary>(NAME).untyped()),
+            Surfaces => Some(server.load::<SurfaceLibrary>(NAME).untyped()),
+            Profile => Some(server.load::<WaterProfile>(NAME).untyped()),
+            Circuit => Some(server.load::<CircuitFile>(NAME).untyped()),
+            Settings | Save => None,
+        };
+        wait_until(&mut app, |_| {
+            (file.iter()).all(|file| !server.load_state(file).is_loading())
+        });
+        wait_for_files(&mut app);
+        let errors = &app.world().resource::<FileErrors>().0;
+        errors.first().cloned().map_or(Ok(()), Err)
+    }
+
+    fn assert_refused(self, bytes: impl AsRef<[u8]>, words: &str) -> FileError {
+        let error = self.load(bytes).expect_err(words);
+        let shown = error.to_string();
+        assert!(shown.contains(words), "{self:?}: {shown}");
+        assert!(
+            shown.contains("déjà vu.ron") && shown.len() < 2000,
+            "{self:?}"
+        );
+        error
+    }
+}
+
+#[test]
+fn every_format_reads_a_file_as_people_save_it() {
+    for (format, field) in FIELDS {
+        let field = field.replace("NUMBER", "1");
+        let typed = format!("\u{feff}// café\r\n(\r\n\t{field}, /* no version */\r\n)\r\n");
+        let wide: Vec<u8> = typed.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [format!("(version: 1, {field})").into(), typed.into(), wide] {
+            assert_eq!(format.load(bytes).err(), None, "{format:?}");
+        }
+    }
+}
+
+#[test]
+fn every_format_names_the_line_and_the_cause_of_a_mistake() {
+    for (format, template) in FIELDS {
+        let field = template.replace("NUMBER", "1");
+        let name = field.split(':').next().unwrap();
+        for (line, words) in [
+            (
+                field.replacen(name, &name[1..], 1),
+                format!("did you mean `{name}`"),
+            ),
+            (
+                field.replacen(name, &name.to_uppercase(), 1),
+                format!("did you mean `{name}`"),
+            ),
+            (format!("{field}, {field}"), "duplicate".to_owned()),
+            (template.replace("NUMBER", "NaN"), "finite".to_owned()),
+            (template.replace("NUMBER", "1e999"), "finite".to_owned()),
+            ("version: 2".to_owned(), "version".to_owned()),
+        ] {
+            let error = format.assert_refused(format!("(\n{line}\n)"), &words);
+            assert_eq!(error.position().map(|place| place.0), Some(2), "{error}");
+        }
+    }
+}
+
+/// Runs a test again in a process of its own, which the system ends at 1.5 GiB of data or two minutes of processor time.
+#[cfg(target_os = "linux")]
+fn capped(test: &str, body: fn()) {
+    const MARK: &str = "SLUICE_TEST_IS_CAPPED";
+    if std::env::var_os(MARK).is_some() {
+        return body();
+    }
+    let output = std::process::Command::new("sh")
+        .args([
+            "-c",
+            r#"ulimit -d 1572864 && ulimit -t 120 && exec "$@""#,
+            "sh",
+        ])
+        .arg(std::env::current_exe().unwrap())
+        .args(["--exact", &format!("limits::{test}")])
+        .env(MARK, "1")
+        .output()
+        .unwrap();
+    let text = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
+    assert!(text.contains(" 1 passed"), "{}: {text}", output.status);
+}
+
+#[cfg(target_os = "linux")]
+fn entries(count: usize, entry: impl Fn(usize) -> String) -> String {
+    (0..count).map(|number| entry(number) + ",\n").collect()
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_shared_limits_hold_for_every_format() {
+    capped("the_shared_limits_hold_for_every_format", || {
+        for (format, field) in FIELDS {
+            let mut padded = format!("({})", field.replace("NUMBER", "1")).into_bytes();
+            padded.resize(MAX_BYTES, b' ');
+            assert_eq!(format.load(&padded).err(), None, "{format:?}");
+            padded.push(b' ');
+            format.assert_refused(padded, "64 MiB");
+            format.assert_refused(format!("(a: {}", "[".repeat(MAX_BYTES - 4)), "128");
+            format.assert_refused(format!("(a: [{}])", "0,".repeat(MAX_VALUES)), "8000000");
+        }
+    });
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn each_format_s_own_counts_are_read_up_to_their_limit_and_refused_beyond() {
+    capped(
+        "each_format_s_own_counts_are_read_up_to_their_limit_and_refused_beyond",
+        || {
+            let liquids = |count| {
+                format!(
+                    "(liquids: {{{}}})",
+                    entries(count, |n| format!(r#""l{n}": ()"#))
+                )
+            };
+            // Each extends the one before, which is the most work.
+            let surfaces = |count: usize| {
+                let link = |n| format!(r#""s{}": (extends: "s{n}")"#, n + 1);
+                format!(r#"(surfaces: {{"s0": (), {}}})"#, entries(count - 1, link))
+            };
+            let tags = |count| {
+                let tags = entries(count, |n| format!(r#""t{n}""#));
+                format!(r#"(surfaces: {{"s": (tags: [{tags}])}})"#)
+            };
+            let cases: [(Format, usize, &dyn Fn(usize) -> String); 3] = [
+                (Liquids, 200, &liquids),
+                (Surfaces, 10_000, &surfaces),
+                (Surfaces, 64, &tags),
+            ];
+            for (format, limit, text) in cases {
+                assert_eq!(format.load(text(limit)).err(), None);
+                format.assert_refused(text(limit + 1), &limit.to_string());
+            }
+
+            let element = |n| format!(r#""e{n}": (outputs: {{"out": Input("in")}})"#);
+            let wire = |n| format!(r#"(from: "e{n}.out", to: "e{}.in")"#, n + 1);
+            let [elements, wires] = [entries(200_000, element), entries(199_999, wire)];
+            let chain = format!("(elements: {{{elements}}}, wires: [{wires}])");
+            assert_eq!(Circuit.load(chain).err(), None);
+        },
+    );
+}
