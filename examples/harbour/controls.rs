@@ -33,7 +33,7 @@ pub fn start(world: &mut World) {
 pub fn plugin(app: &mut App) {
     let is_playing = resource_exists::<Orbit>;
     let spawn_banner = |mut commands: Commands| {
-        commands.spawn((Banner, line("", 20.0, px(16), auto())));
+        commands.spawn((Banner, line("Loading", 20.0, px(16), auto())));
     };
     app.add_systems(Startup, spawn_banner.run_if(any_with_component::<Window>))
         .add_systems(

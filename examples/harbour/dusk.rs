@@ -15,7 +15,7 @@ const DAY: Weather = Weather::DAY.with_sun(vec3(-0.75, 0.65, 0.3));
 const SKY_STEPS: f32 = 48.0;
 
 const LAMPS: [Vec2; 4] = [
-    vec2(0.8, 9.0),
+    vec2(0.8, 13.0),
     vec2(0.8, -8.2),
     vec2(15.4, 16.0),
     vec2(10.4, -0.8),

@@ -76,13 +76,23 @@ fn act(world: &mut World, key: KeyCode) -> Result<Option<String>, SnapshotError>
             format!("Saved to {FILE}")
         }
         KeyCode::F9 => {
-            Snapshot::load(FILE)?.restore(world)?;
+            restore(world, &Snapshot::load(FILE)?)?;
             format!("Loaded {FILE}")
         }
         KeyCode::KeyR => {
-            world.resource::<Beginning>().0.clone().restore(world)?;
+            let beginning = world.resource::<Beginning>().0.clone();
+            restore(world, &beginning)?;
             "Back at the start: pull the red lever with E".to_owned()
         }
         _ => return Ok(None),
     }))
+}
+
+/// The circuit files may have been edited since, and they have the last word.
+fn restore(world: &mut World, snapshot: &Snapshot) -> Result<(), SnapshotError> {
+    snapshot.restore(world)?;
+    for mut saved in world.query::<&mut SavedCircuit>().iter_mut(world) {
+        *saved = saved.clone().keeping_wiring();
+    }
+    Ok(())
 }

@@ -28,7 +28,11 @@ pub fn moor(world: &mut World, mooring: Mooring, build: impl FnOnce(&mut Kit)) {
         Vec3::NEG_Y * DRAUGHT * mooring.length,
     )
     .unwrap_or_else(|| Kit::build(world, build));
-    world.spawn((Name::new("moored"), mooring)).add_child(boat);
+    let pose = Transform::from_translation(mooring.place)
+        .with_rotation(Quat::from_rotation_y(mooring.heading));
+    world
+        .spawn((Name::new("moored"), mooring, pose))
+        .add_child(boat);
 }
 
 pub(crate) fn plugin(app: &mut App) {

@@ -124,3 +124,7 @@ impl Plugin for SluiceRapierPlugin {
         app.add_plugins(rapier);
     }
 }
+
+#[cfg(all(doctest, feature = "materials", feature = "render", feature = "water"))]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+struct Readme;

@@ -8,13 +8,13 @@ use bevy_sluice::prelude::*;
 use crate::{cameras::draw_with_cameras, stage::*};
 
 #[test]
-#[ignore = "needs a GPU or a newer Mesa than 22: see scripts/test-atmosphere"]
+#[ignore = "needs a GPU or a newer Mesa than 22: see scripts/newer-driver"]
 fn water_is_drawn_by_every_kind_of_camera_that_has_an_atmosphere() {
     draw_with_cameras(24..36);
 }
 
 #[test]
-#[ignore = "needs a GPU or a newer Mesa than 22: see scripts/test-atmosphere"]
+#[ignore = "needs a GPU or a newer Mesa than 22: see scripts/newer-driver"]
 fn water_reflects_the_atmosphere_s_sunset_and_is_hazed_by_it() {
     let mut stage = Stage::new(Vec3::Y * 2.0, vec3(0.0, 2.0, -1.0));
     stage.edit_camera().insert((

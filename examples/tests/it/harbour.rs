@@ -6,6 +6,9 @@ use bevy::prelude::*;
 
 use crate::{programs::*, stage::assert_in};
 
+/// Metres from under the derrick to the chute's foot.
+const CHUTE: f32 = 2.7;
+
 fn tour(ticks: u32, flags: &str) -> Capture {
     let mut command = example("harbour");
     capture(
@@ -44,7 +47,7 @@ fn the_tour_plays_the_whole_game_alike_at_any_frame_rate_on_any_threads_and_tier
     assert_in(2.25..2.35, figure(&end, "boat_height"));
     assert_in(3.45..3.55, figure(&end, "player_height"));
     assert_in(6.8.., figure(&end, "wet_crate_ashore"));
-    assert_in(2.5.., figure(&end, "dry_crate_slid"));
+    assert_in(CHUTE.., figure(&end, "dry_crate_slid"));
     assert_in(2.0.., figure(&end, "skidded"));
     assert_in(5.0.., figure(&end, "swum"));
     assert!(figure(&end, "painted") > 0.0 && end.report["painted"] == end.report["accounted"]);
@@ -66,7 +69,7 @@ fn the_tour_plays_the_whole_game_alike_at_any_frame_rate_on_any_threads_and_tier
 }
 
 #[test]
-fn with_nothing_sprayed_the_dry_crate_holds_and_the_player_does_not_skid() {
+fn with_nothing_sprayed_the_dry_crate_stops_on_the_chute_and_the_player_does_not_skid() {
     let folder = tempfile::tempdir().unwrap();
     let settings = folder.path().join("dry.ron");
     std::fs::write(&settings, "(bridges: (off: [WiringWetmap]))").unwrap();
@@ -77,7 +80,7 @@ fn with_nothing_sprayed_the_dry_crate_holds_and_the_player_does_not_skid() {
             .arg(settings),
     );
     assert_in(6.8.., figure(&dry, "wet_crate_ashore"));
-    assert_in(0.05..0.8, figure(&dry, "dry_crate_slid"));
+    assert_in(0.05..CHUTE - 0.5, figure(&dry, "dry_crate_slid"));
     assert_eq!(figure(&dry, "skidded"), 0.0);
 }
 

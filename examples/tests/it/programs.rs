@@ -89,3 +89,15 @@ fn the_readme_lists_the_minimal_example() {
         .unwrap();
     assert!(include_str!("../../../README.md").contains(listing));
 }
+
+#[test]
+fn the_headless_example_finds_all_four_plugins_at_work_with_no_assets_folder() {
+    let nowhere = tempfile::tempdir().unwrap();
+    let mut command = example("headless");
+    let output = command
+        .env("BEVY_ASSET_ROOT", nowhere.path())
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", text(&output.stderr));
+    assert_eq!(text(&output.stdout).matches(": true").count(), 4);
+}

@@ -79,19 +79,20 @@ fn stale_texels(grid: &Grid, frame: Frame, liquids: &[LiquidRates]) -> std::ops:
 /// The step in `floor(age × soak / span)` from this age to the next.
 #[inline(always)]
 fn soak_due<S: Simd>(rates: &LiquidRates, ages: Words<S>) -> Strip<S> {
-    let wraps = words_not_zero(
-        halves!(half => top_of_product(ages[half], rates.soak_fraction).saturating_sub(top_of_product(ages[half] + 1, rates.soak_fraction))),
-    );
+    let wraps = words_not_zero(halves!(half => wraps_next(ages[half], rates.soak_fraction)));
     // Liquid can be older than its span, after a change of settings or a meeting with a slower liquid.
     let is_past = words_not_zero(halves!(half => ages[half].saturating_sub(rates.span - 1)));
     ((wraps & 1) + rates.soak_whole) & !is_past
 }
 
-/// The upper 16 bits of the product, which wraps at 32.
+/// Not 0 where the product, which wraps at 32 bits, would wrap again with the factor added.
 #[inline(always)]
-fn top_of_product<S: Simd>(values: u16x16<S>, factor: u32) -> u16x16<S> {
+fn wraps_next<S: Simd>(values: u16x16<S>, factor: u32) -> u16x16<S> {
     let pairs: u32x8<S> = values.bitcast();
-    ((((pairs & 0xffff) * factor) >> 16) | (((pairs >> 16) * factor) & 0xffff_0000)).bitcast()
+    let parts = [pairs & 0xffff, pairs >> 16];
+    let [even, odd]: [u32x8<S>; 2] =
+        halves!(half => (parts[half] * factor).simd_gt(!factor).to_vector().bitcast());
+    ((even & 0xffff) | (odd << 16)).bitcast()
 }
 
 fn wash(grid: &mut Grid, index: usize, liquids: &[LiquidRates]) {

@@ -25,6 +25,8 @@ pub(super) struct Scratch {
     taken: Vec<u8>,
     /// By texel: what it holds and has taken.
     filled: Vec<u8>,
+    /// For each side, whether any texel sends liquid that way.
+    senders: [Lanes; 4],
     /// Where a run's front has moved from, and to.
     advances: Vec<[usize; 2]>,
     falling: Vec<(usize, u8)>,
@@ -87,6 +89,7 @@ fn offer<S: Simd>(simd: S, sheet: &mut Sheet, climate: &Climate, scratch: &mut s
         ..
     } = sheet;
     let mut survey = Survey::new(layout, pose, climate);
+    scratch.drip.senders = [0; 4];
     for number in 0..scratch.drip.heavy.len() {
         let strip = scratch.drip.heavy[number];
         let wet = load(simd, &grid.wet, strip);
@@ -125,6 +128,7 @@ fn offer<S: Simd>(simd: S, sheet: &mut Sheet, climate: &Climate, scratch: &mut s
         let mut senders = [0; 4];
         for (senders, side) in senders.iter_mut().zip(0..) {
             *senders = bits(moving & equal(ways, STEP + side));
+            scratch.drip.senders[usize::from(side)] |= *senders;
         }
         scratch.touch(layout.frame(), strip, senders);
     }
@@ -145,6 +149,10 @@ fn accept<S: Simd>(simd: S, sheet: &Sheet, scratch: &mut super::Scratch) {
     let (frame, own) = (sheet.layout.frame(), &mut scratch.drip);
     // One side at a time, since a write that overlaps the next read would stall it.
     for side in 0..4 {
+        // The first also starts `filled` off.
+        if side > 0 && own.senders[side ^ 1] == 0 {
+            continue;
+        }
         for strip in scratch.touched.iter() {
             let source = frame.around(strip)[side];
             let filled = load(

@@ -143,11 +143,14 @@ impl Grid {
         let mut left = on_surface;
         for (liquid, lanes) in ByLiquid::new(&self.liquid, liquids.len(), strip, not_zero(wet)) {
             let (look, entries) = (&*liquids[liquid].look, liquids[liquid].entries(ages, wet));
-            row.fill(std::mem::take(&mut left) | bits(lanes), |lane| {
-                look.shade(entries[lane])
-            });
+            row.fill(
+                simd,
+                std::mem::take(&mut left) | bits(lanes),
+                #[inline(always)]
+                |lane| look.shade(entries[lane]),
+            );
         }
-        row.fill(left, |_| Shade::BARE);
+        row.fill(simd, left, |_| Shade::BARE);
         if self.dry_strips.contains(strip) {
             for lane in lanes_of(words_not_zero(load_words(simd, &self.dry, strip))) {
                 let under = liquids[usize::from(self.dry_liquid[strip + lane])]

@@ -1,6 +1,8 @@
 //! The two pictures of a canvas, and what has changed in them.
 
 use bevy::prelude::*;
+use bytemuck::cast;
+use fearless_simd::{u32x8, u64x4};
 
 use super::{
     look::Shade,
@@ -9,8 +11,8 @@ use super::{
 use crate::model::{
     MAX_SIDE,
     frame::STRIP,
-    lanes::{Lanes, Level, dispatch},
-    strips::StripSet,
+    lanes::*,
+    strips::{StripSet, ones},
 };
 
 /// Changes go to the GPU in bands of this many rows.
@@ -146,31 +148,36 @@ impl Row<'_> {
             (shade.albedo, shade.metallic_roughness);
     }
 
-    /// Writes the lanes whose bits are set.
+    /// Writes the lanes whose bits are set. `shade` is asked for the others too.
     #[inline(always)]
-    pub fn fill(&mut self, lanes: Lanes, shade: impl Fn(usize) -> Shade) {
-        if lanes == Lanes::MAX {
-            let mut whole = Row {
-                first: self.first,
-                albedo: &mut self.albedo[..STRIP],
-                metallic_roughness: &mut self.metallic_roughness[..STRIP],
-            };
-            (0..STRIP).for_each(|lane| whole.set(lane, shade(lane)));
-        } else {
-            let mut left = u64::from(lanes);
-            while left != 0 {
-                let first = left.trailing_zeros() as usize;
-                let end = first + (left >> first).trailing_ones() as usize;
-                let pixels = self.albedo[first..end]
-                    .iter_mut()
-                    .zip(&mut self.metallic_roughness[first..end]);
-                for ((albedo, metallic_roughness), lane) in pixels.zip(first..) {
-                    Shade {
-                        albedo: *albedo,
-                        metallic_roughness: *metallic_roughness,
-                    } = shade(lane % STRIP);
-                }
-                left &= u64::MAX << end;
+    pub fn fill<S: Simd>(&mut self, simd: S, lanes: Lanes, shade: impl Fn(usize) -> Shade) {
+        if lanes == 0 {
+            return;
+        }
+        if self.albedo.len() < STRIP {
+            return ones(lanes.into()).for_each(|lane| self.set(lane, shade(lane)));
+        }
+        let [albedo, metallic_roughness] = [&mut *self.albedo, &mut *self.metallic_roughness]
+            .map(|pixels| pixels[..STRIP].as_flattened_mut());
+        for first in [0, 8, 16, 24] {
+            // Whole shades go into vectors and are parted there, which takes an eighth of the writes.
+            let [low, high]: [u32x8<S>; 2] = halves!(half => {
+                let at = first + 4 * half;
+                let shades = [shade(at), shade(at + 1), shade(at + 2), shade(at + 3)];
+                u64x4::simd_from(simd, cast::<_, [u64; 4]>(shades)).bitcast()
+            });
+            let parted: [u32x8<S>; 2] = low.deinterleave(high).into();
+            let bits = u32x8::simd_from(simd, [1, 2, 4, 8, 16, 32, 64, 128]);
+            let is_kept = (bits & (lanes >> first)).simd_eq(0);
+            for (picture, new) in [&mut *albedo, &mut *metallic_roughness]
+                .into_iter()
+                .zip(parted)
+            {
+                let pixels = match lanes {
+                    Lanes::MAX => new,
+                    _ => is_kept.select(load(simd, picture, 4 * first).bitcast(), new),
+                };
+                store(picture, 4 * first, pixels.bitcast());
             }
         }
     }
