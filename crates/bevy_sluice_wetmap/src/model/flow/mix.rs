@@ -1,15 +1,14 @@
 //! What becomes of a strip that liquid leaves and enters.
 
-use std::collections::VecDeque;
-
 use fearless_simd::{f32x8, i32x8, u32x8};
 
 use crate::model::{
-    Grid,
+    Grid, MAX_SIDE,
     frame::{Frame, STRIP},
     lanes::*,
 };
 
+#[derive(Default)]
 struct Outcome {
     strip: usize,
     wet: [u8; STRIP],
@@ -17,10 +16,26 @@ struct Outcome {
     age: [u16; STRIP],
 }
 
+/// More than the strips in the widest row, and a power of two.
+const RING: usize = 2 * MAX_SIDE as usize / STRIP;
+
 /// Strips as they will be. Each is held back until the pass has gone beyond all that read it, so that a pass
 /// sees only the state before it.
-#[derive(Default)]
-pub(super) struct Outcomes(VecDeque<Outcome>);
+pub(super) struct Outcomes {
+    ring: [Outcome; RING],
+    added: usize,
+    committed: usize,
+}
+
+impl Default for Outcomes {
+    fn default() -> Self {
+        Self {
+            ring: std::array::from_fn(|_| Outcome::default()),
+            added: 0,
+            committed: 0,
+        }
+    }
+}
 
 /// Liquid on its way over a seam, where SIMD cannot follow.
 #[derive(Clone, Copy)]
@@ -44,16 +59,19 @@ impl Outcomes {
         inflows: [Strip<S>; 4],
     ) {
         let (simd, sources) = (kept.simd, frame.around(strip));
-        let (mut wet, mut liquid) = (kept, load(simd, &grid.liquid, strip));
+        let outcome = &mut self.ring[self.added % RING];
+        (outcome.strip, self.added) = (strip, self.added + 1);
         if grid.palette.len() > 1 {
-            let mut largest = kept;
+            let (mut largest, mut liquid) = (kept, load(simd, &grid.liquid, strip));
             for side in 0..4 {
                 liquid = inflows[side]
                     .simd_gt(largest)
                     .select(load(simd, &grid.liquid, sources[side]), liquid);
                 largest = largest.max(inflows[side]);
             }
+            store(&mut outcome.liquid, 0, liquid);
         }
+        let mut wet = kept;
         let mut masses = weigh(kept, load_words(simd, &grid.age, strip));
         for side in 0..4 {
             let [low, high] = weigh(inflows[side], load_words(simd, &grid.age, sources[side]));
@@ -63,29 +81,27 @@ impl Outcomes {
             ];
             wet += inflows[side];
         }
-        let (amounts, mut age) = (widen(wet.max(1)), [0; STRIP]);
+        let amounts = widen(wet.max(1));
+        store(&mut outcome.wet, 0, wet);
         store_words(
-            &mut age,
+            &mut outcome.age,
             0,
             halves!(half => mean(masses[0][half], masses[1][half], amounts[half])),
         );
-        self.0.push_back(Outcome {
-            strip,
-            wet: wet.to_array(),
-            liquid: liquid.to_array(),
-            age,
-        });
         self.commit_before(grid, (strip + 1).saturating_sub(frame.stride));
     }
 
     #[inline(always)]
     pub fn commit_before(&mut self, grid: &mut Grid, end: usize) {
-        while let Some(outcome) = self.0.front().filter(|outcome| outcome.strip < end) {
+        while self.committed < self.added && self.ring[self.committed % RING].strip < end {
+            let outcome = &self.ring[self.committed % RING];
             let texels = outcome.strip..outcome.strip + STRIP;
             grid.wet[texels.clone()].copy_from_slice(&outcome.wet);
-            grid.liquid[texels.clone()].copy_from_slice(&outcome.liquid);
+            if grid.palette.len() > 1 {
+                grid.liquid[texels.clone()].copy_from_slice(&outcome.liquid);
+            }
             grid.age[texels].copy_from_slice(&outcome.age);
-            self.0.pop_front();
+            self.committed += 1;
         }
     }
 }
