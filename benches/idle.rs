@@ -25,7 +25,7 @@ fn idle(criterion: &mut Criterion) {
     let names = ["empty", "core", "rapier", "umbrella"];
     in_turn(criterion, "idle", &names, 500, |side| {
         let mut app = match side {
-            0 => testing::app(()),
+            0 => testing::app(|app: &mut App| _ = app.add_message::<FileError>()),
             1 => testing::app(SluiceCorePlugin),
             2 => testing::app(<RapierTickPlugin>::default()),
             _ => testing::app(SluicePlugins::default()),

@@ -115,7 +115,7 @@ fn build(world: &mut World) -> [Entity; 3] {
 
     let look = (
         Mesh3d(world.add_asset(Cuboid::new(10.0, 0.2, 2.0))),
-        MeshMaterial3d(world.add_asset(StandardMaterial::default())),
+        MeshMaterial3d::<StandardMaterial>(world.add_asset(Color::WHITE)),
         WetCanvas::from_density(16.0),
     );
     let ice = (Collider::cuboid(5.0, 0.1, 1.0), Surface::named("ice"));
