@@ -19,7 +19,7 @@ const FRICTION: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Side {
-    /// Rapier's own components, and no plugin of ours.
+    /// Rapier's own components, on core's tick, with no materials.
     Rapier,
     /// The same with a hook that does nothing, which is the least that any hook can cost.
     EmptyHook,

@@ -195,3 +195,50 @@ fn each_format_s_own_counts_are_read_up_to_their_limit_and_refused_beyond() {
         },
     );
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn sub_circuits_past_a_limit_are_refused_under_the_cap() {
+    capped(
+        "sub_circuits_past_a_limit_are_refused_under_the_cap",
+        || {
+            let element = r#""e": (outputs: {"out": Input("in")})"#;
+            let wires = entries(100, |_| r#"(from: "e.out", to: "e.in")"#.to_owned());
+            let padding = " ".repeat(1 << 20);
+            // Each floor uses the one below so many times.
+            for (floors, uses, ground, limit) in [
+                (7, 10, format!("(elements: {{{element}}})"), "1000000"),
+                (
+                    5,
+                    10,
+                    format!("(elements: {{{element}}}, wires: [{wires}])"),
+                    "4000000",
+                ),
+                (3, 10, format!("({padding})"), "256"),
+                (40, 1, "()".to_owned(), "32"),
+            ] {
+                let folder = tempfile::tempdir().unwrap();
+                let save = |floor: usize, text| {
+                    std::fs::write(folder.path().join(format!("{floor}.circuit.ron")), text)
+                        .unwrap()
+                };
+                save(0, ground);
+                for below in 0..floors {
+                    let part = |n| format!(r#""c{n}": (file: "{below}.circuit.ron")"#);
+                    save(
+                        below + 1,
+                        format!("(circuits: {{{}}})", entries(uses, part)),
+                    );
+                }
+                let mut app = app_with_assets(folder.path(), SluicePlugins::default());
+                let top = app.world().load_asset(format!("{floors}.circuit.ron"));
+                app.world_mut().spawn(CircuitSource(top));
+                wait_until(&mut app, |world| {
+                    !world.resource::<FileErrors>().0.is_empty()
+                });
+                let error = &app.world().resource::<FileErrors>().0[0];
+                assert!(error.cause().contains(limit), "{error}");
+            }
+        },
+    );
+}
