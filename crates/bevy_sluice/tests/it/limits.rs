@@ -214,7 +214,7 @@ fn sub_circuits_past_a_limit_are_refused_under_the_cap() {
                     format!("(elements: {{{element}}}, wires: [{wires}])"),
                     "4000000",
                 ),
-                (3, 10, format!("({padding})"), "256"),
+                (3, 10, format!("({padding})"), "bytes"),
                 (40, 1, "()".to_owned(), "32"),
             ] {
                 let folder = tempfile::tempdir().unwrap();
