@@ -64,7 +64,7 @@ fn the_tour_plays_the_whole_game_alike_at_any_frame_rate_on_any_threads_and_tier
     );
     assert_in(
         0.03..0.6,
-        picture.share(Rect::new(0.45, 0.7, 0.7, 1.0), is_lamplight),
+        picture.share(Rect::new(0.42, 0.62, 0.5, 1.0), is_lamplight),
     );
 }
 
