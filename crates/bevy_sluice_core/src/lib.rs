@@ -13,6 +13,8 @@ mod physics;
 mod settings;
 pub mod snapshot;
 #[doc(hidden)]
+pub mod spatial;
+#[doc(hidden)]
 pub mod testing;
 mod tick;
 mod triangles;
@@ -35,7 +37,7 @@ pub use warning::WarnOnce;
 pub use physics::request_rapier;
 #[doc(hidden)]
 pub use {
-    hierarchy::lineage,
+    hierarchy::{lineage, to_world_axes},
     loading::{Loading, Scenes, is_on_its_way},
     triangles::Triangles,
 };
@@ -62,6 +64,7 @@ impl Plugin for SluiceCorePlugin {
             .init_resource::<digest::Contributors>()
             .init_resource::<settings::Sections>()
             .init_resource::<snapshot::Parts>()
+            .init_resource::<snapshot::Census>()
             .add_message::<file::FileError>();
         #[cfg(feature = "rapier")]
         physics::order_rapier(app);

@@ -24,13 +24,22 @@ pub struct Document {
 impl Document {
     /// Reads a file's bytes. `name` appears in errors.
     pub fn new(name: impl Into<String>, bytes: &[u8]) -> Result<Self, FileError> {
+        Self::with_any_numbers_in(&[], name, bytes)
+    }
+
+    /// The same, but the fields of these names may hold numbers that are not finite.
+    pub fn with_any_numbers_in(
+        fields: &[&str],
+        name: impl Into<String>,
+        bytes: &[u8],
+    ) -> Result<Self, FileError> {
         let name = name.into();
         if bytes.len() > MAX_BYTES {
             let cause = format!("the file is over the limit of {} MiB", MAX_BYTES >> 20);
             return Err(FileError::new(name, cause));
         }
         let Decoded { text, is_lossy } = decode(bytes);
-        match Outline::new(&text, is_lossy) {
+        match Outline::new(&text, is_lossy, fields) {
             Ok(outline) => Ok(Self {
                 name,
                 plain: blanked(&text, outline.redundancies(&text)),
@@ -44,6 +53,11 @@ impl Document {
     /// The name that errors give.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Whether it holds nothing but blanks and comments.
+    pub(super) fn is_blank(&self) -> bool {
+        self.outline.root().is_none()
     }
 
     /// The length of its text in bytes.

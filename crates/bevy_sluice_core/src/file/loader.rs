@@ -11,7 +11,8 @@ use bevy::{
     prelude::*,
 };
 
-use super::{Document, FileError, MAX_BYTES, watch};
+use super::{Document, FileError, MAX_BYTES, readings::Readings, watch};
+use crate::Digest;
 
 /// An asset that is read from a RON file.
 pub trait RonAsset: Asset + Sized {
@@ -46,14 +47,15 @@ pub fn load_file<A: Asset>(
 }
 
 pub(crate) fn register<A: RonAsset>(app: &mut App) {
+    let readings = Readings::default();
     app.init_asset::<A>()
-        .register_asset_loader(RonLoader::<A>(PhantomData))
+        .register_asset_loader(RonLoader::<A>(readings.clone(), PhantomData))
         .add_systems(PreUpdate, forward_errors::<A>.after(AssetTrackingSystems));
-    watch::register::<A>(app);
+    watch::register::<A>(app, readings);
 }
 
 #[derive(TypePath)]
-struct RonLoader<A>(PhantomData<A>);
+struct RonLoader<A>(Readings, PhantomData<A>);
 
 impl<A: RonAsset> AssetLoader for RonLoader<A> {
     type Asset = A;
@@ -73,8 +75,24 @@ impl<A: RonAsset> AssetLoader for RonLoader<A> {
         if let Err(error) = bounded.read_to_end(&mut bytes).await {
             return Err(FileError::new(name, error.to_string()));
         }
-        let asset = A::read(Document::new(name, &bytes)?)?;
-        asset.add_labelled(context);
+        let had_value = self.0.of(context.path()).has_value;
+        let outcome = Document::new(name, &bytes).and_then(|document| {
+    // A tool that writes a file empties it first, and may take its time over the rest.
+    if document.is_blank() && had_value {
+        let cause = "the file is empty, so its last good values stay in force: write `()` to clear them";
+        return Err(FileError::new(document.name(), cause));
+    }
+    Ok((!document.is_blank(), A::read(document)?))
+});
+        if let Ok((_, asset)) = &outcome {
+            asset.add_labelled(context);
+        }
+        let digest = Digest::of(&bytes);
+        let mut readings = self.0.lock();
+        let reading = readings.entry(context.path().clone()).or_default();
+        reading.digest = Some(digest);
+        let (has_value, asset) = outcome?;
+        reading.has_value = has_value;
         Ok(asset)
     }
 

@@ -10,6 +10,7 @@ mod error;
 mod loader;
 mod outline;
 mod problem;
+mod readings;
 mod scanner;
 mod watch;
 
@@ -20,7 +21,7 @@ pub use problem::Problem;
 pub use {
     document::{Document, parse_value},
     loader::{RonAsset, load_file},
-    problem::Step,
+    problem::{Step, nearest},
 };
 
 /// The largest file that is read, in bytes.

@@ -33,11 +33,13 @@ impl Node {
 pub(super) struct Outline(Vec<Node>);
 
 impl Outline {
-    pub fn new(text: &str, is_lossy: bool) -> Result<Self, Fault> {
+    pub fn new(text: &str, is_lossy: bool, unchecked_fields: &[&str]) -> Result<Self, Fault> {
         let mut builder = Builder {
             scanner: Scanner { text, at: 0 },
             nodes: Vec::new(),
             is_lossy,
+            unchecked_fields,
+            checks_numbers: true,
         };
         builder.scanner.skip_attributes()?;
         if builder.scanner.peek().is_some() {
@@ -135,6 +137,9 @@ struct Builder<'a> {
     scanner: Scanner<'a>,
     nodes: Vec<Node>,
     is_lossy: bool,
+    /// Within these, a number need not be finite.
+    unchecked_fields: &'a [&'a str],
+    checks_numbers: bool,
 }
 
 impl Builder<'_> {
@@ -169,7 +174,7 @@ impl Builder<'_> {
         let start = self.scanner.at;
         let word = self.scanner.word();
         let word_span = start..self.scanner.at;
-        if is_non_finite(word) {
+        if self.checks_numbers && is_non_finite(word) {
             let cause = "this number is not finite, or too large for 32 bits";
             return Err((word_span, Problem::new(cause)));
         }
@@ -216,7 +221,12 @@ impl Builder<'_> {
                 keys.insert(name);
                 self.nodes.truncate(index);
                 self.scanner.skip_blanks()?;
+                let checked = self.checks_numbers;
+                self.checks_numbers &= !self
+                    .unchecked_fields
+                    .contains(&&self.scanner.text[key.value()]);
                 self.value(depth)?;
+                self.checks_numbers = checked;
                 self.nodes[index].key = key.value;
             }
             may_continue = self.scanner.eat(',');

@@ -126,7 +126,8 @@ impl Display for Problem {
 
 impl std::error::Error for Problem {}
 
-fn nearest<'a>(found: &str, valid: &[&'a str]) -> Option<&'a str> {
+/// The name that `found` is most likely a slip for, if any is like it.
+pub fn nearest<'a>(found: &str, valid: &[&'a str]) -> Option<&'a str> {
     let found = found.to_lowercase();
     let likeness = |name: &str| match name.len() {
         0..=320 => strsim::normalized_damerau_levenshtein(&found, &name.to_lowercase()),

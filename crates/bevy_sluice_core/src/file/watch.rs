@@ -3,15 +3,20 @@
 
 use std::{
     collections::HashMap,
+    fs::File,
+    io::Read,
     path::{Path, PathBuf},
     time::{Duration, SystemTime},
 };
 
 use bevy::{
-    asset::{AssetLoadFailedEvent, io::AssetSourceId},
+    asset::{AssetLoadFailedEvent, AssetPath, io::AssetSourceId},
     platform::time::Instant,
     prelude::*,
 };
+
+use super::{MAX_BYTES, readings::Readings};
+use crate::Digest;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -19,24 +24,28 @@ const POLL_INTERVAL: Duration = Duration::from_millis(100);
 type Stamp = Option<(SystemTime, u64)>;
 
 struct Watched {
-    on_disk: PathBuf,
-    loaded: Stamp,
+    path: AssetPath<'static>,
+    /// `None` for a file that Bevy watches, or that is not on a disk.
+    on_disk: Option<PathBuf>,
     last_seen: Stamp,
+    /// The stamp at which it was last compared with what the loader read. Every load clears it.
+    compared: Stamp,
+    /// The digests on disk and in the loader when it was last reloaded. A reload that changes neither is not repeated.
+    reloaded_for: Option<[Option<u64>; 2]>,
 }
 
 struct Watchlist<A: Asset> {
-    assets_folder: PathBuf,
+    assets_folder: Option<PathBuf>,
     files: HashMap<AssetId<A>, Watched>,
+    readings: Readings,
     polled_at: Instant,
 }
 
-pub(super) fn register<A: Asset>(app: &mut App) {
-    let Some(assets_folder) = assets_folder(app) else {
-        return;
-    };
+pub(super) fn register<A: Asset>(app: &mut App, readings: Readings) {
     let mut list = Watchlist::<A> {
-        assets_folder,
+        assets_folder: assets_folder(app),
         files: HashMap::new(),
+        readings,
         polled_at: Instant::now(),
     };
     app.add_systems(
@@ -45,8 +54,10 @@ pub(super) fn register<A: Asset>(app: &mut App) {
               mut failures: MessageReader<AssetLoadFailedEvent<A>>,
               server: Res<AssetServer>| {
             for event in loads.read() {
-                if let AssetEvent::Added { id } = event {
-                    list.add(*id, &server);
+                match *event {
+                    AssetEvent::Added { id } | AssetEvent::Modified { id } => list.add(id, &server),
+                    AssetEvent::Removed { id } => list.forget(id),
+                    _ => {}
                 }
             }
             // A file that is wrong or missing from the start loads once it is put right.
@@ -76,18 +87,26 @@ impl<A: Asset> Watchlist<A> {
             return;
         };
         let bevy_watches = server.watching_for_changes() && !path.is_unapproved();
-        if bevy_watches || *path.source() != AssetSourceId::Default {
-            return;
-        }
-        self.files.entry(id).or_insert_with(|| {
-            let on_disk = self.assets_folder.join(path.path());
-            let loaded = stamp(&on_disk);
-            Watched {
-                on_disk,
-                loaded,
-                last_seen: loaded,
-            }
+        let is_polled = !bevy_watches && *path.source() == AssetSourceId::Default;
+        let file = self.files.entry(id).or_insert_with(|| Watched {
+            on_disk: self
+                .assets_folder
+                .as_ref()
+                .filter(|_| is_polled)
+                .map(|folder| folder.join(path.path())),
+            path: path.into_owned(),
+            last_seen: None,
+            compared: None,
+            reloaded_for: None,
         });
+        // The file may have been edited while it was being read.
+        file.compared = None;
+    }
+
+    fn forget(&mut self, id: AssetId<A>) {
+        if let Some(file) = self.files.remove(&id) {
+            self.readings.lock().remove(&file.path);
+        }
     }
 
     fn poll(&mut self, server: &AssetServer) {
@@ -95,20 +114,45 @@ impl<A: Asset> Watchlist<A> {
             return;
         }
         self.polled_at = Instant::now();
-        self.files.retain(|&id, file| {
-            let Some(path) = server.get_path(id) else {
-                return false;
-            };
-            let now = stamp(&file.on_disk);
-            // Editors truncate and then write, so a file must hold still for one interval.
-            if now.is_some() && now == file.last_seen && now != file.loaded {
-                file.loaded = now;
-                server.reload(path);
+        let mut dropped = Vec::new();
+        for (&id, file) in &mut self.files {
+            if server.is_managed(id) {
+                file.poll(&self.readings, server);
+            } else {
+                dropped.push(id);
             }
-            file.last_seen = now;
-            true
-        });
+        }
+        dropped.into_iter().for_each(|id| self.forget(id));
     }
+}
+
+impl Watched {
+    fn poll(&mut self, readings: &Readings, server: &AssetServer) {
+        let Some(on_disk) = &self.on_disk else { return };
+        let now = stamp(on_disk);
+        // Editors truncate and then write, so a file must hold still for one interval.
+        let is_still = std::mem::replace(&mut self.last_seen, now) == now;
+        if now.is_none() || !is_still || std::mem::replace(&mut self.compared, now) == now {
+            return;
+        }
+        let digests = [digest(on_disk), readings.of(&self.path).digest];
+        if digests[0] == digests[1] {
+            self.reloaded_for = None;
+        } else if self.reloaded_for.replace(digests) != Some(digests) {
+            server.reload(&self.path);
+        }
+    }
+}
+
+/// The digest of as much of a file as the loader reads.
+fn digest(path: &Path) -> Option<u64> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .ok()?
+        .take(MAX_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)
+        .ok()?;
+    Some(Digest::of(&bytes))
 }
 
 fn stamp(path: &Path) -> Stamp {

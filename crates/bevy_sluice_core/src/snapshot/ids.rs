@@ -1,6 +1,6 @@
 //! Names for entities that hold from one run to the next.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::{
     ecs::{
@@ -11,12 +11,18 @@ use bevy::{
     prelude::*,
 };
 
+use super::census::Census;
+
 /// Each of some entities by the path of its `Name`s, such as `harbour/gate`.
 ///
 /// Namesakes are `#1`, `#2` and so on, in the order of their parents' children. At the top of the world that
 /// is the order of their indices, which despawning reshuffles, so give those names of their own.
 #[derive(Clone, Debug)]
-pub struct StableIds(BTreeMap<String, Entity>);
+pub struct StableIds {
+    entities: BTreeMap<String, Entity>,
+    /// The paths that more or fewer entities have than in the snapshot which is being restored.
+    recounted: BTreeSet<String>,
+}
 
 impl StableIds {
     /// Those that pass a filter, disabled or not.
@@ -65,35 +71,55 @@ impl StableIds {
             ));
         }
         keyed.sort_unstable();
-        let numbered = keyed
-            .chunk_by(|a, b| a.0 == b.0)
-            .flat_map(|namesakes| namesakes.iter().enumerate());
-        Self(
-            numbered
-                .map(|(nth, (path, _, entity))| {
-                    (
-                        if nth == 0 {
-                            path.clone()
-                        } else {
-                            format!("{path}#{nth}")
-                        },
-                        *entity,
-                    )
-                })
-                .collect(),
-        )
+        let census = world.get_resource::<Census>();
+        let (mut entities, mut recounted) = (BTreeMap::new(), BTreeSet::new());
+        for namesakes in keyed.chunk_by(|a, b| a.0 == b.0) {
+            let path = &namesakes[0].0;
+            if census.is_some_and(|census| census.has_changed(path, namesakes.len())) {
+                recounted.insert(path.clone());
+            }
+            for (nth, &(.., entity)) in namesakes.iter().enumerate() {
+                entities.insert(
+                    if nth == 0 {
+                        path.clone()
+                    } else {
+                        format!("{path}#{nth}")
+                    },
+                    entity,
+                );
+            }
+        }
+        Self {
+            entities,
+            recounted,
+        }
     }
 
     /// In the order of the ids.
     pub fn iter(&self) -> impl Iterator<Item = (&str, Entity)> {
-        self.0.iter().map(|(id, &entity)| (id.as_str(), entity))
+        self.entities
+            .iter()
+            .map(|(id, &entity)| (id.as_str(), entity))
     }
 
     /// Finds the entity of each saved value. Those that have none are left out, with one warning.
+    ///
+    /// So are entities of one name whose number has changed since the snapshot, because their order then tells nothing.
     pub fn pair<T>(&self, saved: impl IntoIterator<Item = (String, T)>) -> Vec<(Entity, T)> {
-        let (mut found, mut lost) = (Vec::new(), Vec::new());
+        let saved: Vec<_> = saved.into_iter().collect();
+        // With no census, an id past the last of its name still shows that some are gone.
+        let shrunk: BTreeSet<String> = (saved.iter())
+            .filter(|(id, _)| {
+                !self.entities.contains_key(id) && self.entities.contains_key(path_of(id))
+            })
+            .map(|(id, _)| path_of(id).to_owned())
+            .collect();
+        let (mut found, mut lost, mut doubtful) = (Vec::new(), Vec::new(), Vec::new());
         for (id, value) in saved {
-            match self.0.get(&id) {
+            match self.entities.get(&id) {
+                _ if self.recounted.contains(path_of(&id)) || shrunk.contains(path_of(&id)) => {
+                    doubtful.push(id)
+                }
                 Some(&entity) => found.push((entity, value)),
                 None => lost.push(id),
             }
@@ -104,6 +130,27 @@ impl StableIds {
                 lost.len()
             );
         }
+        if let Some(first) = doubtful.first() {
+            let which = match path_of(first) {
+                "" => "that have no Name".to_owned(),
+                path => format!("named `{path}`"),
+            };
+            warn!(
+                "a snapshot's state for {} entities is skipped, because the number of those {which} has changed: give each a Name of its own",
+                doubtful.len()
+            );
+        }
         found
+    }
+}
+
+/// An id without its number. A `#` of the name's own is doubled.
+fn path_of(id: &str) -> &str {
+    let marked = id.trim_end_matches(|digit: char| digit.is_ascii_digit());
+    let marks = marked.len() - marked.trim_end_matches('#').len();
+    if marks % 2 == 1 {
+        &marked[..marked.len() - 1]
+    } else {
+        id
     }
 }

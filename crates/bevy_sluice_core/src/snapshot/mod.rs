@@ -5,13 +5,14 @@
 
 #[cfg(feature = "rapier")]
 pub(crate) mod bodies;
+mod census;
 mod encoding;
 mod ids;
 
 use std::{
     collections::BTreeMap,
     fs,
-    io::Write,
+    io::{Read, Write},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -19,6 +20,8 @@ use std::{
 use bevy::prelude::*;
 
 use crate::{Digest, SluiceTick, file::Problem};
+pub(crate) use census::Census;
+use census::Counts;
 pub use encoding::{from_text, to_text};
 #[doc(hidden)]
 pub use encoding::{pack, unpack_each};
@@ -26,6 +29,7 @@ pub use ids::StableIds;
 
 const MAGIC: &[u8] = b"sluice snapshot\n";
 const VERSION: u32 = 1;
+const HEADER_BYTES: usize = MAGIC.len() + size_of::<u32>();
 
 /// One plugin's share of a snapshot. Add it with [`add_snapshot_part`](crate::SluiceAppExt::add_snapshot_part).
 pub trait SnapshotPart: Sized + 'static {
@@ -115,21 +119,21 @@ impl Snapshot {
     pub fn capture(world: &mut World) -> Result<Self, SnapshotError> {
         let tick = world.resource::<SluiceTick>().0;
         let parts = world.resource::<Parts>().0.clone();
-        let capture = |(name, part): (&'static str, Part)| {
-            Ok((
+        let (mut captured, mut census) = (Vec::new(), BTreeMap::new());
+        for (name, part) in parts {
+            let (bytes, counts) = Census::during_capture(world, part.capture);
+            captured.push((
                 name,
-                (part.capture)(world).map_err(|problem| SnapshotError::Part(name, problem))?,
-            ))
-        };
-        let parts = parts
-            .into_iter()
-            .map(capture)
-            .collect::<Result<Vec<_>, SnapshotError>>()?;
+                bytes.map_err(|problem| SnapshotError::Part(name, problem))?,
+            ));
+            census.extend((!counts.is_empty()).then_some((name, counts)));
+        }
+        captured.push((census::PART, to_text(&census).map_err(census_error)?));
         let mut bytes = [
             MAGIC,
             &VERSION.to_le_bytes(),
             &tick.to_le_bytes(),
-            &pack(parts),
+            &pack(captured),
         ]
         .concat();
         bytes.extend(Digest::of(&bytes).to_le_bytes());
@@ -143,19 +147,26 @@ impl Snapshot {
     ///
     /// A part that this app lacks the plugin for is skipped, and so is the state of an entity that it lacks, with a warning.
     pub fn restore(&self, world: &mut World) -> Result<(), SnapshotError> {
-        let mut restores = Vec::new();
+        let (mut restores, mut census) = (Vec::new(), None::<BTreeMap<String, Counts>>);
         for (name, bytes) in parts_of(&self.bytes).ok_or(SnapshotError::Damaged)?.1 {
             match world.resource::<Parts>().0.get_key_value(name) {
-                Some((name, part)) => restores.push(
+                _ if name == census::PART => census = Some(from_text(bytes).map_err(census_error)?),
+                Some((&name, part)) => restores.push((
+                    name,
                     (part.read)(bytes).map_err(|problem| SnapshotError::Part(name, problem))?,
-                ),
+                )),
                 None => warn!(
                     "a snapshot's part `{name}` is skipped, since its plugin is not in this app"
                 ),
             }
         }
         world.insert_resource(SluiceTick(self.tick));
-        restores.into_iter().for_each(|restore| restore(world));
+        for (name, restore) in restores {
+            let counts = census
+                .as_mut()
+                .map(|census| census.remove(name).unwrap_or_default());
+            Census::during_restore(world, counts, restore);
+        }
         world.flush();
         Ok(())
     }
@@ -172,17 +183,7 @@ impl Snapshot {
 
     /// Reads what [`as_bytes`](Self::as_bytes) gave.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SnapshotError> {
-        let rest = bytes
-            .strip_prefix(MAGIC)
-            .ok_or(SnapshotError::NotASnapshot)?;
-        if let Some(version) = rest
-            .first_chunk()
-            .copied()
-            .map(u32::from_le_bytes)
-            .filter(|&version| version > VERSION)
-        {
-            return Err(SnapshotError::FromTheFuture(version));
-        }
+        check_header(bytes)?;
         let is_whole = bytes
             .split_last_chunk()
             .is_some_and(|(body, &digest)| Digest::of(body) == u64::from_le_bytes(digest));
@@ -213,9 +214,16 @@ impl Snapshot {
 
     /// Reads what [`save`](Self::save) wrote.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SnapshotError> {
-        Self::from_bytes(
-            &fs::read(&path).map_err(|error| SnapshotError::File(path.as_ref().into(), error))?,
-        )
+        let failed = |error| SnapshotError::File(path.as_ref().into(), error);
+        let (mut file, mut bytes) = (fs::File::open(&path).map_err(failed)?, Vec::new());
+        // The wrong file may be huge, and its first bytes are enough to refuse it.
+        (&file)
+            .take(HEADER_BYTES as u64)
+            .read_to_end(&mut bytes)
+            .map_err(failed)?;
+        check_header(&bytes)?;
+        file.read_to_end(&mut bytes).map_err(failed)?;
+        Self::from_bytes(&bytes)
     }
 }
 
@@ -230,8 +238,23 @@ impl std::fmt::Debug for Snapshot {
     }
 }
 
+fn census_error(problem: Problem) -> SnapshotError {
+    SnapshotError::Part(census::PART, problem)
+}
+
+fn check_header(bytes: &[u8]) -> Result<(), SnapshotError> {
+    let rest = bytes
+        .strip_prefix(MAGIC)
+        .ok_or(SnapshotError::NotASnapshot)?;
+    match rest.first_chunk().copied().map(u32::from_le_bytes) {
+        None | Some(0) => Err(SnapshotError::Damaged),
+        Some(1..=VERSION) => Ok(()),
+        Some(version) => Err(SnapshotError::FromTheFuture(version)),
+    }
+}
+
 fn parts_of(bytes: &[u8]) -> Option<(u64, Vec<(&str, &[u8])>)> {
-    let (&tick, rest) = bytes.get(MAGIC.len() + 4..)?.split_first_chunk()?;
+    let (&tick, rest) = bytes.get(HEADER_BYTES..)?.split_first_chunk()?;
     // No game has run so long, and a count that stays below it cannot overflow.
     let tick = Some(u64::from_le_bytes(tick)).filter(|&tick| tick < 1 << 60)?;
     Some((

@@ -1,0 +1,27 @@
+//! What the loader last found in each file of one format.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use bevy::{asset::AssetPath, platform::collections::HashMap};
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Reading {
+    /// The digest of the bytes, whether or not they were accepted.
+    pub digest: Option<u64>,
+    /// Whether the asset that is in force came from a file with a value in it.
+    pub has_value: bool,
+}
+
+/// The loader's threads write it, and the watcher reads it. A file is forgotten when its asset is dropped.
+#[derive(Clone, Default)]
+pub(super) struct Readings(Arc<Mutex<HashMap<AssetPath<'static>, Reading>>>);
+
+impl Readings {
+    pub fn lock(&self) -> MutexGuard<'_, HashMap<AssetPath<'static>, Reading>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn of(&self, path: &AssetPath<'static>) -> Reading {
+        self.lock().get(path).copied().unwrap_or_default()
+    }
+}
