@@ -22,6 +22,7 @@
 
 mod combine;
 mod footing;
+mod heightfield;
 mod hooks;
 mod impact;
 mod library;

@@ -7,7 +7,7 @@ use bevy_rapier3d::prelude::{
 };
 
 use crate::{
-    Combined, LibrarySurface, SurfaceProperties,
+    Combined, LibrarySurface, SurfaceProperties, heightfield,
     model::{Side, Table},
     systems::Libraries,
 };
@@ -59,6 +59,7 @@ impl SurfaceHit {
 pub struct SurfaceQuery<'w, 's> {
     table: Res<'w, Table>,
     libraries: Res<'w, Libraries>,
+    by_handle: Res<'w, Assets<LibrarySurface>>,
     handles: Query<
         'w,
         's,
@@ -87,19 +88,41 @@ impl SurfaceQuery<'_, '_> {
 
     /// The first collider of Rapier's default context that a ray meets within `reach` metres.
     pub fn raycast(&self, ray: Ray3d, reach: f32, filter: QueryFilter) -> Option<SurfaceHit> {
-        let (collider, hit) = self.rapier.single().ok()?.cast_ray_and_get_normal(
-            ray.origin,
-            *ray.direction,
-            reach,
-            true,
-            filter,
-        )?;
-        Some(SurfaceHit::new(self.side(collider)?, hit.point, hit.normal))
+        if reach.is_nan() || reach < 0.0 {
+            warn_once!(
+                "SurfaceQuery::raycast finds nothing: its `reach` is {reach}, but must be 0 or more"
+            );
+            return None;
+        }
+        let context = self.rapier.single().ok()?;
+        let (collider, point, normal) = context.with_query_pipeline(filter, |pipeline| {
+            let hit = pipeline.cast_ray_and_get_normal(ray.origin, *ray.direction, reach, true);
+            let reach = hit.map_or(reach, |(_, hit)| hit.time_of_impact);
+            let missed = heightfield::cast_ray(&pipeline.query_pipeline, ray, reach).and_then(
+                |(distance, handle, normal)| {
+                    Some((
+                        context.colliders.collider_entity(handle)?,
+                        ray.get_point(distance),
+                        normal,
+                    ))
+                },
+            );
+            missed.or(hit.map(|(collider, hit)| (collider, hit.point, hit.normal)))
+        })?;
+        Some(SurfaceHit::new(self.side(collider)?, point, normal))
     }
 
     /// A surface of the library, by its name.
     pub fn named(&self, name: &str) -> Option<&LibrarySurface> {
         self.libraries.catalogue.get(name)
+    }
+
+    /// Every surface that a collider can have now: those of the library, and those that are loaded by their handles.
+    pub fn surfaces(&self) -> impl Iterator<Item = &LibrarySurface> {
+        self.libraries
+            .catalogue
+            .surfaces()
+            .chain(self.by_handle.iter().map(|(_, surface)| surface))
     }
 
     fn side(&self, collider: Entity) -> Option<Side<'_>> {

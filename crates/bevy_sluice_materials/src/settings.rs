@@ -6,17 +6,17 @@ use serde::Deserialize;
 
 use crate::{CombineMode, CombinePriority};
 
-#[derive(Deserialize, PartialEq)]
+#[derive(Deserialize, Default, PartialEq)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct MaterialSettings {
-    priority: Vec<CombineMode>,
+    priority: Option<Vec<CombineMode>>,
 }
 
-impl Default for MaterialSettings {
-    fn default() -> Self {
-        Self {
-            priority: CombinePriority::DEFAULT.into(),
-        }
+impl MaterialSettings {
+    fn priority(&self) -> Result<CombinePriority, Problem> {
+        self.priority
+            .as_deref()
+            .map_or(Ok(default()), CombinePriority::new)
     }
 }
 
@@ -24,14 +24,16 @@ impl SettingsSection for MaterialSettings {
     const NAME: &'static str = "materials";
 
     fn check(&self) -> Result<(), Problem> {
-        match CombinePriority::new(&self.priority) {
-            Ok(_) => Ok(()),
-            Err(problem) => Err(problem.within("priority")),
-        }
+        self.priority()
+            .map(drop)
+            .map_err(|problem| problem.within("priority"))
     }
 
-    fn apply(&self, _: Option<&Self>, world: &mut World) {
-        if let Ok(priority) = CombinePriority::new(&self.priority) {
+    fn apply(&self, previous: Option<&Self>, world: &mut World) {
+        // A file that has never given a ranking keeps the one that code has set.
+        if self != previous.unwrap_or(&default())
+            && let Ok(priority) = self.priority()
+        {
             world.resource_mut::<CombinePriority>().set_if_neq(priority);
         }
     }

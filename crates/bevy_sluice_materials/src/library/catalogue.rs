@@ -45,6 +45,10 @@ impl Catalogue {
         self.0.get(name)
     }
 
+    pub fn surfaces(&self) -> impl Iterator<Item = &LibrarySurface> {
+        self.0.values()
+    }
+
     pub fn unknown(&self, name: &str) -> Problem {
         Problem::unknown("surface", name, self.0.keys().map(String::as_str))
     }

@@ -2,10 +2,12 @@
 
 mod contact;
 mod layers;
+mod patches;
 mod table;
 
 pub(crate) use contact::Pair;
 pub use contact::{Combined, Rule};
 pub use layers::SurfaceProperties;
 pub(crate) use layers::{Layer, MAX_VALUE};
-pub(crate) use table::{Entry, Map, Patch, Side, Table, part_count};
+pub(crate) use patches::{Patch, Patches};
+pub(crate) use table::{Entry, Map, Side, Table, part_count};

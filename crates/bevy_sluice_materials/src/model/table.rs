@@ -9,14 +9,15 @@ use bevy_rapier3d::{
     rapier::prelude::Collider as RapierCollider,
 };
 
-use super::{Combined, MAX_VALUE, SurfaceProperties};
-use crate::{CombinePriority, ContactModifier};
+use smallvec::SmallVec;
+
+use super::{Combined, MAX_VALUE, Patch, Patches, SurfaceProperties};
+use crate::CombinePriority;
 
 #[derive(Resource, Default)]
 pub(crate) struct Table {
     pub entries: EntityHashMap<Entry>,
-    /// By target. Each list is sorted by its scales, so that their product does not depend on spawn order.
-    pub patches: EntityHashMap<Vec<Patch>>,
+    pub patches: Patches,
     pub priority: CombinePriority,
 }
 
@@ -29,18 +30,14 @@ pub(crate) struct Entry {
     pub least_impact: Option<f32>,
     /// Whether the app has asked for its own `modify_solver_contacts` on it.
     pub has_own_hook: bool,
+    /// A conveyor's own axes in the world, where a negative scale has turned them away from Rapier's rotation.
+    pub mirrored_axes: Option<Mat3>,
 }
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Map {
     pub surfaces: Vec<SurfaceProperties>,
     pub parts: Vec<u32>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Patch {
-    pub modifier: ContactModifier,
-    pub centre: Vec3,
 }
 
 /// One of a contact's colliders.
@@ -100,24 +97,27 @@ impl<'a> Side<'a> {
     pub fn belt(self, surface: &SurfaceProperties) -> Vec3 {
         if surface.surface_velocity == Vec3::ZERO {
             Vec3::ZERO
+        } else if let Some(axes) = self.entry.mirrored_axes {
+            axes * surface.surface_velocity
         } else {
             self.collider.position().rotation * surface.surface_velocity
         }
     }
 
-    fn is(self, entity: Entity) -> bool {
-        entity == self.entity || entity == self.entry.body
+    /// The entities that a modifier can name it by: its own, and then its body's.
+    fn entities(self) -> impl Iterator<Item = Entity> {
+        std::iter::once(self.entity)
+            .chain(Some(self.entry.body).filter(|&body| body != self.entity))
     }
 }
 
 impl Patch {
     /// Whether it changes its target's contact with `other` at a point.
     pub fn is_felt(&self, other: Option<Side>, point: Vec3) -> bool {
-        point.distance_squared(self.centre) <= self.modifier.radius * self.modifier.radius
-            && self
-                .modifier
-                .against
-                .is_none_or(|entity| other.is_some_and(|other| other.is(entity)))
+        self.covers(point)
+            && self.modifier.against.is_none_or(|entity| {
+                other.is_some_and(|other| other.entities().any(|own| own == entity))
+            })
     }
 }
 
@@ -144,7 +144,7 @@ impl Table {
     #[inline]
     pub fn is_modified(&self, collider: Entity, entry: &Entry) -> bool {
         !self.patches.is_empty()
-            && (self.patches.contains_key(&collider) || self.patches.contains_key(&entry.body))
+            && (self.patches.has_target(collider) || self.patches.has_target(entry.body))
     }
 
     #[inline]
@@ -169,21 +169,28 @@ impl Table {
 
     /// What the modifiers on one side multiply friction and restitution by.
     pub fn scales_on(&self, side: Side, against: Option<Side>, point: Vec3) -> Vec2 {
-        let targets = [
-            Some(side.entity),
-            Some(side.entry.body).filter(|&body| body != side.entity),
-        ];
-        let patches = targets
-            .into_iter()
-            .filter_map(|target| self.patches.get(&target?))
-            .flatten();
-        let felt = patches.filter(|patch| patch.is_felt(against, point));
-        felt.fold(Vec2::ONE, |all, patch| {
-            (all * Vec2::new(
-                patch.modifier.friction_scale,
-                patch.modifier.restitution_scale,
-            ))
-            .min(Vec2::splat(MAX_VALUE))
-        })
+        let mut product = Vec2::ONE;
+        for target in side
+            .entities()
+            .filter(|&target| self.patches.has_target(target))
+        {
+            let mut scales = SmallVec::<[Vec2; 8]>::new();
+            for against in against
+                .into_iter()
+                .flat_map(Side::entities)
+                .map(Some)
+                .chain([None])
+            {
+                self.patches.at(target, against, point, |modifier| {
+                    scales.push(vec2(modifier.friction_scale, modifier.restitution_scale))
+                });
+            }
+            // Sorted, so that the rounding does not depend on spawn order.
+            scales.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+            product = scales.into_iter().fold(product, |all, scale| {
+                (all * scale).min(Vec2::splat(MAX_VALUE))
+            });
+        }
+        product
     }
 }

@@ -109,6 +109,7 @@ impl Authored<'_, '_> {
                 body,
                 least_impact,
                 has_own_hook: hooks.contains(ActiveHooks::MODIFY_SOLVER_CONTACTS),
+                mirrored_axes: None,
             },
             hooks,
         ))

@@ -5,7 +5,9 @@ use bevy_rapier3d::{
     prelude::{
         RapierConfiguration, RapierContextColliders, RapierContextSimulation, RapierRigidBodySet,
     },
-    rapier::prelude::{ColliderSet, RigidBodyHandle, RigidBodySet},
+    rapier::prelude::{
+        ColliderHandle, ColliderSet, ContactPair, NarrowPhase, RigidBodyHandle, RigidBodySet,
+    },
 };
 
 pub(super) type Contexts<'w, 's> = Query<
@@ -45,4 +47,18 @@ pub(super) fn wake(bodies: &mut RigidBodySet, handle: RigidBodyHandle) {
     if bodies.get(handle).is_some_and(|body| body.is_dynamic()) {
         bodies[handle].wake_up(true);
     }
+}
+
+/// Rapier's own lookup walks the first collider's contacts, and a floor has thousands. This stops with the shorter list.
+pub(super) fn contact_between(
+    contacts: &NarrowPhase,
+    [one, other]: [ColliderHandle; 2],
+) -> Option<&ContactPair> {
+    let side_by_side = contacts
+        .contact_pairs_with(one)
+        .zip(contacts.contact_pairs_with(other));
+    let is_sought = |pair: &&ContactPair| {
+        [[one, other], [other, one]].contains(&[pair.collider1, pair.collider2])
+    };
+    side_by_side.flat_map(<[_; 2]>::from).find(is_sought)
 }

@@ -11,6 +11,7 @@ use bevy_rapier3d::{
     rapier::prelude::ColliderHandle,
 };
 
+use super::contexts::contact_between;
 use crate::Impact;
 
 /// What the hook has seen coming in this step. A contact that is only near is among them too.
@@ -49,9 +50,7 @@ pub(super) fn send(
         else {
             return false;
         };
-        let mut manifolds = simulation
-            .narrow_phase
-            .contact_pair(handles[0], handles[1])
+        let mut manifolds = contact_between(&simulation.narrow_phase, *handles)
             .into_iter()
             .flat_map(|pair| pair.solver_manifolds());
         // Another contact of the same pair, such as the floor by a wall, does not count.

@@ -49,6 +49,7 @@ pub(crate) fn plugin(app: &mut App) {
                     modifiers::gather,
                     sync::note_changes,
                     sync::apply,
+                    belts::follow_mirrors,
                     belts::keep_awake,
                     rolling::resist,
                 )

@@ -1,6 +1,6 @@
 //! Gathers the modifiers, and wakes the bodies on one that has changed.
 
-use bevy::{ecs::entity::EntityHashMap, prelude::*};
+use bevy::prelude::*;
 use bevy_rapier3d::{
     parry::query::DefaultQueryDispatcher,
     prelude::{RapierColliderHandle, RapierContextEntityLink, RapierContextSimulation},
@@ -11,7 +11,7 @@ use bevy_rapier3d::{
 use bevy_sluice_core::WarnOnce;
 
 use super::{
-    contexts::{Contexts, wake},
+    contexts::{Contexts, contact_between, wake},
     sync::Roster,
 };
 use crate::{
@@ -21,11 +21,12 @@ use crate::{
 
 #[derive(Default)]
 pub(super) struct Gathered {
-    /// By the modifier's entity.
-    patches: EntityHashMap<Patch>,
+    /// The modifiers that are new, changed or gone on this tick.
+    edits: Vec<(Entity, Option<Patch>)>,
     /// Those that have come or gone on this tick.
     touched: Vec<Patch>,
     below: Vec<Entity>,
+    against: Vec<ColliderHandle>,
     sleepers: Vec<RigidBodyHandle>,
 }
 
@@ -41,61 +42,55 @@ pub(super) fn gather(
     mut gathered: Local<Gathered>,
 ) {
     let Gathered {
-        patches,
+        edits,
         touched,
         below,
+        against,
         sleepers,
     } = &mut *gathered;
-    let mut swap = |old: Option<Patch>, new: Option<Patch>| {
-        touched.extend(old.into_iter().chain(new));
-        // The new one goes in first, so that an edit does not take the hook off its target and put it back.
-        if let Some(new) = new {
-            let list = table.patches.entry(new.modifier.target).or_insert_with(|| {
-                roster.outdated.push(new.modifier.target);
-                Vec::new()
-            });
-            let scales = |patch: &Patch| {
-                (
-                    patch.modifier.friction_scale,
-                    patch.modifier.restitution_scale,
-                )
-            };
-            list.insert(
-                list.partition_point(|patch| scales(patch) < scales(&new)),
-                new,
-            );
-        }
-        if let Some(old) = old
-            && let Some(list) = table.patches.get_mut(&old.modifier.target)
-            && let Some(index) = list.iter().position(|&patch| patch == old)
-        {
-            list.remove(index);
-            if list.is_empty() {
-                table.patches.remove(&old.modifier.target);
-                roster.outdated.push(old.modifier.target);
-            }
-        }
-    };
     for (entity, &modifier, place) in &modifiers {
         let patch = usable(modifier, place.translation());
-        if patch.as_ref() != patches.get(&entity) {
-            swap(
-                match patch {
-                    Some(patch) => patches.insert(entity, patch),
-                    None => patches.remove(&entity),
-                },
-                patch,
-            );
+        if patch != table.patches.get(entity) {
+            edits.push((entity, patch));
         }
         if patch.is_none() {
             commands.warn_once(entity, "its ContactModifier is left out: its radius and scales are 0 or more, and its scales and place are finite");
         }
     }
-    patches
-        .extract_if(|&entity, _| !modifiers.contains(entity))
-        .for_each(|(_, old)| swap(Some(old), None));
+    let gone = table
+        .patches
+        .modifiers()
+        .filter(|&entity| !modifiers.contains(entity));
+    edits.extend(gone.map(|entity| (entity, None)));
+    for (entity, new) in edits.drain(..) {
+        let patches = [table.patches.get(entity), new];
+        let hooked = |table: &Table| {
+            patches.map(|patch| {
+                patch
+                    .map(|patch| patch.modifier.target)
+                    .filter(|&target| table.patches.has_target(target))
+            })
+        };
+        let before = hooked(&table);
+        match new {
+            Some(new) => table.patches.insert(entity, new),
+            None => table.patches.remove(entity),
+        }
+        // Only a target's first modifier and its last change whether it needs the hook.
+        let changes = before.into_iter().zip(hooked(&table));
+        roster
+            .outdated
+            .extend(changes.filter_map(|(before, after)| before.xor(after)));
+        touched.extend(patches.into_iter().flatten());
+    }
 
     for patch in touched.drain(..) {
+        against.clear();
+        below.extend(patch.modifier.against);
+        while let Some(entity) = below.pop() {
+            below.extend(children.get(entity).into_iter().flatten());
+            against.extend(handles.get(entity).map(|(handle, _)| handle.0));
+        }
         below.push(patch.modifier.target);
         while let Some(entity) = below.pop() {
             below.extend(children.get(entity).into_iter().flatten());
@@ -104,7 +99,7 @@ pub(super) fn gather(
             {
                 sleepers_on(
                     &patch,
-                    handle.0,
+                    (handle.0, against),
                     (simulation, &colliders.colliders, &bodies.bodies),
                     &table,
                     sleepers,
@@ -120,7 +115,7 @@ pub(super) fn gather(
 /// A patch looks only at what is near it, so that many on one floor do not each walk all of its contacts.
 fn sleepers_on(
     patch: &Patch,
-    target: ColliderHandle,
+    (target, against): (ColliderHandle, &[ColliderHandle]),
     (simulation, colliders, bodies): (&RapierContextSimulation, &ColliderSet, &RigidBodySet),
     table: &Table,
     sleepers: &mut Vec<RigidBodyHandle>,
@@ -150,7 +145,14 @@ fn sleepers_on(
             }
         }
     };
-    if patch.modifier.radius.is_finite() {
+    let contact_with = |other| contact_between(&simulation.narrow_phase, [other, target]);
+    if patch.modifier.against.is_some() {
+        against
+            .iter()
+            .copied()
+            .filter_map(contact_with)
+            .for_each(look_at);
+    } else if patch.modifier.radius.is_finite() {
         let pipeline = simulation.broad_phase.as_query_pipeline(
             &DefaultQueryDispatcher,
             bodies,
@@ -161,7 +163,7 @@ fn sleepers_on(
             patch.centre,
             Vec3::splat(patch.modifier.radius),
         ));
-        near.filter_map(|(other, _)| simulation.narrow_phase.contact_pair(other, target))
+        near.filter_map(|(other, _)| contact_with(other))
             .for_each(look_at);
     } else {
         simulation

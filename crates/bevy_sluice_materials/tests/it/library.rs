@@ -256,3 +256,18 @@ proptest! {
         assert_within_3_percent(measured, sliding(45.0, rig.combined().friction));
     }
 }
+
+#[test]
+fn built_in_pairs_slide_at_the_figures_that_their_sources_give() {
+    for (one, other, friction) in [
+        ("aluminium", "steel", 0.47),
+        ("copper", "steel", 0.36),
+        ("wood", "snow", 0.1),
+    ] {
+        for (ground, body) in [(one, other), (other, one)] {
+            let mut rig = Rig::slope(40.0, Surface::named(ground), Surface::named(body));
+            assert_within_3_percent(rig.acceleration(), sliding(40.0, friction));
+            assert_eq!(rig.combined().friction, friction);
+        }
+    }
+}

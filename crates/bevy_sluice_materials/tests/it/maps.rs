@@ -131,3 +131,31 @@ fn a_sleeping_box_feels_a_new_map() {
     );
     assert_within_3_percent(rig.acceleration(), sliding(20.0, 0.04));
 }
+
+#[test]
+fn a_ray_down_a_height_field_s_grid_lines_hits() {
+    let mut rig = Rig::slope(0.0, (), ());
+    rig.edit(rig.body).despawn();
+    rig.edit(rig.ground).insert((
+        Collider::heightfield(vec![0.0; 121], 11, 11, vec3(10.0, 1.0, 10.0)),
+        Transform::default(),
+    ));
+    rig.run(2);
+    let misses = rig.ask(|surfaces| {
+        let places =
+            (-19..=19).flat_map(|x| (-19..=19).map(move |z| vec3(x as f32, 0.0, z as f32) / 4.0));
+        let rays = places.flat_map(|place| {
+            [Vec3::Y, vec3(1.0, 1.0, 0.0), vec3(0.0, 1.0, -1.0)].map(|back| (place, back))
+        });
+        rays.filter(|&(place, back)| {
+            let hit = surfaces.raycast(
+                Ray3d::new(place + 2.0 * back, Dir3::new(-back).unwrap()),
+                9.0,
+                default(),
+            );
+            !hit.is_some_and(|hit| hit.point.distance(place) < 1e-3 && hit.normal.y > 0.999)
+        })
+        .collect::<Vec<_>>()
+    });
+    assert_eq!(misses, []);
+}

@@ -179,3 +179,45 @@ fn nothing_resists_rolling_while_rapier_is_paused() {
     rig.run(10);
     assert_within_3_percent(rig.velocity().x, 3.0 - 0.25 * 0.1 * GRAVITY * 5.0 / 7.0);
 }
+
+#[test]
+fn a_mirrored_hull_or_mesh_conveyor_runs_along_its_own_axes() {
+    let mesh = Mesh::from(Cuboid::new(40.0, 1.0, 40.0));
+    let corners: Vec<Vec3> = mesh
+        .attribute(Mesh::ATTRIBUTE_POSITION)
+        .unwrap()
+        .as_float3()
+        .unwrap()
+        .iter()
+        .map(|&corner| corner.into())
+        .collect();
+    let indices: Vec<u32> = mesh
+        .indices()
+        .unwrap()
+        .iter()
+        .map(|index| index as u32)
+        .collect();
+    let shapes = [
+        Collider::convex_hull(&corners).unwrap(),
+        Collider::trimesh(corners, indices.as_chunks().0.to_vec()).unwrap(),
+    ];
+    for (number, shape) in shapes.into_iter().enumerate() {
+        for scale in [
+            vec3(1.0, 1.0, -1.0),
+            vec3(-1.0, 1.0, 1.0),
+            vec3(-1.0, 1.0, -1.0),
+        ] {
+            let mut rig = Rig::slope(0.0, SurfaceVelocity(vec3(2.0, 0.0, 0.5)), ());
+            rig.edit(rig.ground).insert((
+                shape.clone(),
+                Transform::from_xyz(0.0, -0.5, 0.0).with_scale(scale),
+            ));
+            rig.run(90);
+            assert!(
+                rig.velocity().distance(vec3(2.0, 0.0, 0.5) * scale) < 0.05,
+                "shape {number} at {scale}: {}",
+                rig.velocity()
+            );
+        }
+    }
+}
