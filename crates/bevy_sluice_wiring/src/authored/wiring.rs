@@ -1,9 +1,9 @@
 //! An element of a circuit.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
-use bevy_sluice_core::file::Problem;
+use bevy_sluice_core::file::{Problem, nearest};
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Effect, OutputFormula};
@@ -138,6 +138,29 @@ impl Wiring {
                 visit(name);
             }
         });
+    }
+
+    /// The first of these names that no formula reads, though one reads a name like it.
+    ///
+    /// A game may read an input through `Signals` alone, so a name that is like no other passes.
+    pub(crate) fn misspelt_input<'a>(
+        &self,
+        names: impl Iterator<Item = &'a String>,
+    ) -> Option<String> {
+        // Each name that nothing reads is compared with all that are read.
+        const MOST_COMPARED: usize = 4;
+        let mut names = names.peekable();
+        names.peek()?;
+        let mut read = BTreeSet::new();
+        self.visit_read_inputs(|name| _ = read.insert(name));
+        let read = Vec::from_iter(read);
+        let unread = names.filter(|name| read.binary_search(&name.as_str()).is_err());
+        unread.take(MOST_COMPARED).find_map(|name| {
+            Some(format!(
+                "nothing reads the input `{name}`: did you mean `{}`?",
+                nearest(name, &read)?
+            ))
+        })
     }
 
     pub(crate) fn is_finite(&self) -> bool {

@@ -63,10 +63,22 @@ impl Block {
     }
 }
 
+/// Where each block was last seen, so that a save need not look through them all. It may be out of date.
+#[derive(Resource, Default)]
+pub(crate) struct BlockPlaces(HashMap<IVec3, Entity>);
+
+impl BlockPlaces {
+    pub fn find(world: &World, coords: IVec3) -> Option<&Block> {
+        let block: &Block = world.get(*world.get_resource::<Self>()?.0.get(&coords)?)?;
+        (block.coords == coords).then_some(block)
+    }
+}
+
 pub(super) fn plugin(app: &mut App) {
     app.register_type::<Block>()
         .register_type::<BlockGrid>()
         .init_resource::<BlockGrid>()
+        .init_resource::<BlockPlaces>()
         .add_observer(|removal: On<Remove, Block>, mut commands: Commands| {
             commands.entity(removal.entity).try_remove::<Collider>();
         })
@@ -107,11 +119,20 @@ fn shape_blocks(
     mut commands: Commands,
     grid: Res<BlockGrid>,
     mut blocks: Query<(Entity, Ref<Block>, &mut Transform)>,
+    mut places: ResMut<BlockPlaces>,
 ) {
+    if places.0.len() > 2 * blocks.count() {
+        places.0.retain(|&coords, &mut entity| {
+            blocks
+                .get(entity)
+                .is_ok_and(|(_, block, _)| block.coords == coords)
+        });
+    }
     for (entity, block, mut transform) in &mut blocks {
         if !block.is_changed() && !grid.is_changed() {
             continue;
         }
+        places.0.insert(block.coords, entity);
         if !(grid.size > 0.0 && grid.size.is_finite() && grid.origin.is_finite()) {
             commands.warn_once(
                 entity,

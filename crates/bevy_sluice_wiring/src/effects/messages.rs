@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::{platform::collections::HashSet, prelude::*, transform::helper::TransformHelper};
-use bevy_sluice_core::WarnOnce;
+use bevy_sluice_core::{WarnOnce, to_world_axes};
 
 use crate::{Firings, ProjectileSpec};
 
@@ -136,7 +136,7 @@ fn aim(
         return None;
     }
     let origin = placed.translation();
-    let direction = (placed.rotation() * spec.direction).try_normalize()?;
+    let direction = to_world_axes(&placed, spec.direction).try_normalize()?;
     origin.is_finite().then_some(ProjectileFired {
         element,
         origin,

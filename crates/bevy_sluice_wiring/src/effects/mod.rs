@@ -1,7 +1,7 @@
 //! The built-in effects.
 
 #[cfg(feature = "rapier")]
-mod blocks;
+pub(crate) mod blocks;
 pub(crate) mod light;
 mod messages;
 pub(crate) mod motion;

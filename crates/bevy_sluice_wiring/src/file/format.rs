@@ -21,6 +21,8 @@ const MAX_WARNINGS: usize = 20;
 pub struct CircuitFile {
     pub(super) name: String,
     pub(super) bytes: usize,
+    /// What one use of its own elements takes, in bytes.
+    pub(super) memory: u64,
     pub(super) text: Text,
     /// Kept if it names other files, or a game's sensors or effects, which are checked when it is put to use.
     pub(super) document: Option<Document>,
@@ -117,6 +119,11 @@ impl RonAsset for CircuitFile {
         Ok(Self {
             name: document.name().to_owned(),
             bytes: document.size(),
+            memory: text
+                .elements
+                .iter()
+                .map(|(name, wiring)| super::memory::of_element(name, wiring))
+                .sum(),
             document: text.looks_outside().then_some(document),
             text,
         })
@@ -250,7 +257,13 @@ impl Text {
             Ok(())
         });
         for (owner, wiring) in &self.elements {
-            for name in wiring.merge.keys() {
+            let merged = wiring.merge.keys().map(|name| ("merge", name));
+            for (field, name) in wiring
+                .inputs
+                .keys()
+                .map(|name| ("inputs", name))
+                .chain(merged)
+            {
                 check(
                     End {
                         owner,
@@ -261,7 +274,7 @@ impl Text {
                         problem
                             .on_key()
                             .within(name.as_str())
-                            .within("merge")
+                            .within(field)
                             .within(owner.as_str())
                             .within("elements")
                     },

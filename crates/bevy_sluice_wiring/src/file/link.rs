@@ -8,13 +8,14 @@ use bevy_sluice_core::{
     is_on_its_way,
 };
 
-use super::{CircuitFile, format::End};
+use super::{CircuitFile, format::End, memory};
 use crate::{network::Catalog, systems::UnknownNames};
 
 const MAX_NESTING: usize = 32;
 const MAX_ELEMENTS: u64 = 1_000_000;
 const MAX_WIRES: u64 = 4_000_000;
 const MAX_BYTES: u64 = 256 << 20;
+const MAX_MEMORY: u64 = 4 << 30;
 
 /// The files that a circuit has asked for. Asking the server again for one that failed would load it again.
 pub(super) type Includes = HashMap<AssetPath<'static>, Handle<CircuitFile>>;
@@ -40,6 +41,8 @@ struct Size {
     elements: u64,
     wires: u64,
     bytes: u64,
+    /// Of the elements, in bytes. That of wires and of longer names follows from the other fields.
+    memory: u64,
 }
 
 impl AddAssign for Size {
@@ -47,6 +50,7 @@ impl AddAssign for Size {
         self.elements += other.elements;
         self.wires += other.wires;
         self.bytes += other.bytes;
+        self.memory += other.memory;
     }
 }
 
@@ -56,6 +60,11 @@ impl Size {
             (self.elements, MAX_ELEMENTS, "elements"),
             (self.wires, MAX_WIRES, "wires"),
             (self.bytes, MAX_BYTES, "bytes"),
+            (
+                self.memory + self.wires * memory::WIRE + self.bytes * memory::NAME_BYTE,
+                MAX_MEMORY,
+                "bytes of memory",
+            ),
         ];
         match limits.into_iter().find(|(count, limit, _)| count > limit) {
             Some((_, limit, unit)) => Err(Problem::new(format!(
@@ -213,6 +222,7 @@ impl<'a> Linked<'a> {
                 elements: text.elements.len() as u64,
                 wires: 0,
                 bytes: file.bytes as u64,
+                memory: file.memory,
             },
             ports: HashMap::new(),
             circuits,
@@ -227,6 +237,7 @@ impl<'a> Linked<'a> {
                 elements: 1,
                 wires: 0,
                 bytes: inner.size.elements * (name.len() as u64 + 1),
+                memory: 0,
             };
             size += inner.size;
             for port in text.circuits[name].inputs.keys() {
@@ -279,6 +290,7 @@ impl<'a> Linked<'a> {
                 elements: 0,
                 wires: 1,
                 bytes: end.name.len() as u64,
+                memory: 0,
             });
         };
         inner

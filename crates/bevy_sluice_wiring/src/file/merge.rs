@@ -8,7 +8,7 @@ use crate::{Circuit, Wire, Wiring};
 
 /// What the file last said of an element. Where its `Wiring` differs, the game has edited it.
 #[derive(Component, Clone)]
-pub(super) struct FileWiring {
+pub(crate) struct FileWiring {
     pub wiring: Arc<Wiring>,
     pub place: Vec3,
     /// The entity as `FileCircuit` has it, which on a clone is the original.

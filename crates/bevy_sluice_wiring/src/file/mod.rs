@@ -5,13 +5,14 @@ mod expand;
 mod format;
 mod level;
 mod link;
+mod memory;
 mod merge;
 mod source;
 
 use bevy::{asset::AssetEventSystems, prelude::*};
 
 pub use format::CircuitFile;
-pub(crate) use merge::inputs_set_by_game;
+pub(crate) use merge::{FileWiring, inputs_set_by_game};
 pub use source::CircuitSource;
 pub(crate) use source::{SpawnedElement, Unbound};
 

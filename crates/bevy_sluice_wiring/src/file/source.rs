@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bevy::{
     ecs::{entity_disabling::Disabled, query::Allow},
+    platform::collections::HashSet,
     prelude::*,
     world_serialization::WorldInstanceReady,
 };
@@ -85,18 +86,23 @@ pub(super) fn note_reloads(
     mut events: MessageReader<AssetEvent<CircuitFile>>,
     sources: Query<(Entity, &CircuitSource, &Bound), Allow<Disabled>>,
 ) {
-    for event in events.read() {
-        if let AssetEvent::Added { id } | AssetEvent::Modified { id } = *event {
-            for (entity, source, bound) in &sources {
-                if bound
-                    .includes
-                    .values()
-                    .chain([&source.0])
-                    .any(|file| file.id() == id)
-                {
-                    commands.entity(entity).try_insert(Unbound::default());
-                }
-            }
+    let loaded: HashSet<_> = (events.read())
+        .filter_map(|event| match *event {
+            AssetEvent::Added { id } | AssetEvent::Modified { id } => Some(id),
+            _ => None,
+        })
+        .collect();
+    if loaded.is_empty() {
+        return;
+    }
+    for (entity, source, bound) in &sources {
+        if bound
+            .includes
+            .values()
+            .chain([&source.0])
+            .any(|file| loaded.contains(&file.id()))
+        {
+            commands.entity(entity).try_insert(Unbound::default());
         }
     }
 }

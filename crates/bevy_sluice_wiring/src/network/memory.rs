@@ -136,6 +136,8 @@ pub(super) struct DelayLine {
     value: f32,
     /// Counts the line's own steps, which a pause does not add to.
     now: u32,
+    /// The delay in force. It follows an edit only between pulses, so that each keeps its width.
+    length: Option<u32>,
     /// When each went in, oldest first.
     changes: VecDeque<(u32, f32)>,
 }
@@ -151,10 +153,14 @@ impl DelayLine {
         {
             self.changes.push_back((self.now, value));
         }
-        while let Some((_, due)) = self
-            .changes
-            .pop_front_if(|(since, _)| self.now.wrapping_sub(*since) >= ticks)
-        {
+        let age = |&(since, _): &(u32, f32)| self.now.wrapping_sub(since);
+        let length = match self.length {
+            Some(length) if self.value != 0.0 => length,
+            // An idle tick has just come out, so any more can be added or dropped, up to the next pulse.
+            _ => self.changes.front().map_or(ticks, age).max(ticks),
+        };
+        self.length = Some(length);
+        while let Some((_, due)) = self.changes.pop_front_if(|change| age(change) >= length) {
             self.value = due;
         }
         (self.value, !self.changes.is_empty())
@@ -165,6 +171,9 @@ impl DelayLine {
 #[serde(deny_unknown_fields)]
 struct SavedLine {
     value: f32,
+    /// It matters only while a pulse is coming out. Version 1 lacks it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    length: Option<u32>,
     /// Each with its age in ticks.
     changes: Vec<(u32, f32)>,
 }
@@ -177,6 +186,7 @@ impl From<DelayLine> for SavedLine {
             .map(|&(since, value)| (line.now.wrapping_sub(since), value));
         Self {
             value: line.value,
+            length: line.length.filter(|_| line.value != 0.0),
             changes: changes.collect(),
         }
     }
@@ -190,6 +200,7 @@ impl From<SavedLine> for DelayLine {
             .map(|&(age, value)| (age.wrapping_neg(), value));
         Self {
             value: saved.value,
+            length: saved.length,
             now: 0,
             changes: changes.collect(),
         }

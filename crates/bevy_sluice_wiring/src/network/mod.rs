@@ -21,7 +21,7 @@ mod transport;
 mod wires;
 mod worklist;
 
-use bevy::{ecs::entity::EntityHashMap, prelude::*};
+use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
 use smallvec::SmallVec;
 
 pub(crate) use catalog::{Catalog, Kind, Parsed, built_in};
@@ -35,15 +35,18 @@ pub(crate) use stages::{Fired, FiredEffects};
 pub(crate) use state::ElementState;
 use store::{Cell, Store};
 use transport::Junction;
-use wires::{Input, Output};
+use wires::{CompiledCircuit, Input, Link, Output};
 use worklist::Worklist;
 
 #[derive(Resource, Default)]
 pub(crate) struct Network {
     store: Store,
     elements: EntityHashMap<Element>,
-    /// The wires of each circuit, as (output, input).
-    circuits: EntityHashMap<Vec<(PortId, PortId)>>,
+    circuits: EntityHashMap<CompiledCircuit>,
+    /// Counts the edits of circuits.
+    revision: u64,
+    /// By (output, input), so that a wire leaves an output that many share at no more cost.
+    links: HashMap<(PortId, PortId), Link>,
     inputs: Ports<Input>,
     outputs: Ports<Output>,
     junctions: Vec<Junction>,
@@ -55,6 +58,8 @@ pub(crate) struct Network {
     changed: Vec<(u32, Mask)>,
     /// Inputs whose wires, or the places of whose ends, have been edited.
     to_relink: Worklist,
+    /// Inputs that still list the wires of a circuit which has been edited or removed.
+    to_prune: Worklist,
     to_deliver: Worklist,
     stack: Vec<Row>,
     terms: Vec<f32>,

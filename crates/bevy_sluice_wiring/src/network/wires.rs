@@ -1,6 +1,6 @@
 //! Adds and removes circuits, at a cost that follows their own wires.
 
-use bevy::prelude::*;
+use bevy::{platform::collections::hash_map::Entry, prelude::*};
 use smallvec::SmallVec;
 
 use super::{Network, ports::PortId, store::Cell};
@@ -24,6 +24,8 @@ pub(super) struct Input {
 #[derive(Clone, Copy)]
 pub(super) struct Writer {
     circuit: Entity,
+    /// Which of the circuit's edits it belongs to.
+    revision: u64,
     priority: i32,
     pub source: PortId,
 }
@@ -31,8 +33,21 @@ pub(super) struct Writer {
 #[derive(Default)]
 pub(super) struct Output {
     pub cell: Cell,
-    /// The inputs that its wires lead to.
+    /// The inputs that its wires lead to, each once.
     pub targets: SmallVec<[PortId; 4]>,
+}
+
+pub(super) struct CompiledCircuit {
+    revision: u64,
+    /// As (output, input).
+    wires: Vec<(PortId, PortId)>,
+}
+
+/// All the wires from one output to one input.
+pub(super) struct Link {
+    wires: u32,
+    /// The input's place among the output's targets.
+    slot: u32,
 }
 
 impl Input {
@@ -60,39 +75,83 @@ impl Network {
             })
             .collect();
         self.remove_circuit(entity);
+        self.revision += 1;
         for &(source, target) in &wires {
             self.inputs[target].writers.push(Writer {
                 circuit: entity,
+                revision: self.revision,
                 priority: circuit.priority,
                 source,
             });
-            self.outputs[source].targets.push(target);
+            let targets = &mut self.outputs[source].targets;
+            let link = self.links.entry((source, target)).or_insert_with(|| {
+                targets.push(target);
+                Link {
+                    wires: 0,
+                    slot: targets.len() as u32 - 1,
+                }
+            });
+            link.wires += 1;
             self.to_relink.add(target);
         }
-        self.circuits.insert(entity, wires);
+        self.circuits.insert(
+            entity,
+            CompiledCircuit {
+                revision: self.revision,
+                wires,
+            },
+        );
     }
 
     /// Its inputs return to their starting values at the next Transport.
     pub fn remove_circuit(&mut self, entity: Entity) {
-        let mut wires = self.circuits.remove(&entity).unwrap_or_default();
-        // One pass over each port's list, however many of the wires it has.
-        wires.sort_unstable_by_key(|&(_, target)| target);
-        for into_one in wires.chunk_by(|a, b| a.1 == b.1) {
-            self.inputs[into_one[0].1]
-                .writers
-                .retain(|writer| writer.circuit != entity);
-        }
-        wires.sort_unstable();
-        for from_one in wires.chunk_by(|a, b| a.0 == b.0) {
-            let targets = &mut self.outputs[from_one[0].0].targets;
-            targets.sort_unstable();
-            let mut leaving = from_one.iter().map(|&(_, target)| target).peekable();
-            targets.retain(|target| leaving.next_if_eq(target).is_none());
-        }
-        for (source, target) in wires {
+        for (source, target) in self
+            .circuits
+            .remove(&entity)
+            .into_iter()
+            .flat_map(|circuit| circuit.wires)
+        {
+            self.unlink(source, target);
+            self.to_prune.add(target);
             self.outputs.release(source);
             self.release_input(target);
         }
+    }
+
+    fn unlink(&mut self, source: PortId, target: PortId) {
+        let Entry::Occupied(mut link) = self.links.entry((source, target)) else {
+            return;
+        };
+        link.get_mut().wires -= 1;
+        if link.get().wires == 0 {
+            let (slot, targets) = (link.remove().slot, &mut self.outputs[source].targets);
+            targets.swap_remove(slot as usize);
+            if let Some(moved) = targets
+                .get(slot as usize)
+                .and_then(|&moved| self.links.get_mut(&(source, moved)))
+            {
+                moved.slot = slot;
+            }
+        }
+    }
+
+    /// Call it after a tick's edits of circuits. It makes one pass over each input's wires, however many circuits left it.
+    pub fn prune_wires(&mut self) {
+        while let Some(port) = self.to_prune.pop() {
+            let is_live = |writer: &mut Writer| {
+                self.circuits
+                    .get(&writer.circuit)
+                    .is_some_and(|circuit| circuit.revision == writer.revision)
+            };
+            self.inputs[port].writers.retain(is_live);
+        }
+    }
+
+    /// Whether an element reads or lists an input.
+    pub fn has_input(&self, entity: Entity, name: &str) -> bool {
+        self.inputs
+            .find(entity, name)
+            .is_some_and(|port| self.inputs[port].cell.is_some())
     }
 
     pub(super) fn release_input(&mut self, port: PortId) {

@@ -19,7 +19,22 @@ pub(super) struct Address {
 /// A `Name` or `""`, and how many namesakes come before it under the last step.
 pub(super) type Step = (String, u32);
 
+/// Entities that only their order tells apart: the steps above them, and their name.
+pub(super) type Group = (Vec<Step>, String);
+
+/// The addresses in one circuit.
+pub(super) struct Addresses {
+    pub of: EntityHashMap<Address>,
+    /// How many each group under the root has.
+    pub counts: HashMap<Group, u32>,
+}
+
 impl Address {
+    /// The group of each step under the root, with its place in that group.
+    pub fn groups(&self) -> impl Iterator<Item = (Group, u32)> {
+        let steps = self.path.iter().enumerate().filter(|_| !self.outside);
+        steps.map(|(depth, (name, nth))| ((self.path[..depth].to_vec(), name.clone()), *nth))
+    }
     pub fn names(&self) -> Vec<&str> {
         self.path.iter().map(|(name, _)| name.as_str()).collect()
     }
@@ -30,7 +45,7 @@ impl Address {
 }
 
 /// Of every member, and of everything named under the root.
-pub(super) fn addresses(world: &World, root: Entity, members: &Members) -> EntityHashMap<Address> {
+pub(super) fn addresses(world: &World, root: Entity, members: &Members) -> Addresses {
     let mut found = EntityHashMap::from([(root, Address::default())]);
     let mut counts = HashMap::new();
     let children = |parent| world.get::<Children>(parent).into_iter().flatten().rev();
@@ -55,6 +70,10 @@ pub(super) fn addresses(world: &World, root: Entity, members: &Members) -> Entit
         to_visit.extend(children(entity).map(|&child| (child, last_step)));
     }
 
+    let groups = counts
+        .into_iter()
+        .map(|((above, name), count)| ((found[&above].path.clone(), name.to_owned()), count));
+    let groups = groups.collect();
     let mut counts = HashMap::new();
     for entity in members.iter() {
         found.entry(entity).or_insert_with(|| {
@@ -67,7 +86,10 @@ pub(super) fn addresses(world: &World, root: Entity, members: &Members) -> Entit
             }
         });
     }
-    found
+    Addresses {
+        of: found,
+        counts: groups,
+    }
 }
 
 fn take_number(count: &mut u32) -> u32 {

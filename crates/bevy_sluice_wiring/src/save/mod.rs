@@ -1,14 +1,16 @@
 //! Saving a circuit with its memory, and restoring it.
 
 mod address;
+mod matching;
 mod outcome;
 mod restore;
 pub(crate) mod snapshot;
+mod survey;
 
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use bevy_sluice_core::file::{Document, FileError, Problem};
+use bevy_sluice_core::file::{Document, FileError, MAX_DEPTH, Problem};
 use ron::extensions::Extensions;
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +22,12 @@ use address::{Address, addresses};
 use outcome::Outcome;
 pub(crate) use restore::restore_saves;
 
-const VERSION: u32 = 1;
+use survey::Survey;
+
+const VERSION: u32 = 2;
+
+/// What the game has written is saved as it is. The tick takes a number there that is not finite.
+const AUTHORED_FIELDS: [&str; 2] = ["wiring", "set_by_game"];
 
 /// A circuit as it stood between two ticks: its elements and wires, all that they remember, and what their
 /// effects have done to lights, blocks, visibility and transforms.
@@ -54,6 +61,10 @@ struct Contents {
 #[serde(deny_unknown_fields)]
 struct Member {
     address: Address,
+    /// How many entities shared the name of each step of its address, unless all were alone. For one outside the
+    /// root, how many in the world shared its whole path. Version 1 lacks it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    counts: Vec<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     wiring: Option<Wiring>,
     /// Of its starting values, those that are not from a file.
@@ -84,7 +95,11 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 impl SavedCircuit {
     /// Takes the elements and circuits at and under `root`, and both ends of every wire there.
     pub fn capture(world: &World, root: Entity) -> Self {
-        let (members, blocks) = (Members::of(world, root), outcome::blocks(world));
+        Self::capture_with(world, root, &default())
+    }
+
+    fn capture_with(world: &World, root: Entity, survey: &Survey) -> Self {
+        let members = Members::of(world, root);
         let end = |entity, name: &String| (members.index_of(entity), name.clone());
         let saved_wires = |circuit: &Circuit| SavedWires {
             priority: circuit.priority,
@@ -96,7 +111,15 @@ impl SavedCircuit {
         };
         let mut addresses = addresses(world, root, &members);
         let member = |entity: Entity| {
-            let address = addresses.remove(&entity).unwrap_or_default();
+            let address = addresses.of.remove(&entity).unwrap_or_default();
+            let counts: Vec<u32> = if address.outside && address.is_named() {
+                vec![survey.named(world, &address.names()).len() as u32]
+            } else {
+                address
+                    .groups()
+                    .map(|(group, _)| addresses.counts[&group])
+                    .collect()
+            };
             // One that fails its check is not running, and may be too deep to copy.
             let wiring = world
                 .get::<Wiring>(entity)
@@ -108,10 +131,15 @@ impl SavedCircuit {
                     .map(saved_wires),
                 state: Edits::state(world, entity).unwrap_or_default(),
                 outcome: wiring
-                    .map(|wiring| Outcome::capture(world, entity, wiring, &blocks))
+                    .map(|wiring| Outcome::capture(world, entity, wiring, survey))
                     .unwrap_or_default(),
                 wiring: wiring.cloned(),
                 set_by_game: inputs_set_by_game(world, entity),
+                counts: if counts.iter().any(|&count| count > 1) {
+                    counts
+                } else {
+                    Vec::new()
+                },
                 address,
             }
         };
@@ -133,45 +161,61 @@ impl SavedCircuit {
         }
     }
 
-    /// The text of a save. It fails where [`from_ron`](Self::from_ron) would refuse that text: over the
-    /// limits of a file, or with a number in a `Wiring` that is not finite.
+    /// The text of a save. It fails only over the limits of a file, where [`from_ron`](Self::from_ron) would refuse it.
     pub fn to_ron(&self) -> Result<String, FileError> {
         const NAME: &str = "the circuit's save";
-        let options = ron::Options::default().with_default_extension(
-            Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES,
-        );
-        let mut text = format!("(version: {VERSION}, members: [\n");
-        for member in &self.contents.members {
-            text += &options
-                .clone()
-                .without_recursion_limit()
-                .to_string(member)
-                .map_err(|error| FileError::new(NAME, error.to_string()))?;
-            text += ",\n";
-        }
-        text += "])\n";
-        Document::new(NAME, text.as_bytes())?;
+        let text = self
+            .to_text()
+            .map_err(|error| FileError::new(NAME, error.to_string()))?;
+        Document::with_any_numbers_in(&AUTHORED_FIELDS, NAME, text.as_bytes())?;
         Ok(text)
     }
 
     /// Reads the text of a save. `name` appears in errors.
     pub fn from_ron(name: &str, text: impl AsRef<[u8]>) -> Result<Self, FileError> {
-        let document = Document::new(name, text.as_ref())?;
+        let document = Document::with_any_numbers_in(&AUTHORED_FIELDS, name, text.as_ref())?;
         document.version(VERSION)?;
-        let Contents { members, .. } = document.parse()?;
-        for (index, member) in members.iter().enumerate() {
+        Self::checked(document.parse()?).map_err(|problem| document.error(problem))
+    }
+
+    fn to_text(&self) -> Result<String, ron::Error> {
+        let options = ron_options().without_recursion_limit();
+        let mut text = format!("(version: {}, members: [\n", self.contents.version);
+        for member in &self.contents.members {
+            options.to_writer(&mut text, member)?;
+            text += ",\n";
+        }
+        Ok(text + "])\n")
+    }
+
+    /// For a snapshot, which holds whatever runs, past the limits of a file too.
+    fn from_text(bytes: &[u8]) -> Result<Self, Problem> {
+        // `ron` counts up to four levels for a pair of brackets.
+        let contents = ron_options()
+            .with_recursion_limit(4 * MAX_DEPTH)
+            .from_bytes(bytes);
+        let contents: Contents = contents.map_err(|error| Problem::new(error.code.to_string()))?;
+        Problem::check_range("version", contents.version, 1..=VERSION)?;
+        Self::checked(contents)
+    }
+
+    fn checked(mut contents: Contents) -> Result<Self, Problem> {
+        contents.version = contents.version.max(1);
+        for (index, member) in contents.members.iter().enumerate() {
             member
-                .check(members.len())
-                .map_err(|problem| document.error(problem.within(index).within("members")))?;
+                .check(contents.members.len())
+                .map_err(|problem| problem.within(index).within("members"))?;
         }
         Ok(Self {
-            contents: Contents {
-                version: VERSION,
-                members,
-            },
+            contents,
             keeps_wiring: false,
         })
     }
+}
+
+fn ron_options() -> ron::Options {
+    ron::Options::default()
+        .with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES)
 }
 
 impl Member {
@@ -180,6 +224,9 @@ impl Member {
             .iter()
             .try_for_each(Wiring::check)
             .map_err(|problem| problem.within("wiring"))?;
+        if !self.outcome.is_finite() {
+            return Err(Problem::new("a number is not finite").within("outcome"));
+        }
         let mut wires = self.circuit.iter().flat_map(|circuit| &circuit.wires);
         match wires.position(|ends| ends.iter().any(|&(member, _)| member >= Some(members))) {
             Some(wire) => Err(Problem::new(format!(

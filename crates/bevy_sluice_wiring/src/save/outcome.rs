@@ -1,10 +1,10 @@
 //! An element's hold on the world: its contacts, and what its effects have done that lasts. An effect that
 //! fired on an edge will not fire again to redo it.
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::is_default;
+use super::{is_default, survey::Survey};
 use crate::{
     Effect, SetBlockCollidability, Wiring,
     effects::{light, motion::Motion},
@@ -30,30 +30,8 @@ pub(super) struct Outcome {
     contact: Option<bool>,
 }
 
-/// Whether each block is solid.
-#[cfg(feature = "rapier")]
-pub(super) fn blocks(world: &World) -> HashMap<IVec3, bool> {
-    let solid = |mut blocks: QueryState<&crate::Block>| {
-        blocks
-            .iter(world)
-            .map(|block| (block.coords, block.solid))
-            .collect()
-    };
-    world.try_query().map(solid).unwrap_or_default()
-}
-
-#[cfg(not(feature = "rapier"))]
-pub(super) fn blocks(_: &World) -> HashMap<IVec3, bool> {
-    HashMap::new()
-}
-
 impl Outcome {
-    pub fn capture(
-        world: &World,
-        element: Entity,
-        wiring: &Wiring,
-        blocks: &HashMap<IVec3, bool>,
-    ) -> Self {
+    pub fn capture(world: &World, element: Entity, wiring: &Wiring, survey: &Survey) -> Self {
         let transform = world
             .get::<Transform>(element)
             .filter(|transform| transform.is_finite());
@@ -76,13 +54,19 @@ impl Outcome {
                 Effect::SetVisible(_) => {
                     outcome.visible = Some(world.get(element) != Some(&Visibility::Hidden))
                 }
-                Effect::SetBlockCollidability { coords, .. } => outcome
-                    .blocks
-                    .extend(blocks.get(coords).map(|&solid| (*coords, solid))),
+                Effect::SetBlockCollidability { coords, .. } => outcome.blocks.extend(
+                    survey
+                        .is_solid(world, *coords)
+                        .map(|solid| (*coords, solid)),
+                ),
                 _ => {}
             }
         }
         outcome
+    }
+
+    pub fn is_finite(&self) -> bool {
+        self.transform.is_finite() && self.light.is_none_or(Vec3::is_finite)
     }
 
     pub fn restore(&self, world: &mut World, element: Entity) {

@@ -7,11 +7,13 @@ use bevy::{
     platform::collections::HashMap,
     prelude::*,
 };
-use bevy_sluice_core::Scenes;
+use bevy_sluice_core::{Scenes, WarnOnce};
 
 use super::{
     Member, SavedCircuit,
-    address::{Address, addresses, names_from_top},
+    address::{Address, addresses},
+    matching::{Match, Matches},
+    survey::Survey,
 };
 use crate::{
     Circuit, Wire, Wiring,
@@ -35,26 +37,35 @@ pub(crate) fn restore_saves(
         scenes.are_loading(root) || level.any(|entity| unbound.contains(entity))
     };
     let roots: Vec<Entity> = roots.iter().filter(|&root| !is_loading(root)).collect();
+    let mut survey = Survey::default();
     for root in roots {
         if let Some(save) = world
             .get_entity_mut(root)
             .ok()
             .and_then(|mut root| root.take())
         {
-            restore(world, root, save);
+            restore(world, root, save, &mut survey);
         }
     }
     Ok(())
 }
 
-fn restore(world: &mut World, root: Entity, save: SavedCircuit) {
-    let (present, saved) = (Members::of(world, root), save.contents.members);
-    let mut by_address: HashMap<_, _> = (addresses(world, root, &present).into_iter())
-        .map(|(entity, address)| (address, entity))
-        .collect();
-    let mut entities = find(world, &by_address, &saved);
+fn restore(world: &mut World, root: Entity, save: SavedCircuit, survey: &mut Survey) {
+    let present = Members::of(world, root);
+    let addresses = addresses(world, root, &present);
+    let Matches {
+        members: mut matches,
+        spared,
+        mut by_address,
+    } = Matches::new(world, &present, addresses, &save.contents, survey);
+    let saved = save.contents.members;
+    report_doubts(world, root, &saved, &matches);
     if !save.keeps_wiring {
-        let kept: EntityHashSet = entities.iter().flatten().copied().collect();
+        let kept: EntityHashSet = matches
+            .iter()
+            .filter_map(|found| found.entity())
+            .chain(spared.iter().copied())
+            .collect();
         let added: Vec<_> = present
             .inside()
             .filter(|entity| !kept.contains(entity))
@@ -64,16 +75,27 @@ fn restore(world: &mut World, root: Entity, save: SavedCircuit) {
             .into_iter()
             .rev()
             .for_each(|entity| unwire(world, entity, root));
-        for (entity, member) in entities.iter_mut().zip(&saved) {
-            entity.take_if(|entity| world.get_entity(*entity).is_err());
-            entity.get_or_insert_with(|| spawn(world, root, member, &mut by_address));
+        for (found, member) in matches.iter_mut().zip(&saved) {
+            if *found != Match::Doubtful
+                && found
+                    .entity()
+                    .is_none_or(|entity| world.get_entity(entity).is_err())
+            {
+                *found = Match::Found(if member.address.outside && member.address.is_named() {
+                    spawn_outside(world, member, survey)
+                } else {
+                    spawn(world, root, member, &mut by_address)
+                });
+            }
         }
-        for (&entity, member) in entities.iter().flatten().zip(&saved) {
-            rewire(world.entity_mut(entity), member, &entities);
+        for (found, member) in matches.iter().zip(&saved) {
+            if let Some(entity) = found.entity() {
+                rewire(world, entity, member, &matches, &spared);
+            }
         }
     }
-    for (entity, member) in entities.into_iter().zip(saved) {
-        if let Some(entity) = entity.filter(|_| member.wiring.is_some()) {
+    for (found, member) in matches.into_iter().zip(saved) {
+        if let Some(entity) = found.entity().filter(|_| member.wiring.is_some()) {
             if let Some(mut wiring) = world.get_mut::<Wiring>(entity) {
                 wiring.inputs.extend(member.set_by_game);
             }
@@ -83,52 +105,23 @@ fn restore(world: &mut World, root: Entity, save: SavedCircuit) {
     }
 }
 
-fn find(
-    world: &mut World,
-    by_address: &HashMap<Address, Entity>,
-    saved: &[Member],
-) -> Vec<Option<Entity>> {
-    let mut claimed = EntityHashSet::new();
-    let mut entities: Vec<_> = (saved.iter())
-        .map(|member| {
-            let &entity = by_address.get(&member.address)?;
-            // Only the order of wires speaks for such a one, and they may lead to a stranger by now.
-            let is_doubtful = member.address.outside && !member.address.is_named();
-            let is_alike = || formulas(world.get(entity)) == formulas(member.wiring.as_ref());
-            ((!is_doubtful || is_alike()) && claimed.insert(entity)).then_some(entity)
-        })
-        .collect();
-
-    // What lies outside and no present wire leads to can only be known by its name.
-    let mut lost: HashMap<Vec<&str>, VecDeque<usize>> = HashMap::new();
-    for (index, member) in saved.iter().enumerate() {
-        if member.address.outside && entities[index].is_none() {
-            lost.entry(member.address.names())
-                .or_default()
-                .push_back(index);
-        }
+fn report_doubts(world: &mut World, root: Entity, saved: &[Member], matches: &[Match]) {
+    let mut skipped = saved
+        .iter()
+        .zip(matches)
+        .filter(|(_, found)| **found == Match::Doubtful);
+    if let Some((Member { address, .. }, _)) = skipped.next() {
+        let which = match address.is_named() {
+            true => format!("named `{}`", address.names().join("/")),
+            false => "that have no Name".to_owned(),
+        };
+        let cause = format!(
+            "its save's state for {} elements is skipped, because the number of those {which} has changed: give each a Name of its own",
+            1 + skipped.count()
+        );
+        world.commands().warn_once(root, cause);
+        world.flush();
     }
-    if !lost.is_empty() {
-        let mut named: Vec<Entity> = world
-            .query_filtered::<Entity, (With<Name>, Allow<Disabled>)>()
-            .iter(world)
-            .filter(|entity| !claimed.contains(entity))
-            .collect();
-        named.sort_unstable_by_key(|entity| entity.index_u32());
-        for entity in named {
-            if let Some(index) = lost
-                .get_mut(&names_from_top(world, entity))
-                .and_then(VecDeque::pop_front)
-            {
-                entities[index] = Some(entity);
-            }
-        }
-    }
-    entities
-}
-
-fn formulas(wiring: Option<&Wiring>) -> Option<impl PartialEq> {
-    wiring.map(|wiring| (&wiring.outputs, &wiring.actions))
 }
 
 /// For what has been added since the save.
@@ -175,22 +168,72 @@ fn spawn(
     entity.id()
 }
 
-fn rewire(mut entity: EntityWorldMut, member: &Member, entities: &[Option<Entity>]) {
+/// Where it was, and not under the root, so that every other circuit which shares it finds it by its name.
+fn spawn_outside(world: &mut World, member: &Member, survey: &mut Survey) -> Entity {
+    let names = member.address.names();
+    let parent =
+        (1..names.len())
+            .rev()
+            .find_map(|depth| match *survey.named(world, &names[..depth]) {
+                [parent] if world.get_entity(parent).is_ok() => Some((parent, depth)),
+                _ => None,
+            });
+    let name = Name::new(names[parent.map_or(0, |(_, depth)| depth)..].join("/"));
+    let entity = world
+        .spawn((SpawnedElement, member.outcome.transform, name))
+        .id();
+    if let Some((parent, _)) = parent {
+        world
+            .entity_mut(parent)
+            .insert_if_new((Transform::default(), Visibility::default()))
+            .add_child(entity);
+    }
+    survey.add(&names, entity);
+    entity
+}
+
+fn rewire(
+    world: &mut World,
+    entity: Entity,
+    member: &Member,
+    matches: &[Match],
+    spared: &EntityHashSet,
+) {
+    let is_doubtful =
+        |&(member, _): &super::End| member.is_some_and(|index| matches[index] == Match::Doubtful);
+    // The wires of an element that is skipped stay as they are too.
+    let present = world
+        .get::<Circuit>(entity)
+        .into_iter()
+        .flat_map(|circuit| &circuit.wires);
+    let kept: Vec<Wire> = present
+        .filter(|wire| spared.contains(&wire.from) || spared.contains(&wire.to))
+        .cloned()
+        .collect();
+    let mut entity = world.entity_mut(entity);
     match &member.wiring {
         Some(wiring) => entity.insert(wiring.clone()),
+        // One that fails its check was not saved, and does not run.
+        None if entity
+            .get::<Wiring>()
+            .is_some_and(|wiring| wiring.check().is_err()) =>
+        {
+            &mut entity
+        }
         None => entity.remove::<Wiring>(),
     };
     let end = |member: Option<usize>| {
         member
-            .and_then(|index| entities[index])
+            .and_then(|index| matches[index].entity())
             .unwrap_or(Entity::PLACEHOLDER)
     };
     if let Some(circuit) = &member.circuit {
-        let wires = circuit
+        let certain = circuit
             .wires
             .iter()
-            .map(|[from, to]| Wire::new(end(from.0), &from.1, end(to.0), &to.1));
-        entity.insert(Circuit::new(wires).with_priority(circuit.priority));
+            .filter(|ends| !ends.iter().any(is_doubtful));
+        let wires = certain.map(|[from, to]| Wire::new(end(from.0), &from.1, end(to.0), &to.1));
+        entity.insert(Circuit::new(wires.chain(kept)).with_priority(circuit.priority));
     } else if !member.address.outside {
         entity.remove::<Circuit>();
     }

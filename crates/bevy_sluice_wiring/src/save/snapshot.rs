@@ -9,7 +9,7 @@ use bevy_sluice_core::{
     snapshot::{SnapshotPart, StableIds, pack, unpack_each},
 };
 
-use super::SavedCircuit;
+use super::{SavedCircuit, survey::Survey};
 use crate::{Circuit, CircuitSource, Wiring};
 
 pub(crate) struct Circuits(Vec<(String, SavedCircuit)>);
@@ -34,18 +34,18 @@ impl SnapshotPart for Circuits {
     const NAME: &'static str = "wiring";
 
     fn capture(world: &mut World) -> Result<Vec<u8>, Problem> {
-        let roots = roots(world);
+        let (roots, survey) = (roots(world), Survey::default());
         let text = |(id, root)| {
             // One that a restore has left for the next tick is the true state.
             let saved = world
                 .get(root)
                 .cloned()
-                .unwrap_or_else(|| SavedCircuit::capture(world, root));
+                .unwrap_or_else(|| SavedCircuit::capture_with(world, root, &survey));
             Ok((
                 id,
                 saved
-                    .to_ron()
-                    .map_err(|error| Problem::new(format!("for `{id}`, {}", error.cause())))?,
+                    .to_text()
+                    .map_err(|error| Problem::new(format!("for `{id}`, {error}")))?,
             ))
         };
         roots
@@ -56,8 +56,8 @@ impl SnapshotPart for Circuits {
     }
 
     fn read(bytes: &[u8]) -> Result<Self, Problem> {
-        unpack_each(bytes, |id, bytes| {
-            SavedCircuit::from_ron(id, bytes).map_err(|error| error.cause().to_owned())
+        unpack_each(bytes, |_, bytes| {
+            SavedCircuit::from_text(bytes).map_err(|problem| problem.to_string())
         })
         .map(Self)
     }

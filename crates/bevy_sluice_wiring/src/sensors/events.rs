@@ -5,6 +5,7 @@ use bevy_sluice_core::{
     SluiceAppExt, SluiceSystems,
     file::Problem,
     snapshot::{SnapshotPart, StableIds, from_text, to_text},
+    spatial::{SpatialIndex, box_around},
 };
 
 use crate::{
@@ -95,7 +96,11 @@ pub(super) fn plugin(app: &mut App) {
             inbox.interactions.push(used.entity)
         })
         .add_observer(|death: On<Death>, mut inbox: ResMut<Inbox>| {
-            inbox.deaths.push(death.position)
+            if death.position.is_finite() {
+                inbox.deaths.push(death.position);
+            } else {
+                warn_once!("a Death is not counted, because its position is not finite");
+            }
         })
         .add_sensor(built_in::ON_INTERACT, sense_interactions)
         .add_sensor(built_in::ON_DEATH, sense_deaths)
@@ -125,13 +130,19 @@ fn sense_deaths(mut sensors: Sensors<f32>, inbox: Res<TakenIn>, transforms: Tran
     if deaths.is_empty() {
         return;
     }
+    let places: SpatialIndex<usize> = deaths
+        .iter()
+        .map(|&death| box_around(death, 0.0))
+        .enumerate()
+        .collect();
     sensors.pulse_each(|element, &radius| {
         let centre = transforms
             .compute_global_transform(element)
             .map_or(Vec3::NAN, |placed| placed.translation());
-        deaths
-            .iter()
-            .filter(|death| centre.distance(**death) <= radius)
-            .count() as f32
+        let mut count = 0_u32;
+        places.touching(box_around(centre, radius), |death| {
+            count += u32::from(centre.distance(deaths[death]) <= radius)
+        });
+        count as f32
     });
 }

@@ -9,6 +9,7 @@ use bevy_sluice_core::{Digest, WarnOnce, file::Problem};
 
 use crate::{
     Circuit, Wiring,
+    file::FileWiring,
     network::{Catalog, ElementState, Network, Standing},
 };
 
@@ -73,6 +74,7 @@ type EvenDisabled = Or<(With<Disabled>, Without<Disabled>)>;
 pub(super) struct Authored<'w, 's> {
     wirings: Query<'w, 's, (Entity, Ref<'static, Wiring>), EvenDisabled>,
     circuits: Query<'w, 's, (Entity, Ref<'static, Circuit>), EvenDisabled>,
+    files: Query<'w, 's, &'static FileWiring, EvenDisabled>,
     lineage: Query<
         'w,
         's,
@@ -99,6 +101,38 @@ impl Authored<'_, '_> {
         let names = lineage.filter_map(|(name, ..)| name);
         names.fold(0, |rank, name| {
             rank.rotate_left(23) ^ Digest::of(name.as_bytes())
+        })
+    }
+
+    /// A file has been warned of its own inputs and wires, with their lines.
+    fn misspelt_input(&self, entity: Entity, wiring: &Wiring) -> Option<String> {
+        let file = self.files.get(entity).ok().map(|file| &file.wiring);
+        let is_new = |name: &&String| {
+            file.is_none_or(|file| {
+                !file.inputs.contains_key(*name) && !file.merge.contains_key(*name)
+            })
+        };
+        wiring.misspelt_input(
+            wiring
+                .inputs
+                .keys()
+                .chain(wiring.merge.keys())
+                .filter(is_new),
+        )
+    }
+
+    fn misspelt_wire(&self, circuit: &Circuit, network: &Network) -> Option<(Entity, String)> {
+        // Each takes a pass over its element's formulas.
+        const MOST_COMPARED: usize = 16;
+        let unread = circuit.wires.iter().filter(|wire| {
+            !network.has_input(wire.to, &wire.input) && !self.files.contains(wire.to)
+        });
+        unread.take(MOST_COMPARED).find_map(|wire| {
+            let (_, target) = self.wirings.get(wire.to).ok()?;
+            Some((
+                wire.to,
+                target.misspelt_input(std::iter::once(&wire.input))?,
+            ))
         })
     }
 
@@ -155,6 +189,9 @@ pub(super) fn compile_edits(
         {
             commands.warn_once(entity, problem.to_string());
         }
+        if let Some(cause) = authored.misspelt_input(entity, wiring) {
+            commands.warn_once(entity, cause);
+        }
         let standing = Standing {
             rank: authored.rank(entity),
             is_disabled: authored.is_disabled(entity),
@@ -181,7 +218,11 @@ pub(super) fn compile_edits(
         if let Some(cause) = authored.dead_wire(circuit) {
             commands.warn_once(entity, cause);
         }
+        if let Some((element, cause)) = authored.misspelt_wire(circuit, &network) {
+            commands.warn_once(element, cause);
+        }
     });
+    network.prune_wires();
     for (element, input) in network.contested_inputs().filter(|_| is_rewired) {
         commands.warn_once(
             element,

@@ -370,8 +370,13 @@ impl Scope<'_> {
             }
             F::Delay { ticks, .. } => {
                 cell.history.push_back(a);
-                let due = cell.history.len().saturating_sub(ticks as usize);
-                cell.history.drain(..due).next_back().unwrap_or(cell.value)
+                // Only after an idle tick may more of them be dropped or added.
+                let (is_idle, ticks) = (cell.value == 0.0, ticks as usize);
+                while is_idle && cell.history.len() > ticks + 1 && cell.history[0] == 0.0 {
+                    cell.history.pop_front();
+                }
+                let is_due = !is_idle || cell.history.len() > ticks;
+                cell.history.pop_front_if(|_| is_due).unwrap_or(0.0)
             }
             _ => cell.value,
         });

@@ -141,3 +141,90 @@ fn an_edit_during_a_pause_keeps_the_interaction_that_waits() {
     app.world_mut().entity_mut(count).remove::<CircuitPause>();
     assert_eq!(trace(&mut app, count, 2), [1.0; 2]);
 }
+
+#[test]
+fn a_delay_that_is_edited_at_any_moment_lets_each_pulse_out_once_at_its_width() {
+    const PULSES: [f32; 8] = [1.0, 0.0, 2.0, 2.0, 0.0, 0.0, 0.0, 3.0];
+    let mut app = app(WiringPlugin);
+    for (before, after) in [(3, 6), (6, 3), (6, 0), (0, 4)] {
+        for edited_at in 1..15 {
+            let delay = element(&mut app, input("in").delay(before));
+            let out: Vec<f32> = (0..40)
+                .map(|tick| {
+                    if tick == edited_at {
+                        edit(&mut app, delay)
+                            .outputs
+                            .insert("out".into(), input("in").delay(after));
+                    }
+                    let value = if tick == 30 {
+                        9.0
+                    } else {
+                        PULSES.get(tick).copied().unwrap_or(0.0)
+                    };
+                    edit(&mut app, delay).set_input("in", value);
+                    trace(&mut app, delay, 1)[0]
+                })
+                .collect();
+            let pulses: Vec<_> = out
+                .split(|&value| value == 0.0)
+                .filter(|pulse| !pulse.is_empty())
+                .collect();
+            assert_eq!(
+                pulses,
+                [&[1.0][..], &[2.0, 2.0], &[3.0], &[9.0]],
+                "{before} to {after} at {edited_at}"
+            );
+            assert_eq!(
+                out[30 + after as usize],
+                9.0,
+                "{before} to {after} at {edited_at}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_file_that_is_emptied_and_written_again_loses_nothing() {
+    const TOP: &str = r#"(circuits: {"part": (file: "b.circuit.ron")})"#;
+    const COUNTER: &str =
+        r#"(elements: {"count": (outputs: {"out": Counter(up: OnInteract(1))})})"#;
+    for (name, text, blank) in [
+        ("a", TOP, ""),
+        ("b", COUNTER, ""),
+        ("b", COUNTER, "\u{feff}// To come.\r\n"),
+    ] {
+        let (mut app, folder) = app_with_files(&[("a", TOP), ("b", COUNTER)]);
+        let root = level(&mut app, &[]);
+        let counter = |world: &mut World| {
+            world
+                .query_filtered::<Entity, With<Wiring>>()
+                .single(world)
+                .unwrap()
+        };
+        let count = counter(app.world_mut());
+        for _ in 0..5 {
+            interact(&mut app, count);
+            run_ticks(&mut app, 2);
+        }
+        write(&folder, name, blank);
+        wait_until(&mut app, |world| {
+            !world.resource::<FileErrors>().0.is_empty()
+        });
+        assert!(errors(&app)[0].contains("empty"), "{:?}", errors(&app));
+        assert_eq!(trace(&mut app, count, 1), [5.0]);
+        write(
+            &folder,
+            name,
+            &format!("{}, priority: 1)", &text[..text.len() - 1]),
+        );
+        write(
+            &folder,
+            "a",
+            &format!("{}, priority: 1)", &TOP[..TOP.len() - 1]),
+        );
+        wait_until(&mut app, |world| {
+            world.get::<Circuit>(root).unwrap().priority == 1
+        });
+        assert_eq!(trace(&mut app, count, 1), [5.0]);
+    }
+}

@@ -102,9 +102,12 @@ impl Vault {
 #[test]
 fn a_save_goes_on_bit_for_bit_in_a_new_app_with_no_false_edge() {
     let mut saved = Vault::half_open();
-    let fixture =
-        SavedCircuit::from_ron("fixture", include_bytes!("../fixtures/v1.save.ron")).unwrap();
-    let mut loaded = [saved.save(), fixture].map(|save| Vault::new(VAULT, Some(save)));
+    let [first, second] = [
+        &include_bytes!("../fixtures/v1.save.ron")[..],
+        include_bytes!("../fixtures/v2.save.ron"),
+    ]
+    .map(|bytes| SavedCircuit::from_ron("fixture", bytes).unwrap());
+    let mut loaded = [saved.save(), first, second].map(|save| Vault::new(VAULT, Some(save)));
     for tick in 20..70 {
         run_ticks(&mut saved.app, 1);
         for loaded in &mut loaded {
@@ -181,13 +184,13 @@ fn a_circuit_made_in_code_finds_named_elements_anywhere_and_spawns_the_rest() {
 }
 
 #[test]
-fn a_cut_altered_or_future_save_is_refused_and_one_that_could_not_load_is_not_written() {
+fn a_cut_altered_or_future_save_is_refused() {
     let text = Vault::half_open().save().to_ron().unwrap();
     for (text, cause) in [
         (text[..text.len() - 4].to_owned(), "never closed"),
         (String::new(), "empty"),
         (
-            text.replace("version: 1", "version: 2"),
+            text.replace("version: 2", "version: 3"),
             "newer than this build",
         ),
         (
@@ -198,15 +201,6 @@ fn a_cut_altered_or_future_save_is_refused_and_one_that_could_not_load_is_not_wr
         let error = SavedCircuit::from_ron("slot", text.as_bytes()).unwrap_err();
         assert!(error.cause().contains(cause), "{error}");
     }
-    let mut app = app(WiringPlugin);
-    let broken = element(&mut app, f32::NAN);
-    assert!(
-        SavedCircuit::capture(app.world(), broken)
-            .to_ron()
-            .unwrap_err()
-            .cause()
-            .contains("not finite")
-    );
 }
 
 #[test]
@@ -335,4 +329,25 @@ fn keeping_the_wiring_keeps_the_inputs_that_the_game_had_set() {
     loaded.world_mut().entity_mut(root).insert(save);
     let sum = child(&loaded, root, "sum");
     assert_eq!(trace(&mut loaded, sum, 1), [22.0]);
+}
+
+#[test]
+fn a_delay_that_was_edited_under_a_pulse_goes_on_alike_from_a_save() {
+    let mut saved = app(WiringPlugin);
+    let pulse = || constant(1.0).rising().timer(4, 0.0);
+    let delay = element(&mut saved, pulse().delay(2));
+    assert_eq!(trace(&mut saved, delay, 3), [0.0, 0.0, 1.0]);
+    edit(&mut saved, delay)
+        .outputs
+        .insert("out".into(), pulse().delay(9));
+    run_ticks(&mut saved, 1);
+    let text = SavedCircuit::capture(saved.world(), delay)
+        .to_ron()
+        .unwrap();
+    let mut loaded = app(WiringPlugin);
+    let delay = loaded
+        .world_mut()
+        .spawn(SavedCircuit::from_ron("slot", text.as_bytes()).unwrap())
+        .id();
+    assert_eq!(trace(&mut loaded, delay, 4), [1.0, 1.0, 0.0, 0.0]);
 }
