@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use bevy_sluice_core::spatial::SpatialIndex;
 
 use crate::{
     Ledger, Paint, Texel, WetSettings,
     liquids::Catalogue,
     model::{
         Climate, Fall, Layout, MAX_SIDE, Rates, Resolution, Sheet, Snapshot, Unshared, apply_paint,
+        prepare_for_paint,
     },
 };
 
@@ -20,6 +22,12 @@ const BARE_SIDE: u32 = 128;
 
 /// The most paints that wait, and the most drips that are kept for the plugin to send.
 pub(crate) const MAX_WAITING: usize = 1 << 16;
+
+/// The most dips and showers that wait for a mesh. They are sent again and again, and each outdates the last.
+const MAX_WAITING_REPEATS: usize = 8;
+
+/// The most complaints that are kept for the plugin to report.
+const MAX_COMPLAINTS: usize = 8;
 
 /// Holds liquid on this entity's mesh. On an entity with none, such as the root of a glTF scene, it covers
 /// every mesh below, also those that are still loading.
@@ -73,8 +81,18 @@ pub(crate) struct Link {
     pub are_liquids_loading: bool,
     pub down: Vec3,
     pub falls: Vec<Fall>,
-    /// Something from code that had to be set aside, until the plugin reports it.
-    pub complaint: Option<String>,
+    /// Where each sheet was when paint last landed.
+    sheets: SpatialIndex<usize>,
+    /// What came from code and had to be set aside, until the plugin reports it.
+    pub complaints: Vec<String>,
+}
+
+impl Link {
+    fn complain(&mut self, complaint: String) {
+        if self.complaints.len() < MAX_COMPLAINTS && !self.complaints.contains(&complaint) {
+            self.complaints.push(complaint);
+        }
+    }
 }
 
 impl Default for Link {
@@ -86,7 +104,8 @@ impl Default for Link {
             are_liquids_loading: false,
             down: Vec3::NEG_Y,
             falls: Vec::new(),
-            complaint: None,
+            sheets: default(),
+            complaints: Vec::new(),
         }
     }
 }
@@ -123,7 +142,7 @@ impl Default for WetCanvas {
 }
 
 impl WetCanvas {
-    /// The most texels along one side, for one mesh. A density that would need more is lowered to fit.
+    /// The most texels along one side, for one mesh. A density that would need more is lowered to fit, with a warning.
     pub const MAX_SIDE: u32 = MAX_SIDE;
 
     /// A canvas of this many texels for each mesh. A side is from 1 to [`MAX_SIDE`](Self::MAX_SIDE).
@@ -201,9 +220,9 @@ impl WetCanvas {
             .or((self.queued.len() >= MAX_WAITING).then_some("65536 are waiting already"))
         {
             None => self.queued.push(paint),
-            Some(fault) => {
-                self.link.complaint = Some(format!("a Paint was skipped, because {fault}"))
-            }
+            Some(fault) => self
+                .link
+                .complain(format!("a Paint was skipped, because {fault}")),
         }
     }
 
@@ -220,6 +239,7 @@ impl WetCanvas {
             );
         }
         self.take_paint();
+        self.drop_old_repeats();
         let (rates, grain) = (
             Rates::new(self.settings.as_ref().unwrap_or(settings)),
             if self.is_bare { 0.0 } else { self.grain() },
@@ -247,24 +267,42 @@ impl WetCanvas {
 
     fn take_paint(&mut self) {
         let link = &mut *self.link;
-        if link.is_waiting || !self.parked.is_empty() {
+        if link.is_waiting || !self.parked.is_empty() || self.queued.is_empty() {
             return;
         }
+        prepare_for_paint(&mut self.sheets, &mut link.sheets);
         self.queued.retain(|paint| {
-            let known = link.liquids.check(paint.liquid);
             // A root may be given its meshes later, and has no place in the world until then.
-            if (self.is_bare && !paint.is_in_uv()) || (known.is_err() && link.are_liquids_loading) {
+            if (self.is_bare && !paint.is_in_uv())
+                || (link.are_liquids_loading && !link.liquids.contains(paint.liquid))
+            {
                 return true;
             }
-            match known
-                .map_err(|problem| problem.to_string())
-                .and_then(|()| paint.fault().map_or(Ok(()), |fault| Err(fault.to_owned())))
-            {
-                Ok(()) => apply_paint(paint, self.paints_taken, &mut self.sheets),
-                Err(fault) => link.complaint = Some(format!("a Paint was skipped: {fault}")),
+            if let Err(problem) = link.liquids.check(paint.liquid) {
+                link.complain(format!("a Paint was skipped: {problem}"));
+            } else if let Some(fault) = paint.fault() {
+                link.complain(format!("a Paint was skipped: {fault}"));
+            } else if !apply_paint(paint, self.paints_taken, &mut self.sheets, &link.sheets) {
+                link.complain(
+                    "a Paint was refused: one mesh holds up to 256 liquids at once".to_owned(),
+                );
             }
             self.paints_taken = self.paints_taken.wrapping_add(1);
             false
+        });
+    }
+
+    fn drop_old_repeats(&mut self) {
+        let repeats = self
+            .queued
+            .iter()
+            .filter(|paint| paint.is_repeated())
+            .count();
+        let mut excess = repeats.saturating_sub(MAX_WAITING_REPEATS);
+        self.queued.retain(|paint| {
+            let is_dropped = excess > 0 && paint.is_repeated();
+            excess -= usize::from(is_dropped);
+            !is_dropped
         });
     }
 
@@ -327,7 +365,7 @@ impl WetCanvas {
 
     fn complain_if(&mut self, is_wrong: bool, complaint: &str) {
         if is_wrong {
-            self.link.complaint = Some(complaint.to_owned());
+            self.link.complain(complaint.to_owned());
         }
     }
 }

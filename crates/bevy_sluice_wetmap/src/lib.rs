@@ -22,6 +22,7 @@ mod canvas;
 mod commands;
 mod drip;
 mod images;
+mod index;
 mod liquids;
 mod model;
 mod paint;
@@ -48,6 +49,7 @@ pub use canvas::{Absorbency, StaysDry, WetCanvas};
 pub use commands::PaintCommands;
 pub use drip::{CatchesDrips, Drip};
 pub use images::{WetCoat, WetImages, WetLayout};
+pub use index::WetIndex;
 pub use liquids::{Liquid, LiquidLibrary, LiquidSource};
 pub use model::{Ledger, Texel};
 pub use paint::Paint;
@@ -71,6 +73,7 @@ impl Plugin for WetmapPlugin {
             .register_type::<WetGravity>()
             .init_resource::<WetSettings>()
             .init_resource::<WetGravity>()
+            .init_resource::<index::MeshPlaces>()
             .add_message::<Drip>()
             .init_ron_asset::<LiquidLibrary>()
             .add_settings_section::<section::WetSection>()

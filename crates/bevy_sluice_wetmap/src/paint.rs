@@ -213,6 +213,11 @@ impl Paint {
         matches!(self.shape, Shape::Uv { .. })
     }
 
+    /// Whether it is of a kind that is sent over and over for as long as its cause lasts.
+    pub(crate) fn is_repeated(&self) -> bool {
+        matches!(self.shape, Shape::Dip { .. } | Shape::Rain { .. })
+    }
+
     /// What is wrong with it, if anything.
     pub(crate) fn fault(&self) -> Option<&'static str> {
         // Far beyond any world, and small enough that its square is finite.

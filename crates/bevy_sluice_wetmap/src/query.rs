@@ -3,9 +3,10 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use crate::{
-    Texel, WetCanvas,
-    model::{Layout, Placed, Pose, Sheet, Spot, first_hit, nearest_spot},
-    systems::{Binding, Poses},
+    Liquid, Texel, WetCanvas, WetIndex,
+    index::MeshPlaces,
+    model::{Placed, Pose, Search, Sheet, Spot},
+    systems::{Binding, Liquids, Poses},
 };
 
 /// A point on a canvas's surface.
@@ -31,16 +32,25 @@ pub struct WetHit {
 /// It reads `WetCanvas` and `Transform`. To paint in the same system, use [`PaintCommands`](crate::PaintCommands).
 #[derive(SystemParam)]
 pub struct WetQuery<'w, 's> {
-    canvases: Query<'w, 's, (Entity, &'static WetCanvas, &'static Binding)>,
-    poses: Poses<'w, 's>,
+    pub(crate) canvases: Query<'w, 's, (Entity, &'static WetCanvas, &'static Binding)>,
+    pub(crate) poses: Poses<'w, 's>,
+    pub(crate) places: Res<'w, MeshPlaces>,
+    liquids: Res<'w, Liquids>,
 }
 
-impl WetQuery<'_, '_> {
+impl<'w, 's> WetQuery<'w, 's> {
+    /// For many questions in a row. Each of this query's own looks at every mesh that it might concern.
+    pub fn index(&self) -> WetIndex<'_, 'w, 's> {
+        WetIndex::new(self)
+    }
+
+    /// Every liquid that can be painted now.
+    pub fn liquids(&self) -> impl Iterator<Item = Liquid> {
+        self.liquids.catalogue.liquids()
+    }
     /// The point of a canvas's surface that is nearest to `point`, within `reach` metres.
     pub fn at(&self, canvas: Entity, point: Vec3, reach: f32) -> Option<WetHit> {
-        self.search(canvas, |surface| {
-            nearest_spot(std::iter::once(surface), point, reach)
-        })
+        self.search(canvas, Search::Nearest(point), reach)
     }
 
     /// Where a ray first meets any canvas, within `reach` metres.
@@ -54,9 +64,7 @@ impl WetQuery<'_, '_> {
 
     /// Where a ray first meets one canvas, within `reach` metres.
     pub fn raycast_canvas(&self, canvas: Entity, ray: Ray3d, reach: f32) -> Option<WetHit> {
-        self.search(canvas, |surface| {
-            first_hit(std::iter::once(surface), ray.origin, *ray.direction, reach)
-        })
+        self.search(canvas, Search::Ray(ray.origin, *ray.direction), reach)
     }
 
     /// The square metres of a canvas that hold any wet liquid.
@@ -70,34 +78,49 @@ impl WetQuery<'_, '_> {
         .fold(0.0, |sum, area| sum + area)
     }
 
-    fn search(
-        &self,
-        canvas: Entity,
-        find: impl for<'a> Fn((usize, &'a Layout, Placed<'a>)) -> Option<Spot>,
-    ) -> Option<WetHit> {
-        let meshes = self.sheets(canvas).filter(|_| {
-            self.canvases
-                .get(canvas)
-                .is_ok_and(|(_, canvas, _)| !canvas.is_bare)
-        });
-        let hits = meshes.filter_map(|(mesh, sheet)| {
-            let Spot {
-                point,
-                normal,
-                distance,
-                index,
-                ..
-            } = self.posed(mesh, sheet, |placed| find((0, &sheet.layout, placed)))?;
-            Some(WetHit {
-                canvas,
-                mesh,
-                point,
-                normal,
-                distance,
-                texel: index.map(|index| sheet.texel_at(index)).unwrap_or_default(),
-            })
-        });
+    fn search(&self, canvas: Entity, search: Search, reach: f32) -> Option<WetHit> {
+        let hits = (0..self.meshes(canvas).len())
+            .filter_map(|sheet| self.search_sheet((canvas, sheet), search, reach));
         hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+
+    pub(crate) fn search_sheet(
+        &self,
+        (canvas, number): (Entity, usize),
+        search: Search,
+        reach: f32,
+    ) -> Option<WetHit> {
+        if reach.is_nan() || reach < 0.0 {
+            warn_once!("WetQuery finds nothing: its `reach` is {reach}, but must be 0 or more");
+            return None;
+        }
+        let (_, owner, binding) = self.canvases.get(canvas).ok()?;
+        let (mesh, sheet) = (binding.mesh(number)?, owner.sheets.get(number)?);
+        let Spot {
+            point,
+            normal,
+            distance,
+            index,
+            ..
+        } = self.posed(mesh, sheet, |placed| {
+            search.on(number, &sheet.layout, &placed, reach)
+        })?;
+        Some(WetHit {
+            canvas,
+            mesh,
+            point,
+            normal,
+            distance,
+            texel: index.map(|index| sheet.texel_at(index)).unwrap_or_default(),
+        })
+    }
+
+    /// A canvas's sheets that lie in the world, which a bare grid does not.
+    pub(crate) fn meshes(&self, canvas: Entity) -> &[Sheet] {
+        match self.canvases.get(canvas) {
+            Ok((_, owner, _)) if owner.is_bound_to(canvas) && !owner.is_bare => &owner.sheets,
+            _ => &[],
+        }
     }
 
     fn sheets(&self, canvas: Entity) -> impl Iterator<Item = (Entity, &Sheet)> {

@@ -72,8 +72,16 @@ impl Catalogue {
         self.0.get(&liquid).unwrap_or(&LiquidKind::PLAIN)
     }
 
+    pub fn contains(&self, liquid: Liquid) -> bool {
+        self.0.contains_key(&liquid)
+    }
+
+    pub fn liquids(&self) -> impl Iterator<Item = Liquid> {
+        self.0.keys().copied()
+    }
+
     pub fn check(&self, liquid: Liquid) -> Result<(), Problem> {
-        if self.0.contains_key(&liquid) {
+        if self.contains(liquid) {
             Ok(())
         } else {
             Err(Problem::unknown(

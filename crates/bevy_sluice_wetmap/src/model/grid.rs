@@ -82,14 +82,31 @@ impl Grid {
         }
     }
 
-    /// The number for a liquid, or `None` if all 256 are taken.
+    /// The number for a liquid, or `None` if 256 others lie on the grid.
     pub(super) fn number_of(&mut self, liquid: Liquid) -> Option<u8> {
-        let known = self.palette.iter().position(|&known| known == liquid);
-        let number = u8::try_from(known.unwrap_or(self.palette.len())).ok()?;
-        if known.is_none() {
-            self.palette.push(liquid);
+        if let Some(known) = self.palette.iter().position(|&known| known == liquid) {
+            return Some(known as u8);
         }
-        Some(number)
+        if let Ok(next) = u8::try_from(self.palette.len()) {
+            self.palette.push(liquid);
+            return Some(next);
+        }
+        let mut is_used = [false; 256];
+        for index in (self.wet_strips.iter().chain(self.dry_strips.iter()))
+            .flat_map(|strip| strip..strip + STRIP)
+        {
+            is_used[usize::from(self.liquid[index])] |= self.wet[index] > 0;
+            is_used[usize::from(self.dry_liquid[index])] |= self.dry[index] > 0;
+        }
+        let free = is_used.iter().position(|is_used| !is_used)?;
+        self.palette[free] = liquid;
+        Some(free as u8)
+    }
+
+    /// Accounts for paint that cannot land.
+    pub(super) fn refuse(&mut self, amount: u8) {
+        self.ledger.painted += u64::from(amount);
+        self.ledger.refused += u64::from(amount);
     }
 
     pub(super) fn texel(&self, index: usize) -> Texel {

@@ -16,7 +16,7 @@ mod texel;
 mod unshared;
 
 pub(crate) use atlas::{Layout, MAX_SIDE, Request, Resolution, Stretch};
-pub(crate) use brush::{Spot, apply_paint, first_hit, landing, nearest_spot, surfaces};
+pub(crate) use brush::{Search, Spot, apply_paint, prepare_for_paint};
 pub(crate) use flow::{Climate, Fall, Rates};
 pub(crate) use geometry::{Placed, Pose};
 pub(crate) use grid::Grid;

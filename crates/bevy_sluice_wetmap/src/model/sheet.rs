@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy::prelude::*;
+use bevy::{math::bounding::Aabb3d, prelude::*};
 
 use super::{Grid, Layout, Pose, Texel, flow::Downhill, frame::STRIP, geometry::Placed};
 
@@ -13,6 +13,8 @@ pub(crate) struct Sheet {
     pub id: u64,
     pub layout: Arc<Layout>,
     pub pose: Pose,
+    /// Whether its last pose could be used, so that the change to one that cannot is reported once.
+    pub is_usable: bool,
     pub grid: Grid,
     pub(super) downhill: Downhill,
 }
@@ -23,6 +25,7 @@ impl Sheet {
             id,
             layout,
             pose: default(),
+            is_usable: true,
             grid: default(),
             downhill: default(),
         }
@@ -54,6 +57,16 @@ impl Sheet {
     /// Brings a skin's vertices up to its pose.
     pub fn skin(&mut self) {
         self.pose.skin(&self.layout.surface);
+    }
+
+    /// Its surface in the world. [`Self::skin`] comes first.
+    pub fn placed(&self) -> Option<Placed<'_>> {
+        self.pose.place(&self.layout.surface)
+    }
+
+    /// A box round its surface in a pose, which needs no skinning. `None` if the pose is not usable.
+    pub fn bounds_in(&self, pose: &Pose) -> Option<Aabb3d> {
+        pose.rough_bounds(&self.layout.surface).map(Into::into)
     }
 
     /// Its surface in a pose, which may be newer than its own.

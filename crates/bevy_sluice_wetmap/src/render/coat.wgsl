@@ -1,189 +1,43 @@
 // A film of liquid over a surface that is already drawn.
 
 #import bevy_pbr::{
-    forward_io::{VertexOutput, FragmentOutput},
-    pbr_fragment::pbr_input_from_standard_material,
+    forward_io::Vertex,
     pbr_functions::{apply_pbr_lighting, main_pass_post_lighting_processing, visibility_range_dither},
     pbr_types::STANDARD_MATERIAL_FLAGS_UNLIT_BIT,
 }
+#ifdef OIT_ENABLED
+#import bevy_core_pipeline::oit::oit_draw
+#endif
+#import bevy_sluice::coat_surface::{add_ambient_occlusion, lookups_of, place_vertex, presence, surface_at, Varyings}
+#import bevy_sluice::film::{canvas_size, crack, film_far, film_near, is_bare, is_opaque, is_written, island_of, ripple, Film}
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(100) var albedo_texture: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(101) var stain_sampler: sampler;
-@group(#{MATERIAL_BIND_GROUP}) @binding(102) var finish_texture: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(103) var mask_texture: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(104) var<uniform> cutoff: vec4<f32>;
-
-// The cover at which a film ends.
-const EDGE: f32 = 0.42;
-// Brings the cover of a trail, which is about 0.8, to 1.
-const FAR_GAIN: f32 = 1.3;
-// The height of a wet film and of a run's head, in texels.
-const FILM_HEIGHT: f32 = 0.8;
-const HEAD_HEIGHT: f32 = 1.7;
-// Brings the blur of one marked texel, on the second mip, to 1 at its middle.
-const HEAD_GAIN: f32 = 9.0;
-// The side of a flake of cracked blood, in texels.
-const FLAKE: f32 = 3.4;
-// The length of a ripple on a wet film, in texels.
-const RIPPLE: f32 = 6.0;
-
-// Where a fragment may read: its island's box in texels, and the coarsest mip that holds no other island.
-struct Island {
-    low: vec2<f32>,
-    high: vec2<f32>,
-    top_level: f32,
-}
-
-// All but `slope` and `head` are premultiplied by `cover`.
-struct Film {
-    albedo: vec4<f32>,
-    gloss: f32,
-    cover: f32,
-    head: f32,
-    // Of its top, along u and v.
-    slope: vec2<f32>,
-}
-
-// 0 for a liquid that only darkens its surface, and 1 for one that hides it.
-fn is_opaque(alpha: f32) -> f32 {
-    return smoothstep(0.55, 0.8, alpha);
-}
-
-fn island_of(bounds: vec4<f32>) -> Island {
-    let sides = vec4<u32>(round(bounds));
-    let level = min(countTrailingZeros(sides.x | sides.y | sides.z | sides.w), textureNumLevels(albedo_texture) - 1u);
-    return Island(vec2<f32>(sides.xy), vec2<f32>(sides.zw), f32(level));
-}
-
-fn level_for(island: Island, blur: f32) -> f32 {
-    return clamp(log2(blur), 0.0, island.top_level);
-}
-
-fn read(picture: texture_2d<f32>, island: Island, place: vec2<f32>, level: f32) -> vec4<f32> {
-    let margin = 0.5 * exp2(ceil(level));
-    let uv = clamp(place, island.low + margin, island.high - margin) / vec2<f32>(textureDimensions(picture));
-    return textureSampleLevel(picture, stain_sampler, uv, level);
-}
-
-// A cubic B-spline, from four bilinear reads. It has no corners where the texels do.
-fn read_smooth(picture: texture_2d<f32>, island: Island, place: vec2<f32>, level: f32) -> vec4<f32> {
-    let scale = exp2(level);
-    let cell = floor(place / scale - 0.5);
-    let t = place / scale - 0.5 - cell;
-    let s = 1.0 - t;
-    let second = 2.0 / 3.0 - t * t * (1.0 - 0.5 * t);
-    let last = t * t * t / 6.0;
-    let low_weight = s * s * s / 6.0 + second;
-    let low = (cell - 0.5 + second / low_weight) * scale;
-    let high = (cell + 1.5 + last / (1.0 - low_weight)) * scale;
-    let upper = mix(read(picture, island, vec2(high.x, low.y), level), read(picture, island, low, level), low_weight.x);
-    let lower = mix(read(picture, island, high, level), read(picture, island, vec2(low.x, high.y), level), low_weight.x);
-    return mix(lower, upper, low_weight.y);
-}
-
-// The film's cover with a drop round each head, its height, and that drop's dome.
-fn profile(cover: f32, mark: f32) -> vec3<f32> {
-    let drop = 1.0 - exp(-14.0 * HEAD_GAIN * mark);
-    let dome = sqrt(max(HEAD_GAIN * mark, 0.04)) - sqrt(0.04);
-    let joined = cover + drop * (1.0 - cover);
-    let rim = saturate((joined - EDGE) / (1.0 - EDGE));
-    return vec3(joined, FILM_HEIGHT * rim * (2.0 - rim) + HEAD_HEIGHT * dome, dome);
-}
-
-fn profile_at(island: Island, place: vec2<f32>) -> vec3<f32> {
-    return profile(read_smooth(finish_texture, island, place, 0.0).r, read_smooth(finish_texture, island, place, min(1.0, island.top_level)).a);
-}
-
-// Close by, a stain has a sharp edge and a rounded top. `blur` is a pixel's width in texels.
-fn film_near(island: Island, place: vec2<f32>, blur: f32) -> Film {
-    const STEP: f32 = 0.3;
-    let coarse_level = min(1.0, island.top_level);
-    let fine = read_smooth(finish_texture, island, place, 0.0);
-    let coarse = read_smooth(finish_texture, island, place, coarse_level);
-    let here = profile(fine.r, coarse.a);
-    let along_u = (profile_at(island, place + vec2(STEP, 0.0)) - here) / STEP;
-    let along_v = (profile_at(island, place + vec2(0.0, STEP)) - here) / STEP;
-
-    // A drop reaches past the texels that hold it, and takes its colour from further round.
-    const BORROWED: f32 = 0.1;
-    let weight = max(fine.r + BORROWED * coarse.r, 1e-4);
-    let albedo = (read_smooth(albedo_texture, island, place, 0.0) + BORROWED * read_smooth(albedo_texture, island, place, coarse_level)) / weight;
-    let gloss = (1.0 - fine.g + BORROWED * (1.0 - coarse.g)) / weight;
-
-    let softness = max(0.6 * blur * length(vec2(along_u.x, along_v.x)), 0.04);
-    // A mist too thin to have an edge still shows.
-    let edged = max(smoothstep(EDGE - softness, EDGE + softness, here.x), 0.8 * here.x * here.x);
-    // A clear liquid shows by soaking in, which has no sharp edge.
-    let cover = mix(here.x, edged, is_opaque(albedo.a));
-    return Film(saturate(albedo) * saturate(cover), saturate(gloss) * saturate(cover), saturate(cover), saturate(here.z), vec2(along_u.y, along_v.y));
-}
-
-fn film_far(island: Island, place: vec2<f32>, blur: f32) -> Film {
-    let level = level_for(island, blur);
-    let written = max(read(mask_texture, island, place, level).r, 0.02);
-    let finish = read(finish_texture, island, place, level);
-    let albedo = read(albedo_texture, island, place, level);
-    // Close by, the sharp edge makes a thin film cover all of its texel. It must be no paler from here.
-    let gain = min(mix(1.0, FAR_GAIN, is_opaque(albedo.a / max(finish.r, 1e-4))) / written, 1.0 / max(finish.r, 1e-4));
-    return Film(saturate(albedo * gain), saturate((1.0 - finish.g) * gain), finish.r * gain, 0.0, vec2(0.0));
-}
-
-fn scatter(cell: vec2<f32>) -> vec2<f32> {
-    let whole = vec2<u32>(vec2<i32>(cell));
-    var bits = (whole.x * 0x9e3779b1u) ^ (whole.y * 0x85ebca77u);
-    bits = (bits ^ (bits >> 15u)) * 0xc2b2ae3du;
-    return vec2(f32(bits >> 24u), f32((bits >> 16u) & 255u)) / 255.0;
-}
-
-// 1 on the border between two flakes, and 0 within one.
-fn crack(place: vec2<f32>, blur: f32) -> f32 {
-    let point = place / FLAKE;
-    var nearest = vec2(9.0);
-    for (var around = 0; around < 9; around++) {
-        let cell = floor(point) + vec2(f32(around % 3 - 1), f32(around / 3 - 1));
-        let gap = distance(point, cell + scatter(cell));
-        nearest = vec2(min(nearest.x, gap), min(nearest.y, max(nearest.x, gap)));
-    }
-    const WIDTH: f32 = 0.07;
-    let width = max(WIDTH, 1.5 * blur / FLAKE);
-    return saturate(1.0 - (nearest.y - nearest.x) / width) * WIDTH / width;
-}
-
-// No film is quite flat, and its long low ripples are what catch the light.
-fn ripple(place: vec2<f32>) -> vec2<f32> {
-    let point = mat2x2(0.8, 0.6, -0.6, 0.8) * place / RIPPLE + 4096.0;
-    let cell = floor(point);
-    let share = smoothstep(vec2(0.0), vec2(1.0), point - cell);
-    let upper = mix(scatter(cell), scatter(cell + vec2(1.0, 0.0)), share.x);
-    let lower = mix(scatter(cell + vec2(0.0, 1.0)), scatter(cell + 1.0), share.x);
-    return 0.34 * (mix(upper, lower, share.y) - 0.5);
+@vertex
+fn vertex(in: Vertex, @location(8) displaced: vec3<f32>) -> Varyings {
+    return place_vertex(in, displaced);
 }
 
 @fragment
-fn fragment(vertex: VertexOutput, @builtin(front_facing) is_front: bool) -> FragmentOutput {
-#ifdef VISIBILITY_RANGE_DITHER
-    visibility_range_dither(vertex.position, vertex.visibility_range_dither);
-#endif
-    let island = island_of(vertex.color);
-    var place = vertex.uv_b * vec2<f32>(textureDimensions(albedo_texture));
+fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
+    let island = island_of(in.island);
+    var place = in.canvas_uv * canvas_size();
+    // Every derivative is taken before the first discard.
     let place_steps = mat2x2(dpdx(place), dpdy(place));
-    let world_steps = mat2x3(dpdx(vertex.world_position.xyz), dpdy(vertex.world_position.xyz));
+    let world_steps = mat2x3(dpdx(in.world), dpdy(in.world));
+    let lookups = lookups_of(in);
+#ifdef VISIBILITY_RANGE_DITHER
+    visibility_range_dither(in.clip, in.dither);
+#endif
     let spans = vec2(length(place_steps[0]), length(place_steps[1]));
     var blur = max(max(min(spans.x, spans.y), 0.4 * max(spans.x, spans.y)), 1e-3);
     // With multisampling a pixel's middle can lie far outside its triangle, and off its island.
-    for (var attempt = 0; attempt < 5 && read(mask_texture, island, place, level_for(island, blur)).r < 0.1; attempt++) {
+    for (var attempt = 0; attempt < 5 && !is_written(island, place, blur); attempt++) {
         place = mix(clamp(place, island.low, island.high), 0.5 * (island.low + island.high), 0.1 * f32(attempt));
         blur = max(2.0 * blur, 4.0);
     }
 
-    // Most of a coat is bare. This looks wide, so that the neighbours of a stained pixel live on for its derivatives.
-    let wide = read(finish_texture, island, place, min(max(ceil(log2(blur)) + 1.0, 2.0), island.top_level));
-    if wide.r == 0.0 {
+    if is_bare(island, place, blur) {
         discard;
     }
-    var plain = vertex;
-    plain.color = vec4(1.0);
-    var pbr = pbr_input_from_standard_material(plain, is_front);
 
     let farness = smoothstep(1.3, 2.6, blur);
     var film = film_far(island, place, blur);
@@ -191,19 +45,21 @@ fn fragment(vertex: VertexOutput, @builtin(front_facing) is_front: bool) -> Frag
         let near = film_near(island, place, blur);
         film = Film(mix(near.albedo, film.albedo, farness), mix(near.gloss, film.gloss, farness), mix(near.cover, film.cover, farness), near.head * (1.0 - farness), near.slope * (1.0 - farness));
     }
-    if film.cover < 0.004 || pbr.material.base_color.a < cutoff.x {
+    let held = presence(in, lookups[0]);
+    if film.cover * held < 0.004 {
         discard;
     }
+    var pbr = surface_at(in, is_front, lookups[1], lookups[2]);
 
     let roughness = 1.0 - saturate(film.gloss / film.cover);
-    let wetness = smoothstep(0.8, 0.3, roughness);
+    let wetness = 1.0 - smoothstep(0.3, 0.8, roughness);
     let opacity = saturate(film.albedo.a / film.cover);
     if roughness > 0.87 && farness < 1.0 {
         film.cover *= 1.0 - 0.3 * smoothstep(0.87, 0.97, roughness) * crack(place, blur) * (1.0 - farness);
     }
 
     // Liquid fills the surface's relief while it is wet and thick, and sinks into it as it dries.
-    let smooth_normal = normalize(pbr.world_normal);
+    let smooth_normal = normalize(pbr.world_normal) * select(1.0, -1.0, dot(pbr.N, pbr.world_normal) < 0.0);
     let under = normalize(mix(pbr.N, smooth_normal, wetness * mix(0.45, 0.85, opacity)));
     let slope = (film.slope * mix(0.2, 1.0, wetness) + ripple(place) * wetness * (1.0 - farness)) * mix(0.3, 1.0, is_opaque(opacity));
     // Texels to the world, but for a scale that leaves a slope as it is.
@@ -221,11 +77,26 @@ fn fragment(vertex: VertexOutput, @builtin(front_facing) is_front: bool) -> Frag
     pbr.material.perceptual_roughness = max(roughness, 0.1 + 0.1 * min(blur, 1.5));
     var lit = light;
     if (pbr.material.flags & STANDARD_MATERIAL_FLAGS_UNLIT_BIT) == 0u {
+        add_ambient_occlusion(&pbr);
         lit = apply_pbr_lighting(pbr).rgb;
     }
 
     // What shows through has its fog already.
     let fog = main_pass_post_lighting_processing(pbr, vec4(0.0, 0.0, 0.0, 1.0)).rgb;
     let shown = main_pass_post_lighting_processing(pbr, vec4(lit, 1.0)).rgb;
-    return FragmentOutput(vec4(max(shown - fog * (1.0 - opacity), vec3(0.0)), opacity) * film.cover);
+    let colour = vec4(max(shown - fog * (1.0 - opacity), vec3(0.0)), opacity) * film.cover * held;
+#ifdef OIT_ENABLED
+    // Its see-through surface is blended after this pass, and so must the stain be.
+    let alpha = max(colour.a, 0.02);
+    oit_draw(in.clip, vec4(colour.rgb / alpha, alpha));
+    return vec4(0.0);
+#else
+    return colour;
+#endif
+}
+
+// For a camera that leaves no room for the coat's textures.
+@fragment
+fn nothing(in: Varyings) -> @location(0) vec4<f32> {
+    return vec4(0.0);
 }

@@ -1,29 +1,50 @@
 //! Keeps a coat, as a child, on every mesh that has stains.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use bevy::{
     asset::AssetEventSystems,
     camera::visibility::{NoFrustumCulling, RenderLayers, VisibilityRange, VisibilitySystems},
-    light::{NotShadowCaster, NotShadowReceiver},
+    ecs::{entity_disabling::Disabled, query::Allow},
+    light::{NotShadowCaster, NotShadowReceiver, TransmittedShadowReceiver},
     mesh::{morph::MeshMorphWeights, skinning::SkinnedMesh},
+    pbr::Lightmap,
     platform::collections::HashSet,
     prelude::*,
+    render::{batching::NoAutomaticBatching, renderer::RenderDevice},
 };
 
-use super::material::{CoatMaterial, coat_over};
+use super::material::{CoatMaterial, is_see_through};
 use crate::{WetCoat, WetImages, WetLayout, systems::UploadSystems};
 
 /// The child that draws this entity's stains, and the picture that it draws.
 #[derive(Component)]
 #[component(clone_behavior = Ignore)]
-struct Coated {
+pub(super) struct Coated {
     coat: Entity,
     albedo: AssetId<Image>,
+    is_blended: bool,
+    /// The renderer writes this for a material of the game's own.
+    pub is_surface_see_through: AtomicBool,
 }
 
-type Base = MeshMaterial3d<StandardMaterial>;
+pub(super) type Base = MeshMaterial3d<StandardMaterial>;
+
+type Followed = (
+    WetImages,
+    WetLayout,
+    Base,
+    RenderLayers,
+    SkinnedMesh,
+    VisibilityRange,
+    NotShadowReceiver,
+    TransmittedShadowReceiver,
+    Lightmap,
+);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(remove_coat)
+    app.add_observer(remove_coat::<Remove, Followed>)
+        .add_observer(remove_coat::<Add, Disabled>)
         .add_observer(forget_lost_coat)
         .add_systems(
             PostUpdate,
@@ -52,9 +73,12 @@ fn coat_meshes(
         Option<Ref<VisibilityRange>>,
         Option<Ref<MeshMorphWeights>>,
         Option<Ref<NotShadowReceiver>>,
+        Option<Ref<TransmittedShadowReceiver>>,
+        Option<Ref<Lightmap>>,
     )>,
     mut events: MessageReader<AssetEvent<StandardMaterial>>,
     (bases, mut materials): (Res<Assets<StandardMaterial>>, ResMut<Assets<CoatMaterial>>),
+    device: Res<RenderDevice>,
 ) {
     let edited: HashSet<_> = events
         .read()
@@ -64,7 +88,8 @@ fn coat_meshes(
         })
         .collect();
     for (entity, images, layout, coated, base) in &stained {
-        let Ok((layers, skin, range, morphs, unshadowed)) = followed.get(entity) else {
+        let Ok((layers, skin, range, morphs, unshadowed, backlit, lightmap)) = followed.get(entity)
+        else {
             continue;
         };
         let has_changed = [
@@ -74,19 +99,31 @@ fn coat_meshes(
             is_changed(&skin),
             is_changed(&range),
             is_changed(&unshadowed),
+            is_changed(&backlit),
+            is_changed(&lightmap),
             morphs.as_ref().is_some_and(Ref::is_added),
         ]
         .contains(&true);
-        let is_current =
-            !has_changed && coated.is_some_and(|coated| coated.albedo == images.albedo.id());
         let base = base.as_deref();
+        let surface = base.and_then(|base| bases.get(base));
+        let is_blended = surface.map_or_else(
+            || coated.is_some_and(|coated| coated.is_surface_see_through.load(Ordering::Relaxed)),
+            is_see_through,
+        );
+        let is_current = !has_changed
+            && coated.is_some_and(|coated| {
+                coated.albedo == images.albedo.id() && coated.is_blended == is_blended
+            });
         if is_current && !base.is_some_and(|base| edited.contains(&base.id())) {
             continue;
         }
-        let material = MeshMaterial3d(materials.add(coat_over(
-            base.and_then(|base| bases.get(base)).unwrap_or(&default()),
+        let max_textures = device.limits().max_sampled_textures_per_shader_stage;
+        let material = MeshMaterial3d(materials.add(CoatMaterial::over(
+            surface.unwrap_or(&default()),
+            is_blended,
             &layout,
             images,
+            max_textures,
         )));
         if let Some(coated) = coated {
             commands.entity(coated.coat).try_despawn();
@@ -97,6 +134,7 @@ fn coat_meshes(
             Mesh3d(layout.mesh.clone()),
             material,
             NotShadowCaster,
+            NoAutomaticBatching,
         ));
         if skin.is_some() || morphs.is_some() {
             coat.insert(NoFrustumCulling);
@@ -105,6 +143,10 @@ fn coat_meshes(
         copy(&mut coat, skin.as_deref());
         copy(&mut coat, range.as_deref());
         copy(&mut coat, morphs.as_deref());
+        copy(&mut coat, lightmap.as_deref());
+        if backlit.is_some() {
+            coat.insert(TransmittedShadowReceiver);
+        }
         if unshadowed.is_some() {
             coat.insert(NotShadowReceiver);
         }
@@ -112,6 +154,8 @@ fn coat_meshes(
         commands.entity(entity).try_insert(Coated {
             coat,
             albedo: images.albedo.id(),
+            is_blended,
+            is_surface_see_through: is_blended.into(),
         });
     }
 }
@@ -141,24 +185,13 @@ fn follow_morphs(
         .for_each(|(_, mut marker)| marker.set_changed());
 }
 
-/// An entity that still has stains is coated again.
-fn remove_coat(
-    removal: On<
-        Remove,
-        (
-            WetImages,
-            WetLayout,
-            Base,
-            RenderLayers,
-            SkinnedMesh,
-            VisibilityRange,
-            NotShadowReceiver,
-        ),
-    >,
-    coated: Query<&Coated>,
+/// An entity that still has stains is coated again, once it is enabled.
+fn remove_coat<E: EntityEvent, B: Bundle>(
+    change: On<E, B>,
+    coated: Query<&Coated, Allow<Disabled>>,
     mut commands: Commands,
 ) {
-    if let Ok(coated) = coated.get(removal.entity) {
+    if let Ok(coated) = coated.get(change.event_target()) {
         commands.entity(coated.coat).try_despawn();
     }
 }

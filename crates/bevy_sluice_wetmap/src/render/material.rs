@@ -1,19 +1,42 @@
 //! The material of a coat.
+//!
+//! It binds six textures, as the plainest `StandardMaterial` does, so it fits every camera that can draw one.
 
 use bevy::{
-    mesh::UvChannel,
-    pbr::{ExtendedMaterial, MaterialExtension},
+    mesh::{MeshVertexBufferLayoutRef, UvChannel},
+    pbr::{MaterialPipeline, MaterialPipelineKey, MeshPipelineKey, StandardMaterialUniform},
     prelude::*,
-    render::render_resource::AsBindGroup,
+    render::{render_asset::RenderAssets, render_resource::*, texture::GpuImage},
     shader::ShaderRef,
 };
 
-use crate::{WetImages, WetLayout};
+use crate::{WetImages, WetLayout, model::Layout};
 
-pub(super) type CoatMaterial = ExtendedMaterial<StandardMaterial, Stains>;
+const SHADER: &str = "embedded://bevy_sluice_wetmap/render/coat.wgsl";
 
+/// The share of a pixel's step in depth by which a coat is drawn nearer. A rasteriser may move a vertex by a 256th.
+const SLOPE_BIAS: f32 = 1.0 / 64.0;
+
+/// In metres: a blended coat is sorted this far in front of its own surface.
+const SORT_BIAS: f32 = 0.01;
+
+/// The bindings under 100 have the numbers that Bevy's shaders give them.
 #[derive(Asset, AsBindGroup, TypePath, Clone)]
-pub(super) struct Stains {
+#[uniform(0, StandardMaterialUniform)]
+#[bind_group_data(CoatKey)]
+pub(super) struct CoatMaterial {
+    surface: StandardMaterial,
+    key: CoatKey,
+    is_see_through: bool,
+    #[texture(1)]
+    #[sampler(2)]
+    cut_out: Option<Handle<Image>>,
+    #[texture(7)]
+    #[sampler(8)]
+    occlusion: Option<Handle<Image>>,
+    #[texture(9)]
+    #[sampler(10)]
+    normal_map: Option<Handle<Image>>,
     #[texture(100)]
     #[sampler(101)]
     albedo: Handle<Image>,
@@ -21,14 +44,134 @@ pub(super) struct Stains {
     metallic_roughness: Handle<Image>,
     #[texture(103)]
     mask: Handle<Image>,
-    /// In x, the alpha under which the surface is cut out. The rest pads it to what WebGL asks.
     #[uniform(104)]
-    cutoff: Vec4,
+    reading: Reading,
 }
 
-impl MaterialExtension for Stains {
+/// How the surface's textures are read, as `surface.wgsl` has it.
+#[derive(ShaderType, Clone)]
+struct Reading {
+    /// 1 for each of the cut-out, the occlusion and the normal map that goes by the second UVs.
+    second_uvs: UVec3,
+    has_normal_map: u32,
+    /// The surface's alpha under which there is no stain, and that from which there is all of it.
+    fade: Vec2,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct CoatKey {
+    cull_mode: Option<Face>,
+    depth_bias: i32,
+    /// The device's limit for one stage of a shader.
+    max_textures: u32,
+}
+
+impl From<&CoatMaterial> for CoatKey {
+    fn from(material: &CoatMaterial) -> Self {
+        material.key
+    }
+}
+
+impl AsBindGroupShaderType<StandardMaterialUniform> for CoatMaterial {
+    fn as_bind_group_shader_type(
+        &self,
+        images: &RenderAssets<GpuImage>,
+    ) -> StandardMaterialUniform {
+        self.surface.as_bind_group_shader_type(images)
+    }
+}
+
+/// Whether Bevy draws a material after the opaque pass.
+pub(super) fn is_see_through(material: &StandardMaterial) -> bool {
+    material.specular_transmission > 0.0
+        || !matches!(
+            material.alpha_mode,
+            AlphaMode::Opaque | AlphaMode::Mask(_) | AlphaMode::AlphaToCoverage
+        )
+}
+
+impl CoatMaterial {
+    /// Takes from the material under it what a film follows: its relief, its holes, its sides and its baked light.
+    pub fn over(
+        base: &StandardMaterial,
+        is_see_through: bool,
+        layout: &WetLayout,
+        images: &WetImages,
+        max_textures: u32,
+    ) -> Self {
+        let fade = match base.alpha_mode {
+            AlphaMode::Mask(cutoff) => Vec2::splat(cutoff),
+            AlphaMode::AlphaToCoverage => Vec2::splat(0.5),
+            // Glass takes a stain. The clear part of a leaf's card does not, and nor does a thing that has faded out.
+            AlphaMode::Blend | AlphaMode::Premultiplied => vec2(0.01, 0.04),
+            _ => Vec2::splat(f32::MIN),
+        };
+        let channels = [
+            &base.base_color_channel,
+            &base.occlusion_channel,
+            &base.normal_map_channel,
+        ];
+        let surface = StandardMaterial {
+            base_color: base.base_color,
+            base_color_texture: base.base_color_texture.clone().filter(|_| fade.x > 0.0),
+            occlusion_texture: base.occlusion_texture.clone(),
+            normal_map_texture: base.normal_map_texture.clone(),
+            flip_normal_map_y: base.flip_normal_map_y,
+            uv_transform: base.uv_transform,
+            double_sided: base.double_sided,
+            unlit: base.unlit,
+            fog_enabled: base.fog_enabled,
+            lightmap_exposure: base.lightmap_exposure,
+            diffuse_transmission: base.diffuse_transmission,
+            depth_bias: base.depth_bias,
+            ..default()
+        };
+        Self {
+            key: CoatKey {
+                cull_mode: base.cull_mode,
+                depth_bias: base.depth_bias as i32,
+                max_textures,
+            },
+            is_see_through,
+            cut_out: surface.base_color_texture.clone(),
+            occlusion: surface.occlusion_texture.clone(),
+            normal_map: surface.normal_map_texture.clone(),
+            albedo: images.albedo.clone(),
+            metallic_roughness: images.metallic_roughness.clone(),
+            mask: layout.mask.clone(),
+            reading: Reading {
+                second_uvs: channels
+                    .map(|channel| u32::from(*channel == UvChannel::Uv1))
+                    .into(),
+                has_normal_map: surface.normal_map_texture.is_some().into(),
+                fade,
+            },
+            surface,
+        }
+    }
+}
+
+impl Material for CoatMaterial {
+    fn vertex_shader() -> ShaderRef {
+        SHADER.into()
+    }
+
     fn fragment_shader() -> ShaderRef {
-        "embedded://bevy_sluice_wetmap/render/coat.wgsl".into()
+        SHADER.into()
+    }
+
+    /// This only chooses the pass. Among the masked meshes a coat is part of the opaque picture, so water, haze and
+    /// glass treat it as they do its surface.
+    fn alpha_mode(&self) -> AlphaMode {
+        if self.is_see_through {
+            AlphaMode::Blend
+        } else {
+            AlphaMode::Mask(0.0)
+        }
+    }
+
+    fn depth_bias(&self) -> f32 {
+        self.surface.depth_bias + SORT_BIAS
     }
 
     fn enable_prepass() -> bool {
@@ -38,53 +181,60 @@ impl MaterialExtension for Stains {
     fn enable_shadows() -> bool {
         false
     }
+
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        layout: &MeshVertexBufferLayoutRef,
+        key: MaterialPipelineKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        let CoatKey {
+            cull_mode,
+            depth_bias,
+            max_textures,
+        } = key.bind_group_data;
+        descriptor.label = Some("wet_coat".into());
+        let displaced = layout
+            .0
+            .get_layout(&[Layout::DISPLACED.at_shader_location(8)])?;
+        descriptor.vertex.buffers[0]
+            .attributes
+            .extend(displaced.attributes);
+        descriptor.primitive.cull_mode = cull_mode.map(|face| {
+            match (face, key.mesh_key.contains(MeshPipelineKey::INVERT_CULLING)) {
+                (Face::Back, false) | (Face::Front, true) => Face::Back,
+                _ => Face::Front,
+            }
+        });
+        if let Some(depth) = &mut descriptor.depth_stencil {
+            depth.depth_write_enabled = Some(false);
+            (depth.bias.constant, depth.bias.slope_scale) = (depth_bias, SLOPE_BIAS);
+        }
+        let has_room = sampled_textures(descriptor) <= max_textures as usize;
+        if !has_room {
+            warn_once!(
+                "a camera draws no stains: its effects leave no room among the {max_textures} textures that this GPU can bind"
+            );
+            descriptor.layout.pop();
+        }
+        if let Some(fragment) = &mut descriptor.fragment {
+            fragment.entry_point = Some(if has_room { "fragment" } else { "nothing" }.into());
+            for target in fragment.targets.iter_mut().flatten() {
+                target.blend = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+            }
+        }
+        Ok(())
+    }
 }
 
-/// Takes from the material under it what a film follows: its relief, its holes and its sides.
-pub(super) fn coat_over(
-    base: &StandardMaterial,
-    layout: &WetLayout,
-    images: &WetImages,
-) -> CoatMaterial {
-    // The second UVs are the canvas's here.
-    let in_first_uvs = |texture: &Option<Handle<Image>>, channel: &UvChannel| {
-        texture.clone().filter(|_| *channel == UvChannel::Uv0)
-    };
-    let cutoff = match base.alpha_mode {
-        AlphaMode::Mask(cutoff) => cutoff,
-        AlphaMode::AlphaToCoverage => 0.5,
-        // Glass takes a stain, and the clear part of a leaf's card does not.
-        AlphaMode::Blend | AlphaMode::Premultiplied if base.base_color_texture.is_some() => 0.02,
-        _ => 0.0,
-    };
-    CoatMaterial {
-        base: StandardMaterial {
-            base_color: base.base_color,
-            base_color_texture: in_first_uvs(&base.base_color_texture, &base.base_color_channel)
-                .filter(|_| cutoff > 0.0),
-            normal_map_texture: in_first_uvs(&base.normal_map_texture, &base.normal_map_channel),
-            occlusion_texture: in_first_uvs(&base.occlusion_texture, &base.occlusion_channel),
-            flip_normal_map_y: base.flip_normal_map_y,
-            uv_transform: base.uv_transform,
-            double_sided: base.double_sided,
-            cull_mode: base.cull_mode,
-            unlit: base.unlit,
-            fog_enabled: base.fog_enabled,
-            // Sorted after its own surface, if that is blended too.
-            depth_bias: base.depth_bias
-                + if base.alpha_mode == AlphaMode::Opaque {
-                    0.0
-                } else {
-                    0.01
-                },
-            alpha_mode: AlphaMode::Premultiplied,
-            ..default()
-        },
-        extension: Stains {
-            albedo: images.albedo.clone(),
-            metallic_roughness: images.metallic_roughness.clone(),
-            mask: layout.mask.clone(),
-            cutoff: Vec4::X * cutoff,
-        },
-    }
+/// Arrays of textures have a limit of their own.
+fn sampled_textures(descriptor: &RenderPipelineDescriptor) -> usize {
+    let entries = descriptor.layout.iter().flat_map(|group| &group.entries);
+    entries
+        .filter(|entry| {
+            matches!(entry.ty, BindingType::Texture { .. })
+                && entry.count.is_none()
+                && entry.visibility.contains(ShaderStages::FRAGMENT)
+        })
+        .count()
 }

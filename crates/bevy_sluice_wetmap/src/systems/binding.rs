@@ -39,6 +39,10 @@ impl Binding {
     pub fn meshes(&self) -> impl Iterator<Item = Entity> {
         self.parts.iter().map(|part| part.mesh)
     }
+
+    pub fn mesh(&self, sheet: usize) -> Option<Entity> {
+        Some(self.parts.get(sheet)?.mesh)
+    }
 }
 
 pub(super) fn bind_canvases(
@@ -53,7 +57,7 @@ pub(super) fn bind_canvases(
 ) {
     for (entity, mut canvas, mut binding, was_pending) in &mut canvases {
         let (canvas, binding) = (canvas.bypass_change_detection(), &mut *binding);
-        if let Some(complaint) = canvas.link.complaint.take() {
+        for complaint in canvas.link.complaints.drain(..) {
             commands.warn_once(entity, complaint);
         }
         // Scales are also looked at before paint lands, so that the layout does not depend on when frames fell.
@@ -169,6 +173,12 @@ fn lay_sheets(
         };
         if let Some(flaw) = layout.flaw() {
             commands.warn_once(mesh, format!("{flaw}, and take no paint"));
+        }
+        if let Some(density) = layout.lowered_density() {
+            commands.warn_once(mesh, format!(
+        "its WetCanvas was lowered to {density:.1} texels a metre, to fit in {} a side: cut the mesh up, or ask for less",
+        WetCanvas::MAX_SIDE
+    ));
         }
         canvas.is_bare = assets.is_none();
         let is_kept = old_sheets

@@ -1,12 +1,10 @@
 //! Sends what has fallen off as messages, and lands it on the canvases that catch it.
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::EntityHashMap, prelude::*};
+use bevy_sluice_core::spatial::SpatialIndex;
 
 use super::{Binding, Poses, tick::pose_sheets};
-use crate::{
-    CatchesDrips, Drip, WetCanvas, WetGravity,
-    model::{landing, surfaces},
-};
+use crate::{CatchesDrips, Drip, WetCanvas, WetGravity, model::Search};
 
 /// In metres. On its own mesh a drip starts this far on, so as not to land where it left.
 const CLEARANCE: f32 = 0.005;
@@ -17,22 +15,29 @@ pub(super) fn send_and_catch(
     poses: Poses,
     gravity: Res<WetGravity>,
     mut messages: MessageWriter<Drip>,
-    (mut drips, mut catchers): (Local<Vec<Drip>>, Local<Vec<Entity>>),
+    mut drips: Local<Vec<Drip>>,
+    // Each canvas that catches drips, with its count of sheets.
+    mut catchers: Local<EntityHashMap<usize>>,
+    mut index: Local<SpatialIndex<(Entity, usize)>>,
 ) {
     drips.clear();
     catchers.clear();
     for (entity, mut canvas, binding, catches) in &mut canvases {
         let WetCanvas { link, sheets, .. } = canvas.bypass_change_detection();
+        // Falls come in the order of their sheets, so each search goes on from the last.
+        let mut last = 0;
         for fall in link.falls.drain(..) {
-            let mesh = binding
-                .meshes()
-                .zip(&*sheets)
-                .find(|(_, sheet)| sheet.id == fall.id)
-                .map_or(entity, |(mesh, _)| mesh);
+            let found = (last..sheets.len())
+                .chain(0..last)
+                .find(|&number| sheets[number].id == fall.id);
+            last = found.unwrap_or(last);
+            let mesh = found
+                .and_then(|number| binding.mesh(number))
+                .unwrap_or(entity);
             drips.push(Drip::new(entity, mesh, fall));
         }
         if catches && canvas.is_bound_to(entity) && !canvas.is_bare {
-            catchers.push(entity);
+            catchers.insert(entity, canvas.sheets.len());
         }
     }
     // The order of spawning must not decide the order in which they land.
@@ -48,35 +53,52 @@ pub(super) fn send_and_catch(
     let Some(down) = Dir3::new(gravity.0).ok().filter(|_| !drips.is_empty()) else {
         return;
     };
-    let mut catching = canvases.iter_many_mut(catchers.iter());
-    while let Some((_, mut canvas, binding, _)) = catching.fetch_next() {
+    index.retain(|(canvas, number)| catchers.get(&canvas).is_some_and(|&sheets| number < sheets));
+    let mut catching = canvases.iter_many_mut(catchers.keys());
+    while let Some((entity, mut canvas, binding, _)) = catching.fetch_next() {
         let canvas = canvas.bypass_change_detection();
         pose_sheets(&mut commands, canvas, binding, &poses);
-        canvas.sheets.iter_mut().for_each(|sheet| sheet.skin());
+        for (number, sheet) in canvas.sheets.iter_mut().enumerate() {
+            sheet.skin();
+            match sheet.placed() {
+                Some(placed) => index.insert((entity, number), placed.bounds().into()),
+                None => index.remove((entity, number)),
+            }
+        }
     }
+    index.commit();
     for drip in drips.iter() {
-        let landings =
-            canvases
-                .iter_many(catchers.iter())
-                .flat_map(|(entity, canvas, binding, _)| {
-                    binding
-                        .meshes()
-                        .zip(&canvas.sheets)
-                        .filter_map(move |(mesh, sheet)| {
-                            let start = if mesh == drip.mesh {
-                                CLEARANCE
-                            } else {
-                                -Drip::HEADROOM
-                            };
-                            let spot = landing(
-                                surfaces(std::slice::from_ref(sheet)),
-                                drip.position + down * start,
-                                *down,
-                            )?;
-                            Some((entity, spot.point, spot.distance + start))
-                        })
-                });
-        if let Some((catcher, point, _)) = landings.min_by(|a, b| a.2.total_cmp(&b.2))
+        let landing = |(catcher, number): (Entity, usize)| {
+            let (_, canvas, binding, _) = canvases.get(catcher).ok()?;
+            let start = if binding.mesh(number)? == drip.mesh {
+                CLEARANCE
+            } else {
+                -Drip::HEADROOM
+            };
+            let sheet = &canvas.sheets[number];
+            let spot = Search::Fall(drip.position + down * start, *down).on(
+                number,
+                &sheet.layout,
+                &sheet.placed()?,
+                f32::MAX,
+            )?;
+            Some((
+                (spot.distance + start, catcher.index_u32(), number),
+                catcher,
+                spot.point,
+            ))
+        };
+        let mut first: Option<((f32, u32, usize), Entity, Vec3)> = None;
+        Search::Fall(drip.position - down * Drip::HEADROOM, *down).candidates(
+            &index,
+            f32::MAX,
+            |sheet| {
+                first = landing(sheet)
+                    .filter(|(order, ..)| first.is_none_or(|(earlier, ..)| *order < earlier))
+                    .or(first);
+            },
+        );
+        if let Some((_, catcher, point)) = first
             && let Ok((_, mut canvas, ..)) = canvases.get_mut(catcher)
         {
             canvas.paint(drip.paint_from(point - down * CLEARANCE, down));

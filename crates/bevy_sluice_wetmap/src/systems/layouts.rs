@@ -63,8 +63,9 @@ impl Layouts {
             Some(mesh) => {
                 let (job, mesh, server) = (Arc::downgrade(job), mesh.clone(), server.clone());
                 let task = async move {
+                    let outcome = build(&mesh, request, &server, &job);
                     if let Some(job) = job.upgrade() {
-                        job.outcome.get_or_init(|| build(&mesh, request, &server));
+                        _ = job.outcome.set(outcome);
                     }
                 };
                 AsyncComputeTaskPool::get().spawn(task).detach();
@@ -98,8 +99,18 @@ impl Layouts {
     }
 }
 
-fn build(mesh: &Mesh, request: Request, server: &AssetServer) -> Result<Built, String> {
-    let layout = Layout::build(mesh, request)?;
+/// It stops early once no canvas holds the job, so that others do not wait behind it.
+fn build(
+    mesh: &Mesh,
+    request: Request,
+    server: &AssetServer,
+    job: &Weak<Job>,
+) -> Result<Built, String> {
+    let checkpoint = || match job.strong_count() {
+        0 => Err("its canvas is gone".to_owned()),
+        _ => Ok(()),
+    };
+    let layout = Layout::build(mesh, request, &checkpoint)?;
     let mut mask = layout.written_texels();
     for (size, first) in mip_levels(layout.size()).take(mip_levels(layout.size()).len() - 1) {
         let width = size.x as usize;

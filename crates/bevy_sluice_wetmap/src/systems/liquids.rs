@@ -6,7 +6,7 @@ use bevy_sluice_core::{Pending, is_on_its_way};
 use crate::{LiquidLibrary, LiquidSource, liquids::Catalogue};
 
 #[derive(Resource, Default)]
-pub(super) struct Liquids {
+pub(crate) struct Liquids {
     pub catalogue: Catalogue,
     pub are_loading: bool,
     /// The files that are in the catalogue.

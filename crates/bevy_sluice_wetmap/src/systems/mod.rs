@@ -15,6 +15,7 @@ use bevy::{asset::AssetEventSystems, prelude::*};
 use bevy_sluice_core::{Digest, SluiceAppExt, SluiceSystems};
 
 pub(crate) use binding::Binding;
+pub(crate) use liquids::Liquids;
 pub(crate) use poses::Poses;
 #[cfg(feature = "render")]
 pub(crate) use upload::Rewritten;
@@ -40,6 +41,7 @@ pub(crate) fn plugin(app: &mut App) {
             FixedUpdate,
             (
                 tick::clamp_settings,
+                tick::check_values,
                 liquids::note_loading,
                 bind(),
                 tick::tick_canvases,

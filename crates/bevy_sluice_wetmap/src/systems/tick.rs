@@ -22,6 +22,23 @@ pub(super) fn clamp_settings(mut settings: ResMut<WetSettings>, mut has_warned: 
     }
 }
 
+pub(super) fn check_values(
+    mut commands: Commands,
+    absorbencies: Query<(Entity, &Absorbency), Changed<Absorbency>>,
+    gravity: Res<WetGravity>,
+    mut has_warned: Local<bool>,
+) {
+    for (entity, _) in absorbencies
+        .iter()
+        .filter(|(_, own)| !(0.0..=1.0).contains(&own.0))
+    {
+        commands.warn_once(entity, "its Absorbency was clamped: it is from 0 to 1");
+    }
+    if !gravity.0.is_finite() && !std::mem::replace(&mut *has_warned, true) {
+        warn!("WetGravity is not finite, so no liquid runs or falls");
+    }
+}
+
 pub(super) fn pose_sheets(
     commands: &mut Commands,
     canvas: &mut WetCanvas,
@@ -29,10 +46,10 @@ pub(super) fn pose_sheets(
     poses: &Poses,
 ) {
     for (mesh, sheet) in binding.meshes().zip(&mut canvas.sheets) {
-        let was_usable = sheet.pose.is_usable();
         poses.update(mesh, &mut sheet.pose);
-        if was_usable && !sheet.pose.is_usable() {
-            commands.warn_once(mesh, "it takes no paint and nothing runs on it while its scale is zero, or its transform is not finite");
+        let is_usable = sheet.bounds_in(&sheet.pose).is_some();
+        if std::mem::replace(&mut sheet.is_usable, is_usable) && !is_usable {
+            commands.warn_once(mesh, "it takes no paint and nothing runs on it while its scale is zero, its transform is not finite, or it is over 100,000 km across");
         }
     }
 }

@@ -4,14 +4,12 @@
 use bevy::prelude::*;
 
 use super::{
-    Atlas, Stretch,
+    Atlas, Checkpoint, Stretch,
     adjacency::{Adjacency, Edge},
+    cracks::Cracks,
     layout::{ACROSS, BEYOND_EDGE, EMPTY, triangle_in},
 };
-use crate::model::geometry::{Facet, Placed, Surface};
-
-/// The widest crack that liquid crosses between two parts that share no edge, in texels.
-const CRACK_TEXELS: f32 = 1.5;
+use crate::model::geometry::Surface;
 
 /// A stretch of an island's outline.
 pub(super) struct Border {
@@ -59,21 +57,23 @@ pub(super) fn fill(
     stretch: Stretch,
     borders: &[Border],
     cells: &mut [u32],
-) {
-    let placed = Placed::scaled(surface, stretch.scale());
-    for (index, border) in nearest_borders(atlas, borders, cells)
+    checkpoint: Checkpoint,
+) -> Result<(), String> {
+    let mut cracks = Cracks::new(atlas, surface, stretch.scale());
+    for (index, number) in nearest_borders(atlas, borders, cells)
         .into_iter()
         .enumerate()
     {
-        let Some(border) = borders.get(border as usize) else {
+        let Some(border) = borders.get(number as usize) else {
             continue;
         };
+        checkpoint()?;
         let place = atlas.frame.place(index).as_vec2() + 0.5;
         let (share, depth) = border.nearest(place);
         let on_border = border.from.lerp(border.to, share);
         let across = match border.twin {
             Some(twin) => over_seam(atlas, cells, twin, share, depth),
-            None => over_crack(atlas, &placed, cells, border.triangle, on_border, place),
+            None => cracks.cross(cells, (number, border), share, place),
         };
         let own = || {
             atlas
@@ -85,6 +85,7 @@ pub(super) fn fill(
             .or_else(own)
             .unwrap_or(EMPTY);
     }
+    Ok(())
 }
 
 /// For each empty texel in a gutter, the index of the border that is nearest.
@@ -138,45 +139,6 @@ fn over_seam(atlas: &Atlas, cells: &[u32], twin: Edge, share: f32, depth: f32) -
     atlas
         .texel_near(cells, twin.triangle(), entry + inward * depth, 1)
         .or_else(|| atlas.texel_near(cells, twin.triangle(), entry, 2))
-}
-
-/// Many models are planks and boxes that touch without sharing a vertex. Liquid goes on to a part that comes
-/// up to an open edge, unless that part faces the other way.
-fn over_crack(
-    atlas: &Atlas,
-    placed: &Placed,
-    cells: &[u32],
-    triangle: u32,
-    on_border: Vec2,
-    place: Vec2,
-) -> Option<usize> {
-    let facet_of =
-        |triangle: u32| Facet::new(placed.corners(triangle), atlas.places[triangle as usize]);
-    let (facet, normal, island) = (
-        facet_of(triangle),
-        placed.normal(triangle),
-        atlas.island_of[triangle as usize],
-    );
-    let texel = facet.texel_area().sqrt();
-    let outward = (place - on_border).normalize_or_zero();
-    let probe = facet.point_at(on_border + outward * 0.5);
-    let is_candidate = |other: u32| {
-        atlas.island_of[other as usize] != island && placed.normal(other).dot(normal) > -0.2
-    };
-    let contact = placed.nearest(probe, CRACK_TEXELS * texel, is_candidate)?;
-    // What lies back behind the edge is this part's own neighbour, and no way onward.
-    let way_out = (probe - facet.point_at(on_border)).normalize_or_zero();
-    if (contact.point - facet.point_at(on_border)).dot(way_out) < 0.1 * texel
-        && placed.normal(contact.triangle).dot(way_out) > -0.5
-    {
-        return None;
-    }
-    atlas.texel_near(
-        cells,
-        contact.triangle,
-        facet_of(contact.triangle).place_of(contact.point + (facet.point_at(place) - probe)),
-        2,
-    )
 }
 
 impl Atlas {

@@ -102,6 +102,11 @@ impl Layout {
         self.surface.flaw.as_deref()
     }
 
+    /// The texels to a metre, if the density that was asked for did not fit.
+    pub fn lowered_density(&self) -> Option<f32> {
+        self.atlas.lowered_density
+    }
+
     /// Row by row, 255 where the pictures are ever written, on the surface and in the gutters, and else 0.
     pub fn written_texels(&self) -> Vec<u8> {
         let rows = (0..self.size().y)

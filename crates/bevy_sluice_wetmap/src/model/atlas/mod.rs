@@ -5,6 +5,7 @@
 
 mod adjacency;
 mod charts;
+mod cracks;
 mod gutters;
 mod layout;
 mod overlay_mesh;
@@ -22,6 +23,9 @@ use super::{frame::Frame, geometry::Surface};
 use adjacency::Adjacency;
 use charts::Charter;
 
+/// Asked between the steps of a long job. An error ends the job.
+pub(crate) type Checkpoint<'a> = &'a dyn Fn() -> Result<(), String>;
+
 /// Where each triangle lies in the picture.
 pub(super) struct Atlas {
     pub frame: Frame,
@@ -29,6 +33,8 @@ pub(super) struct Atlas {
     pub places: Vec<[Vec2; 3]>,
     island_of: Vec<u32>,
     islands: Vec<Island>,
+    /// The texels to a metre, if the density that was asked for did not fit.
+    lowered_density: Option<f32>,
 }
 
 /// A piece of the surface that lies unbroken in the picture, in a box that it shares with no other.
@@ -41,14 +47,17 @@ struct Island {
 
 impl Layout {
     /// The error completes a sentence about the mesh's entity.
-    pub fn build(mesh: &Mesh, request: Request) -> Result<Self, String> {
+    pub fn build(mesh: &Mesh, request: Request, checkpoint: Checkpoint) -> Result<Self, String> {
+        checkpoint()?;
         let surface = Surface::read(mesh)?;
+        checkpoint()?;
         let points: Vec<Vec3> = surface
             .positions
             .iter()
             .map(|&position| position * request.stretch.scale())
             .collect();
         let adjacency = Adjacency::new(&surface);
+        checkpoint()?;
         let kept =
             own_uvs::atlas(&surface, &points, &adjacency, request.resolution).and_then(|atlas| {
                 let (cells, overlapping) = raster::claim(&atlas, &surface);
@@ -56,11 +65,24 @@ impl Layout {
             });
         let (atlas, mut cells) = match kept {
             Some(kept) => kept,
-            None => unwrap(&surface, &points, &adjacency, request.resolution)?,
+            None => unwrap(
+                &surface,
+                &points,
+                &adjacency,
+                request.resolution,
+                checkpoint,
+            )?,
         };
         let borders = gutters::borders(&atlas, &adjacency);
         raster::fill_slivers(&atlas, &borders, &mut cells);
-        gutters::fill(&atlas, &surface, request.stretch, &borders, &mut cells);
+        gutters::fill(
+            &atlas,
+            &surface,
+            request.stretch,
+            &borders,
+            &mut cells,
+            checkpoint,
+        )?;
         Ok(Self::new(surface, atlas, cells, request.stretch))
     }
 
@@ -80,11 +102,14 @@ fn unwrap(
     points: &[Vec3],
     adjacency: &Adjacency,
     resolution: Resolution,
+    checkpoint: Checkpoint,
 ) -> Result<(Atlas, Vec<u32>), String> {
     let mut charter = Charter::new(surface, points, adjacency);
     let mut charts = charter.grow(surface.ids().collect(), usize::MAX);
     loop {
+        checkpoint()?;
         let atlas = packing::pack(&charts, surface, points, resolution)?;
+        checkpoint()?;
         let (cells, overlapping) = raster::claim(&atlas, surface);
         if overlapping.is_empty() {
             return Ok((atlas, cells));

@@ -1,10 +1,17 @@
 //! A copy of a mesh that knows its place on the canvas.
 
-use bevy::{mesh::Indices, platform::collections::HashMap, prelude::*};
+use bevy::{
+    mesh::{Indices, MeshVertexAttribute, VertexAttributeValues, VertexFormat},
+    platform::collections::HashMap,
+    prelude::*,
+};
 
 use super::Layout;
 
 impl Layout {
+    /// What the copy's second UVs and colour have displaced: the source's second UVs, and the alpha of its colour.
+    pub const DISPLACED: MeshVertexAttribute =
+        MeshVertexAttribute::new("Sluice_Displaced", 0x5_1a1c_e001, VertexFormat::Float32x3);
     /// `source` is the mesh that the layout was built from. The copy is split along the seams, and has the
     /// canvas's UVs as its second set and each island's box, in texels, as its colour.
     pub fn overlay_mesh(&self, source: &Mesh) -> Mesh {
@@ -47,6 +54,29 @@ impl Layout {
                 mesh.insert_attribute(attribute, values.clone());
             }
         }
+        // Bevy reads the first UVs in place of second ones that are missing.
+        let second_uvs = source
+            .attribute(Mesh::ATTRIBUTE_UV_1)
+            .or(source.attribute(Mesh::ATTRIBUTE_UV_0));
+        let colours = source.attribute(Mesh::ATTRIBUTE_COLOR);
+        let displaced = |vertex: usize| {
+            let [u, v] = match second_uvs {
+                Some(VertexAttributeValues::Float32x2(uvs)) => {
+                    uvs.get(vertex).copied().unwrap_or_default()
+                }
+                _ => default(),
+            };
+            match colours {
+                Some(VertexAttributeValues::Float32x4(colours)) => {
+                    [u, v, colours.get(vertex).map_or(1.0, |colour| colour[3])]
+                }
+                _ => [u, v, 1.0],
+            }
+        };
+        mesh.insert_attribute(
+            Self::DISPLACED,
+            (0..count).map(displaced).collect::<Vec<_>>(),
+        );
         let targets = source.morph_targets().map(|targets| {
             targets
                 .chunks_exact(count)

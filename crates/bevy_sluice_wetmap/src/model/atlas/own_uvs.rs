@@ -54,18 +54,21 @@ pub(super) fn atlas(
             && stretch.max(stretch.recip()).max_element() <= MAX_UNEVENNESS
     };
     (filled.abs() >= MIN_FILL && surface.ids().all(is_even)).then(|| {
+        let densest = MAX_SIDE as f32 / mean_span.max_element();
         let size = match resolution {
             Resolution::Size(size) => size,
             Resolution::TexelsPerKilometre(density) => {
-                let density =
-                    (density as f32 / 1000.0).min(MAX_SIDE as f32 / mean_span.max_element());
+                let density = (density as f32 / 1000.0).min(densest);
                 (mean_span * density)
                     .round()
                     .as_uvec2()
                     .map(|side| side.clamp(1, MAX_SIDE).next_multiple_of(MIP_ALIGNMENT))
             }
         };
-        filling(surface, size)
+        Atlas {
+            lowered_density: resolution.is_above(densest).then_some(densest),
+            ..filling(surface, size)
+        }
     })
 }
 
@@ -89,6 +92,7 @@ pub(super) fn filling(surface: &Surface, size: UVec2) -> Atlas {
             },
             gutter: 4,
         }],
+        lowered_density: None,
     }
 }
 

@@ -89,6 +89,7 @@ pub(super) fn pack(
         places,
         island_of,
         islands,
+        lowered_density: resolution.is_above(density).then_some(density),
     })
 }
 

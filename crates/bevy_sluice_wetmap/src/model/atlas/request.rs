@@ -13,6 +13,11 @@ pub(crate) enum Resolution {
 }
 
 impl Resolution {
+    /// Whether it asks for more texels to a metre than this.
+    pub(super) fn is_above(self, density: f32) -> bool {
+        matches!(self, Self::TexelsPerKilometre(wanted) if wanted as f32 / 1000.0 > 1.01 * density)
+    }
+
     pub fn clamped(self) -> Self {
         match self {
             Self::TexelsPerKilometre(density) => Self::TexelsPerKilometre(density.max(1)),

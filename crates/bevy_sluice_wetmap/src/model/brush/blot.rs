@@ -4,13 +4,9 @@ use bevy::prelude::*;
 
 use super::{
     Brush, Dose,
-    search::{Spot, nearest_spot},
-    surfaces,
+    search::{Search, Spot, Surfaces},
 };
-use crate::model::{
-    Sheet,
-    geometry::{Bounds, along_segment},
-};
+use crate::model::geometry::{Bounds, along_segment};
 
 /// The cosine past which a face is turned away. A stain wraps round a square corner, and no further.
 const TURNED_AWAY: f32 = -0.25;
@@ -39,8 +35,8 @@ impl Blot {
     }
 
     /// The nearest surface counts as struck, so that a centre just inside a wall still paints its face.
-    pub fn in_air(sheets: &[Sheet], from: Vec3, to: Vec3, reach: f32) -> Self {
-        let struck = |end: Vec3| nearest_spot(surfaces(sheets), end, reach.max(0.01));
+    pub fn in_air(surfaces: Surfaces, from: Vec3, to: Vec3, reach: f32) -> Self {
+        let struck = |end: Vec3| surfaces.find(Search::Nearest(end), reach.max(0.01));
         let (first, last) = (struck(from), (from != to).then(|| struck(to)).flatten());
         Self {
             ends: [from, to],
@@ -51,22 +47,22 @@ impl Blot {
     }
 
     /// The way to the liquid's source, if anything within the bounds stands in front of the struck plane.
-    fn shadows_from(&self, sheets: &[Sheet], bounds: Bounds) -> Option<Vec3> {
+    fn shadows_from(&self, surfaces: Surfaces, bounds: Bounds) -> Option<Vec3> {
         let spot = self.struck[0].filter(|_| !self.is_in_air)?;
         let (toward, mut has_shield) = (spot.toward_source?, false);
-        for (.., placed) in surfaces(sheets) {
+        surfaces.near(bounds, |_, _, placed| {
             let is_in_front = |corner: &Vec3| {
                 (*corner - spot.point).dot(spot.normal) > SHALLOW_TEXELS * spot.texel
             };
             placed.near(bounds, |triangle| {
                 has_shield = has_shield || placed.corners(triangle).iter().any(is_in_front)
             });
-        }
+        });
         has_shield.then_some(toward)
     }
 
     /// `normal` is that of the face, and `point` lies on it.
-    fn reaches(&self, sheets: &[Sheet], point: Vec3, normal: Vec3, texel: f32) -> bool {
+    fn reaches(&self, surfaces: Surfaces, point: Vec3, normal: Vec3, texel: f32) -> bool {
         if let [Some(spot), _] = self.struck
             && !self.is_in_air
             && !spot.is_from_behind
@@ -78,9 +74,7 @@ impl Blot {
         }
         let is_open = |normal: Vec3, toward: Vec3, distance: f32| {
             let start = point + (normal + toward) * 0.5 * texel;
-            distance < SHALLOW_TEXELS * texel
-                || surfaces(sheets)
-                    .all(|(.., placed)| placed.raycast(start, toward, distance).is_none())
+            distance < SHALLOW_TEXELS * texel || !surfaces.block(start, toward, distance)
         };
         let share = along_segment(self.ends[0], self.ends[1], point);
         let is_struck = self.struck[usize::from(share > 0.5)].is_some_and(|spot| {
@@ -110,7 +104,8 @@ impl Brush<'_> {
                 .fold(0.0, |most, spot| spot.texel.max(most));
         let reach = blot.reach + margin;
         let bounds = Bounds::around(blot.ends[0], reach).union(Bounds::around(blot.ends[1], reach));
-        let shadows_from = blot.shadows_from(self.sheets, bounds);
+        let surfaces = self.surfaces;
+        let shadows_from = blot.shadows_from(surfaces, bounds);
         let is_shielded = |point: Vec3, normal: Vec3, texel: f32| {
             shadows_from.is_some_and(|toward| {
                 let start = point
@@ -123,11 +118,10 @@ impl Brush<'_> {
                         + toward)
                         * 0.5
                         * texel;
-                surfaces(self.sheets)
-                    .any(|(.., placed)| placed.raycast(start, toward, reach).is_some())
+                surfaces.block(start, toward, reach)
             })
         };
-        for (sheet, layout, placed) in surfaces(self.sheets) {
+        surfaces.near(bounds, |sheet, layout, placed| {
             placed.near(bounds, |triangle| {
                 let (facet, normal) = (
                     layout.facet(triangle, placed.corner_offsets(triangle)),
@@ -146,7 +140,7 @@ impl Brush<'_> {
                         let point = placed.origin() + facet.point_at(centre);
                         let share = share_at(point, texel);
                         if share > 0.0
-                            && blot.reaches(self.sheets, point, normal, texel)
+                            && blot.reaches(surfaces, point, normal, texel)
                             && !is_shielded(point, normal, texel)
                         {
                             self.doses.push(Dose {
@@ -158,6 +152,6 @@ impl Brush<'_> {
                     },
                 );
             });
-        }
+        });
     }
 }

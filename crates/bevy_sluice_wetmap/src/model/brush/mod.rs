@@ -10,18 +10,19 @@ mod whole;
 use std::cell::RefCell;
 
 use bevy::prelude::*;
-use bevy_sluice_core::Digest;
+use bevy_sluice_core::{Digest, spatial::SpatialIndex};
 
-pub(crate) use search::{Spot, first_hit, landing, nearest_spot};
+pub(crate) use search::{Search, Spot};
 
 use super::{
-    Layout, Sheet,
-    geometry::{Bounds, Placed, along_segment},
+    Sheet,
+    geometry::{Bounds, along_segment},
 };
 use crate::{Paint, paint::Shape};
 use blot::Blot;
 use mask::Mask;
 use random::Random;
+use search::Surfaces;
 
 /// The most drops that one paint of rain brings.
 const MAX_RAINDROPS: f32 = 10_000.0;
@@ -43,49 +44,64 @@ thread_local! {
     static SCRATCH: RefCell<Scratch> = RefCell::default();
 }
 
-/// `count` is that of the paints before it.
-pub(crate) fn apply_paint(paint: &Paint, count: u64, sheets: &mut [Sheet]) {
-    sheets.iter_mut().for_each(Sheet::skin);
+/// Brings skins and the index of the sheets up to their poses. It comes before a tick's paints.
+pub(crate) fn prepare_for_paint(sheets: &mut [Sheet], index: &mut SpatialIndex<usize>) {
+    index.retain(|number| number < sheets.len());
+    for (number, sheet) in sheets.iter_mut().enumerate() {
+        sheet.skin();
+        match sheet.placed() {
+            Some(placed) => index.insert(number, placed.bounds().into()),
+            None => index.remove(number),
+        }
+    }
+    index.commit();
+}
+
+/// `count` is that of the paints before it. Returns false if a mesh had no room for one more liquid.
+pub(crate) fn apply_paint(
+    paint: &Paint,
+    count: u64,
+    sheets: &mut [Sheet],
+    index: &SpatialIndex<usize>,
+) -> bool {
     // By the place too, or tiles would all be rained on alike. It is coarse, so that machines agree on it.
-    let cell = surfaces(sheets).next().map_or(IVec3::ZERO, |(.., placed)| {
-        (placed.origin() * 4.0).round().as_ivec3()
-    });
+    let cell = Surfaces { sheets, index }
+        .all()
+        .next()
+        .map_or(IVec3::ZERO, |(.., placed)| {
+            (placed.origin() * 4.0).round().as_ivec3()
+        });
     let seed = paint.seed.unwrap_or_else(|| {
         Digest::of(cell.to_array().map(i32::to_le_bytes).as_flattened()) ^ count
     });
     SCRATCH.with_borrow_mut(|Scratch { doses, mask }| {
-        Brush { sheets, doses }.paint(&paint.shape, Random::new(seed), mask);
+        let (surfaces, mut has_room) = (Surfaces { sheets, index }, true);
+        Brush { surfaces, doses }.paint(&paint.shape, Random::new(seed), mask);
         for doses in doses.chunk_by(|a, b| a.sheet == b.sheet) {
             let Sheet { grid, layout, .. } = &mut sheets[doses[0].sheet];
             grid.allocate(layout.frame());
-            if let Some(liquid) = grid.number_of(paint.liquid) {
-                for dose in doses {
-                    let amount = (f32::from(paint.amount) * dose.share + 0.5) as u8;
-                    if matches!(paint.shape, Shape::Dip { .. }) {
-                        grid.rinse(dose.texel, amount, dose.share == 1.0);
-                    }
-                    grid.pour(dose.texel, liquid, amount, paint.age);
+            let liquid = grid.number_of(paint.liquid);
+            has_room &= liquid.is_some();
+            for dose in doses {
+                let amount = (f32::from(paint.amount) * dose.share + 0.5) as u8;
+                let Some(liquid) = liquid else {
+                    grid.refuse(amount);
+                    continue;
+                };
+                if matches!(paint.shape, Shape::Dip { .. }) {
+                    grid.rinse(dose.texel, amount, dose.share == 1.0);
                 }
+                grid.pour(dose.texel, liquid, amount, paint.age);
             }
         }
         doses.clear();
-    });
+        has_room
+    })
 }
 
 struct Brush<'a> {
-    sheets: &'a [Sheet],
+    surfaces: Surfaces<'a>,
     doses: &'a mut Vec<Dose>,
-}
-
-/// [`Sheet::skin`] comes first.
-pub(crate) fn surfaces(sheets: &[Sheet]) -> impl Iterator<Item = (usize, &Layout, Placed<'_>)> {
-    sheets.iter().enumerate().filter_map(|(number, sheet)| {
-        Some((
-            number,
-            &*sheet.layout,
-            sheet.pose.place(&sheet.layout.surface)?,
-        ))
-    })
 }
 
 /// How much of a round stain lies at a distance from its middle. The edge fades over a texel and a half, by
@@ -97,9 +113,9 @@ fn round(distance: f32, radius: f32, texel: f32) -> f32 {
 
 impl Brush<'_> {
     fn paint(&mut self, shape: &Shape, mut random: Random, mask: &mut Vec<u8>) {
-        let sheets = self.sheets;
+        let surfaces = self.surfaces;
         let hit = |origin: Vec3, direction: Vec3, reach: f32| {
-            first_hit(surfaces(sheets), origin, direction.try_normalize()?, reach)
+            surfaces.find(Search::Ray(origin, direction.try_normalize()?), reach)
         };
         match *shape {
             Shape::Uv { centre, radius } => self.paint_uv(centre, radius),
@@ -124,7 +140,8 @@ impl Brush<'_> {
                     .or_else(|| hit(point + normal * slack, -normal, 2.0 * slack));
                 self.disc(
                     spot.or_else(|| {
-                        nearest_spot(surfaces(sheets), point, slack)
+                        surfaces
+                            .find(Search::Nearest(point), slack)
                             .filter(|spot| spot.normal.dot(normal) > 0.0)
                     }),
                     radius,
@@ -194,8 +211,8 @@ impl Brush<'_> {
                 radius,
             } => {
                 let direction = direction.normalize();
-                let Bounds { low, high } = surfaces(sheets)
-                    .fold(Bounds::EMPTY, |all, (.., placed)| {
+                let Bounds { low, high } =
+                    surfaces.all().fold(Bounds::EMPTY, |all, (.., placed)| {
                         all.union(placed.bounds())
                     });
                 let (centre, half) = (Vec3::from(low.midpoint(high)), Vec3::from(high - low) / 2.0);
@@ -228,13 +245,16 @@ impl Brush<'_> {
     fn drop(&mut self, origin: Vec3, direction: Vec3, area: f32, random: &mut Random) {
         const MAX_PUDDLE_TEXELS: u32 = 64;
         const FULL: u8 = 170;
-        let land = |origin: Vec3| landing(surfaces(self.sheets), origin, direction);
+        let land = |origin: Vec3| {
+            self.surfaces
+                .find(Search::Fall(origin, direction), f32::MAX)
+        };
         let Some(mut spot) = land(origin) else { return };
         let ((across, along), way) = (direction.any_orthonormal_pair(), random.direction());
         let step = (across * way.x + along * way.y) * spot.texel;
         let is_full = |spot: &Spot| {
             spot.index
-                .is_some_and(|index| self.sheets[spot.sheet].texel_at(index).wet >= FULL)
+                .is_some_and(|index| self.surfaces.sheets[spot.sheet].texel_at(index).wet >= FULL)
         };
         for steps in (2..MAX_PUDDLE_TEXELS).step_by(2) {
             match is_full(&spot)
@@ -279,7 +299,7 @@ impl Brush<'_> {
     }
 
     fn stroke(&mut self, from: Vec3, to: Vec3, radius: f32) {
-        let blot = Blot::in_air(self.sheets, from, to, radius);
+        let blot = Blot::in_air(self.surfaces, from, to, radius);
         self.blot(blot, |point, texel| {
             round(
                 point.distance(from.lerp(to, along_segment(from, to, point))),

@@ -1,10 +1,13 @@
 //! Finds a point on any of a canvas's meshes.
 
+use std::ops::ControlFlow;
+
 use bevy::prelude::*;
+use bevy_sluice_core::spatial::{SpatialIndex, box_around};
 
 use crate::model::{
-    Layout,
-    geometry::{Contact, Placed},
+    Layout, Sheet,
+    geometry::{Bounds, Contact, Placed},
 };
 
 #[derive(Clone, Copy)]
@@ -49,63 +52,106 @@ impl Spot {
     }
 }
 
-fn closest<'a>(
-    surfaces: impl Iterator<Item = (usize, &'a Layout, Placed<'a>)>,
-    reach: f32,
-    find: impl Fn(&Placed, f32) -> Option<Contact>,
-) -> Option<Spot> {
-    surfaces.fold(None, |best: Option<Spot>, (sheet, layout, placed)| {
-        let contact = find(&placed, best.map_or(reach, |best| best.distance));
-        contact
-            .map(|contact| Spot::new(sheet, layout, &placed, contact))
-            .or(best)
-    })
+/// What is looked for. Each direction has length 1.
+#[derive(Clone, Copy)]
+pub(crate) enum Search {
+    /// Where a ray first meets any face.
+    Ray(Vec3, Vec3),
+    /// Where something that falls first meets a face that can hold it.
+    Fall(Vec3, Vec3),
+    Nearest(Vec3),
 }
 
-/// `direction` has length 1.
-pub(crate) fn first_hit<'a>(
-    surfaces: impl Iterator<Item = (usize, &'a Layout, Placed<'a>)>,
-    origin: Vec3,
-    direction: Vec3,
-    reach: f32,
-) -> Option<Spot> {
-    let spot = closest(surfaces, reach, |placed, reach| {
-        placed.raycast(origin, direction, reach)
-    })?;
-    let is_from_behind = spot.normal.dot(direction) > 0.0;
-    Some(Spot {
-        normal: if is_from_behind {
-            -spot.normal
-        } else {
-            spot.normal
-        },
-        is_from_behind,
-        toward_source: Some(-direction),
-        ..spot
-    })
+impl Search {
+    pub fn on(self, sheet: usize, layout: &Layout, placed: &Placed, reach: f32) -> Option<Spot> {
+        // What runs off the foot of a wall must not land on that wall again.
+        const LEAST_UPWARD: f32 = 0.05;
+        let contact = match self {
+            Self::Ray(origin, direction) => {
+                placed.raycast_where(origin, direction, reach, |_| true)
+            }
+            Self::Fall(origin, down) => placed.raycast_where(origin, down, reach, |triangle| {
+                placed.normal(triangle).dot(down) < -LEAST_UPWARD
+            }),
+            Self::Nearest(point) => placed.nearest(point, reach),
+        };
+        let mut spot = Spot::new(sheet, layout, placed, contact?);
+        if let Self::Ray(_, direction) = self {
+            spot.is_from_behind = spot.normal.dot(direction) > 0.0;
+            spot.normal *= if spot.is_from_behind { -1.0 } else { 1.0 };
+            spot.toward_source = Some(-direction);
+        }
+        Some(spot)
+    }
+
+    /// Visits the meshes whose boxes it reaches, in no particular order.
+    pub fn candidates<Key: Copy + Eq + std::hash::Hash>(
+        self,
+        index: &SpatialIndex<Key>,
+        reach: f32,
+        mut visit: impl FnMut(Key),
+    ) {
+        match self {
+            Self::Ray(origin, direction) | Self::Fall(origin, direction) => {
+                _ = index.along(origin, direction, reach, |key| {
+                    visit(key);
+                    ControlFlow::Continue(())
+                })
+            }
+            Self::Nearest(point) => index.touching(box_around(point, reach), visit),
+        }
+    }
 }
 
-pub(crate) fn nearest_spot<'a>(
-    surfaces: impl Iterator<Item = (usize, &'a Layout, Placed<'a>)>,
-    point: Vec3,
-    reach: f32,
-) -> Option<Spot> {
-    closest(surfaces, reach, |placed, reach| {
-        placed.nearest(point, reach, |_| true)
-    })
+/// A canvas's meshes in the world, with an index so that far ones cost nothing.
+#[derive(Clone, Copy)]
+pub(super) struct Surfaces<'a> {
+    pub sheets: &'a [Sheet],
+    pub index: &'a SpatialIndex<usize>,
 }
 
-/// Where something that falls first meets a face that can hold it.
-pub(crate) fn landing<'a>(
-    surfaces: impl Iterator<Item = (usize, &'a Layout, Placed<'a>)>,
-    origin: Vec3,
-    down: Vec3,
-) -> Option<Spot> {
-    // What runs off the foot of a wall must not land on that wall again.
-    const LEAST_UPWARD: f32 = 0.05;
-    closest(surfaces, f32::MAX, |placed, reach| {
-        placed.raycast_where(origin, down, reach, |triangle| {
-            placed.normal(triangle).dot(down) < -LEAST_UPWARD
-        })
-    })
+impl<'a> Surfaces<'a> {
+    pub fn all(self) -> impl Iterator<Item = (usize, &'a Layout, Placed<'a>)> {
+        (self.sheets.iter().enumerate())
+            .filter_map(|(number, sheet)| Some((number, &*sheet.layout, sheet.placed()?)))
+    }
+
+    pub fn near(self, bounds: Bounds, mut visit: impl FnMut(usize, &'a Layout, Placed<'a>)) {
+        self.index.touching(bounds.into(), |number| {
+            if let Some(placed) = self.sheets[number].placed() {
+                visit(number, &self.sheets[number].layout, placed);
+            }
+        });
+    }
+
+    /// Of two meshes that are equally near, the later wins.
+    pub fn find(self, search: Search, reach: f32) -> Option<Spot> {
+        let mut best: Option<Spot> = None;
+        search.candidates(self.index, reach, |number| {
+            let (sheet, reach) = (
+                &self.sheets[number],
+                best.map_or(reach, |best| best.distance),
+            );
+            let found = sheet
+                .placed()
+                .and_then(|placed| search.on(number, &sheet.layout, &placed, reach));
+            best = found
+                .filter(|found| {
+                    best.is_none_or(|best| found.distance < best.distance || number > best.sheet)
+                })
+                .or(best);
+        });
+        best
+    }
+
+    /// Whether a ray meets anything within `reach`.
+    pub fn block(self, origin: Vec3, direction: Vec3, reach: f32) -> bool {
+        let met = self.index.along(origin, direction, reach, |number| {
+            match self.sheets[number].placed() {
+                Some(placed) if placed.blocks(origin, direction, reach) => ControlFlow::Break(()),
+                _ => ControlFlow::Continue(()),
+            }
+        });
+        met.is_break()
+    }
 }

@@ -8,7 +8,7 @@ use super::{Random, mask::Mask, round};
 const SPLASH_SPEEDS: [f32; 2] = [1.0, 14.0];
 
 /// The most pixels along a side of the mask.
-const MAX_SIDE: f32 = 512.0;
+const MAX_SIDE: u32 = 512;
 
 /// The least width over length: that of an impact at 11°.
 const THINNEST: f32 = 0.2;
@@ -30,7 +30,7 @@ pub(super) fn draw<'a>(
     let body = Vec2::new(radius / aspect.sqrt(), radius * aspect.sqrt());
     let farthest = 1.3 + 2.7 * violence;
     let side = 2.0 * (body.x * farthest + 0.2 * radius + 2.0 * texel);
-    let pixels = (side / texel * 1.5).ceil().clamp(1.0, MAX_SIDE) as u32;
+    let pixels = ((side / texel * 1.5).ceil() as u32).clamp(1, MAX_SIDE);
     amounts.clear();
     amounts.resize((pixels * pixels) as usize, 0);
     let mut plate = Plate {

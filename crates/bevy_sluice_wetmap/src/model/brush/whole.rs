@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{Brush, Dose, surfaces};
+use super::{Brush, Dose};
 use crate::model::geometry::nearest_on_triangle;
 
 const EVERYWHERE: Rect = Rect {
@@ -14,6 +14,7 @@ impl Brush<'_> {
     /// It lands wherever the mesh has those UVs, and on one texel of each such place at the least.
     pub(super) fn paint_uv(&mut self, centre: Vec2, radius: f32) {
         for (sheet, layout) in self
+            .surfaces
             .sheets
             .iter()
             .map(|sheet| &sheet.layout)
@@ -61,7 +62,7 @@ impl Brush<'_> {
     }
 
     pub(super) fn paint_below(&mut self, point: Vec3, up: Vec3) {
-        for (sheet, layout, placed) in surfaces(self.sheets) {
+        for (sheet, layout, placed) in self.surfaces.all() {
             let level = (point - placed.origin()).dot(up);
             for triangle in layout.surface.ids() {
                 let corners = placed.corner_offsets(triangle);

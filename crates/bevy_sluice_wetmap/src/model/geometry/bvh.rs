@@ -1,6 +1,6 @@
 //! A tree of boxes over triangles. The boxes are kept apart from the tree, so that each pose of a skin has its own.
 
-use bevy::math::{Affine3A, Vec3, Vec3A};
+use bevy::math::{Affine3A, Vec3, Vec3A, bounding::Aabb3d};
 
 const LEAF_TRIANGLES: usize = 4;
 
@@ -47,6 +47,12 @@ impl Bounds {
         }
     }
 
+    /// Whether it is small and near enough for a texel's area, squared, to stay finite.
+    pub fn is_workable(&self) -> bool {
+        ((self.high - self.low).cmplt(Vec3A::splat(1e8)) & self.low.abs().cmplt(Vec3A::splat(1e12)))
+            .all()
+    }
+
     pub fn touches(&self, other: &Self) -> bool {
         (self.low.cmple(other.high) & other.low.cmple(self.high)).all()
     }
@@ -55,6 +61,15 @@ impl Bounds {
     pub(super) fn meets_ray(&self, origin: Vec3A, pace: Vec3A, reach: f32) -> bool {
         let (one, other) = ((self.low - origin) * pace, (self.high - origin) * pace);
         one.min(other).max_element().max(0.0) <= one.max(other).min_element().min(reach) * 1.0001
+    }
+}
+
+impl From<Bounds> for Aabb3d {
+    fn from(Bounds { low, high }: Bounds) -> Self {
+        Self {
+            min: low,
+            max: high,
+        }
     }
 }
 

@@ -63,7 +63,7 @@ impl Pose {
         }
     }
 
-    pub fn is_usable(&self) -> bool {
+    fn is_usable(&self) -> bool {
         if self.joints.is_empty() {
             self.to_world.is_finite() && self.to_world.matrix3.determinant().is_normal()
         } else {
@@ -100,7 +100,7 @@ impl Pose {
 
     /// `None` if the pose is not usable. [`Self::skin`] comes first.
     pub(in crate::model) fn place<'a>(&'a self, surface: &'a Surface) -> Option<Placed<'a>> {
-        self.is_usable().then(|| match self.bends(surface) {
+        let placed = self.is_usable().then(|| match self.bends(surface) {
             true => Placed::new(
                 surface,
                 &self.positions,
@@ -108,7 +108,21 @@ impl Pose {
                 Affine3A::from_translation(self.joints[0].translation.into()),
             ),
             false => Placed::new(surface, &surface.positions, &surface.boxes, self.to_world),
-        })
+        });
+        placed.filter(|placed| placed.bounds().is_workable())
+    }
+
+    /// A skin's vertex lies between the places that its joints alone would give it.
+    pub(in crate::model) fn rough_bounds(&self, surface: &Surface) -> Option<Bounds> {
+        let whole = surface.boxes[0];
+        let bounds = match self.bends(surface) {
+            true => self.joints.iter().fold(
+                Bounds::around(self.joints[0].translation.into(), 0.0),
+                |all, joint| all.union(whole.transformed(joint)),
+            ),
+            false => whole.transformed(&self.to_world),
+        };
+        Some(bounds).filter(|bounds| self.is_usable() && bounds.is_workable())
     }
 
     fn bends(&self, surface: &Surface) -> bool {
@@ -197,36 +211,75 @@ impl<'a> Placed<'a> {
             .search(self.boxes, |node| node.touches(&bounds), visit);
     }
 
-    pub fn nearest(
-        &self,
-        point: Vec3,
-        reach: f32,
-        accepts: impl Fn(u32) -> bool,
-    ) -> Option<Contact> {
-        let mut best: Option<Contact> = None;
+    /// The same, but it gives up after so many boxes of the tree.
+    pub fn near_at_most(&self, bounds: Bounds, most_boxes: u32, visit: impl FnMut(u32)) {
+        let (bounds, left) = (bounds.transformed(&self.from_world), Cell::new(most_boxes));
+        let enters =
+            |node: &Bounds| left.replace(left.get().saturating_sub(1)) > 0 && node.touches(&bounds);
+        self.surface.bvh.search(self.boxes, enters, visit);
+    }
+
+    pub fn nearest(&self, point: Vec3, reach: f32) -> Option<Contact> {
+        let mut best = None;
         self.near(Bounds::around(point, reach), |triangle| {
-            if accepts(triangle) {
-                let nearest = nearest_on_triangle(self.corners(triangle), point);
-                let distance = nearest.distance(point);
-                if (distance, triangle)
-                    <= best.map_or((reach, u32::MAX), |best| (best.distance, best.triangle))
-                {
-                    best = Some(Contact {
-                        triangle,
-                        point: nearest,
-                        distance,
-                    });
-                }
-            }
+            self.keep_nearer(&mut best, triangle, point, reach)
         });
         best
     }
 
-    /// `direction` has length 1.
-    pub fn raycast(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<Contact> {
-        self.raycast_where(origin, direction, reach, |_| true)
+    /// Puts a triangle's nearest point in `best`, if it is nearer and within `reach`.
+    pub fn keep_nearer(&self, best: &mut Option<Contact>, triangle: u32, point: Vec3, reach: f32) {
+        let nearest = nearest_on_triangle(self.corners(triangle), point);
+        let distance = nearest.distance(point);
+        if (distance, triangle)
+            <= best.map_or((reach, u32::MAX), |best| (best.distance, best.triangle))
+        {
+            *best = Some(Contact {
+                triangle,
+                point: nearest,
+                distance,
+            });
+        }
     }
 
+    /// Whether a ray meets anything within `reach`. It stops at the first triangle that it finds.
+    pub fn blocks(&self, origin: Vec3, direction: Vec3, reach: f32) -> bool {
+        let (start, way) = self.local_ray(origin, direction);
+        let (is_met, pace) = (Cell::new(false), Vec3A::from(way).recip());
+        self.surface.bvh.search(
+            self.boxes,
+            |node| !is_met.get() && node.meets_ray(start.into(), pace, reach),
+            |triangle| {
+                is_met.set(
+                    is_met.get()
+                        || self
+                            .distance_to(triangle, start, way)
+                            .is_some_and(|distance| distance <= reach),
+                )
+            },
+        );
+        is_met.get()
+    }
+
+    fn local_ray(&self, origin: Vec3, direction: Vec3) -> (Vec3, Vec3) {
+        (
+            self.from_world.transform_vector3(origin - self.origin()),
+            self.from_world.transform_vector3(direction),
+        )
+    }
+
+    fn distance_to(&self, triangle: u32, start: Vec3, way: Vec3) -> Option<f32> {
+        let corners = self.surface.at_corners(triangle, self.positions);
+        let distance = ray_distance(corners, start, way)?;
+        // A sheet with a triangle for each side is met on the one that faces the ray.
+        Some(if normal_of(corners).dot(way) > 0.0 {
+            distance * 1.00001
+        } else {
+            distance
+        })
+    }
+
+    /// `direction` has length 1.
     pub fn raycast_where(
         &self,
         origin: Vec3,
@@ -234,26 +287,17 @@ impl<'a> Placed<'a> {
         reach: f32,
         accepts: impl Fn(u32) -> bool,
     ) -> Option<Contact> {
-        let (start, way) = (
-            self.from_world.transform_vector3(origin - self.origin()),
-            self.from_world.transform_vector3(direction),
-        );
+        let (start, way) = self.local_ray(origin, direction);
         let (best, pace) = (Cell::new((reach, u32::MAX)), Vec3A::from(way).recip());
         self.surface.bvh.search(
             self.boxes,
             |node| node.meets_ray(start.into(), pace, best.get().0),
             |triangle| {
-                let corners = self.surface.at_corners(triangle, self.positions);
-                if let Some(distance) = ray_distance(corners, start, way) {
-                    // A sheet with a triangle for each side is met on the one that faces the ray.
-                    let distance = if normal_of(corners).dot(way) > 0.0 {
-                        distance * 1.00001
-                    } else {
-                        distance
-                    };
-                    if (distance, triangle) < best.get() && accepts(triangle) {
-                        best.set((distance, triangle));
-                    }
+                if let Some(distance) = self.distance_to(triangle, start, way)
+                    && (distance, triangle) < best.get()
+                    && accepts(triangle)
+                {
+                    best.set((distance, triangle));
                 }
             },
         );
