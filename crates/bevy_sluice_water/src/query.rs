@@ -1,13 +1,11 @@
 //! Asking where the surface is.
 
 use bevy::{ecs::system::SystemParam, math::Vec3Swizzles, prelude::*};
+use bevy_sluice_core::spatial::box_at;
 
 use crate::{
     model::Surface,
-    systems::{
-        BodyState, SeaState,
-        dry_hulls::{DryHulls, PlacedHull},
-    },
+    systems::{BodyPlaces, BodyState, SeaState, dry_hulls::DryHulls},
 };
 
 /// The map of the bed is coarse, and feet on the true one may stand this far under it.
@@ -20,7 +18,8 @@ const BED_TOLERANCE_M: f32 = 0.5;
 #[derive(SystemParam)]
 pub struct WaterQuery<'w, 's> {
     sea: Res<'w, SeaState>,
-    dry_hulls: Res<'w, DryHulls>,
+    pub(crate) dry_hulls: Res<'w, DryHulls>,
+    places: Res<'w, BodyPlaces>,
     bodies: Query<'w, 's, (Entity, &'static BodyState)>,
 }
 
@@ -60,7 +59,7 @@ impl WaterQuery<'_, '_> {
                 ..surface.nearest_level(point.xz()) + surface.waves.reach())
                 .contains(&point.y)
         });
-        (water.filter(|_| self.dry_hulls_at(point).next().is_none())).map_or(0.0, |(_, surface)| {
+        (water.filter(|_| !self.dry_hulls.contain(point))).map_or(0.0, |(_, surface)| {
             (surface.point_at(point.xz(), self.sea.seconds).height - point.y).max(0.0)
         })
     }
@@ -101,31 +100,28 @@ impl WaterQuery<'_, '_> {
         point: Vec3,
         is_wanted: impl Fn(Entity, &Surface) -> bool,
     ) -> Option<(Entity, &Surface)> {
-        let surfaces =
-            (self.bodies.iter()).filter_map(|(body, state)| Some((body, &**state.surface()?)));
-        let candidates = surfaces
-            .filter_map(|(body, surface)| Some((body, surface, surface.level_at(point.xz())?)))
-            .filter(|&(body, surface, _)| is_wanted(body, surface));
+        let candidate = |body| {
+            let surface = &**self.bodies.get(body).ok()?.1.surface()?;
+            let level = surface.level_at(point.xz())?;
+            is_wanted(body, surface).then_some((body, surface, level))
+        };
         // The rest of the key keeps a tie from falling to spawn order.
-        let key = |(_, surface, level): &(_, &Surface, f32)| {
+        let key = |(body, surface, level): (Entity, &Surface, f32)| {
             let area = surface
                 .world_bounds()
                 .map_or(f32::MAX, |bounds| bounds.size().element_product());
             let origin = surface.placement.origin;
-            [(level - point.y).abs(), -level, area, origin.x, origin.z]
+            (
+                [(level - point.y).abs(), -level, area, origin.x, origin.z],
+                body.index_u32(),
+            )
         };
-        let nearest = candidates.min_by(|a, b| {
-            key(a)
-                .partial_cmp(&key(b))
-                .unwrap_or(std::cmp::Ordering::Equal)
+        let mut nearest = None;
+        self.places.0.touching(box_at(point.xz()), |body| {
+            let is_nearer = |&found: &_| nearest.is_none_or(|nearest| key(found) < key(nearest));
+            nearest = candidate(body).filter(is_nearer).or(nearest);
         });
         nearest.map(|(body, surface, _)| (body, surface))
-    }
-
-    pub(crate) fn dry_hulls_at(&self, point: Vec3) -> impl Iterator<Item = &PlacedHull> {
-        self.dry_hulls
-            .iter()
-            .filter(move |hull| hull.contains(point))
     }
 
     #[cfg(feature = "rapier")]
@@ -144,7 +140,7 @@ impl WaterQuery<'_, '_> {
         self.sample(place).filter(|sample| {
             (place.y - sample.level).abs() <= swimmer.reach
                 && sample.depth > 0.0
-                && self.dry_hulls_at(place).next().is_none()
+                && !self.dry_hulls.contain(place)
         })
     }
 

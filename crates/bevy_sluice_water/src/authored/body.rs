@@ -125,4 +125,8 @@ impl Swimmer {
         self.bob = bob;
         self
     }
+
+    pub(crate) fn has_sound_radius(&self) -> bool {
+        (0.0..=100.0).contains(&self.radius)
+    }
 }

@@ -5,7 +5,8 @@ use bevy_sluice_core::{SettingsSection, file::Problem};
 use serde::Deserialize;
 
 use super::{
-    LavaGlow, PaletteKey, WaterHour, WaterLane, WaterLanes, WaterPalette, WaterQuality, WaterWind,
+    LavaBloom, LavaGlow, PaletteKey, WaterHour, WaterLane, WaterLanes, WaterPalette, WaterQuality,
+    WaterWind,
 };
 
 #[derive(Deserialize, Default, PartialEq)]
@@ -13,10 +14,48 @@ use super::{
 pub(super) struct WaterSettings {
     quality: Option<WaterQuality>,
     lanes_off: Option<Vec<WaterLane>>,
-    wind: Option<WaterWind>,
+    wind: Option<WindSettings>,
     hour: Option<f32>,
     palette: Option<Vec<PaletteKey>>,
-    lava: Option<LavaGlow>,
+    lava: Option<LavaSettings>,
+}
+
+#[derive(Deserialize, Clone, Copy, Default, PartialEq)]
+#[serde(rename = "WaterWind", default, deny_unknown_fields)]
+struct WindSettings {
+    speed: Option<f32>,
+    direction: Option<f32>,
+}
+
+#[derive(Deserialize, Clone, Copy, Default, PartialEq)]
+#[serde(rename = "LavaGlow", default, deny_unknown_fields)]
+struct LavaSettings {
+    lights: Option<u32>,
+    gain: Option<f32>,
+    bloom: Option<LavaBloom>,
+}
+
+/// Writes the fields that an edit has changed. One that it has deleted returns to its default.
+macro_rules! follow_fields {
+    ($live:ident: $type:ty, $before:expr, $now:expr, $($field:ident),*) => {$(
+        if $before.$field != $now.$field {
+            $live.$field = $now.$field.unwrap_or(<$type>::default().$field);
+        }
+    )*};
+}
+
+impl WindSettings {
+    fn apply(&self, before: &Self, mut live: WaterWind) -> WaterWind {
+        follow_fields!(live: WaterWind, before, self, speed, direction);
+        live
+    }
+}
+
+impl LavaSettings {
+    fn apply(&self, before: &Self, mut live: LavaGlow) -> LavaGlow {
+        follow_fields!(live: LavaGlow, before, self, lights, gain, bloom);
+        live
+    }
 }
 
 impl SettingsSection for WaterSettings {
@@ -25,7 +64,7 @@ impl SettingsSection for WaterSettings {
     fn check(&self) -> Result<(), Problem> {
         self.wind
             .iter()
-            .try_for_each(WaterWind::check)
+            .try_for_each(|wind| wind.apply(&default(), default()).check())
             .map_err(|problem| problem.within("wind"))?;
         self.hour
             .into_iter()
@@ -37,7 +76,7 @@ impl SettingsSection for WaterSettings {
             .map_err(|problem| problem.within("palette"))?;
         self.lava
             .iter()
-            .try_for_each(LavaGlow::check)
+            .try_for_each(|lava| lava.apply(&default(), default()).check())
             .map_err(|problem| problem.within("lava"))
     }
 
@@ -47,15 +86,23 @@ impl SettingsSection for WaterSettings {
         if previous.is_some() || WaterQuality::from_environment().is_none() {
             follow(world, &before.quality, &self.quality, |&quality| quality);
         }
-        follow(world, &before.lanes_off, &self.lanes_off, |lanes| {
-            lanes.iter().copied().fold(default(), WaterLanes::without)
-        });
-        follow(world, &before.wind, &self.wind, |&wind| wind);
+        for &lane in WaterLane::ALL {
+            let [was_off, is_off] =
+                [before, self].map(|file| file.lanes_off.iter().flatten().any(|&off| off == lane));
+            if was_off != is_off {
+                world.resource_mut::<WaterLanes>().set(lane, !is_off);
+            }
+        }
+        let [old, new] = [before, self].map(|file| file.wind.unwrap_or_default());
+        let mut wind = world.resource_mut::<WaterWind>();
+        wind.set_if_neq(new.apply(&old, *wind));
         follow(world, &before.hour, &self.hour, |&hour| WaterHour(hour));
         follow(world, &before.palette, &self.palette, |keys| {
             WaterPalette::new(keys.clone()).unwrap_or_default()
         });
-        follow(world, &before.lava, &self.lava, |&lava| lava);
+        let [old, new] = [before, self].map(|file| file.lava.unwrap_or_default());
+        let mut lava = world.resource_mut::<LavaGlow>();
+        lava.set_if_neq(new.apply(&old, *lava));
     }
 }
 

@@ -95,6 +95,11 @@ impl BedSurvey {
         }
     }
 
+    /// The world's X and Z that it covers, with its margin.
+    pub fn area(&self) -> Rect {
+        Rect::from_corners(self.field.corner, self.field.corner + self.field.extent())
+    }
+
     pub fn add_triangle(&mut self, corners: [Vec3; 3]) {
         let field = &mut self.field;
         let [a, b, c] = corners.map(|corner| (corner.xz() - field.corner) / field.spacing);

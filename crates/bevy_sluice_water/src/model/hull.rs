@@ -91,6 +91,9 @@ impl Hull {
     /// Halves long edges, so that the hull feels the waves between its corners.
     pub fn refined(mut self) -> Self {
         let longest = LONGEST_EDGE_M.max(2.0 * self.half_size.length() / MOST_EDGES_ALONG);
+        // Far from the origin, the middle of a short edge would round to one of its ends.
+        let longest =
+            longest.max(16.0 * f32::EPSILON * (self.centre.abs() + self.half_size).max_element());
         let mut middles = HashMap::new();
         let mut to_check = std::mem::take(&mut self.triangles);
         while let Some([a, b, c]) = to_check.pop() {

@@ -1,6 +1,10 @@
 //! One body, ready to be asked and drawn.
 
-use bevy::{math::Vec3Swizzles, prelude::*};
+use bevy::{
+    math::{Vec3Swizzles, bounding::Aabb3d},
+    prelude::*,
+};
+use bevy_sluice_core::spatial::box_over;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::{
@@ -64,6 +68,14 @@ impl Surface {
         let corners = [min, max, Vec2::new(min.x, max.y), Vec2::new(max.x, min.y)];
         Some(corners.into_iter().fold(Rect::EMPTY, |bounds, corner| {
             bounds.union_point(self.placement.to_world(corner))
+        }))
+    }
+
+    /// The same for a spatial index, where a sea is endless.
+    pub fn index_box(&self) -> Aabb3d {
+        box_over(self.world_bounds().unwrap_or(Rect {
+            min: Vec2::MIN,
+            max: Vec2::MAX,
         }))
     }
 

@@ -3,7 +3,7 @@
 use bevy::{
     core_pipeline::core_3d::{Transparent3d, TransparentSortingInfo3d},
     ecs::system::{SystemParamItem, lifetimeless::SRes},
-    pbr::{SetMeshViewBindGroup, ViewKeyCache},
+    pbr::ViewKeyCache,
     prelude::*,
     render::{
         render_phase::*,
@@ -17,9 +17,8 @@ use super::{
     features::Features,
     pipeline::{Part, WaterPipeline, WaterPipelineKey},
     plan::Plan,
+    view_bindings::ViewBindings,
 };
-
-pub(super) type DrawClassic = (SetMeshViewBindGroup<0>, DrawBodies);
 
 pub(super) fn queue(
     views: Query<&ExtractedView>,
@@ -71,10 +70,10 @@ pub(super) fn queue(
     }
 }
 
-pub(super) struct DrawBodies;
+pub(super) struct DrawClassic;
 
-impl RenderCommand<Transparent3d> for DrawBodies {
-    type Param = (SRes<Plan>, SRes<PipelineCache>);
+impl RenderCommand<Transparent3d> for DrawClassic {
+    type Param = (SRes<Plan>, SRes<PipelineCache>, SRes<ViewBindings>);
     type ViewQuery = Entity;
     type ItemQuery = ();
 
@@ -82,9 +81,12 @@ impl RenderCommand<Transparent3d> for DrawBodies {
         _: &Transparent3d,
         view: Entity,
         _: Option<()>,
-        (plan, cache): SystemParamItem<'w, '_, Self::Param>,
+        (plan, cache, view_bindings): SystemParamItem<'w, '_, Self::Param>,
         pass: &mut TrackedRenderPass<'w>,
     ) -> RenderCommandResult {
+        if !view_bindings.into_inner().bind(view, pass) {
+            return RenderCommandResult::Skip;
+        }
         let (plan, cache) = (plan.into_inner(), cache.into_inner());
         for draw in plan
             .views

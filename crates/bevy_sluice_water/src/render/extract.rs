@@ -92,14 +92,7 @@ impl Shown<'_, '_> {
 pub(super) fn extract_scene(
     mut scene: ResMut<WaterScene>,
     shown: Extract<Shown>,
-    dry_hulls: Extract<
-        Query<(
-            Entity,
-            &DryHull,
-            &GlobalTransform,
-            Option<&InheritedVisibility>,
-        )>,
-    >,
+    dry_hulls: Extract<Query<(&DryHull, &GlobalTransform, Option<&InheritedVisibility>)>>,
     tier: Extract<Tier>,
     palette: Extract<Res<WaterPalette>>,
     hour: Extract<Res<WaterHour>>,
@@ -112,9 +105,9 @@ pub(super) fn extract_scene(
     });
     scene.bodies.extend(bodies);
     scene.dry_hulls.clear();
-    for (entity, hull, pose, visibility) in &dry_hulls {
+    for (hull, pose, visibility) in &dry_hulls {
         if visibility.is_none_or(|visibility| visibility.get()) {
-            scene.dry_hulls.push(PlacedHull::new(entity, hull, pose));
+            scene.dry_hulls.push(PlacedHull::new(hull, pose));
         }
     }
     scene.is_enhanced = tier.is_enhanced();

@@ -15,6 +15,7 @@ mod pipeline;
 mod plan;
 mod textures;
 mod uniforms;
+mod view_bindings;
 
 use bevy::{
     asset::embedded_asset,
@@ -22,8 +23,8 @@ use bevy::{
     pbr::MeshPipelineSystems,
     prelude::*,
     render::{
-        Render, RenderApp, RenderStartup, RenderSystems, render_phase::AddRenderCommand,
-        render_resource::SpecializedRenderPipelines,
+        GpuResourceAppExt, Render, RenderApp, RenderStartup, RenderSystems,
+        render_phase::AddRenderCommand, render_resource::SpecializedRenderPipelines,
     },
     shader::load_shader_library,
 };
@@ -64,7 +65,8 @@ pub(crate) fn add_classic(app: &mut App) {
 
     app.sub_app_mut(RenderApp)
         .init_resource::<extract::WaterScene>()
-        .init_resource::<SpecializedRenderPipelines<pipeline::WaterPipeline>>()
+        .init_gpu_resource::<SpecializedRenderPipelines<pipeline::WaterPipeline>>()
+        .init_gpu_resource::<view_bindings::ViewBindings>()
         .add_render_command::<Transparent3d, classic::DrawClassic>()
         .add_systems(
             RenderStartup,
@@ -73,8 +75,11 @@ pub(crate) fn add_classic(app: &mut App) {
         .add_systems(ExtractSchedule, extract::extract_scene)
         .add_systems(
             Render,
-            (plan::plan_views, classic::queue)
-                .chain()
-                .in_set(RenderSystems::Queue),
+            (
+                (plan::plan_views, classic::queue)
+                    .chain()
+                    .in_set(RenderSystems::Queue),
+                view_bindings::prepare.in_set(RenderSystems::PrepareBindGroups),
+            ),
         );
 }

@@ -13,6 +13,7 @@ use super::{
     enhanced,
     features::Features,
     uniforms::{BedUniform, BodyUniform},
+    view_bindings,
 };
 
 #[derive(Resource)]
@@ -118,10 +119,9 @@ impl SpecializedRenderPipeline for WaterPipeline {
             .specialize(view | triangles, &self.some_mesh)
             .expect("a triangle has all that a mesh needs");
 
-        // Bevy's first group has the view, the lights and the fog. Its others make way for ours.
-        descriptor.layout.truncate(1);
-        descriptor.layout.push(body_layout());
+        descriptor.layout = vec![view_bindings::layout(&self.meshes, key.view), body_layout()];
         let mut shader_defs = std::mem::take(&mut descriptor.vertex.shader_defs);
+        shader_defs.retain(|definition| !view_bindings::needs_other_bindings(definition));
         shader_defs.push(ShaderDefVal::UInt("WATER_FEATURES".into(), key.features.0));
         if key.part != Part::Classic {
             descriptor.layout.push(enhanced::layout(key.view));
@@ -137,6 +137,9 @@ impl SpecializedRenderPipeline for WaterPipeline {
         };
         descriptor.label = Some(key.part.label().into());
         descriptor.primitive.cull_mode = cull_mode;
+        if key.view.contains(MeshPipelineKey::INVERT_CULLING) {
+            descriptor.primitive.front_face = FrontFace::Cw;
+        }
         descriptor.vertex = VertexState {
             shader: self.shader.clone(),
             shader_defs: shader_defs.clone(),

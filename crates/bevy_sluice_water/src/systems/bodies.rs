@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::{prelude::*, transform::helper::TransformHelper};
-use bevy_sluice_core::{Pending, WarnOnce, file::Problem, is_on_its_way};
+use bevy_sluice_core::{Pending, WarnOnce, file::Problem, is_on_its_way, spatial::SpatialIndex};
 
 use super::{
     SeaState,
@@ -31,6 +31,10 @@ impl BodyState {
     }
 }
 
+/// The area of each body that can be used.
+#[derive(Resource, Default)]
+pub(crate) struct BodyPlaces(pub SpatialIndex<Entity>);
+
 pub(super) fn refresh(
     mut commands: Commands,
     mut bodies: Query<(
@@ -45,6 +49,7 @@ pub(super) fn refresh(
     server: Res<AssetServer>,
     terrain: Res<Terrain>,
     sea: Res<SeaState>,
+    mut places: ResMut<BodyPlaces>,
 ) {
     for (entity, body, mut state, was_loading) in &mut bodies {
         let own_profile = body.profile.as_ref().map(|handle| profiles.get(handle));
@@ -116,5 +121,10 @@ pub(super) fn refresh(
             commands.warn_once(entity, format!("its WaterBody is left out: {problem}"))
         };
         state.surface = rebuild().inspect_err(report).ok();
+        match state.surface() {
+            Some(surface) => places.0.insert(entity, surface.index_box()),
+            None => places.0.remove(entity),
+        }
     }
+    places.0.commit();
 }

@@ -2,17 +2,21 @@
 
 use std::sync::Arc;
 
-use bevy::{math::Affine3A, prelude::*, transform::helper::TransformHelper};
+use bevy::{
+    ecs::entity::EntityHashMap,
+    math::{Affine3A, bounding::Aabb3d},
+    prelude::*,
+    transform::helper::TransformHelper,
+};
+use bevy_sluice_core::{
+    WarnOnce,
+    spatial::{SpatialIndex, box_around},
+};
 
 use crate::{DryHull, model::DryMask};
 
 #[derive(Clone)]
 pub(crate) struct PlacedHull {
-    #[cfg_attr(
-        not(feature = "rapier"),
-        expect(dead_code, reason = "only buoyancy needs it")
-    )]
-    pub entity: Entity,
     pub mask: Arc<DryMask>,
     /// Kept apart from the turn, which keeps the test exact far from the world's origin.
     origin: Vec3,
@@ -21,9 +25,8 @@ pub(crate) struct PlacedHull {
 
 impl PlacedHull {
     /// With a zero scale it contains nothing.
-    pub fn new(entity: Entity, hull: &DryHull, pose: &GlobalTransform) -> Self {
+    pub fn new(hull: &DryHull, pose: &GlobalTransform) -> Self {
         Self {
-            entity,
             mask: hull.0.clone(),
             origin: pose.translation(),
             unit_from_offset: hull.0.unit_from_local
@@ -44,18 +47,56 @@ impl PlacedHull {
 }
 
 /// As of the start of the tick, and again once Rapier has moved them.
-#[derive(Resource, Default, Deref)]
-pub(crate) struct DryHulls(Vec<PlacedHull>);
+#[derive(Resource, Default)]
+pub(crate) struct DryHulls {
+    hulls: EntityHashMap<PlacedHull>,
+    places: SpatialIndex<Entity>,
+}
+
+impl DryHulls {
+    pub fn contain(&self, point: Vec3) -> bool {
+        self.any_round(point, |_| true)
+    }
+
+    /// Whether the point is in a hull that counts.
+    pub fn any_round(&self, point: Vec3, counts: impl Fn(Entity) -> bool) -> bool {
+        let mut is_dry = false;
+        self.places.touching(box_around(point, 0.0), |hull| {
+            is_dry |= self.hulls[&hull].contains(point) && counts(hull)
+        });
+        is_dry
+    }
+}
 
 pub(super) fn place(
-    mut placed: ResMut<DryHulls>,
-    hulls: Query<(Entity, &DryHull)>,
+    mut commands: Commands,
+    placed: ResMut<DryHulls>,
+    authored: Query<(Entity, &DryHull)>,
     transforms: TransformHelper,
 ) {
-    placed.0.clear();
-    for (entity, hull) in &hulls {
-        if let Ok(pose) = transforms.compute_global_transform(entity) {
-            placed.0.push(PlacedHull::new(entity, hull, &pose));
+    let DryHulls { hulls, places } = placed.into_inner();
+    hulls.clear();
+    for (entity, hull) in &authored {
+        let pose = transforms
+            .compute_global_transform(entity)
+            .unwrap_or_default();
+        let world_from_unit = pose.affine() * hull.0.unit_from_local.inverse();
+        if world_from_unit.is_finite() {
+            hulls.insert(entity, PlacedHull::new(hull, &pose));
+            places.insert(
+                entity,
+                Aabb3d::new(
+                    world_from_unit.translation,
+                    world_from_unit.matrix3.abs() * Vec3A::ONE,
+                ),
+            );
+        } else {
+            commands.warn_once(
+                entity,
+                "its DryHull is left out: its transform is not finite",
+            );
         }
     }
+    places.retain(|entity| hulls.contains_key(&entity));
+    places.commit();
 }

@@ -4,6 +4,7 @@ mod beds;
 mod bodies;
 #[cfg(feature = "rapier")]
 pub(crate) mod buoyancy;
+mod checks;
 pub(crate) mod dry_hulls;
 mod probe;
 mod sea;
@@ -14,7 +15,10 @@ use bevy::{asset::AssetEventSystems, prelude::*};
 use bevy_sluice_core::{Digest, Pending, SluiceAppExt, SluiceSystems};
 
 use crate::{WaterBed, WaterBody};
-pub(crate) use {bodies::BodyState, sea::SeaState};
+pub(crate) use {
+    bodies::{BodyPlaces, BodyState},
+    sea::SeaState,
+};
 
 /// Where bodies are brought up to date for drawing, in `PostUpdate`.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -25,14 +29,20 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<SeaState>()
         .init_resource::<dry_hulls::DryHulls>()
         .init_resource::<terrain::Terrain>()
+        .init_resource::<BodyPlaces>()
         .register_required_components::<WaterBody, BodyState>()
         .add_digest("water", digest_water)
         .add_snapshot_part::<snapshot::Waters>()
-        .add_observer(|removal: On<Remove, WaterBody>, mut commands: Commands| {
-            commands
-                .entity(removal.entity)
-                .try_remove::<(BodyState, Pending<WaterBody>)>();
-        })
+        .add_observer(
+            |removal: On<Remove, WaterBody>,
+             mut commands: Commands,
+             mut places: ResMut<BodyPlaces>| {
+                places.0.remove(removal.entity);
+                commands
+                    .entity(removal.entity)
+                    .try_remove::<(BodyState, Pending<WaterBody>)>();
+            },
+        )
         .add_observer(|removal: On<Remove, WaterBed>, mut commands: Commands| {
             commands
                 .entity(removal.entity)
@@ -50,6 +60,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             PostUpdate,
             (
+                (checks::check_swimmers, checks::check_looks),
                 terrain::note_edited_meshes.after(AssetEventSystems),
                 refresh()
                     .in_set(RefreshSystems)

@@ -28,8 +28,16 @@ const NO_MIRROR: f32 = 1e30;
 /// What the module takes from the main world beside the scene.
 #[derive(Resource, Default)]
 pub(super) struct Surroundings {
-    pub marks: Vec<Mark>,
+    /// Sorted by their water.
+    marks: Vec<Mark>,
     bloom: LavaBloom,
+}
+
+impl Surroundings {
+    pub fn marks_on(&self, water: Entity) -> &[Mark] {
+        let from_first = &self.marks[self.marks.partition_point(|mark| mark.water < water)..];
+        &from_first[..from_first.partition_point(|mark| mark.water == water)]
+    }
 }
 
 pub(super) fn extract_surroundings(
@@ -39,6 +47,7 @@ pub(super) fn extract_surroundings(
 ) {
     surroundings.marks.clear();
     surroundings.marks.extend(&wakes.marks);
+    surroundings.marks.sort_by_key(|mark| mark.water);
     surroundings.bloom = lava.bloom;
 }
 

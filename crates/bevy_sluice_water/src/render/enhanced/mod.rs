@@ -24,7 +24,7 @@ use bevy::{
     asset::{embedded_asset, load_embedded_asset},
     prelude::*,
     render::{
-        Render, RenderApp, RenderStartup, RenderSystems,
+        GpuResourceAppExt, Render, RenderApp, RenderStartup, RenderSystems,
         render_resource::SpecializedRenderPipelines,
     },
     shader::load_shader_library,
@@ -92,9 +92,10 @@ impl Plugin for EnhancedWaterPlugin {
         let render_app = app.sub_app_mut(RenderApp);
         order::add_passes(render_app);
         render_app
-            .init_resource::<prepare::Prepared>()
+            .init_gpu_resource::<prepare::Prepared>()
+            .init_gpu_resource::<pipelines::LastReady>()
             .init_resource::<extras::Surroundings>()
-            .init_resource::<SpecializedRenderPipelines<screen::ScreenPipeline>>()
+            .init_gpu_resource::<SpecializedRenderPipelines<screen::ScreenPipeline>>()
             .add_systems(
                 RenderStartup,
                 (

@@ -3,7 +3,6 @@
 use bevy::{
     camera::{MainPassResolutionOverride, Viewport},
     core_pipeline::{core_3d::Transparent3d, prepass::ViewPrepassTextures},
-    pbr::MeshViewBindGroup,
     prelude::*,
     render::{
         camera::ExtractedCamera,
@@ -21,6 +20,7 @@ use super::{
         lens::Lens,
         plan::{Draw, Plan},
         textures,
+        view_bindings::ViewBindings,
     },
     pipelines::layout,
     prepare::{Prepared, PreparedDraw, PreparedView},
@@ -45,7 +45,6 @@ pub(super) fn draw_water<const IS_LENS_WET: bool>(
         &ExtractedView,
         &ViewTarget,
         &ViewDepthTexture,
-        &MeshViewBindGroup,
         Option<&ViewPrepassTextures>,
         Option<&MainPassResolutionOverride>,
     )>,
@@ -56,12 +55,16 @@ pub(super) fn draw_water<const IS_LENS_WET: bool>(
     let Some((draws, prepared)) = plan.views.get(&entity).zip(all.views.get(&entity)) else {
         return;
     };
-    if prepared.draws.iter().any(|draw| draw.dive.is_some()) != IS_LENS_WET {
+    let view_bindings = world.resource::<ViewBindings>();
+    if prepared.draws.iter().any(|draw| draw.dive.is_some()) != IS_LENS_WET
+        || !view_bindings.is_ready(entity)
+    {
         return;
     }
-    let (camera, view, target, depth, view_bindings, prepass, resolution) = viewer.into_inner();
+    let (camera, view, target, depth, prepass, resolution) = viewer.into_inner();
     let painter = Painter {
         world,
+        entity,
         plan: &plan,
         all: &all,
         cache: &cache,
@@ -77,7 +80,7 @@ pub(super) fn draw_water<const IS_LENS_WET: bool>(
             .resource::<WakeFields>()
             .draw(field, texture, &cache, &mut context);
     }
-    painter.draw_veil(entity, view, &mut context);
+    painter.draw_veil(view, &mut context);
     painter.copy_scene(&mut context);
     painter.draw_tops(&mut context);
     painter.draw_dive(&mut context);
@@ -96,6 +99,7 @@ pub(super) fn colour_attachment(view: &TextureView) -> RenderPassColorAttachment
 
 struct Painter<'w> {
     world: &'w World,
+    entity: Entity,
     plan: &'w Plan,
     all: &'w Prepared,
     cache: &'w PipelineCache,
@@ -103,12 +107,12 @@ struct Painter<'w> {
     prepared: &'w PreparedView,
     target: &'w ViewTarget,
     depth: &'w ViewDepthTexture,
-    view_bindings: &'w MeshViewBindGroup,
+    view_bindings: &'w ViewBindings,
     viewport: Option<Viewport>,
 }
 
 impl Painter<'_> {
-    fn draw_veil(&self, entity: Entity, view: &ExtractedView, context: &mut RenderContext) {
+    fn draw_veil(&self, view: &ExtractedView, context: &mut RenderContext) {
         let phase = self
             .world
             .resource::<ViewSortedRenderPhases<Transparent3d>>()
@@ -123,7 +127,7 @@ impl Painter<'_> {
         self.pass("water_veil", attachment, true, context, |pass| {
             for batch in &veil.batches {
                 // Bevy's own pass reports whatever fails here.
-                _ = phase.render_range(pass, self.world, entity, batch.clone());
+                _ = phase.render_range(pass, self.world, self.entity, batch.clone());
             }
         });
     }
@@ -221,11 +225,7 @@ impl Painter<'_> {
     }
 
     fn bind_view<'a>(&'a self, pass: &mut TrackedRenderPass<'a>) {
-        pass.set_bind_group(
-            0,
-            &self.view_bindings.main,
-            &self.view_bindings.main_offsets,
-        );
+        self.view_bindings.bind(self.entity, pass);
     }
 
     fn draw_motion(&self, prepass: Option<&ViewPrepassTextures>, context: &mut RenderContext) {

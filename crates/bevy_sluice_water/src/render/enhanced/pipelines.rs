@@ -40,18 +40,21 @@ pub(in crate::render) fn layout(view: MeshPipelineKey) -> BindGroupLayoutDescrip
     )
 }
 
+/// By the key without its lanes.
+#[derive(Resource, Default, Deref, DerefMut)]
+pub(super) struct LastReady(HashMap<WaterPipelineKey, CachedRenderPipelineId>);
+
 #[derive(SystemParam)]
-pub(super) struct Pipelines<'w, 's> {
+pub(super) struct Pipelines<'w> {
     pub cache: Res<'w, PipelineCache>,
     water: Res<'w, WaterPipeline>,
     water_variants: ResMut<'w, SpecializedRenderPipelines<WaterPipeline>>,
     screen: Res<'w, ScreenPipeline>,
     screen_variants: ResMut<'w, SpecializedRenderPipelines<ScreenPipeline>>,
-    /// By the key without its lanes.
-    last_ready: Local<'s, HashMap<WaterPipelineKey, CachedRenderPipelineId>>,
+    last_ready: ResMut<'w, LastReady>,
 }
 
-impl Pipelines<'_, '_> {
+impl Pipelines<'_> {
     /// While new lanes compile, the body goes on with those it had.
     pub fn water(
         &mut self,

@@ -114,7 +114,7 @@ pub(super) struct Preparer<'w, 's> {
     nothing: Res<'w, FallbackImageZero>,
     device: Res<'w, RenderDevice>,
     texture_cache: ResMut<'w, TextureCache>,
-    pipelines: Pipelines<'w, 's>,
+    pipelines: Pipelines<'w>,
     prepared: ResMut<'w, Prepared>,
     wake_fields: ResMut<'w, WakeFields>,
 }
@@ -266,9 +266,12 @@ impl Preparer<'_, '_> {
         extras: &ViewExtras,
     ) -> PreparedDraw {
         let body = &self.scene.bodies[draw.body];
-        let field = self
-            .wake_fields
-            .push(&self.surroundings.marks, body, view, &self.scene);
+        let field = self.wake_fields.push(
+            self.surroundings.marks_on(body.entity),
+            body,
+            view,
+            &self.scene,
+        );
         let profile = &body.surface.profile;
         let lanes = (self.scene.lanes)
             .without(WaterLane::Refinement, true)

@@ -12,6 +12,8 @@ use bevy::{
     render::{render_phase::SortedRenderPhase, render_resource::ShaderType, view::ExtractedView},
 };
 
+use bevy_sluice_core::spatial::{SpatialIndex, box_at};
+
 use super::super::{extract::WaterScene, plan::Draw};
 
 /// As `copy.wgsl` has it.
@@ -34,14 +36,22 @@ pub(super) fn find(
     draws: &[Draw],
     scene: &WaterScene,
 ) -> (Vec<Range<usize>>, VeilUniform) {
+    let surface_of = |draw: &Draw| &scene.bodies[draw.body].surface;
+    let places: SpatialIndex<usize> = draws
+        .iter()
+        .map(|draw| surface_of(draw).index_box())
+        .enumerate()
+        .collect();
     let may_be_beyond = |centre: &Vec3| {
-        draws.iter().any(|draw| {
-            let surface = &scene.bodies[draw.body].surface;
-            surface.level_at(centre.xz()).is_some_and(|level| {
-                let overhang = surface.waves.reach() + OVERHANG_M;
-                centre.y < level + overhang || draw.lens.is_wet()
-            })
-        })
+        let mut is_beyond = false;
+        places.touching(box_at(centre.xz()), |draw| {
+            let (surface, lens) = (surface_of(&draws[draw]), draws[draw].lens);
+            let overhang = surface.waves.reach() + OVERHANG_M;
+            is_beyond |= surface
+                .level_at(centre.xz())
+                .is_some_and(|level| centre.y < level + overhang || lens.is_wet());
+        });
+        is_beyond
     };
     let centre_of = |index: usize| match phase.items.get_index(index)?.1 {
         // That is Classic, standing in.

@@ -79,9 +79,7 @@ impl WakeFields {
         let focus = focus(view, body.surface.nearest_level(eye.xz()));
         let from_middle = |mark: &Mark| mark.place(seconds) - eye.xz() - focus.xy();
         let mut marks: Vec<&Mark> = (marks.iter())
-            .filter(|mark| {
-                mark.water == body.entity && scene.lanes.has(mark.lane) && mark.age(seconds) > 0.0
-            })
+            .filter(|mark| scene.lanes.has(mark.lane) && mark.age(seconds) > 0.0)
             .filter(|mark| {
                 from_middle(mark).abs().max_element() - mark.reach(seconds) < 50.0 * focus.z
             })

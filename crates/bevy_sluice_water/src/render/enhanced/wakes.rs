@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use bevy::{
     ecs::entity::EntityHashMap, math::Vec3Swizzles, prelude::*, transform::helper::TransformHelper,
 };
-use bevy_sluice_core::{SluiceSystems, WarnOnce};
+use bevy_sluice_core::SluiceSystems;
 
 use super::super::features::Tier;
 use crate::{Swimmer, WaterLane, WaterQuery, WaterSample, model::smoothstep};
@@ -22,6 +22,9 @@ const RING_INTERVAL_S: f64 = 0.9;
 
 /// A faster move is a teleport, which leaves no mark.
 const FASTEST: f32 = 60.0;
+
+/// A longer step of the clock is a restored snapshot, which leaves no mark either.
+const LONGEST_STEP_S: f64 = 1.0;
 
 /// A short push on the surface, as `wake_field.wgsl` takes it.
 #[derive(Clone, Copy)]
@@ -126,11 +129,9 @@ impl Wakes {
             seconds,
             next_mark: seconds,
         };
-        let Some(before) = self
-            .tracks
-            .insert(source.entity, now)
-            .filter(|before| before.seconds < seconds)
-        else {
+        let Some(before) = self.tracks.insert(source.entity, now).filter(|before| {
+            before.seconds < seconds && seconds - before.seconds <= LONGEST_STEP_S
+        }) else {
             let splash = smoothstep(0.3, 6.0, source.falling_speed);
             return self
                 .marks
@@ -209,7 +210,6 @@ pub(super) fn add_systems(app: &mut App) {
 }
 
 fn follow_swimmers(
-    mut commands: Commands,
     swimmers: Query<(Entity, &Swimmer)>,
     transforms: TransformHelper,
     water: WaterQuery,
@@ -218,14 +218,10 @@ fn follow_swimmers(
 ) {
     let lane = WaterLane::Swimmers;
     for (entity, swimmer) in swimmers.iter().take_while(|_| tier.lanes().has(lane)) {
-        if !(0.0..=100.0).contains(&swimmer.radius) {
-            commands.warn_once(
-                entity,
-                "its Swimmer leaves no wake: the radius must be from 0 to 100 m",
-            );
-        } else if let Ok(centre) = transforms
-            .compute_global_transform(entity)
-            .map(|pose| pose.translation())
+        if swimmer.has_sound_radius()
+            && let Ok(centre) = transforms
+                .compute_global_transform(entity)
+                .map(|pose| pose.translation())
         {
             let source = Source {
                 entity,

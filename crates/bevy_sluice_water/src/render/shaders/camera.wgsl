@@ -27,11 +27,16 @@ fn to_clip(from_eye: vec3<f32>) -> vec4<f32> {
     return view.clip_from_view * vec4(to_view(from_eye), 1.0);
 }
 
+// The perspective divide. `w` is 0 in the plane of the eye, and at infinity.
+fn divided(place: vec4<f32>) -> vec3<f32> {
+    return place.xyz / select(place.w, 1e-12, abs(place.w) < 1e-12);
+}
+
 // The place at a pixel and a depth. The sky's depth of 0 would put it at infinity.
 fn unproject(pixel: vec2<f32>, depth: f32) -> vec3<f32> {
     let ndc = ((pixel - view.main_pass_viewport.xy) / view.main_pass_viewport.zw - 0.5) * vec2(2.0, -2.0);
     let place = view.view_from_clip * vec4(ndc, max(depth, 1e-8), 1.0);
-    return (view.world_from_view * vec4(place.xyz / place.w, 0.0)).xyz;
+    return (view.world_from_view * vec4(divided(place), 0.0)).xyz;
 }
 
 // The unit direction in which the camera looks at a place.
@@ -51,12 +56,12 @@ fn daylight_colour(light: u32) -> vec3<f32> {
 
 fn fogged(colour: vec3<f32>, from_eye: vec3<f32>) -> vec3<f32> {
 #ifdef DISTANCE_FOG
-    let reach = length(from_eye);
+    let reach = max(length(from_eye), 1e-6);
     var scattering = vec3(0.0);
     if fog.directional_light_color.a > 0.0 {
         for (var light = 0u; light < lights.n_directional_lights; light += 1u) {
-            let toward = max(dot(from_eye / reach, lights.directional_lights[light].direction_to_light), 0.0);
-            scattering += pow(toward, fog.directional_light_exponent) * daylight_colour(light);
+            let toward = dot(from_eye / reach, lights.directional_lights[light].direction_to_light);
+            scattering += pow(max(toward, 1e-6), fog.directional_light_exponent) * daylight_colour(light);
         }
     }
     let clear = vec4(colour, 1.0);

@@ -56,13 +56,13 @@ fn classic_colour(point: Point, spot: Spot) -> vec4<f32> {
         for (var index = 0u; index < lights.n_directional_lights; index += 1u) {
             let toward = lights.directional_lights[index].direction_to_light;
             light += daylight_colour(index) * max(toward.y, 0.0) * 0.318;
-            sheen += daylight_colour(index) * 0.7 * pow(max(dot(mirrored, toward), 0.0), 600.0);
+            sheen += daylight_colour(index) * 0.7 * pow(max(dot(mirrored, toward), 1e-6), 600.0);
         }
     }
 
     let bed = select(BED_ALBEDO * exp(-body.extinction * (2.4 * depth + 4.0)), vec3(0.0), has(INDOOR));
     let tint = (body.colour + bed) * light * (1.0 + 0.07 * wave.x);
-    let fresnel = body.reflectivity * (0.02 + 0.5 * pow(1.0 - saturate(abs(dot(ray, normal))), 5.0));
+    let fresnel = body.reflectivity * (0.02 + 0.5 * pow(max(1.0 - abs(dot(ray, normal)), 1e-6), 5.0));
     let cover = mix(SHALLOW_ALPHA, 1.0, ramp) * (1.0 - fresnel);
     let alpha = cover + fresnel;
     let colour = (tint * cover + sky * fresnel + sheen * body.reflectivity) / alpha;

@@ -14,7 +14,7 @@ const TEXELS: f32 = 256.0;
 const SPREAD: f32 = 0.16;
 
 fn detail_lost(size: f32, blur: f32) -> f32 {
-    return max(log2(blur * TEXELS / size), 0.0);
+    return log2(max(blur * TEXELS / size, 1.0));
 }
 
 fn cycles(per_second: vec2<f32>) -> vec2<f32> {

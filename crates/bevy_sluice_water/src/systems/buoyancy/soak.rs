@@ -79,11 +79,7 @@ impl Soaker<'_, '_> {
                     .iter_ancestors(hull)
                     .any(|above| above == entity)
         };
-        if self
-            .water
-            .dry_hulls_at(centre)
-            .any(|hull| !is_own(hull.entity))
-        {
+        if self.water.dry_hulls.any_round(centre, |hull| !is_own(hull)) {
             return None;
         }
 

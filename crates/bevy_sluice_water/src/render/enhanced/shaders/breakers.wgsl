@@ -28,7 +28,7 @@ fn breaker(rest: vec2<f32>, shore: Shore) -> Breaker {
     let reach = 1.0 - smoothstep(2.5 * offshore + 0.5, 6.0 * offshore + 2.0, shore.depth);
     let facing = length(shore.shoreward);
     let steady = offshore * reach * (0.75 * facing + 0.25 * dot(shore.shoreward, waves.heading));
-    if steady <= 0.0 {
+    if steady < 1e-6 {
         return Breaker();
     }
     let at = vec3(rest, 1.0);

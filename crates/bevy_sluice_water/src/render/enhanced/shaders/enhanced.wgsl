@@ -62,7 +62,8 @@ fn scattered(lighting: Lighting, sky: vec3<f32>, ray: vec3<f32>, normal: vec3<f3
     return daylight * (body.colour + thinness * length(body.colour) * exp(-3.5 * body.extinction) * vec3(0.8, 2.2, 1.4));
 }
 
-fn fragment_colour(drawn: Point, spot: Spot) -> vec4<f32> {
+// A pixel that is not kept goes only as far as its neighbours' derivatives need.
+fn fragment_colour(drawn: Point, spot: Spot, is_kept: bool) -> vec4<f32> {
     if has(MOLTEN) {
         if has(LAVA) {
             return lava_colour(drawn, spot);
@@ -99,6 +100,9 @@ fn fragment_colour(drawn: Point, spot: Spot) -> vec4<f32> {
     let normal = visible_normal(true_normal, -ray, unresolved);
 
     let line = meniscus(point.from_eye);
+    if !is_kept {
+        return vec4(0.0);
+    }
     let sky = skylight();
     let lighting = light_surface(point, true_normal, -ray, roughness);
 

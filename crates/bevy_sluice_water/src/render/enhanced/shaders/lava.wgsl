@@ -45,7 +45,7 @@ fn lava_colour(point: Point, spot: Spot) -> vec4<f32> {
     let lighting = light_surface(point, normal, -ray_to(point.from_eye), 0.3);
     let rock = vec3(0.022, 0.02, 0.02) * (0.25 * lighting.on_slope + skylight()) * (1.0 - heat);
     // Hotter rock is far brighter, and its colour climbs from red toward yellow.
-    let hue = pow(body.colour, vec3(mix(2.0, 0.62, heat * (2.0 - heat))));
+    let hue = pow(max(body.colour, vec3(1e-6)), vec3(mix(2.0, 0.62, heat * (2.0 - heat))));
     let glow = hue * min(extras.lava_peak, 4.0 * heat * heat * heat * mix(1.0, extras.lava_peak / 4.0, heat) + 0.002);
     let colour = fogged(rock + glow * (1.0 - FOG_RESISTANCE), point.from_eye) + glow * FOG_RESISTANCE;
     let cover = smoothstep(0.0, 0.03, column);

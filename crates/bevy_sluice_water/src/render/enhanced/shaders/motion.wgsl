@@ -23,5 +23,6 @@ fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec2<f32> {
     }
     let ndc = ((position.xy - reprojection.viewport.xy) / reprojection.viewport.zw - 0.5) * vec2(2.0, -2.0);
     let before = reprojection.previous_clip_from_clip * vec4(ndc, depth, 1.0);
-    return (ndc - before.xy / before.w) * vec2(0.5, -0.5);
+    // What was behind the eye comes from far off the picture, and within what the target can hold.
+    return clamp(ndc - before.xy / max(before.w, 1e-12), vec2(-8.0), vec2(8.0)) * vec2(0.5, -0.5);
 }

@@ -3,7 +3,7 @@
 
 #import bevy_pbr::mesh_view_bindings::{lights, view}
 #import bevy_sluice::body::body
-#import bevy_sluice::camera::{daylight_colour, to_clip}
+#import bevy_sluice::camera::{daylight_colour, divided, to_clip}
 #import bevy_sluice::features::{has, CAUSTICS, MOLTEN}
 #import bevy_sluice::lighting::Lighting
 #import bevy_sluice::noise::{gaussian, noise}
@@ -41,7 +41,7 @@ fn abyss(ray: vec3<f32>, day: Lighting) -> vec3<f32> {
         return body.colour * exp(0.5 * ray.y);
     }
     let sunward = 0.5 + 0.5 * dot(ray, to_refracted_sun(day.sun));
-    let light = day.unshadowed * (0.8 + 1.2 * pow(saturate(sunward), 8.0)) + skylight();
+    let light = day.unshadowed * (0.8 + 1.2 * pow(max(sunward, 1e-6), 8.0)) + skylight();
     return body.colour * light * exp(1.2 * (ray.y + 1.0) - DIFFUSE_EXTINCTION * body.extinction * max(body.level, 0.0));
 }
 
@@ -72,8 +72,7 @@ fn murk(start: vec3<f32>, ray: vec3<f32>, path: f32) -> vec3<f32> {
 
 // Water clings to the lens in a thin, dark line where the surface meets it. Call it in uniform control flow.
 fn meniscus(from_eye: vec3<f32>) -> f32 {
-    let clip = to_clip(from_eye);
-    let depth = clip.z / clip.w;
+    let depth = divided(to_clip(from_eye)).z;
     let pixels = (1.0 - depth) / max(length(vec2(dpdx(depth), dpdy(depth))), 1e-12);
     // At the horizon the derivative is wild.
     return select(1.0, mix(0.45, 1.0, smoothstep(0.0, view.main_pass_viewport.w / 160.0, pixels)), depth > 0.6 && depth < 1.05);

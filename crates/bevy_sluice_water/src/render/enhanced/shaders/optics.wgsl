@@ -23,7 +23,7 @@ fn visible_normal(normal: vec3<f32>, to_eye: vec3<f32>, roughness: f32) -> vec3<
 
 // The radiance toward the eye per unit of illuminance, from facets with Gaussian slopes (Cox and Munk).
 fn glitter(normal: vec3<f32>, to_eye: vec3<f32>, to_light: vec3<f32>, roughness: f32) -> f32 {
-    let halfway = normalize(to_eye + to_light);
+    let halfway = (to_eye + to_light) / max(length(to_eye + to_light), 1e-6);
     let aligned = max(dot(normal, halfway), 1e-3);
     let squared = aligned * aligned;
     let facets = exp((squared - 1.0) / (squared * roughness)) / (3.1415927 * roughness * squared * squared);

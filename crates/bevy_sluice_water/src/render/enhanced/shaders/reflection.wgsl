@@ -8,6 +8,7 @@
 #import bevy_pbr::mesh_view_bindings::view
 #import bevy_sluice::bindings::{clamp_sampler, extras, depth_texture, mirror_texture}
 #import bevy_sluice::body::{Point, Spot}
+#import bevy_sluice::camera::divided
 #import bevy_sluice::features::{has, MARCH, MIRROR}
 #import bevy_sluice::scene::{project, scene_at, scene_depth}
 
@@ -21,14 +22,14 @@ const FARTHEST: f32 = 0.6;
 
 fn mirror_uv(from_eye: vec3<f32>) -> vec2<f32> {
     let clip = extras.mirror_clip_from_eye * vec4(from_eye, 1.0);
-    return clamp(clip.xy / clip.w * vec2(0.5, -0.5) + 0.5, vec2(0.0), vec2(0.9999));
+    return clamp(divided(clip).xy * vec2(0.5, -0.5) + 0.5, vec2(0.0), vec2(0.9999));
 }
 
 // How far along a ray from `start` the thing lies that the mirror shows at `uv`.
 fn reach_to(uv: vec2<f32>, start: vec3<f32>, mirrored: vec3<f32>) -> f32 {
     let depth = textureLoad(depth_texture, vec2<u32>(uv * vec2<f32>(textureDimensions(depth_texture))), 0);
     let thing = extras.eye_from_mirror_clip * vec4((uv - 0.5) * vec2(2.0, -2.0), depth, 1.0);
-    return select(dot(thing.xyz / thing.w - start, mirrored), 1e9, depth <= 0.0);
+    return select(dot(divided(thing) - start, mirrored), 1e9, depth <= 0.0);
 }
 
 // A ripple moves the image of a far thing a lot and that of a near one hardly at all, so the lookup closes

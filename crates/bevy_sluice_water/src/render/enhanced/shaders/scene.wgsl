@@ -8,7 +8,7 @@
 #import bevy_pbr::mesh_view_bindings::view
 #import bevy_sluice::bindings::scene_texture
 #import bevy_sluice::body::Point
-#import bevy_sluice::camera::{to_clip, to_view, unproject}
+#import bevy_sluice::camera::{divided, to_clip, to_view, unproject}
 
 struct Seen {
     colour: vec3<f32>,
@@ -20,8 +20,7 @@ struct Seen {
 
 // The pixel and the depth of a place. Behind the eye the depth is negative.
 fn project(from_eye: vec3<f32>) -> vec3<f32> {
-    let clip = to_clip(from_eye);
-    let ndc = clip.xyz / clip.w;
+    let ndc = divided(to_clip(from_eye));
     return vec3(view.main_pass_viewport.xy + (ndc.xy * vec2(0.5, -0.5) + 0.5) * view.main_pass_viewport.zw, ndc.z);
 }
 

@@ -20,7 +20,7 @@ fn sky_colour(direction: vec3<f32>, spread: f32) -> vec3<f32> {
     let upward = vec3(direction.x, max(abs(direction.y), 0.5 * spread), direction.z);
 #ifdef ATMOSPHERE
     // Bevy's table of the sky: the bearing across, and the root of the elevation up from the middle.
-    let elevation = asin(min(upward.y, 1.0)) / 1.5707963;
+    let elevation = saturate(asin(min(upward.y, 1.0)) / 1.5707963);
     let uv = vec2(0.5 + atan2(-upward.x, upward.z + 1e-9) / 6.2831853, 0.49 - 0.49 * sqrt(elevation));
     return textureSampleLevel(sky_texture, clamp_sampler, uv, 0.0).rgb * view.exposure;
 #else

@@ -3,7 +3,7 @@
 #import bevy_pbr::mesh_view_bindings::{lights, view}
 #import bevy_sluice::bed::shore_at
 #import bevy_sluice::bindings::{depth_texture, extras}
-#import bevy_sluice::body::{body, spot_at, Point}
+#import bevy_sluice::body::{body, spot_at, Point, Spot}
 #import bevy_sluice::breakers::breaker
 #import bevy_sluice::camera::{add_light, daylight_colour, is_orthographic, ray_to, unproject}
 #import bevy_sluice::caustics::caustics
@@ -47,7 +47,7 @@ fn is_under(from_eye: vec3<f32>) -> bool {
     let first = mesh_vertex(corner);
     let beside = mesh_vertex(corner + select(vec2(1.0, 0.0), vec2(0.0, 1.0), within.y > within.x) * extras.mesh_spacing);
     let normal = cross(beside - first, mesh_vertex(corner + extras.mesh_spacing) - first);
-    return dot(first - from_eye, normal) / normal.y > 0.0;
+    return dot(first - from_eye, normal) * normal.y > 0.0;
 }
 
 // Where a pixel's ray can first be in water: on the lens, or where it leaves the dry hull that the lens is in.
@@ -71,9 +71,16 @@ fn underside(in: Varyings) -> @location(0) vec4<f32> {
     let spot = spot_at(point.rest);
     let lens = lens_at(point.pixel);
     // From the air it could only show along the crests, where it ties with the top.
-    if !is_water(point, spot) || !is_under(lens + vec3(0.0, -0.002, 0.0)) {
+    let is_drawn = is_water(point, spot) && is_under(lens + vec3(0.0, -0.002, 0.0));
+    let colour = underside_colour(point, spot, lens, is_drawn);
+    if !is_drawn {
         discard;
     }
+    return colour;
+}
+
+// A pixel that is not kept goes only as far as its neighbours' derivatives need.
+fn underside_colour(point: Point, spot: Spot, lens: vec3<f32>, is_kept: bool) -> vec4<f32> {
     let ray = ray_to(point.from_eye);
     let shore = shore_at(point.rest);
     let wave = breaker(point.rest, shore);
@@ -87,6 +94,9 @@ fn underside(in: Varyings) -> @location(0) vec4<f32> {
     let normal = normal_of(swelling, wave.slope + fine.slope + stirring.slope);
     let roughness = widened(swelling.roughness + fine.roughness, normal);
     let line = meniscus(point.from_eye);
+    if !is_kept {
+        return vec4(0.0);
+    }
 
     // Snell's window, its edge blurred by the ripples within the pixel.
     let inside = dot(ray, normal);
@@ -203,7 +213,7 @@ fn dimming(in: Sample) -> @location(0) vec4<f32> {
 fn glow(in: Sample) -> @location(0) vec4<f32> {
     let sight = sight_of(in);
     if sight.path <= 0.0 {
-        discard;
+        return vec4(0.0);
     }
     return vec4(add_light(vec3(0.0), murk(sight.lens, sight.ray, sight.path)), 1.0);
 }

@@ -41,7 +41,7 @@ fn vertex(@builtin(vertex_index) index: u32, mark: Mark) -> Varyings {
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4<f32> {
-    let apart = in.focus * in.warped / (1.0 - abs(in.warped)) - in.place_and_age.xy;
+    let apart = in.focus * in.warped / max(1.0 - abs(in.warped), vec2(1e-6)) - in.place_and_age.xy;
     let texel = fwidth(apart);
     let reach = max(length(apart), 1e-3);
     let outward = apart / reach;

@@ -21,6 +21,6 @@ fn wakes(point: Point) -> Stirring {
     let steepness = length(field.xy) / STEEPEST;
     let kept = inverseSqrt(1.0 + steepness * steepness);
     // A wave's height over its slope tells its length, and one that a pixel cannot show would fizz.
-    let is_resolved = 1.0 - smoothstep(0.3, 1.0, footprint(point) * length(field.xy) / (8.0 * abs(field.z) + length(field.xy)));
+    let is_resolved = 1.0 - smoothstep(0.3, 1.0, footprint(point) * length(field.xy) / max(8.0 * abs(field.z) + length(field.xy), 1e-12));
     return Stirring(field.xy * kept * is_resolved, field.z * kept, 1.0 - exp(-field.w));
 }

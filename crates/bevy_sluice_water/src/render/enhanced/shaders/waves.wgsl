@@ -50,7 +50,7 @@ fn swell(rest: vec2<f32>, depth: f32, one_way: vec2<f32>, other_way: vec2<f32>) 
         sum.offset += vec3(-sideways.x * rising, risen, -sideways.y * rising);
         sum.along_x += by_phase * band.x;
         sum.along_z += by_phase * band.y;
-        sum.roughness += 0.5 * squared_wavenumber * (band.z * band.z * gain * gain - amplitude * amplitude);
+        sum.roughness += 0.5 * squared_wavenumber * band.z * band.z * gain * gain * (1.0 - kept * kept);
     }
     return sum;
 }

@@ -1,0 +1,41 @@
+//! Warns of values from code that nothing else would report.
+
+use bevy::prelude::*;
+use bevy_sluice_core::WarnOnce;
+
+use crate::{LavaGlow, Swimmer, WaterHour};
+
+pub(super) fn check_swimmers(
+    mut commands: Commands,
+    swimmers: Query<(Entity, &Swimmer), Changed<Swimmer>>,
+) {
+    for (entity, swimmer) in &swimmers {
+        if !swimmer.has_sound_radius() {
+            commands.warn_once(
+                entity,
+                "its Swimmer leaves no wake: the radius must be from 0 to 100 m",
+            );
+        }
+        if swimmer.reach.is_nan() || swimmer.reach < 0.0 {
+            commands.warn_once(
+                entity,
+                "its Swimmer never swims: the `reach` must be 0 or more",
+            );
+        }
+    }
+}
+
+pub(super) fn check_looks(
+    hour: Res<WaterHour>,
+    glow: Res<LavaGlow>,
+    mut has_warned: Local<[bool; 2]>,
+) {
+    let [of_hour, of_glow] = &mut *has_warned;
+    if !hour.0.is_finite() && !std::mem::replace(of_hour, true) {
+        warn!("WaterHour is {}, so the default hour is drawn", hour.0);
+    }
+    if !*of_glow && let Err(problem) = glow.check() {
+        *of_glow = true;
+        warn!("LavaGlow is held to its range: {problem}");
+    }
+}
