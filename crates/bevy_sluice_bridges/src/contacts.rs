@@ -24,20 +24,45 @@ pub(crate) struct Contacts<'w, 's> {
         ),
     >,
     characters: Query<'w, 's, (Entity, &'static Footing)>,
+    /// The ground, the character on it and the point, sorted by the ground.
+    standing: Local<'s, Vec<(Entity, Entity, Vec3)>>,
 }
 
 impl Contacts<'_, '_> {
+    /// Notes who stands on what. Call it once before a run of visits.
+    pub fn gather(&mut self) {
+        let standing = self.characters.iter().filter_map(|(character, footing)| {
+            footing
+                .ground()
+                .map(|ground| (ground.collider, character, ground.point))
+        });
+        self.standing.clear();
+        self.standing.extend(standing);
+        self.standing
+            .sort_unstable_by_key(|&(ground, character, _)| (ground, character));
+    }
+
     /// Visits each collider that touches this one, once for each point. A character touches what it stands on.
     pub fn visit(&self, collider: Entity, mut visit: impl FnMut(Entity, Vec3)) {
         let Ok((handle, link)) = self.handles.get(collider) else {
             return;
         };
-        for (character, footing) in &self.characters {
-            match footing.ground() {
-                Some(ground) if ground.collider == collider => visit(character, ground.point),
-                Some(ground) if character == collider => visit(ground.collider, ground.point),
-                _ => {}
-            }
+        let first = self
+            .standing
+            .partition_point(|&(ground, ..)| ground < collider);
+        for &(_, character, point) in self.standing[first..]
+            .iter()
+            .take_while(|&&(ground, ..)| ground == collider)
+        {
+            visit(character, point);
+        }
+        if let Some(ground) = self
+            .characters
+            .get(collider)
+            .ok()
+            .and_then(|(_, footing)| footing.ground())
+        {
+            visit(ground.collider, ground.point);
         }
         let Ok((simulation, colliders, bodies)) = self.contexts.get(link.0) else {
             return;

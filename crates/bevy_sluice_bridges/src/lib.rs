@@ -7,6 +7,8 @@
 
 #[cfg(all(feature = "materials", any(feature = "wetmap", feature = "wiring")))]
 mod contacts;
+#[cfg(all(feature = "wiring", any(feature = "wetmap", feature = "materials")))]
+mod names;
 mod switches;
 #[cfg(all(feature = "water", feature = "wetmap", feature = "rapier"))]
 mod water_wetmap;

@@ -41,7 +41,7 @@ impl Bridge {
 #[type_path = "bevy_sluice_bridges"]
 pub struct Bridges {
     off: u32,
-    grips: BTreeMap<String, f32>,
+    pub(crate) grips: BTreeMap<String, f32>,
 }
 
 impl Bridges {
@@ -66,6 +66,9 @@ impl Bridges {
 
     /// Sets that, held to 0 to 10. Above 1 a liquid is sticky.
     pub fn set_grip(&mut self, liquid: impl Into<String>, grip: f32) {
+        if grip.is_nan() {
+            warn_once!("Bridges::set_grip was given NaN, which counts as 0");
+        }
         self.grips.insert(
             liquid.into(),
             if grip > 0.0 { grip.min(MOST_GRIP) } else { 0.0 },

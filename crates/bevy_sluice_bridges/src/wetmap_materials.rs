@@ -1,11 +1,11 @@
 //! A wet patch is slippery where it lies, and a surface's porosity sets what it soaks up.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
-use bevy_sluice_core::SluiceSystems;
+use bevy_sluice_core::{SluiceSystems, file::Problem, sluice_ready};
 use bevy_sluice_materials::{ContactModifier, LibrarySurface, Surface, SurfaceQuery};
-use bevy_sluice_wetmap::{Absorbency, WetCanvas, WetQuery};
+use bevy_sluice_wetmap::{Absorbency, Liquid, WetCanvas, WetQuery};
 
 use crate::{Bridge, Bridges, contacts::Contacts};
 
@@ -25,11 +25,23 @@ struct Porous;
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(
         FixedUpdate,
-        (follow_porosity, lubricate)
+        (check_grips.run_if(sluice_ready), follow_porosity, lubricate)
             .chain()
             .after(SluiceSystems::Forces)
             .before(SluiceSystems::Physics),
     );
+}
+
+fn check_grips(bridges: Res<Bridges>, wet: WetQuery, mut checked: Local<BTreeSet<String>>) {
+    for name in bridges.grips.keys().take_while(|_| bridges.is_changed()) {
+        if checked.insert(name.clone()) && !wet.liquids().any(|liquid| liquid.name() == name) {
+            let known: Vec<_> = wet.liquids().collect();
+            warn!(
+                "a grip of the bridges has no effect: {}",
+                Problem::unknown("liquid", name, known.iter().map(Liquid::name))
+            );
+        }
+    }
 }
 
 fn follow_porosity(
@@ -63,7 +75,7 @@ fn follow_porosity(
 fn lubricate(
     mut commands: Commands,
     (canvases, wet): (Query<(Entity, &WetCanvas)>, WetQuery),
-    (children, contacts): (Query<&Children>, Contacts),
+    (children, mut contacts): (Query<&Children>, Contacts),
     mut modifiers: Query<&mut ContactModifier>,
     bridges: Res<Bridges>,
     (mut films, mut grips, mut sums): (
@@ -72,7 +84,8 @@ fn lubricate(
         Local<EntityHashMap<Vec2>>,
     ),
 ) {
-    let is_on = bridges.is_on(Bridge::WetmapMaterials);
+    let (is_on, wet) = (bridges.is_on(Bridge::WetmapMaterials), wet.index());
+    contacts.gather();
     for (canvas, _) in canvases
         .iter()
         .filter(|(_, canvas)| is_on && canvas.ledger().wet > 0)

@@ -14,7 +14,7 @@ use bevy_sluice_core::{
 use bevy_sluice_materials::{LibrarySurface, Surface, SurfaceQuery, SurfaceVelocity};
 use bevy_sluice_wiring::{Firing, Firings, Sensors, Wiring, WiringAppExt};
 
-use crate::{Bridge, Bridges, contacts::Contacts};
+use crate::{Bridge, Bridges, contacts::Contacts, names::NameCheck};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_sensor("Touching", sense_touches)
@@ -53,10 +53,7 @@ impl Feeler<'_, '_> {
                 .surfaces
                 .at(other, point)
                 .and_then(|at| at.surface.as_ref());
-            surface
-                .into_iter()
-                .flat_map(|surface| surface.tags().chain([surface.name()]))
-                .for_each(&mut visit);
+            surface.into_iter().flat_map(words_of).for_each(&mut visit);
         };
         for collider in std::iter::once(element).chain(self.children.iter_descendants(element)) {
             self.contacts.visit(collider, &mut look);
@@ -65,8 +62,25 @@ impl Feeler<'_, '_> {
     }
 }
 
-fn sense_touches(mut sensors: Sensors<String>, feeler: Feeler, bridges: Res<Bridges>) {
+fn words_of(surface: &LibrarySurface) -> impl Iterator<Item = &str> {
+    surface.tags().chain([surface.name()])
+}
+
+fn sense_touches(
+    mut sensors: Sensors<String>,
+    mut feeler: Feeler,
+    mut names: NameCheck,
+    bridges: Res<Bridges>,
+) {
+    feeler.contacts.gather();
     sensors.read(|element, wanted| {
+        names.check(
+            element,
+            "Touching",
+            "surface or tag",
+            wanted,
+            feeler.surfaces.surfaces().flat_map(words_of),
+        );
         let mut is_touching = false;
         feeler.visit(element, |word| is_touching |= word == wanted);
         f32::from(is_touching && bridges.is_on(Bridge::WiringMaterials))
@@ -126,7 +140,8 @@ impl SnapshotPart for Touches {
     const NAME: &'static str = "wiring-materials-touches";
 
     fn capture(world: &mut World) -> Result<Vec<u8>, Problem> {
-        let write = |InRef(ids): InRef<StableIds>, feeler: Feeler| {
+        let write = |InRef(ids): InRef<StableIds>, mut feeler: Feeler| {
+            feeler.contacts.gather();
             let touches = ids.iter().filter_map(|(id, element)| {
                 let mut words = BTreeSet::new();
                 feeler.visit(element, |word| _ = words.insert(word.to_owned()));

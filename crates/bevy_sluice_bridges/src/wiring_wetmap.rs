@@ -1,12 +1,12 @@
 //! Circuits that sense wetness and spray liquid.
 
 use bevy::{prelude::*, transform::helper::TransformHelper};
-use bevy_sluice_core::WarnOnce;
-use bevy_sluice_wetmap::{Liquid, Paint, PaintCommands, WetCanvas, WetQuery};
+use bevy_sluice_core::{WarnOnce, to_world_axes};
+use bevy_sluice_wetmap::{Liquid, Paint, PaintCommands, WetQuery};
 use bevy_sluice_wiring::{Firing, Firings, Sensors, WiringAppExt};
 use serde::Deserialize;
 
-use crate::{Bridge, Bridges};
+use crate::{Bridge, Bridges, names::NameCheck};
 
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -58,30 +58,45 @@ pub(crate) fn plugin(app: &mut App) {
 
 fn sense_wetness(
     mut sensors: Sensors<Wetness>,
-    canvases: Query<Entity, With<WetCanvas>>,
+    mut names: NameCheck,
     wet: WetQuery,
     transforms: TransformHelper,
     bridges: Res<Bridges>,
 ) {
-    sensors.read(|element, Wetness { reach, liquid }| {
-        let pose = transforms
-            .compute_global_transform(element)
-            .ok()
-            .filter(|_| bridges.is_on(Bridge::WiringWetmap));
-        let hits = canvases
-            .iter()
-            .filter_map(|canvas| wet.at(canvas, pose?.translation(), *reach));
-        let amounts = hits.map(|hit| {
-            (
-                hit.distance,
-                if liquid.is_none() || hit.texel.liquid == *liquid {
-                    hit.texel.wet
-                } else {
-                    0
-                },
-            )
+    let index = wet.index();
+    sensors.read(|element, &Wetness { reach, liquid }| {
+        if let Some(liquid) = liquid {
+            names.check(
+                element,
+                "Wetness",
+                "liquid",
+                liquid.name(),
+                wet.liquids().map(|known| known.name().to_owned()),
+            );
+        }
+        if reach.is_nan() || reach < 0.0 {
+            names.commands.warn_once(
+                element,
+                "its Wetness sensor gives 0: the `reach` must be 0 or more",
+            );
+            return 0.0;
+        }
+        let pose = transforms.compute_global_transform(element).ok();
+        let Some(pose) = pose.filter(|_| bridges.is_on(Bridge::WiringWetmap)) else {
+            return 0.0;
+        };
+        let mut nearest: Option<(f32, u8)> = None;
+        index.for_each_near(pose.translation(), reach, |hit| {
+            let amount = if liquid.is_none() || hit.texel.liquid == liquid {
+                hit.texel.wet
+            } else {
+                0
+            };
+            // Of two that are as near, the wetter counts.
+            if nearest.is_none_or(|(distance, most)| (hit.distance, most) < (distance, amount)) {
+                nearest = Some((hit.distance, amount));
+            }
         });
-        let nearest = amounts.min_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)));
         nearest.map_or(0.0, |(_, amount)| f32::from(amount) / 255.0)
     });
 }
@@ -93,6 +108,7 @@ fn spray(
     transforms: TransformHelper,
     bridges: Res<Bridges>,
 ) {
+    let wet = wet.index();
     for Firing {
         element,
         parameters: jet,
@@ -104,7 +120,17 @@ fn spray(
         let pose = transforms
             .compute_global_transform(element)
             .unwrap_or_default();
-        let Ok(direction) = Dir3::new(pose.rotation() * Vec3::from(jet.direction)) else {
+        if ![jet.reach, jet.radius, jet.speed]
+            .iter()
+            .all(|&value| value >= 0.0)
+        {
+            commands.warn_once(
+                element,
+                "its Spray does nothing: `reach`, `radius` and `speed` must be 0 or more",
+            );
+            continue;
+        }
+        let Ok(direction) = Dir3::new(to_world_axes(&pose, jet.direction.into())) else {
             commands.warn_once(element, "its Spray has no direction");
             continue;
         };

@@ -21,12 +21,6 @@ fn texel(app: &mut App, canvas: Entity, local: Vec3) -> Texel {
         .unwrap()
 }
 
-fn output(app: &mut App, element: Entity) -> f32 {
-    app.world_mut()
-        .run_system_once(move |signals: Signals| signals.output(element, "out"))
-        .unwrap()
-}
-
 #[track_caller]
 fn assert_near(measured: f32, expected: f32, within: f32) {
     assert!(
@@ -321,5 +315,33 @@ fn the_settings_file_switches_bridges_and_sets_grips() {
             bridges.grip("glue")
         ),
         (false, true, 3.0)
+    );
+}
+
+#[test]
+fn a_mirrored_nozzle_sprays_the_way_that_it_points() {
+    let mut app = calm_app();
+    let [ahead, behind] = [1.0, -1.0].map(|z| {
+        paintable(
+            &mut app,
+            "wall",
+            vec3(2.0, 2.0, 0.1),
+            Transform::from_xyz(0.0, 0.0, z),
+        )
+    });
+    let nozzle = app
+        .world_mut()
+        .spawn(Transform::from_scale(vec3(1.0, 1.0, -1.0)))
+        .id();
+    wait_for_files(&mut app);
+    wire(
+        &mut app,
+        nozzle,
+        r#"(actions: [(when: Constant(1), effects: [Custom("Spray", ())])])"#,
+    );
+    run_ticks(&mut app, 3);
+    assert_eq!(
+        [ahead, behind].map(|wall| app.world().get::<WetCanvas>(wall).unwrap().ledger().wet > 0),
+        [true, false]
     );
 }

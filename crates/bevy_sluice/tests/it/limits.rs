@@ -1,6 +1,8 @@
 //! Every RON format keeps the shared rules, and its limits hold under a cap on memory and time.
 
 use bevy::prelude::*;
+#[cfg(target_os = "linux")]
+use bevy_rapier3d::prelude::{Collider, ColliderMassProperties, RigidBody};
 use bevy_sluice::{
     core::{file::*, testing::*},
     materials::SurfaceLibrary,
@@ -30,7 +32,7 @@ const FIELDS: [(Format, &str); 6] = [
     (Circuit, r#"elements: {"a": (inputs: {"in": NUMBER})}"#),
     (
         Save,
-        r#"members: [(address: (path: []), wiring: (inputs: {"in": NUMBER}))]"#,
+        r#"members: [(address: (path: []), state: (inputs: {"in": NUMBER}, outputs: {}, actions: []))]"#,
     ),
 ];
 
@@ -105,7 +107,7 @@ fn every_format_names_the_line_and_the_cause_of_a_mistake() {
             (format!("{field}, {field}"), "duplicate".to_owned()),
             (template.replace("NUMBER", "NaN"), "finite".to_owned()),
             (template.replace("NUMBER", "1e999"), "finite".to_owned()),
-            ("version: 2".to_owned(), "version".to_owned()),
+            ("version: 99".to_owned(), "version".to_owned()),
         ] {
             let error = format.assert_refused(format!("(\n{line}\n)"), &words);
             assert_eq!(error.position().map(|place| place.0), Some(2), "{error}");
@@ -205,6 +207,8 @@ fn sub_circuits_past_a_limit_are_refused_under_the_cap() {
             let element = r#""e": (outputs: {"out": Input("in")})"#;
             let wires = entries(100, |_| r#"(from: "e.out", to: "e.in")"#.to_owned());
             let padding = " ".repeat(1 << 20);
+            let outputs = entries(600, |n| format!(r#""o{n}": Input("i{n}")"#));
+            let steps = entries(600, |_| "Send(name: \"\")".to_owned());
             // Each floor uses the one below so many times.
             for (floors, uses, ground, limit) in [
                 (7, 10, format!("(elements: {{{element}}})"), "1000000"),
@@ -215,6 +219,20 @@ fn sub_circuits_past_a_limit_are_refused_under_the_cap() {
                     "4000000",
                 ),
                 (3, 10, format!("({padding})"), "bytes"),
+                (
+                    4,
+                    11,
+                    format!(r#"(elements: {{"e": (outputs: {{{outputs}}})}})"#),
+                    "memory",
+                ),
+                (
+                    4,
+                    12,
+                    format!(
+                        r#"(elements: {{"e": (actions: [(when: Constant(1), effects: [{steps}])])}})"#
+                    ),
+                    "memory",
+                ),
                 (40, 1, "()".to_owned(), "32"),
             ] {
                 let folder = tempfile::tempdir().unwrap();
@@ -241,4 +259,121 @@ fn sub_circuits_past_a_limit_are_refused_under_the_cap() {
             }
         },
     );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_large_file_that_is_no_snapshot_is_refused_unread() {
+    capped("a_large_file_that_is_no_snapshot_is_refused_unread", || {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        file.as_file().set_len(3 << 30).unwrap();
+        let error = Snapshot::load(file.path()).unwrap_err();
+        assert!(
+            matches!(
+                error,
+                bevy_sluice::core::snapshot::SnapshotError::NotASnapshot
+            ),
+            "{error}"
+        );
+    });
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn absurd_places_and_sizes_neither_hang_nor_panic() {
+    capped("absurd_places_and_sizes_neither_hang_nor_panic", || {
+        let mut app = crate::yard::calm_app();
+        let world = app.world_mut();
+        world.spawn(WaterBody::sea());
+        for far in [3e6, 3e7, 3e8, 3e9] {
+            for parts in [&[far][..], &[0.0, far]] {
+                let parts = parts.iter().map(|&x| {
+                    (
+                        Vec3::X * x,
+                        Quat::IDENTITY,
+                        Collider::cuboid(20.0, 20.0, 20.0),
+                    )
+                });
+                world.spawn((
+                    RigidBody::Dynamic,
+                    Collider::compound(parts.collect()),
+                    ColliderMassProperties::Density(500.0),
+                    Transform::from_xyz(0.0, 0.0, far.sqrt()),
+                ));
+            }
+        }
+        let mesh = Mesh3d(world.add_asset(Cuboid::default()));
+        let sound = world
+            .spawn((mesh.clone(), WetCanvas::from_density(8.0)))
+            .id();
+        let odd = world
+            .spawn((mesh, WetCanvas::from_density(8.0), CatchesDrips))
+            .id();
+        wait_for_files(&mut app);
+        for scale in [1e-30, 1e-9, 1e7, 1e12, 1e19, 1e23, 1e38] {
+            app.world_mut()
+                .entity_mut(odd)
+                .insert(Transform::from_scale(Vec3::splat(scale)));
+            for (canvas, size) in [(odd, 1.0), (odd, scale), (sound, scale), (sound, 1.0)] {
+                let (from, radius) = (Vec3::Z * size, 0.1 * size);
+                for paint in [
+                    Paint::spatter(from, Vec3::NEG_Z * 8.0, radius),
+                    Paint::spatter(from, -from, 0.1),
+                    Paint::ray(Ray3d::new(from, Dir3::NEG_Z), radius),
+                    Paint::sphere(from / 2.0, radius),
+                    Paint::stroke(-from, from, radius),
+                    Paint::rain(Dir3::NEG_Y, 5.0, 0.01),
+                    Paint::dip(from, Dir3::Y),
+                ] {
+                    crate::yard::paint(&mut app, canvas, paint);
+                }
+                run_ticks(&mut app, 1);
+            }
+        }
+        for canvas in [sound, odd] {
+            let ledger = app.world().get::<WetCanvas>(canvas).unwrap().ledger();
+            assert_eq!(ledger.painted, ledger.accounted());
+        }
+    });
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn triangles_that_overlap_are_laid_out_under_the_cap() {
+    capped("triangles_that_overlap_are_laid_out_under_the_cap", || {
+        let corners = [Vec3::ZERO, Vec3::X, Vec3::Y].map(|corner| corner * 0.1);
+        let stacked: fn(usize) -> Transform = |_| default();
+        let foliage: fn(usize) -> Transform = |card| {
+            Transform::from_rotation(Quat::from_euler(
+                EulerRot::YXZ,
+                card as f32,
+                card as f32 * 0.37,
+                0.0,
+            ))
+        };
+        for pose in [stacked, foliage] {
+            let mut app = crate::yard::calm_app();
+            let positions: Vec<Vec3> = (0..20_000)
+                .flat_map(|card| corners.map(|corner| pose(card) * corner))
+                .collect();
+            let mesh = Mesh::new(default(), default())
+                .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions);
+            let mesh = Mesh3d(app.world_mut().add_asset(mesh));
+            let canvas = app
+                .world_mut()
+                .spawn((mesh, WetCanvas::from_density(32.0)))
+                .id();
+            wait_for_files(&mut app);
+            crate::yard::paint(&mut app, canvas, Paint::below(Vec3::Y, Dir3::Y));
+            run_ticks(&mut app, 1);
+            assert!(
+                app.world()
+                    .get::<WetCanvas>(canvas)
+                    .unwrap()
+                    .ledger()
+                    .painted
+                    > 0
+            );
+        }
+    });
 }

@@ -3,7 +3,10 @@
 mod bridges;
 mod formats;
 mod group;
+mod large_worlds;
 mod limits;
+mod mistakes;
+mod namesakes;
 mod order;
 mod settings;
 mod snapshots;

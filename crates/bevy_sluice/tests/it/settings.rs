@@ -1,7 +1,7 @@
 //! The settings file, as it is edited under a running game.
 
 use bevy::prelude::*;
-use bevy_sluice::{core::testing::*, prelude::*, wetmap::WetmapPlugin};
+use bevy_sluice::{core::testing::*, prelude::*, water::LavaGlow, wetmap::WetmapPlugin};
 use tempfile::TempDir;
 
 const NAME: &str = "mes réglages.ron";
@@ -121,4 +121,63 @@ fn a_section_for_a_plugin_that_is_absent_is_skipped() {
         ),
         (&[][..], 7)
     );
+}
+
+#[test]
+fn an_edit_of_one_field_leaves_the_others_of_its_group_as_code_set_them() {
+    let (mut app, folder) =
+        start("(water: (wind: (speed: 9), lava: (gain: 2), lanes_off: [Surf]))");
+    app.world_mut().resource_mut::<WaterWind>().direction = 70.0;
+    app.world_mut().resource_mut::<LavaGlow>().lights = 3;
+    app.world_mut()
+        .resource_mut::<WaterLanes>()
+        .set(WaterLane::Glints, false);
+    save(
+        &folder,
+        "(water: (wind: (speed: 2), lava: (gain: 4), lanes_off: [Wakes]))",
+    );
+    wait_until(&mut app, |world| world.resource::<WaterWind>().speed == 2.0);
+    let world = app.world();
+    assert_eq!(world.resource::<WaterWind>().direction, 70.0);
+    assert_eq!(
+        *world.resource::<LavaGlow>(),
+        LavaGlow::default().with_lights(3).with_gain(4.0)
+    );
+    assert_eq!(
+        *world.resource::<WaterLanes>(),
+        WaterLanes::default()
+            .without(WaterLane::Glints)
+            .without(WaterLane::Wakes)
+    );
+}
+
+#[test]
+fn a_file_that_is_emptied_and_written_again_keeps_the_player_s_tier() {
+    let (mut app, folder) = start("(wetmap: (dry_ticks: 900), water: (quality: High))");
+    app.insert_resource(WaterQuality::Classic);
+    save(&folder, "");
+    wait_until(&mut app, |world| !errors(world).is_empty());
+    assert!(errors(app.world())[0].cause().contains("empty"));
+    assert_eq!(app.world().resource::<WetSettings>().dry_ticks, 900);
+    save(&folder, "(wetmap: (dry_ticks: 5), water: (quality: High))");
+    wait_until(&mut app, |world| {
+        world.resource::<WetSettings>().dry_ticks == 5
+    });
+    assert_eq!(
+        *app.world().resource::<WaterQuality>(),
+        WaterQuality::Classic
+    );
+}
+
+#[test]
+fn an_edit_made_while_the_file_loads_is_seen() {
+    let folder = TempDir::new().unwrap();
+    save(&folder, "(wetmap: (dry_ticks: 900))");
+    let mut app = app_with_assets(folder.path(), SluicePlugins::default().with_settings(NAME));
+    // Long enough for the file to be read, with no frame to take it in.
+    std::thread::sleep(std::time::Duration::from_millis(200));
+    save(&folder, "(wetmap: (dry_ticks: 901))");
+    wait_until(&mut app, |world| {
+        world.resource::<WetSettings>().dry_ticks == 901
+    });
 }

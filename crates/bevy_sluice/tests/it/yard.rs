@@ -1,6 +1,6 @@
 //! Parts for small worlds that use several plugins at once.
 
-use bevy::prelude::*;
+use bevy::{ecs::system::RunSystemOnce, prelude::*};
 use bevy_rapier3d::prelude::*;
 use bevy_sluice::{core::testing::*, prelude::*};
 
@@ -66,4 +66,10 @@ pub fn paint(app: &mut App, canvas: Entity, paint: Paint) {
 pub fn wire(app: &mut App, element: Entity, text: &str) {
     let wiring: Wiring = bevy_sluice::core::file::parse_value(text).unwrap();
     app.world_mut().entity_mut(element).insert(wiring);
+}
+
+pub fn output(app: &mut App, element: Entity) -> f32 {
+    app.world_mut()
+        .run_system_once(move |signals: Signals| signals.output(element, "out"))
+        .unwrap()
 }
