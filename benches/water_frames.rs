@@ -12,7 +12,7 @@ use std::time::Instant;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::{Collider, RigidBody, Velocity};
 use bevy_sluice::prelude::*;
-use sluice_examples::{Studio, scenery::*};
+use sluice_examples::{Renderer, Studio, scenery::*};
 
 use coast::{EYE, SEAWARD};
 
@@ -151,7 +151,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .map_or(Ok(5), |rounds| rounds.parse())?
         .max(1);
 
-    let mut studio = Studio::new(
+    let mut studio = Studio::with_renderer(
+        Renderer::Unlimited,
         uvec2(width.parse()?, height.parse()?),
         SluicePlugins::default(),
     );

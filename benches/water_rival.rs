@@ -16,7 +16,7 @@ use bevy_aqua::{
 use bevy_sluice::prelude::*;
 use criterion::{Criterion, criterion_group, criterion_main};
 use sluice_benches::{Side, in_turn, print_comparison};
-use sluice_examples::Studio;
+use sluice_examples::{Renderer, Studio};
 
 const SIZE: UVec2 = uvec2(640, 360);
 const NAMES: [&str; 5] = ["dry", "enhanced", "high", "aqua", "aqua-reflecting"];
@@ -39,7 +39,7 @@ impl Side for Frames {
 }
 
 fn dry() -> Studio {
-    let mut studio = Studio::new(SIZE, SluicePlugins::default());
+    let mut studio = Studio::with_renderer(Renderer::Unlimited, SIZE, SluicePlugins::default());
     coast::build(studio.world_mut());
     studio
 }
@@ -75,7 +75,8 @@ fn theirs(reflections: ReflectionMode) -> Studio {
             .insert_resource(Ocean::default())
             .add_plugins(AquaPlugin);
     };
-    let mut studio = Studio::new(SIZE, (SluicePlugins::default(), aqua));
+    let mut studio =
+        Studio::with_renderer(Renderer::Unlimited, SIZE, (SluicePlugins::default(), aqua));
     let world = studio.world_mut();
     let [camera, ground, props] = coast::build(world);
     world.entity_mut(camera).insert(DepthPrepass);

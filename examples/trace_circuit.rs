@@ -3,7 +3,6 @@
 //! `cargo run --example trace_circuit -- assets/lamp.circuit.ron --ticks 10`
 
 use std::{
-    borrow::Cow,
     io::{self, Write},
     path::PathBuf,
     process::ExitCode,
@@ -169,18 +168,23 @@ fn load(flags: &Flags) -> Outcome<(App, Entity)> {
     }
 }
 
-/// A CSV cell that a spreadsheet reads as this text, and never as a formula or as two cells.
-fn as_text(name: &str) -> Cow<'_, str> {
-    let is_formula =
-        name.trim_start().starts_with(['=', '+', '-', '@']) || name.starts_with(['\t', '\r']);
-    let name: Cow<str> = if is_formula {
-        format!("'{name}").into()
+/// A CSV cell that a spreadsheet reads as text, and never as a formula.
+///
+/// One that splits at semicolons or tabs ignores these quotes, so whatever follows such a mark may start a cell too.
+fn as_text(name: &str) -> String {
+    let mut text = String::new();
+    for (index, piece) in name.split_inclusive([';', '\t', '\n', '\r']).enumerate() {
+        let start = piece.trim_start_matches(|mark: char| mark.is_whitespace() || mark == '"');
+        if start.starts_with(['=', '+', '-', '@'])
+            || (index == 0 && piece.starts_with(['\t', '\r']))
+        {
+            text.push('\'');
+        }
+        text += piece;
+    }
+    if text.contains([',', ';', '"', '\t', '\n', '\r']) {
+        format!("\"{}\"", text.replace('"', "\"\""))
     } else {
-        name.into()
-    };
-    if name.contains([',', ';', '"', '\t', '\n', '\r']) {
-        format!("\"{}\"", name.replace('"', "\"\"")).into()
-    } else {
-        name
+        text
     }
 }

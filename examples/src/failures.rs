@@ -1,6 +1,9 @@
 //! Gathers what Bevy would only log: a shader that does not compile, and a file that does not load.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{
+    Arc, Mutex,
+    atomic::{AtomicBool, Ordering},
+};
 
 use bevy::{
     asset::UntypedAssetLoadFailedEvent,
@@ -35,13 +38,24 @@ impl Failure {
     }
 }
 
+/// Whether the last frame left a shader to compile. Both worlds hold it, since one may be on another thread.
+#[derive(Resource, Clone, Default)]
+pub(crate) struct Compiling(Arc<AtomicBool>);
+
+impl Compiling {
+    pub fn get(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
 /// Present once everything has loaded. From then on a bad edit is logged, and the scene goes on.
 #[derive(Resource)]
 pub(crate) struct Loaded;
 
 pub(crate) fn plugin(app: &mut App) {
-    let failure = Failure::default();
+    let (failure, compiling) = (Failure::default(), Compiling::default());
     app.insert_resource(failure.clone())
+        .insert_resource(compiling.clone())
         .insert_resource(RenderErrorHandler(|error, world, _| {
             world.resource::<Failure>().set(&error.description);
             RenderErrorPolicy::StopRendering
@@ -49,6 +63,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(Last, note_bad_files.run_if(not(resource_exists::<Loaded>)));
     app.sub_app_mut(RenderApp)
         .insert_resource(failure)
+        .insert_resource(compiling)
         .add_systems(Render, note_bad_shaders.after(RenderSystems::Render));
 }
 
@@ -61,7 +76,11 @@ fn note_bad_files(
     bevys.read().for_each(|failed| failure.set(&failed.error));
 }
 
-fn note_bad_shaders(cache: Res<PipelineCache>, failure: Res<Failure>) {
+fn note_bad_shaders(cache: Res<PipelineCache>, failure: Res<Failure>, compiling: Res<Compiling>) {
+    compiling.0.store(
+        cache.waiting_pipelines().next().is_some(),
+        Ordering::Relaxed,
+    );
     for pipeline in cache.pipelines() {
         match &pipeline.state {
             CachedPipelineState::Err(

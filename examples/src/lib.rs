@@ -24,7 +24,7 @@ pub use overlap::shared_texels;
 pub use picture::Picture;
 pub use report::Report;
 pub use run::{Directed, Example, Scene};
-pub use studio::Studio;
+pub use studio::{Renderer, Studio};
 pub use vessel::Vessel;
 
 /// What a window and a capture both have.

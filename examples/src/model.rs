@@ -1,7 +1,11 @@
 //! Loads the model that `--model` names, and scales it to fit.
 
 use bevy::{
-    asset::AssetPath, camera::primitives::MeshAabb, gltf::Gltf, math::Affine3A, prelude::*,
+    asset::AssetPath,
+    camera::primitives::MeshAabb,
+    gltf::{Gltf, GltfLoaderSettings},
+    math::Affine3A,
+    prelude::*,
     transform::helper::TransformHelper,
 };
 use bevy_sluice::core::{Pending, Scenes};
@@ -27,8 +31,11 @@ pub(crate) struct Unfitted {
 /// Spawns the model that `--model` names, if any, `length` along its longest side and standing on `foot`.
 pub fn load_model(world: &mut World, length: f32, foot: Vec3) -> Option<Entity> {
     let path = world.get_resource::<Flags>()?.model.clone()?;
+    // The model's own cameras would draw over the scene's.
     let file = world
         .resource::<AssetServer>()
+        .load_builder()
+        .with_settings(|settings: &mut GltfLoaderSettings| settings.load_cameras = false)
         .load(AssetPath::from_path_buf(path));
     Some(
         world

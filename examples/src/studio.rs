@@ -10,12 +10,11 @@ use bevy::{
     log::LogPlugin,
     prelude::*,
     render::{
-        RenderApp, RenderPlugin,
+        RenderPlugin,
         pipelined_rendering::PipelinedRenderingPlugin,
-        render_resource::{
-            Extent3d, PipelineCache, PollType, TextureDimension, TextureFormat, TextureUsages,
-        },
+        render_resource::{Extent3d, PollType, TextureDimension, TextureFormat, TextureUsages},
         renderer::RenderDevice,
+        settings::{RenderCreation, WgpuFeatures, WgpuLimits, WgpuSettings},
         view::screenshot::{CapturedScreenshots, Screenshot},
     },
     time::TimeUpdateStrategy,
@@ -26,7 +25,7 @@ use bevy_sluice::prelude::*;
 
 use crate::{
     Picture,
-    failures::{Failure, Loaded},
+    failures::{Compiling, Failure, Loaded},
     shared_plugin,
 };
 
@@ -37,6 +36,35 @@ const PATIENCE: Duration = Duration::from_secs(600);
 const SETTLED_FRAMES: u32 = 2;
 
 const SETTLING_SIDE: u32 = 80;
+
+/// How a studio draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Renderer {
+    /// Step by step, under WebGPU's default limits, which are as low as players' GPUs go.
+    Plain,
+    /// Under those limits as a game runs: shaders compile in the background, and another thread draws each frame.
+    Pipelined,
+    /// Step by step, with all that this GPU has.
+    Unlimited,
+}
+
+impl Renderer {
+    /// The device that it asks for.
+    pub fn device(self) -> RenderCreation {
+        if self == Self::Unlimited {
+            return default();
+        }
+        WgpuSettings {
+            constrained_limits: Some(WgpuLimits::default()),
+            // The limits allow no arrays of bindings, but Bevy goes by the features.
+            disabled_features: Some(
+                WgpuFeatures::TEXTURE_BINDING_ARRAY | WgpuFeatures::BUFFER_BINDING_ARRAY,
+            ),
+            ..default()
+        }
+        .into()
+    }
+}
 
 /// A windowless app. Every camera that would draw to a window draws to the one picture.
 #[derive(Deref, DerefMut)]
@@ -59,6 +87,12 @@ pub(crate) fn bevy_plugins() -> PluginGroupBuilder {
 impl Studio {
     /// Starts an app with Bevy's plugins and these. It panics if there is no GPU adapter at all.
     pub fn new<M>(size: UVec2, plugins: impl Plugins<M>) -> Self {
+        Self::with_renderer(Renderer::Plain, size, plugins)
+    }
+
+    /// The same with another kind of renderer.
+    pub fn with_renderer<M>(renderer: Renderer, size: UVec2, plugins: impl Plugins<M>) -> Self {
+        let is_pipelined = renderer == Renderer::Pipelined;
         let mut bevy = bevy_plugins()
             .set(WindowPlugin {
                 primary_window: None,
@@ -66,11 +100,14 @@ impl Studio {
                 ..default()
             })
             .set(RenderPlugin {
-                synchronous_pipeline_compilation: true,
+                render_creation: renderer.device(),
+                synchronous_pipeline_compilation: !is_pipelined,
                 ..default()
             })
-            .disable::<WinitPlugin>()
-            .disable::<PipelinedRenderingPlugin>();
+            .disable::<WinitPlugin>();
+        if !is_pipelined {
+            bevy = bevy.disable::<PipelinedRenderingPlugin>();
+        }
         // A process has one logger, and tests make many apps.
         static LOGGER: std::sync::Once = std::sync::Once::new();
         let mut is_first = false;
@@ -183,8 +220,7 @@ impl Studio {
         let (started, mut settled) = (Instant::now(), 0);
         while settled < SETTLED_FRAMES {
             self.frame(0, true)?;
-            let cache = self.sub_app(RenderApp).world().resource::<PipelineCache>();
-            settled = if cache.waiting_pipelines().next().is_none() {
+            settled = if !self.world().resource::<Compiling>().get() {
                 settled + 1
             } else {
                 0

@@ -5,10 +5,7 @@ use bevy::{
     camera::{Hdr, ShadowLodOrigin},
     core_pipeline::tonemapping::{DebandDither, Tonemapping},
     prelude::*,
-    render::{
-        RenderApp,
-        render_resource::{PipelineCache, PipelineDescriptor, RenderPipelineDescriptor},
-    },
+    render::{RenderApp, render_resource::*},
 };
 use bevy_sluice::{
     prelude::*,
@@ -38,7 +35,10 @@ impl Stage {
     }
 
     pub fn with_plugins<M>(plugins: impl Plugins<M>, eye: Vec3, target: Vec3) -> Self {
-        let mut studio = Studio::new(SIZE, plugins);
+        Self::within(Studio::new(SIZE, plugins), eye, target)
+    }
+
+    pub fn within(mut studio: Studio, eye: Vec3, target: Vec3) -> Self {
         studio
             .insert_resource(ClearColor(Color::BLACK))
             .insert_resource(GlobalAmbientLight::NONE)
@@ -158,6 +158,54 @@ impl Stage {
                 Transform::from_rotation(Quat::from_rotation_z(0.05)),
             ))
             .id()
+    }
+
+    /// Gives a mesh a canvas on which nothing runs, and this paint.
+    pub fn stain(&mut self, entity: Entity, paint: Paint) {
+        let mut canvas = WetCanvas::from_density(32.0).with_settings(WetSettings {
+            drip_rate: 1.0,
+            spread_rate: 0.0,
+            ..default()
+        });
+        canvas.paint(paint);
+        self.edit(entity).insert(canvas);
+        self.load().unwrap();
+        self.run_ticks(1).unwrap();
+    }
+
+    /// A texture of one colour, with so many layers.
+    pub fn plain_image(&mut self, colour: [u8; 4], layers: u32) -> Handle<Image> {
+        let size = Extent3d {
+            depth_or_array_layers: layers,
+            ..default()
+        };
+        let mut image = Image::new_fill(
+            size,
+            TextureDimension::D2,
+            &colour,
+            TextureFormat::Rgba8Unorm,
+            default(),
+        );
+        image.texture_view_descriptor = (layers == 6).then(|| TextureViewDescriptor {
+            dimension: Some(TextureViewDimension::Cube),
+            ..default()
+        });
+        self.world_mut().add_asset(image)
+    }
+
+    pub fn material(&mut self, entity: Entity, change: impl FnOnce(&mut StandardMaterial)) {
+        let handle = self
+            .edit(entity)
+            .get::<MeshMaterial3d<StandardMaterial>>()
+            .unwrap()
+            .clone();
+        change(
+            &mut self
+                .world_mut()
+                .resource_mut::<Assets<StandardMaterial>>()
+                .get_mut(&handle)
+                .unwrap(),
+        );
     }
 
     pub fn shoot(&mut self) -> Picture {

@@ -119,6 +119,31 @@ fn the_urn_is_stained() {
 }
 
 #[test]
+fn a_model_s_own_camera_is_left_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let corners = [-1.0_f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 2.0, 0.0];
+    std::fs::write(
+        folder.path().join("sail.bin"),
+        corners.map(f32::to_le_bytes).concat(),
+    )
+    .unwrap();
+    let [with, without] = ["[0, 1]", "[0]"].map(|nodes| {
+let gltf = r#"{
+            "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": NODES}],
+            "nodes": [{"mesh": 0}, {"camera": 0, "translation": [0, 1, -5]}],
+            "cameras": [{"type": "perspective", "perspective": {"yfov": 0.7, "znear": 0.1}}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+            "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [-1, 0, 0], "max": [1, 2, 0]}],
+            "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "sail.bin", "byteLength": 36}]
+        }"#;
+let path = folder.path().join("sail.gltf");
+std::fs::write(&path, gltf.replace("NODES", nodes)).unwrap();
+scene(&["--scene", "model", "--model", path.to_str().unwrap()]).picture
+});
+    assert!(with == without);
+}
+
+#[test]
 #[ignore = "needs the models in SLUICE_MODELS"]
 fn each_real_model_takes_stains_with_one_component() {
     for file in [

@@ -53,6 +53,15 @@ fn names_stay_text_in_a_spreadsheet() {
 }
 
 #[test]
+fn a_name_is_no_formula_where_a_semicolon_or_a_tab_parts_cells() {
+    let (_, csv, _) = trace(
+        r#"(elements: {"a;=1+1;\t@b": (outputs: {"c": Constant(1)})})"#,
+        &["--ticks", "0"],
+    );
+    assert_eq!(csv, "tick,\"a;'=1+1;\t'@b.c\"\n");
+}
+
+#[test]
 fn warnings_and_errors_go_to_standard_error() {
     let (code, csv, log) = trace(&RELAY.replace("Relay.in", "Relay.inn"), &["--ticks", "1"]);
     assert!(
