@@ -60,6 +60,7 @@ impl Plugin for SettingsPlugin {
 
 /// Sections are parsed where they are applied, since only the app knows which plugins it has.
 #[derive(Asset, TypePath)]
+#[type_path = "bevy_sluice_core::settings"]
 struct SettingsFile(Document);
 
 impl RonAsset for SettingsFile {

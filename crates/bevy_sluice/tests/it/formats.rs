@@ -152,3 +152,25 @@ fn circuit_version_1() {
         [Some(&sensors), Some(&trap)]
     );
 }
+
+/// Saved scenes hold these, so each must stay wherever its type moves.
+#[test]
+fn assets_keep_the_type_paths_that_they_were_released_with() {
+    use bevy::reflect::TypePath;
+    use bevy_sluice::{materials, wetmap, wiring};
+
+    assert_eq!(
+        [
+            materials::SurfaceLibrary::type_path(),
+            materials::LibrarySurface::type_path(),
+            wetmap::LiquidLibrary::type_path(),
+            wiring::CircuitFile::type_path(),
+        ],
+        [
+            "bevy_sluice_materials::library::SurfaceLibrary",
+            "bevy_sluice_materials::library::LibrarySurface",
+            "bevy_sluice_wetmap::liquids::LiquidLibrary",
+            "bevy_sluice_wiring::file::format::CircuitFile",
+        ]
+    );
+}

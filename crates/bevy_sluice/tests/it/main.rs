@@ -8,6 +8,7 @@ mod limits;
 mod mistakes;
 mod namesakes;
 mod order;
+mod pinned;
 mod settings;
 mod snapshots;
 mod yard;

@@ -55,6 +55,7 @@ pub(crate) fn register<A: RonAsset>(app: &mut App) {
 }
 
 #[derive(TypePath)]
+#[type_path = "bevy_sluice_core::file::loader"]
 struct RonLoader<A>(Readings, PhantomData<A>);
 
 impl<A: RonAsset> AssetLoader for RonLoader<A> {

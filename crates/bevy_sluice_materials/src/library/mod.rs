@@ -14,6 +14,7 @@ use crate::model::{Layer, Pair};
 
 /// The surfaces and pairs of a `.surfaces.ron` file. A [`SurfaceSource`] puts them in force.
 #[derive(Asset, TypePath, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_sluice_materials::library"]
 pub struct SurfaceLibrary {
     surfaces: BTreeMap<String, Definition>,
     /// By two names, the lesser first.
@@ -40,6 +41,7 @@ struct Definition {
 ///
 /// As an asset it is `game.surfaces.ron#name`, and its handle makes a [`Surface`](crate::Surface).
 #[derive(Asset, TypePath, Clone, PartialEq)]
+#[type_path = "bevy_sluice_materials::library"]
 pub struct LibrarySurface(Arc<Named>);
 
 #[derive(PartialEq)]

@@ -19,6 +19,7 @@ type Kinds = BTreeMap<Liquid, LiquidKind>;
 
 /// The liquids of a `.liquids.ron` file. A [`LiquidSource`] puts them in force.
 #[derive(Asset, TypePath, Clone, Debug, PartialEq)]
+#[type_path = "bevy_sluice_wetmap::liquids"]
 pub struct LiquidLibrary(Kinds);
 
 /// While this is on any entity, its file's liquids can be painted, and replace built-in ones of the same name.

@@ -24,6 +24,7 @@ const SORT_BIAS: f32 = 0.01;
 #[derive(Asset, AsBindGroup, TypePath, Clone)]
 #[uniform(0, StandardMaterialUniform)]
 #[bind_group_data(CoatKey)]
+#[type_path = "bevy_sluice_wetmap::render::material"]
 pub(super) struct CoatMaterial {
     surface: StandardMaterial,
     key: CoatKey,

@@ -18,6 +18,7 @@ const MAX_WARNINGS: usize = 20;
 
 /// A `.circuit.ron` file. [`CircuitSource`](crate::CircuitSource) puts one to use.
 #[derive(Asset, TypePath)]
+#[type_path = "bevy_sluice_wiring::file::format"]
 pub struct CircuitFile {
     pub(super) name: String,
     pub(super) bytes: usize,

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) const MAX_SIDE: u32 = 2048;
 
 #[derive(Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[type_path = "bevy_sluice_wetmap::model::atlas::request"]
 pub(crate) enum Resolution {
     TexelsPerKilometre(u32),
     Size(UVec2),
