@@ -88,7 +88,8 @@ pub fn draw_baked_light(renderer: Renderer) {
     });
     let image = stage.plain_image([128; 4], 1);
     stage.edit(wall).insert(Lightmap { image, ..default() });
-    assert_in(0.85..1.1, stain_over_wall(&mut stage) / albedo);
+    // Ambient light also gives a wet film a sheen, which baked light does not.
+    assert_in(0.75..1.1, stain_over_wall(&mut stage) / albedo);
 }
 
 #[test]

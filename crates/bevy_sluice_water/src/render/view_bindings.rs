@@ -30,9 +30,18 @@ use super::plan::Plan;
 /// Bevy's numbers, so that its shader library works as it is. [`Sources::resource`] says what each is.
 const KEPT: [u32; 16] = [0, 1, 2, 3, 5, 6, 8, 9, 10, 11, 13, 18, 19, 31, 32, 33];
 
+/// No shader reads this binding. It takes the place of Bevy's light probes as the fourth uniform buffer, since Mesa 22's
+/// software driver crashes on a shader that branches on its fourth.
+const SPARE: u32 = 12;
+
 pub(super) fn layout(meshes: &MeshPipeline, view: MeshPipelineKey) -> BindGroupLayoutDescriptor {
     let mut entries = meshes.get_view_layout(view.into()).main_layout.entries;
     entries.retain(|entry| KEPT.contains(&entry.binding));
+    entries.push(
+        binding_types::uniform_buffer_sized(false, None)
+            .build(SPARE, ShaderStages::VERTEX_FRAGMENT),
+    );
+    entries.sort_unstable_by_key(|entry| entry.binding);
     BindGroupLayoutDescriptor::new("water_view", &entries)
 }
 
@@ -117,7 +126,7 @@ impl Sources<'_> {
             8 => self.lamps.gpu_clustered_lights.binding()?,
             9 => viewer.clusters.clusterable_object_index_lists_binding()?,
             10 => viewer.clusters.offsets_and_counts_binding()?,
-            11 => self.globals.buffer.binding()?,
+            11 | SPARE => self.globals.buffer.binding()?,
             13 => self.fogs.gpu_fogs.binding()?,
             18 => lut().0.into_binding(),
             19 => lut().1.into_binding(),

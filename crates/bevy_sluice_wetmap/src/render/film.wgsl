@@ -49,7 +49,7 @@ fn island_of(bounds: vec4<f32>) -> Island {
 }
 
 fn level_for(island: Island, blur: f32) -> f32 {
-    return clamp(log2(blur), 0.0, island.top_level);
+    return clamp(log2(max(blur, 1.0)), 0.0, island.top_level);
 }
 
 fn read(picture: texture_2d<f32>, island: Island, place: vec2<f32>, level: f32) -> vec4<f32> {
@@ -163,5 +163,5 @@ fn is_written(island: Island, place: vec2<f32>, blur: f32) -> bool {
 
 // It looks wide, since the head of a run is drawn beyond its texels.
 fn is_bare(island: Island, place: vec2<f32>, blur: f32) -> bool {
-    return read(finish_texture, island, place, min(max(ceil(log2(blur)) + 1.0, 2.0), island.top_level)).r == 0.0;
+    return read(finish_texture, island, place, min(max(ceil(log2(max(blur, 1.0))) + 1.0, 2.0), island.top_level)).r == 0.0;
 }

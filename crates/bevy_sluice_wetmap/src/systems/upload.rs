@@ -153,7 +153,8 @@ impl Uploader {
             self.liquids_revision += 1;
             self.looks.clear();
         } else if self.looks.len() > MAX_CACHED_LOOKS {
-            self.looks.clear();
+            // The meshes that were shaded last still hold theirs, which are slow to make again.
+            self.looks.retain(|_, look| Arc::strong_count(look) > 1);
         }
     }
 
