@@ -1,11 +1,17 @@
 //! Bevy plugins for worlds that are wet, solid and wired, on one fixed tick.
 //!
+//! # Getting started
+//!
+//! Add [`SluicePlugins`] after Bevy's own. It needs no assets.
+//!
 //! ```no_run
 //! use bevy::prelude::*;
 //! use bevy_sluice::prelude::*;
 //!
 //! App::new().add_plugins((DefaultPlugins, SluicePlugins::default())).run();
 //! ```
+//!
+//! Each plugin has a cargo feature, and a page that teaches it. All features are on by default.
 //!
 //! | Feature | Brings |
 //! | --- | --- |
@@ -16,9 +22,53 @@
 //! | `render` | Everything drawn. Without it there is no renderer in the tree, which suits a server. |
 //! | `rapier` | Rapier on the tick, buoyancy, and wiring's touches, projectiles and blocks. |
 //!
-//! All are on by default. What two plugins do together is in [`bridges`], and is on when both are.
+//! What two plugins do together is in [`bridges`], and is on when both are.
+//!
+//! # The tick
+//!
+//! All simulation runs in `FixedUpdate`, at 60 Hz by default. Order your own systems against its stages, the
+//! [`SluiceSystems`](core::SluiceSystems).
+//!
+//! ```
+//! # use {bevy::prelude::*, bevy_sluice::prelude::*};
+//! fn steer(tick: Res<SluiceTick>) {
+//!     info!("steering on tick {}", tick.0);
+//! }
+//!
+//! App::new().add_systems(FixedUpdate, steer.before(SluiceSystems::Physics));
+//! ```
+//!
+//! # Settings
+//!
+//! A settings file tunes every plugin. The game follows its edits, and keeps the last good values after a bad one.
+//!
+//! ```
+//! # use {bevy::prelude::*, bevy_sluice::prelude::*};
+//! let plugins = SluicePlugins::default().with_settings("sluice.ron");
+//! ```
+//!
+//! # Saving
+//!
+//! A [`Snapshot`](core::snapshot::Snapshot) holds the state of every plugin. Restore it into the same level.
+//!
+//! ```
+//! # use {bevy::prelude::*, bevy_sluice::prelude::*};
+//! fn quick_save(world: &mut World) -> Result {
+//!     Ok(Snapshot::capture(world)?.save("quick.snapshot")?)
+//! }
+//!
+//! fn quick_load(world: &mut World) -> Result {
+//!     Ok(Snapshot::load("quick.snapshot")?.restore(world)?)
+//! }
+//! ```
+
+#[cfg(feature = "rapier")]
+mod rapier;
 
 use bevy::{app::PluginGroupBuilder, asset::AssetPath, prelude::*};
+
+#[cfg(feature = "rapier")]
+pub use rapier::SluiceRapierPlugin;
 
 pub use bevy_sluice_bridges as bridges;
 pub use bevy_sluice_core as core;
@@ -70,6 +120,12 @@ pub mod prelude {
 /// Every plugin whose cargo feature is on.
 ///
 /// Without a renderer it needs only `MinimalPlugins`, `TransformPlugin` and `AssetPlugin`.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice::prelude::*};
+/// let mut server = App::new();
+/// server.add_plugins((MinimalPlugins, TransformPlugin, AssetPlugin::default(), SluicePlugins::default()));
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct SluicePlugins {
     settings: Option<AssetPath<'static>>,
@@ -103,25 +159,6 @@ impl PluginGroup for SluicePlugins {
             Some(path) => group.add(core::SettingsPlugin::new(path)),
             None => group,
         }
-    }
-}
-
-/// The member of [`SluicePlugins`] that brings Rapier, set up for the tick and for materials.
-///
-/// An app that adds Rapier itself disables it: `SluicePlugins::default().build().disable::<SluiceRapierPlugin>()`.
-#[cfg(feature = "rapier")]
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct SluiceRapierPlugin;
-
-#[cfg(feature = "rapier")]
-impl Plugin for SluiceRapierPlugin {
-    fn build(&self, app: &mut App) {
-        #[cfg(feature = "materials")]
-        let rapier = core::RapierTickPlugin::<materials::MaterialHooks>::default();
-        #[cfg(not(feature = "materials"))]
-        let rapier: core::RapierTickPlugin = default();
-        app.add_plugins(rapier);
     }
 }
 

@@ -1,6 +1,17 @@
 //! What two `bevy_sluice` plugins do together, built on their public API alone.
 //!
-//! Each [`Bridge`] is there when both of its plugins are, and [`Bridges`] switches it.
+//! Each [`Bridge`] is there when both of its plugins are, and needs no code. A crate with a canvas comes out of the sea
+//! wet. Its drips make the quay slippery. A circuit can sense both.
+//!
+//! [`Bridges`] switches each one, and says how slippery each liquid is:
+//!
+//! ```
+//! # use {bevy::prelude::*, bevy_sluice_bridges::*};
+//! fn arcade_mode(mut bridges: ResMut<Bridges>) {
+//!     bridges.set(Bridge::WaterWetmap, false);
+//!     bridges.set_grip("oil", 0.02);
+//! }
+//! ```
 //!
 //! The `bevy_sluice` umbrella sets this crate's features. Used alone it has none, so turn on `wetmap`, `materials`,
 //! `water` and `wiring` for the plugins that you have, and `rapier` for [`Bridge::WaterWetmap`].
@@ -9,6 +20,8 @@
 mod contacts;
 #[cfg(all(feature = "wiring", any(feature = "wetmap", feature = "materials")))]
 mod names;
+#[cfg(all(feature = "materials", any(feature = "wetmap", feature = "wiring")))]
+mod rapier;
 mod switches;
 #[cfg(all(feature = "water", feature = "wetmap", feature = "rapier"))]
 mod water_wetmap;
@@ -23,8 +36,6 @@ mod wiring_wetmap;
 
 use bevy::prelude::*;
 use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin};
-#[cfg(all(feature = "materials", any(feature = "wetmap", feature = "wiring")))]
-use bevy_sluice_materials::MaterialsPlugin;
 
 pub use switches::{Bridge, Bridges};
 
@@ -46,8 +57,7 @@ impl Plugin for BridgesPlugin {
             _app,
             water_wetmap::plugin,
         );
-        #[cfg(all(feature = "wetmap", feature = "materials"))]
-        join::<bevy_sluice_wetmap::WetmapPlugin, MaterialsPlugin>(_app, wetmap_materials::plugin);
+
         #[cfg(all(feature = "wiring", feature = "water"))]
         join::<bevy_sluice_wiring::WiringPlugin, bevy_sluice_water::WaterPlugin>(
             _app,
@@ -58,8 +68,8 @@ impl Plugin for BridgesPlugin {
             _app,
             wiring_wetmap::plugin,
         );
-        #[cfg(all(feature = "wiring", feature = "materials"))]
-        join::<bevy_sluice_wiring::WiringPlugin, MaterialsPlugin>(_app, wiring_materials::plugin);
+        #[cfg(all(feature = "materials", any(feature = "wetmap", feature = "wiring")))]
+        rapier::join_materials(_app);
     }
 }
 

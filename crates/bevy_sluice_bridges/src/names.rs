@@ -9,7 +9,7 @@ use bevy_sluice_core::{Loading, WarnOnce, file::Problem};
 pub(crate) struct NameCheck<'w, 's> {
     pub commands: Commands<'w, 's>,
     loading: Loading<'w>,
-    /// Those that were found, so that a sound sensor costs one look-up.
+    /// The names that were found, so that a sound sensor costs one look-up.
     found: Local<'s, HashSet<String>>,
 }
 

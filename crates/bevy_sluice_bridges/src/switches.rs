@@ -36,6 +36,14 @@ impl Bridge {
 }
 
 /// Which bridges are on, as all are at first. The sensors of one that is off give 0, and its effects do nothing.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_bridges::*};
+/// let mut bridges = Bridges::default();
+/// bridges.set(Bridge::WaterWetmap, false);
+/// bridges.set_grip("glue", 3.0);
+/// assert!(!bridges.is_on(Bridge::WaterWetmap));
+/// ```
 #[derive(Resource, Reflect, Clone, Debug, Default, PartialEq)]
 #[reflect(Resource, Default)]
 #[type_path = "bevy_sluice_bridges"]

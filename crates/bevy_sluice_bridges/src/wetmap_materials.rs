@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
-use bevy_sluice_core::{SluiceSystems, file::Problem, sluice_ready};
+use bevy_sluice_core::{SluiceSystems, file::Problem, physics::Engine, sluice_ready};
 use bevy_sluice_materials::{ContactModifier, LibrarySurface, Surface, SurfaceQuery};
 use bevy_sluice_wetmap::{Absorbency, Liquid, WetCanvas, WetQuery};
 
-use crate::{Bridge, Bridges, contacts::Contacts};
+use crate::{Bridge, Bridges, contacts::TouchPoints};
 
 /// How far a collider's surface may lie from its canvas's, in metres.
 const REACH_M: f32 = 0.1;
@@ -22,10 +22,14 @@ const GRIP_STEPS: f32 = 40.0;
 #[derive(Component, Clone)]
 struct Porous;
 
-pub(crate) fn plugin(app: &mut App) {
+pub(crate) fn plugin<E: Engine>(app: &mut App) {
     app.add_systems(
         FixedUpdate,
-        (check_grips.run_if(sluice_ready), follow_porosity, lubricate)
+        (
+            check_grips.run_if(sluice_ready),
+            follow_porosity,
+            lubricate::<E>,
+        )
             .chain()
             .after(SluiceSystems::Forces)
             .before(SluiceSystems::Physics),
@@ -71,11 +75,11 @@ fn follow_porosity(
     }
 }
 
-/// Rapier has one friction for each pair, so each wet pair gets one modifier, with the mean grip of its points.
-fn lubricate(
+/// A contact patch has one friction, so each wet pair gets one modifier, with the mean grip of its points.
+fn lubricate<E: Engine>(
     mut commands: Commands,
     (canvases, wet): (Query<(Entity, &WetCanvas)>, WetQuery),
-    (children, mut contacts): (Query<&Children>, Contacts),
+    (children, mut contacts): (Query<&Children>, TouchPoints<E>),
     mut modifiers: Query<&mut ContactModifier>,
     bridges: Res<Bridges>,
     (mut films, mut grips, mut sums): (

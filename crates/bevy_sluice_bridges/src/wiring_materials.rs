@@ -1,6 +1,6 @@
 //! Circuits that sense surfaces, change them and run conveyors.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, marker::PhantomData};
 
 use bevy::{
     ecs::{entity::EntityHashMap, system::SystemParam},
@@ -9,31 +9,32 @@ use bevy::{
 use bevy_sluice_core::{
     SluiceAppExt, SluiceTick,
     file::Problem,
+    physics::{Contacts, Engine},
     snapshot::{SnapshotPart, StableIds, from_text, to_text},
 };
 use bevy_sluice_materials::{LibrarySurface, Surface, SurfaceQuery, SurfaceVelocity};
 use bevy_sluice_wiring::{Firing, Firings, Sensors, Wiring, WiringAppExt};
 
-use crate::{Bridge, Bridges, contacts::Contacts, names::NameCheck};
+use crate::{Bridge, Bridges, contacts::TouchPoints, names::NameCheck};
 
-pub(crate) fn plugin(app: &mut App) {
-    app.add_sensor("Touching", sense_touches)
+pub(crate) fn plugin<E: Engine>(app: &mut App) {
+    app.add_sensor("Touching", sense_touches::<E>)
         .add_effect("SetSurface", [], set_surface)
         .add_effect("SetConveyor", ["x", "y", "z"], set_conveyor)
         .add_snapshot_part::<WiredSurfaces>()
-        .add_snapshot_part::<Touches>();
+        .add_snapshot_part::<Touches<E>>();
 }
 
 #[derive(SystemParam)]
-struct Feeler<'w, 's> {
+struct TouchReader<'w, 's, E: Engine> {
     children: Query<'w, 's, &'static Children>,
-    contacts: Contacts<'w, 's>,
+    touches: TouchPoints<'w, 's, E>,
     surfaces: SurfaceQuery<'w, 's>,
     restored: Option<Res<'w, RestoredTouches>>,
     tick: Res<'w, SluiceTick>,
 }
 
-impl Feeler<'_, '_> {
+impl<E: Engine> TouchReader<'_, '_, E> {
     /// Visits the name and the tags of each surface that touches an element.
     fn visit(&self, element: Entity, mut visit: impl FnMut(&str)) {
         if let Some(restored) = self
@@ -56,8 +57,8 @@ impl Feeler<'_, '_> {
             surface.into_iter().flat_map(words_of).for_each(&mut visit);
         };
         for collider in std::iter::once(element).chain(self.children.iter_descendants(element)) {
-            self.contacts.visit(collider, &mut look);
-            self.contacts.visit_inside(collider, &mut look);
+            self.touches.visit(collider, &mut look);
+            self.touches.contacts.for_each_overlap(collider, &mut look);
         }
     }
 }
@@ -66,23 +67,23 @@ fn words_of(surface: &LibrarySurface) -> impl Iterator<Item = &str> {
     surface.tags().chain([surface.name()])
 }
 
-fn sense_touches(
+fn sense_touches<E: Engine>(
     mut sensors: Sensors<String>,
-    mut feeler: Feeler,
+    mut reader: TouchReader<E>,
     mut names: NameCheck,
     bridges: Res<Bridges>,
 ) {
-    feeler.contacts.gather();
+    reader.touches.gather();
     sensors.read(|element, wanted| {
         names.check(
             element,
             "Touching",
             "surface or tag",
             wanted,
-            feeler.surfaces.surfaces().flat_map(words_of),
+            reader.surfaces.surfaces().flat_map(words_of),
         );
         let mut is_touching = false;
-        feeler.visit(element, |word| is_touching |= word == wanted);
+        reader.visit(element, |word| is_touching |= word == wanted);
         f32::from(is_touching && bridges.is_on(Bridge::WiringMaterials))
     });
 }
@@ -127,24 +128,24 @@ fn set<C: Component + PartialEq>(mut entity: EntityWorldMut, wanted: Option<C>) 
     }
 }
 
-/// What a snapshot says of touches, for the one tick before Rapier has stepped the restored world.
+/// What a snapshot says of touches, for the one tick before the engine has stepped the restored world.
 #[derive(Resource)]
 struct RestoredTouches {
     tick: SluiceTick,
     words: EntityHashMap<BTreeSet<String>>,
 }
 
-struct Touches(Vec<(String, BTreeSet<String>)>);
+struct Touches<E>(Vec<(String, BTreeSet<String>)>, PhantomData<E>);
 
-impl SnapshotPart for Touches {
+impl<E: Engine> SnapshotPart for Touches<E> {
     const NAME: &'static str = "wiring-materials-touches";
 
     fn capture(world: &mut World) -> Result<Vec<u8>, Problem> {
-        let write = |InRef(ids): InRef<StableIds>, mut feeler: Feeler| {
-            feeler.contacts.gather();
+        let write = |InRef(ids): InRef<StableIds>, mut reader: TouchReader<E>| {
+            reader.touches.gather();
             let touches = ids.iter().filter_map(|(id, element)| {
                 let mut words = BTreeSet::new();
-                feeler.visit(element, |word| _ = words.insert(word.to_owned()));
+                reader.visit(element, |word| _ = words.insert(word.to_owned()));
                 (!words.is_empty()).then_some((id, words))
             });
             to_text(&touches.collect::<Vec<_>>())
@@ -156,7 +157,7 @@ impl SnapshotPart for Touches {
     }
 
     fn read(bytes: &[u8]) -> Result<Self, Problem> {
-        from_text(bytes).map(Self)
+        from_text(bytes).map(|touches| Self(touches, PhantomData))
     }
 
     fn restore(self, world: &mut World) {

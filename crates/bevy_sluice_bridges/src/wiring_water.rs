@@ -11,7 +11,7 @@ use crate::{Bridge, Bridges};
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SetLevel {
-    /// In m/s.
+    /// How fast the level moves, in m/s.
     speed: f32,
 }
 

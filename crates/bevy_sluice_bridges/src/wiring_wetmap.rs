@@ -30,11 +30,11 @@ impl Default for Wetness {
 #[serde(default, deny_unknown_fields)]
 struct Spray {
     liquid: Liquid,
-    /// In the element's own frame.
+    /// The way that the jet goes, in the element's own frame.
     direction: (f32, f32, f32),
-    /// In m/s, which decides how it scatters.
+    /// The jet's speed, in m/s, which decides how it scatters.
     speed: f32,
-    /// Of the stain, and of the jet's flight, in metres.
+    /// The radius of the stain, and the length of the jet's flight, in metres.
     radius: f32,
     reach: f32,
 }

@@ -13,6 +13,14 @@ pub(crate) struct Contributors(pub BTreeMap<&'static str, fn(&mut World, &mut Di
 ///
 /// Entities count by the path of their `Name`s, so spawn order does not matter. Compare digests
 /// between runs of one version of this crate only.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_core::*};
+/// let [mut host, mut client] = [App::new(), App::new()];
+/// host.add_plugins(SluiceCorePlugin);
+/// client.add_plugins(SluiceCorePlugin);
+/// assert_eq!(state_digest(host.world_mut()), state_digest(client.world_mut()));
+/// ```
 pub fn state_digest(world: &mut World) -> u64 {
     let mut digest = Digest::new();
     digest.integer(world.resource::<SluiceTick>().0);

@@ -3,13 +3,37 @@
 //!
 //! Games depend on the `bevy_sluice` umbrella. This crate is for writing a plugin that joins it.
 //! What these docs hide is shared by the family's own crates, and may change in any release.
+//!
+//! # Joining the tick
+//!
+//! Add [`SluiceCorePlugin`], and put your systems in one of the [`SluiceSystems`]. Count ticks and read no clock, so
+//! that a run repeats. [`SluiceAppExt`] puts your state in the digest and in [snapshots](snapshot).
+//!
+//! ```
+//! # use {bevy::prelude::*, bevy_sluice_core::*};
+//! #[derive(Resource, Default)]
+//! struct Tide(f32);
+//!
+//! fn rise(mut tide: ResMut<Tide>, tick: Res<SluiceTick>, time: Res<Time<Fixed>>) {
+//!     tide.0 = 0.01 * (tick.0 as f64 / tick_rate(&time)) as f32;
+//! }
+//!
+//! App::new()
+//!     .add_plugins(SluiceCorePlugin)
+//!     .init_resource::<Tide>()
+//!     .add_systems(FixedUpdate, rise.in_set(SluiceSystems::Forces))
+//!     .add_digest("tide", |world, digest| digest.floats(&[world.resource::<Tide>().0]));
+//! ```
+//!
+//! A [`SettingsSection`] gives your plugin a part of the settings file. [`WarnOnce`] reports a bad value without
+//! flooding the log.
 
 mod digest;
 pub mod file;
 mod hierarchy;
 mod loading;
-#[cfg(feature = "rapier")]
-mod physics;
+#[doc(hidden)]
+pub mod physics;
 mod settings;
 pub mod snapshot;
 #[doc(hidden)]
@@ -27,14 +51,14 @@ use bevy::prelude::*;
 pub use digest::{Digest, state_digest};
 pub use loading::{Pending, sluice_ready};
 #[cfg(feature = "rapier")]
-pub use physics::{RapierSystems, RapierTickPlugin};
+pub use physics::rapier::{RapierSystems, RapierTickPlugin};
 pub use settings::{SettingsPlugin, SettingsSection};
 pub use tick::{SluiceSystems, SluiceTick, tick_rate};
 pub use warning::WarnOnce;
 
 #[cfg(feature = "rapier")]
 #[doc(hidden)]
-pub use physics::request_rapier;
+pub use physics::rapier::request_rapier;
 #[doc(hidden)]
 pub use {
     hierarchy::{lineage, to_world_axes},
@@ -64,15 +88,15 @@ impl Plugin for SluiceCorePlugin {
             .init_resource::<digest::Contributors>()
             .init_resource::<settings::Sections>()
             .init_resource::<snapshot::Parts>()
-            .init_resource::<snapshot::Census>()
+            .init_resource::<snapshot::NameCounts>()
             .add_message::<file::FileError>();
         #[cfg(feature = "rapier")]
-        physics::order_rapier(app);
+        physics::rapier::build(app);
     }
 
     #[cfg(feature = "rapier")]
     fn finish(&self, app: &mut App) {
-        physics::add_requested_rapier(app);
+        physics::rapier::finish(app);
     }
 
     fn is_unique(&self) -> bool {

@@ -12,6 +12,15 @@ use bevy::{
 /// A run condition: true once every file and mesh that the plugins wait for has loaded or failed.
 ///
 /// Ticks run while files load. For a run that repeats exactly, pause virtual time until this holds.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_core::*};
+/// fn start(mut time: ResMut<Time<Virtual>>) {
+///     time.unpause();
+/// }
+///
+/// App::new().add_systems(Update, start.run_if(sluice_ready));
+/// ```
 pub fn sluice_ready(loading: Loading) -> bool {
     loading.is_done()
 }

@@ -19,6 +19,29 @@ const VERSION: u32 = 1;
 const FAMILY_SECTIONS: [&str; 4] = ["wetmap", "materials", "water", "bridges"];
 
 /// One plugin's part of the settings file.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_core::*};
+/// #[derive(Resource, serde::Deserialize, Clone, Default, PartialEq)]
+/// #[serde(default, deny_unknown_fields)]
+/// struct Tide {
+///     range: f32,
+/// }
+///
+/// impl SettingsSection for Tide {
+///     const NAME: &'static str = "tide";
+///
+///     fn check(&self) -> Result<(), file::Problem> {
+///         file::Problem::check_range("range", self.range, 0.0..=20.0)
+///     }
+///
+///     fn apply(&self, _previous: Option<&Self>, world: &mut World) {
+///         world.insert_resource(self.clone());
+///     }
+/// }
+///
+/// App::new().add_plugins(SluiceCorePlugin).add_settings_section::<Tide>();
+/// ```
 pub trait SettingsSection: DeserializeOwned + Default + PartialEq + Send + Sync + 'static {
     /// The section's key in the file.
     const NAME: &'static str;

@@ -128,7 +128,7 @@ impl<Key: Copy + Eq + Hash> SpatialIndex<Key> {
         self.search(&meets, &mut visit)
     }
 
-    /// By recursion, since the tree's own iterators may allocate.
+    /// Searches by recursion, since the tree's own iterators may allocate.
     fn search(
         &self,
         meets: &impl Fn(&Bounds) -> bool,
@@ -193,6 +193,7 @@ pub fn box_at(place: Vec2) -> Aabb3d {
 }
 
 /// A little larger, for the rounding of whatever is tested next. A side that is NaN becomes endless.
+#[expect(clippy::manual_clamp, reason = "`clamp` would keep a NaN")]
 fn bounds_of(aabb: Aabb3d) -> Bounds {
     let outward = |side: f32| {
         let side = f64::from(side).min(FARTHEST).max(-FARTHEST);

@@ -28,7 +28,7 @@ pub enum SluiceSystems {
 #[type_path = "bevy_sluice_core"]
 pub struct SluiceTick(pub u64);
 
-/// Ticks per second.
+/// The tick rate, in ticks per second.
 ///
 /// Bevy stores the step in whole nanoseconds, which at 60 Hz would lose 50 ms a month. This gives
 /// back the round rate that the step was made from.

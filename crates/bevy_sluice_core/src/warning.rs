@@ -13,6 +13,15 @@ const MAX_CAUSES: usize = 32;
 struct Warned(Vec<u64>);
 
 /// Reports a bad value from code without flooding the log.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_core::*};
+/// fn check(mut commands: Commands, poses: Query<(Entity, &Transform)>) {
+///     for (entity, _) in poses.iter().filter(|(_, pose)| !pose.is_finite()) {
+///         commands.warn_once(entity, "its transform is not finite");
+///     }
+/// }
+/// ```
 pub trait WarnOnce: crate::Sealed {
     /// Logs `cause` with the entity's name, unless this entity was already warned of it.
     ///

@@ -7,6 +7,11 @@ use serde::{Deserialize, Serialize};
 use CombineMode::*;
 
 /// A rule for one coefficient from two. There will be no others, since a [`CombinePriority`] names each.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_materials::*};
+/// assert_eq!(CombineMode::Multiply.combine(0.5, 0.5), 0.25);
+/// ```
 #[derive(Reflect, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[reflect(Default, Serialize, Deserialize)]
 #[type_path = "bevy_sluice_materials"]
@@ -41,6 +46,14 @@ impl CombineMode {
 }
 
 /// Which mode is used when two surfaces ask for different ones.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_materials::*};
+/// use CombineMode::*;
+///
+/// assert_eq!(CombinePriority::DEFAULT.winner(Min, Multiply), Min);
+/// assert_eq!(CombinePriority::PHYSX.winner(Min, Multiply), Multiply);
+/// ```
 #[derive(Resource, Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq)]
 #[reflect(opaque, Resource, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<CombineMode>", into = "Vec<CombineMode>")]
@@ -77,11 +90,6 @@ impl CombinePriority {
     pub fn winner(&self, a: CombineMode, b: CombineMode) -> CombineMode {
         let highest = self.0.into_iter().find(|&mode| mode == a || mode == b);
         highest.unwrap_or(a)
-    }
-
-    /// Whether `mode` beats `other` here but would lose under Rapier's own rules.
-    pub(crate) fn overrules_rapier(&self, mode: CombineMode, other: CombineMode) -> bool {
-        self.winner(mode, other) == mode && Self::PHYSX.winner(mode, other) != mode
     }
 }
 

@@ -16,7 +16,7 @@ pub struct ReportsImpacts {
 }
 
 impl ReportsImpacts {
-    /// For impacts of at least this many m/s.
+    /// Reports impacts of at least this many m/s.
     pub fn above(min_speed: f32) -> Self {
         Self { min_speed }
     }
@@ -29,6 +29,15 @@ impl Default for ReportsImpacts {
 }
 
 /// Sent once for a pair of colliders, on the tick when a new contact between them takes a blow.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_materials::*};
+/// fn play_sounds(mut impacts: MessageReader<Impact>) {
+///     for impact in impacts.read().filter(|impact| impact.speed > 3.0) {
+///         info!("a crash at {}", impact.point);
+///     }
+/// }
+/// ```
 #[derive(Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Impact {
@@ -36,10 +45,10 @@ pub struct Impact {
     pub colliders: [Entity; 2],
     /// What each is made of at that point, if it has a surface from the library.
     pub surfaces: [Option<LibrarySurface>; 2],
-    /// In the world.
+    /// The point of contact, in the world.
     pub point: Vec3,
-    /// Out of the second collider, toward the first: of length 1, in the world.
+    /// The normal, out of the second collider, toward the first: of length 1, in the world.
     pub normal: Vec3,
-    /// Of approach along the normal, before the blow, in m/s.
+    /// The speed of approach along the normal, before the blow, in m/s.
     pub speed: f32,
 }

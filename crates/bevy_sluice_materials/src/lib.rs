@@ -1,42 +1,74 @@
 //! A surface's grip and bounce on Rapier, with a predictable rule for any two surfaces that meet.
 //!
-//! Put a [`Surface`] from the library, or a [`PhysicsMaterial`] of your own, on a collider or its body. When two
-//! surfaces ask for different [`CombineMode`]s, [`CombinePriority`] decides, and the contact that Rapier solves
-//! uses that value.
+//! Add [`MaterialsPlugin`], or the `bevy_sluice` umbrella. It brings Rapier if nothing else does.
+//!
+//! # Giving a collider a material
+//!
+//! Put a [`Surface`] from the library on a collider, or a [`PhysicsMaterial`] of your own. On a body, either one covers
+//! all of its colliders.
 //!
 //! ```
-//! # use bevy::prelude::*;
-//! # use bevy_rapier3d::prelude::*;
-//! # use bevy_sluice_materials::*;
+//! # use {bevy::prelude::*, bevy_rapier3d::prelude::*, bevy_sluice_materials::*};
 //! fn spawn(mut commands: Commands) {
-//!     commands.spawn((Collider::cuboid(5.0, 0.1, 5.0), Surface::named("ice")));
-//!     commands.spawn((Collider::cuboid(3.0, 0.1, 0.5), Surface::named("rubber"), SurfaceVelocity(Vec3::X)));
+//!     commands.spawn((Collider::cuboid(5.0, 0.1, 5.0), Surface::named("ice"), Transform::default()));
+//!     commands.spawn((
+//!         RigidBody::Dynamic,
+//!         Collider::ball(0.2),
+//!         PhysicsMaterial { restitution: 0.9, restitution_combine: CombineMode::Max, ..default() },
+//!         Transform::from_xyz(0.0, 2.0, 0.0),
+//!     ));
 //! }
 //! ```
 //!
-//! [`SurfaceQuery`] says what lies where and what two colliders combine to, [`Footing`] what a character stands
-//! on, and an [`Impact`] what has struck what.
+//! [`StaticFriction`], [`RollingResistance`], [`SurfaceVelocity`] and [`BounceThreshold`] each add one property.
+//! A [`SurfaceMap`] gives each triangle of a mesh its own surface. A [`SurfaceSource`] adds surfaces from a file.
 //!
-//! Coefficients go straight into Rapier's colliders. Rapier's own rules then serve wherever they are enough, and
-//! [`MaterialHooks`] runs only on colliders where they are not.
+//! # When two surfaces meet
+//!
+//! Each surface asks for a [`CombineMode`]. If they differ, [`CombinePriority`] picks one for both.
+//!
+//! ```
+//! # use {bevy::prelude::*, bevy_sluice_materials::*};
+//! let mode = CombinePriority::DEFAULT.winner(CombineMode::Min, CombineMode::Average);
+//! assert_eq!(mode.combine(0.03, 0.7), 0.03); // Ice is slippery, also under rubber.
+//! ```
+//!
+//! A [`ContactModifier`] scales the result in one place, as a patch of oil does.
+//!
+//! # Asking
+//!
+//! [`SurfaceQuery`] says what lies where, [`Footing`] what a character stands on, and an [`Impact`] what has struck what.
+//!
+//! ```
+//! # use {bevy::prelude::*, bevy_sluice_materials::*};
+//! fn footstep(feet: Single<&Footing>) {
+//!     if feet.ground().is_some_and(|ground| ground.has_tag("metal")) {
+//!         info!("clang");
+//!     }
+//! }
+//! ```
+//!
+//! # Cost
+//!
+//! Coefficients go straight into Rapier's colliders. [`MaterialHooks`] runs only on the colliders for which Rapier's own
+//! rules are not enough.
 
 mod combine;
 mod footing;
-mod heightfield;
-mod hooks;
+mod hit;
 mod impact;
 mod library;
 mod material;
 mod model;
 mod modifier;
 mod properties;
-mod query;
+mod rapier;
 mod settings;
 mod surface;
 mod systems;
 
 use bevy::prelude::*;
-use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin, request_rapier};
+use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin};
 
 pub use bevy_sluice_core::{
     RapierTickPlugin, SettingsPlugin, SluiceSystems, SluiceTick,
@@ -46,14 +78,14 @@ pub use bevy_sluice_core::{
 };
 pub use combine::{CombineMode, CombinePriority};
 pub use footing::Footing;
-pub use hooks::MaterialHooks;
+pub use hit::SurfaceHit;
 pub use impact::{Impact, ReportsImpacts};
-pub use library::{LibrarySurface, SurfaceLibrary, SurfaceSource};
+pub use library::{SurfaceLibrary, SurfaceSource};
 pub use material::PhysicsMaterial;
-pub use model::{Combined, Rule, SurfaceProperties};
+pub use model::{Combined, LibrarySurface, Rule, SurfaceProperties};
 pub use modifier::ContactModifier;
 pub use properties::{BounceThreshold, RollingResistance, StaticFriction, SurfaceVelocity};
-pub use query::{SurfaceHit, SurfaceQuery};
+pub use rapier::{MaterialHooks, SurfaceQuery};
 pub use surface::{Surface, SurfaceMap};
 
 /// Applies materials and surfaces to Rapier's colliders. It brings Rapier if nothing else does.
@@ -83,7 +115,6 @@ impl Plugin for MaterialsPlugin {
             .init_ron_asset::<SurfaceLibrary>()
             .init_asset::<LibrarySurface>()
             .add_settings_section::<settings::MaterialSettings>()
-            .add_plugins(systems::plugin);
-        request_rapier::<MaterialHooks>(app);
+            .add_plugins((systems::plugin, rapier::plugin));
     }
 }

@@ -11,6 +11,13 @@ use crate::CombineMode;
 /// Each entity owns its copy, and it goes before a [`Surface`](crate::Surface) beside it. With neither, a collider
 /// uses Rapier's `Friction` and `Restitution` if it has them, and otherwise [`PhysicsMaterial::DEFAULT`]. A value
 /// out of range is clamped with a warning.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_materials::*};
+/// let rubber = PhysicsMaterial::new(0.9, 0.8)?.with_restitution_combine(CombineMode::Max);
+/// assert!(PhysicsMaterial::new(0.9, 1.5).is_err());
+/// # Ok::<(), Problem>(())
+/// ```
 #[derive(Component, Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -6,6 +6,14 @@ use bevy::prelude::*;
 ///
 /// It goes on an entity of its own, so any number can lie on one collider, and they multiply. Make that entity a
 /// child of the target for a patch that moves with it. Adding, changing or removing one wakes the bodies on it.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_materials::*};
+/// fn spill_oil(mut commands: Commands, floor: Entity) {
+///     let oil = ContactModifier::on(floor).with_radius(0.6).with_friction_scale(0.1);
+///     commands.spawn((oil, Transform::from_xyz(2.0, 0.0, 1.0)));
+/// }
+/// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Clone)]
 #[require(Transform)]
@@ -18,11 +26,11 @@ pub struct ContactModifier {
     /// If given, only contacts with this collider or body change.
     #[entities]
     pub against: Option<Entity>,
-    /// In metres, from this entity's place in the world. Infinite by default.
+    /// How far it reaches from this entity's place in the world, in metres. Infinite by default.
     pub radius: f32,
-    /// Times the sliding and the static friction: 0 or more.
+    /// What the sliding and the static friction are multiplied by: 0 or more.
     pub friction_scale: f32,
-    /// Times the restitution: 0 or more. The product is held to 1.
+    /// What the restitution is multiplied by: 0 or more. The product is held to 1.
     pub restitution_scale: f32,
 }
 

@@ -20,6 +20,11 @@ pub struct StaticFriction(pub f32);
 pub struct RollingResistance(pub f32);
 
 /// Makes a conveyor: the surface moves at this many m/s along the collider's own axes, and the collider stays.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_rapier3d::prelude::*, bevy_sluice_materials::*};
+/// let belt = (Collider::cuboid(3.0, 0.1, 0.5), SurfaceVelocity(Vec3::X * 1.2));
+/// ```
 #[derive(Component, Reflect, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default, Serialize, Deserialize)]
 #[type_path = "bevy_sluice_materials"]

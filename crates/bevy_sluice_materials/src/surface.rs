@@ -10,6 +10,14 @@ use crate::LibrarySurface;
 /// Gives a collider, or a body's colliders, a surface from the library. It follows the library's edits.
 ///
 /// Serde keeps its name alone.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_rapier3d::prelude::*, bevy_sluice_materials::*};
+/// fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
+///     commands.spawn((Collider::ball(0.2), Surface::named("steel")));
+///     commands.spawn((Collider::ball(0.2), Surface::from(assets.load("game.surfaces.ron#mud"))));
+/// }
+/// ```
 #[derive(Component, Reflect, Serialize, Deserialize, Clone, Debug, PartialEq, Eq, Hash)]
 #[reflect(Component, Clone)]
 #[serde(transparent)]
@@ -61,6 +69,13 @@ impl From<&'static str> for Surface {
 ///
 /// Collect it from [`Surface`]s or names. Triangles come in the order of the collider's indices, and cells in
 /// the order of the heights: along Z first, and then along X.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_materials::*};
+/// let mut map: SurfaceMap = ["ice", "ice", "dirt", "dirt"].into_iter().collect();
+/// map.set(1, "snow");
+/// assert_eq!(map.get(1).map(Surface::name), Some("snow"));
+/// ```
 #[derive(Component, Reflect, Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
 #[reflect(Component, Default, Clone)]
 #[type_path = "bevy_sluice_materials"]

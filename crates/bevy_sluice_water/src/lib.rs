@@ -1,11 +1,67 @@
 //! Seas, lakes, rivers, canals, pools and lava, with waves that the CPU can query.
 //!
-//! Spawn a [`WaterBody`], and mark the terrain under it with [`WaterBed`]. [`WaterWind`] raises the
-//! waves, [`WaterQuery`] tells where the surface is, and [`WaterQuality`] chooses how it is drawn.
-//! With the `rapier` feature, dynamic bodies float. A [`DryHull`] keeps water out of a boat.
+//! Add the `bevy_sluice` umbrella, or [`WaterPlugin`] and `EnhancedWaterPlugin`. The first simulates, and draws the
+//! Classic tier. The second adds the other two tiers. Their WGSL modules may change in any release.
 //!
-//! [`WaterPlugin`] simulates and draws the Classic tier. `EnhancedWaterPlugin` adds the other two.
-//! Their WGSL modules are their own, and may change in any release.
+//! # A sea and a coast
+//!
+//! Spawn a [`WaterBody`]. Its mean level is its entity's height. Mark the terrain with [`WaterBed`], and waves slow down
+//! and break on it.
+//!
+//! ```
+//! # use {bevy::prelude::*, bevy_sluice_water::*};
+//! fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
+//!     commands.spawn(WaterBody::sea());
+//!     commands.spawn((WorldAssetRoot(assets.load("island.glb#Scene0")), WaterBed));
+//! }
+//! ```
+//!
+//! # Weather and quality
+//!
+//! [`WaterWind`] raises the waves, and a change blends in. [`WaterQuality`] and [`WaterLanes`] choose what is drawn.
+//! They never change the simulation.
+//!
+//! ```
+//! # use {bevy::prelude::*, bevy_sluice_water::*};
+//! fn gale(mut wind: ResMut<WaterWind>, mut quality: ResMut<WaterQuality>) {
+//!     *wind = WaterWind::new(18.0, 90.0);
+//!     *quality = WaterQuality::High;
+//! }
+//! ```
+//!
+//! Each [`WaterKind`] has a [`WaterProfile`], with its colour and its waves. Your own can come from a file.
+//!
+//! # Floating
+//!
+//! With the `rapier` feature every dynamic body floats by its density, and has an `Immersion` while it is in water.
+//! A [`DryHull`] keeps water out of a boat.
+//!
+//! ```
+//! # use {bevy::prelude::*, bevy_rapier3d::prelude::*, bevy_sluice_water::*};
+//! fn drop_crate(mut commands: Commands) {
+//!     commands.spawn((
+//!         RigidBody::Dynamic,
+//!         Collider::cuboid(0.5, 0.5, 0.5),
+//!         ColliderMassProperties::Density(500.0),
+//!         Transform::from_xyz(0.0, 3.0, 0.0),
+//!     ));
+//! }
+//! ```
+//!
+//! # Asking where the surface is
+//!
+//! [`WaterQuery`] answers at once, also on a server.
+//!
+//! ```
+//! # use {bevy::prelude::*, bevy_sluice_water::*};
+//! fn ride(water: WaterQuery, mut buoy: Single<&mut Transform, With<Name>>) {
+//!     if let Some(surface) = water.sample(buoy.translation) {
+//!         buoy.translation.y = surface.height;
+//!     }
+//! }
+//! ```
+//!
+//! # Credit
 //!
 //! The Enhanced tier follows the design of the enhanced water in
 //! [benilla](https://github.com/samwhosung/benilla), whose own reference is the water of
@@ -35,7 +91,7 @@ pub use bevy_sluice_core::{
 pub use query::{WaterQuery, WaterSample};
 #[cfg(feature = "render")]
 pub use render::{EnhancedWaterPlugin, WaterMirror};
-#[cfg(feature = "rapier")]
+#[cfg(feature = "_physics")]
 pub use {
     authored::Buoyancy,
     systems::buoyancy::{EnteredWater, Immersion, LeftWater},
@@ -54,7 +110,7 @@ impl Plugin for WaterPlugin {
         app.register_required_components::<WaterBody, Visibility>();
     }
 
-    /// Late, so that Bevy's own plugins come first wherever they stand in the list.
+    /// This runs late, so that Bevy's own plugins come first wherever they stand in the list.
     fn finish(&self, app: &mut App) {
         app.init_asset_if_absent::<Mesh>();
         #[cfg(feature = "render")]

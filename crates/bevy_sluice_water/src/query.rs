@@ -4,7 +4,7 @@ use bevy::{ecs::system::SystemParam, math::Vec3Swizzles, prelude::*};
 use bevy_sluice_core::spatial::box_at;
 
 use crate::{
-    model::Surface,
+    model::WaterSurface,
     systems::{BodyPlaces, BodyState, SeaState, dry_hulls::DryHulls},
 };
 
@@ -15,6 +15,15 @@ const BED_TOLERANCE_M: f32 = 0.5;
 ///
 /// It is the surface that Enhanced and High draw, as of the last tick's
 /// [`Forces`](bevy_sluice_core::SluiceSystems::Forces) stage, and it is the same on every tier.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_water::*};
+/// fn breathe(water: WaterQuery, head: Single<&GlobalTransform, With<Swimmer>>) {
+///     if water.immersion(head.translation()) > 0.0 {
+///         info!("holding breath");
+///     }
+/// }
+/// ```
 #[derive(SystemParam)]
 pub struct WaterQuery<'w, 's> {
     sea: Res<'w, SeaState>,
@@ -89,8 +98,8 @@ impl WaterQuery<'_, '_> {
     pub(crate) fn highest(
         &self,
         place: Vec2,
-        is_wanted: impl Fn(Entity, &Surface) -> bool,
-    ) -> Option<(Entity, &Surface)> {
+        is_wanted: impl Fn(Entity, &WaterSurface) -> bool,
+    ) -> Option<(Entity, &WaterSurface)> {
         self.nearest(vec3(place.x, f32::MAX, place.y), is_wanted)
     }
 
@@ -98,15 +107,15 @@ impl WaterQuery<'_, '_> {
     fn nearest(
         &self,
         point: Vec3,
-        is_wanted: impl Fn(Entity, &Surface) -> bool,
-    ) -> Option<(Entity, &Surface)> {
+        is_wanted: impl Fn(Entity, &WaterSurface) -> bool,
+    ) -> Option<(Entity, &WaterSurface)> {
         let candidate = |body| {
             let surface = &**self.bodies.get(body).ok()?.1.surface()?;
             let level = surface.level_at(point.xz())?;
             is_wanted(body, surface).then_some((body, surface, level))
         };
         // The rest of the key keeps a tie from falling to spawn order.
-        let key = |(body, surface, level): (Entity, &Surface, f32)| {
+        let key = |(body, surface, level): (Entity, &WaterSurface, f32)| {
             let area = surface
                 .world_bounds()
                 .map_or(f32::MAX, |bounds| bounds.size().element_product());
@@ -124,12 +133,12 @@ impl WaterQuery<'_, '_> {
         nearest.map(|(body, surface, _)| (body, surface))
     }
 
-    #[cfg(feature = "rapier")]
+    #[cfg(feature = "_physics")]
     pub(crate) fn has_bodies(&self) -> bool {
         !self.bodies.is_empty()
     }
 
-    #[cfg(any(feature = "rapier", feature = "render"))]
+    #[cfg(any(feature = "_physics", feature = "render"))]
     pub(crate) fn seconds(&self) -> f64 {
         self.sea.seconds
     }
@@ -144,7 +153,12 @@ impl WaterQuery<'_, '_> {
         })
     }
 
-    fn sample_surface(&self, body: Entity, surface: &Surface, place: Vec2) -> Option<WaterSample> {
+    fn sample_surface(
+        &self,
+        body: Entity,
+        surface: &WaterSurface,
+        place: Vec2,
+    ) -> Option<WaterSample> {
         let level = surface.level_at(place).filter(|_| place.is_finite())?;
         let point = surface.point_at(place, self.sea.seconds);
         Some(WaterSample {

@@ -9,8 +9,8 @@ use crate::{
     Ledger, Paint, Texel, WetSettings,
     liquids::Catalogue,
     model::{
-        Climate, Fall, Layout, MAX_SIDE, Rates, Resolution, Sheet, Snapshot, Unshared, apply_paint,
-        prepare_for_paint,
+        Fall, FlowConditions, Layout, MAX_SIDE, Rates, Resolution, SavedSheet, Sheet, Unshared,
+        apply_paint, prepare_for_paint,
     },
 };
 
@@ -26,14 +26,26 @@ pub(crate) const MAX_WAITING: usize = 1 << 16;
 /// The most dips and showers that wait for a mesh. They are sent again and again, and each outdates the last.
 const MAX_WAITING_REPEATS: usize = 8;
 
-/// The most complaints that are kept for the plugin to report.
-const MAX_COMPLAINTS: usize = 8;
+/// The most warnings that are kept for the plugin to report.
+const MAX_WARNINGS: usize = 8;
 
 /// Holds liquid on this entity's mesh. On an entity with none, such as the root of a glTF scene, it covers
 /// every mesh below, also those that are still loading.
 ///
 /// With no mesh at all it is a bare grid that takes [`Paint::uv`]. That stands like Bevy's `Rectangle`, so
 /// liquid runs toward growing v.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_wetmap::*};
+/// let mut canvas = WetCanvas::new(64, 64);
+/// canvas.paint(Paint::uv(vec2(0.5, 0.2), 0.1));
+/// canvas.tick(&WetSettings::default());
+/// assert!(canvas.ledger().wet > 0);
+///
+/// let copy = WetCanvas::from_bytes(&canvas.to_bytes())?;
+/// assert_eq!(copy.ledger(), canvas.ledger());
+/// # Ok::<(), WetCanvasError>(())
+/// ```
 #[derive(Component, Reflect, Clone)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform)]
@@ -46,12 +58,12 @@ pub struct WetCanvas {
     pub(crate) queued: Vec<Paint>,
     /// Seeds whatever is random in the next paint.
     pub(crate) paints_taken: u64,
-    /// One for each mesh that can carry one, in the order of the hierarchy.
+    /// One sheet for each mesh that can carry one, in the order of the hierarchy.
     #[reflect(ignore, clone)]
     pub(crate) sheets: Vec<Sheet>,
-    /// From a save, until the meshes are ready.
+    /// The stains of a save, until the meshes are ready.
     #[reflect(ignore, clone)]
-    pub(crate) parked: Vec<Snapshot>,
+    pub(crate) unplaced: Vec<SavedSheet>,
     /// The account of meshes that are gone.
     #[reflect(ignore, clone)]
     pub(crate) retired: Ledger,
@@ -84,13 +96,13 @@ pub(crate) struct Link {
     /// Where each sheet was when paint last landed.
     sheets: SpatialIndex<usize>,
     /// What came from code and had to be set aside, until the plugin reports it.
-    pub complaints: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 impl Link {
-    fn complain(&mut self, complaint: String) {
-        if self.complaints.len() < MAX_COMPLAINTS && !self.complaints.contains(&complaint) {
-            self.complaints.push(complaint);
+    fn warn(&mut self, complaint: String) {
+        if self.warnings.len() < MAX_WARNINGS && !self.warnings.contains(&complaint) {
+            self.warnings.push(complaint);
         }
     }
 }
@@ -105,7 +117,7 @@ impl Default for Link {
             down: Vec3::NEG_Y,
             falls: Vec::new(),
             sheets: default(),
-            complaints: Vec::new(),
+            warnings: Vec::new(),
         }
     }
 }
@@ -133,7 +145,7 @@ impl Default for WetCanvas {
             queued: Vec::new(),
             paints_taken: 0,
             sheets: Vec::new(),
-            parked: Vec::new(),
+            unplaced: Vec::new(),
             retired: default(),
             is_bare: false,
             link: default(),
@@ -222,7 +234,7 @@ impl WetCanvas {
             None => self.queued.push(paint),
             Some(fault) => self
                 .link
-                .complain(format!("a Paint was skipped, because {fault}")),
+                .warn(format!("a Paint was skipped, because {fault}")),
         }
     }
 
@@ -231,7 +243,7 @@ impl WetCanvas {
         if self.link.owner.is_none()
             && !self.link.is_waiting
             && self.sheets.is_empty()
-            && self.parked.is_empty()
+            && self.unplaced.is_empty()
         {
             (self.sheets, self.is_bare) = (
                 vec![Sheet::new(0, Arc::new(Layout::bare(self.bare_size())))],
@@ -250,7 +262,7 @@ impl WetCanvas {
             falls,
             ..
         } = &mut *self.link;
-        let climate = Climate {
+        let conditions = FlowConditions {
             rates,
             liquids,
             down: *down,
@@ -262,12 +274,12 @@ impl WetCanvas {
         }
         self.sheets
             .iter_mut()
-            .for_each(|sheet| sheet.tick(&climate, falls));
+            .for_each(|sheet| sheet.tick(&conditions, falls));
     }
 
     fn take_paint(&mut self) {
         let link = &mut *self.link;
-        if link.is_waiting || !self.parked.is_empty() || self.queued.is_empty() {
+        if link.is_waiting || !self.unplaced.is_empty() || self.queued.is_empty() {
             return;
         }
         prepare_for_paint(&mut self.sheets, &mut link.sheets);
@@ -279,11 +291,11 @@ impl WetCanvas {
                 return true;
             }
             if let Err(problem) = link.liquids.check(paint.liquid) {
-                link.complain(format!("a Paint was skipped: {problem}"));
+                link.warn(format!("a Paint was skipped: {problem}"));
             } else if let Some(fault) = paint.fault() {
-                link.complain(format!("a Paint was skipped: {fault}"));
+                link.warn(format!("a Paint was skipped: {fault}"));
             } else if !apply_paint(paint, self.paints_taken, &mut self.sheets, &link.sheets) {
-                link.complain(
+                link.warn(
                     "a Paint was refused: one mesh holds up to 256 liquids at once".to_owned(),
                 );
             }
@@ -310,7 +322,7 @@ impl WetCanvas {
     pub fn clear(&mut self) {
         self.queued.clear();
         self.sheets.iter_mut().for_each(|sheet| sheet.grid.clear());
-        self.parked.iter_mut().for_each(Snapshot::clear);
+        self.unplaced.iter_mut().for_each(SavedSheet::clear);
     }
 
     /// Where all that was ever painted has gone, on all its meshes together.
@@ -319,7 +331,7 @@ impl WetCanvas {
             .sheets
             .iter()
             .map(|sheet| sheet.grid.ledger())
-            .chain(self.parked.iter().map(|snapshot| snapshot.ledger));
+            .chain(self.unplaced.iter().map(|snapshot| snapshot.ledger));
         ledgers.fold(self.retired, |all, ledger| all + ledger)
     }
 
@@ -365,7 +377,7 @@ impl WetCanvas {
 
     fn complain_if(&mut self, is_wrong: bool, complaint: &str) {
         if is_wrong {
-            self.link.complain(complaint.to_owned());
+            self.link.warn(complaint.to_owned());
         }
     }
 }

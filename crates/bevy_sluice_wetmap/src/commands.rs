@@ -6,6 +6,13 @@ use bevy_sluice_core::{Sealed, WarnOnce, lineage};
 use crate::{Paint, WetCanvas};
 
 /// Paints an entity without a query for its canvas.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_wetmap::*};
+/// fn wound(mut commands: Commands, struck: Entity, point: Vec3, normal: Vec3) {
+///     commands.entity(struck).paint(Paint::hit(point, normal, 0.04));
+/// }
+/// ```
 pub trait PaintCommands: Sealed {
     /// Paints the [`WetCanvas`] on this entity, or on its nearest ancestor that has one. So the entity may be
     /// whatever mesh or collider a ray has hit.

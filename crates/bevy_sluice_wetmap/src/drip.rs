@@ -5,6 +5,15 @@ use bevy::prelude::*;
 use crate::{Liquid, Paint, model::Fall, paint::Shape};
 
 /// Sent on the tick when liquid leaves an open edge, a lowest point or a ceiling.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_wetmap::*};
+/// fn plink(mut drips: MessageReader<Drip>) {
+///     for drip in drips.read().filter(|drip| drip.liquid == Liquid::WATER) {
+///         info!("a drop leaves {}", drip.position);
+///     }
+/// }
+/// ```
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Drip {
@@ -16,7 +25,7 @@ pub struct Drip {
     pub position: Vec3,
     /// What it is.
     pub liquid: Liquid,
-    /// In ticks.
+    /// The liquid's age, in ticks.
     pub age: u16,
     /// What it added to the [`Ledger`](crate::Ledger)'s `dripped`. One full texel is 255.
     pub amount: u32,
@@ -70,6 +79,11 @@ impl Drip {
 /// Beside a [`WetCanvas`](crate::WetCanvas): every [`Drip`] from above stains it on the next tick.
 ///
 /// A drip stops at the first canvas with this, and falls through anything else.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_wetmap::*};
+/// let floor = (WetCanvas::from_density(64.0), CatchesDrips);
+/// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default, Clone)]
 #[type_path = "bevy_sluice_wetmap"]

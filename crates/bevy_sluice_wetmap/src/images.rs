@@ -4,14 +4,14 @@ use bevy::prelude::*;
 
 use crate::StaysDry;
 
-/// On each mesh that a [`WetCanvas`](crate::WetCanvas) covers, once its layout is built.
+/// How a canvas lies on a mesh. Each mesh that a [`WetCanvas`](crate::WetCanvas) covers has one, once its layout is built.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[component(clone_behavior = Ignore)]
 #[non_exhaustive]
 pub struct WetLayout {
     /// The entity with the canvas: this one, or an ancestor.
     pub canvas: Entity,
-    /// In texels.
+    /// The width and height, in texels.
     pub size: UVec2,
     /// A copy of the mesh, split along the seams. Its second UVs read the [`WetImages`], and its colour is the
     /// box of each vertex's island in texels: left, top, right and bottom.
@@ -36,7 +36,7 @@ pub struct WetImages {
     pub metallic_roughness: Handle<Image>,
 }
 
-/// On the child that the plugin spawns to draw a mesh's stains. It has a `Mesh3d`, so leave it out of ray casts
+/// Marks the child that the plugin spawns to draw a mesh's stains. It has a `Mesh3d`, so leave it out of ray casts
 /// and searches for meshes.
 #[derive(Component, Clone, Copy, Debug)]
 #[require(StaysDry)]

@@ -16,14 +16,14 @@ use crate::{
 /// A canvas of up to this many meshes is searched more quickly than the index is brought up to date.
 const FEW_MESHES: usize = 8;
 
-/// By the canvas's entity and the number of its sheet.
+/// The meshes' boxes, by the canvas's entity and the number of its sheet.
 type Places = SpatialIndex<(Entity, usize)>;
 
 /// Where every mesh was when a [`WetIndex`] last needed to know. It is kept, since most have not moved by the next time.
 #[derive(Resource, Default)]
 pub(crate) struct MeshPlaces(Mutex<Arc<Places>>);
 
-/// From [`WetQuery::index`]. Its first search takes one look at where every mesh is, and after that far meshes cost nothing.
+/// An index of all canvases, from [`WetQuery::index`]. Its first search takes one look at where every mesh is, and after that far meshes cost nothing.
 ///
 /// ```
 /// # use {bevy::prelude::*, bevy_sluice_wetmap::*};
@@ -48,7 +48,7 @@ impl<'a, 'w, 's> WetIndex<'a, 'w, 's> {
         }
     }
 
-    /// As [`WetQuery::at`].
+    /// The same as [`WetQuery::at`].
     pub fn at(&self, canvas: Entity, point: Vec3, reach: f32) -> Option<WetHit> {
         if self.query.meshes(canvas).len() <= FEW_MESHES {
             return self.query.at(canvas, point, reach);
@@ -56,7 +56,7 @@ impl<'a, 'w, 's> WetIndex<'a, 'w, 's> {
         self.nearest(Search::Nearest(point), reach, |other| other == canvas)
     }
 
-    /// As [`WetQuery::raycast`].
+    /// The same as [`WetQuery::raycast`].
     pub fn raycast(&self, ray: Ray3d, reach: f32) -> Option<WetHit> {
         self.nearest(Search::Ray(ray.origin, *ray.direction), reach, |_| true)
     }

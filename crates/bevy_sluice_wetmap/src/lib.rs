@@ -1,12 +1,25 @@
 //! Liquid that lands on a surface and stays there: it runs downhill, creeps, soaks in and dries.
 //!
-//! Add a [`WetCanvas`] to a mesh, or to the root of a scene, and give it a [`Paint`]. It makes its own
-//! layout, so the mesh's UVs do not matter. The simulation is integer arithmetic on the CPU, so a server and
-//! its clients agree, and its [`Ledger`] accounts for every drop.
+//! Add [`WetmapPlugin`], or the `bevy_sluice` umbrella. The simulation is integer arithmetic on the CPU, so a server and
+//! its clients agree.
+//!
+//! # Making something stainable
+//!
+//! Add a [`WetCanvas`] to a mesh, or to the root of a scene. It makes its own layout, so the mesh's UVs do not matter.
 //!
 //! ```
-//! # use bevy::prelude::*;
-//! # use bevy_sluice_wetmap::*;
+//! # use {bevy::prelude::*, bevy_sluice_wetmap::*};
+//! fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
+//!     commands.spawn((WorldAssetRoot(assets.load("fox.glb#Scene0")), WetCanvas::default()));
+//! }
+//! ```
+//!
+//! # Painting
+//!
+//! A [`Paint`] has a shape in the world and a [`Liquid`]. It lands on the next tick.
+//!
+//! ```
+//! # use {bevy::prelude::*, bevy_sluice_wetmap::*};
 //! fn shoot(mut commands: Commands, gun: Single<&GlobalTransform, With<Camera3d>>, canvases: WetQuery) {
 //!     let ray = Ray3d::new(gun.translation(), gun.forward());
 //!     if let Some(hit) = canvases.raycast(ray, 100.0) {
@@ -15,8 +28,24 @@
 //! }
 //! ```
 //!
-//! [`WetSettings`] holds the six dials, a [`LiquidSource`] adds liquids from a file, [`WetQuery`] says what
-//! lies where, and a [`Drip`] tells of liquid that falls off.
+//! Blood, water, oil and paint are built in. A [`LiquidSource`] adds your own from a file, and [`WetSettings`] says how
+//! all of them run and dry.
+//!
+//! # Asking
+//!
+//! [`WetQuery`] says what lies where. A [`Drip`] tells of liquid that falls off, and a canvas's [`Ledger`] accounts for
+//! every drop.
+//!
+//! ```
+//! # use {bevy::prelude::*, bevy_sluice_wetmap::*};
+//! fn is_oily(canvases: &WetQuery, floor: Entity, foot: Vec3) -> bool {
+//!     canvases.at(floor, foot, 0.1).is_some_and(|hit| hit.texel.liquid == Some(Liquid::OIL))
+//! }
+//! ```
+//!
+//! # Saving
+//!
+//! [`WetCanvas::to_bytes`] saves one canvas, and a [`Snapshot`] all of them.
 
 mod canvas;
 mod commands;
@@ -82,7 +111,7 @@ impl Plugin for WetmapPlugin {
         app.add_plugins(render::plugin);
     }
 
-    /// Late, so that Bevy's own plugins come first wherever they stand in the list.
+    /// This runs late, so that Bevy's own plugins come first wherever they stand in the list.
     fn finish(&self, app: &mut App) {
         app.init_asset_if_absent::<Mesh>()
             .init_asset_if_absent::<Image>()

@@ -1,4 +1,4 @@
-//! A dose of liquid, as data.
+//! A deposit of liquid, as data.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -9,6 +9,12 @@ use crate::{Liquid, Stamp};
 ///
 /// Places and lengths are the world's, in metres. A paint can be sent with any serde format, and the same
 /// paints on the same ticks and poses give the same canvas.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_wetmap::*};
+/// let old_oil = Paint::sphere(vec3(1.0, 0.0, 2.0), 0.3).with_liquid(Liquid::OIL).with_age(600);
+/// assert_eq!(old_oil.liquid(), Liquid::OIL);
+/// ```
 #[derive(Reflect, Serialize, Deserialize, Clone, Debug, PartialEq)]
 #[reflect(opaque, Serialize, Deserialize, Clone, Debug, PartialEq)]
 #[type_path = "bevy_sluice_wetmap"]

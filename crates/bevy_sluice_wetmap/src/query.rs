@@ -17,11 +17,11 @@ pub struct WetHit {
     pub canvas: Entity,
     /// The entity with the mesh.
     pub mesh: Entity,
-    /// In the world.
+    /// The point, in the world.
     pub point: Vec3,
-    /// Of length 1. For a ray, it is on the side that the ray came from.
+    /// The surface's normal, of length 1. For a ray, it is on the side that the ray came from.
     pub normal: Vec3,
-    /// From the ray's origin or the point that was asked about, in metres.
+    /// The distance from the ray's origin or the point that was asked about, in metres.
     pub distance: f32,
     /// What lies there.
     pub texel: Texel,
@@ -30,6 +30,13 @@ pub struct WetHit {
 /// Reads canvases in world space, with their meshes and skins as they are posed now.
 ///
 /// It reads `WetCanvas` and `Transform`. To paint in the same system, use [`PaintCommands`](crate::PaintCommands).
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_wetmap::*};
+/// fn is_clean(canvases: &WetQuery, car: Entity) -> bool {
+///     canvases.wet_area(car) < 0.01
+/// }
+/// ```
 #[derive(SystemParam)]
 pub struct WetQuery<'w, 's> {
     pub(crate) canvases: Query<'w, 's, (Entity, &'static WetCanvas, &'static Binding)>,
@@ -39,7 +46,7 @@ pub struct WetQuery<'w, 's> {
 }
 
 impl<'w, 's> WetQuery<'w, 's> {
-    /// For many questions in a row. Each of this query's own looks at every mesh that it might concern.
+    /// An index, for many questions in a row. Each of this query's own looks at every mesh that it might concern.
     pub fn index(&self) -> WetIndex<'_, 'w, 's> {
         WetIndex::new(self)
     }

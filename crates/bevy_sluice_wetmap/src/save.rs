@@ -1,22 +1,25 @@
 //! A canvas as bytes.
 //!
-//! A save is [`MAGIC`], the version and the length of the text as 4 bytes each, the text in RON, each mesh's
-//! records, and an 8-byte digest of all that. Numbers are little-endian.
+//! Inside its [`Envelope`], a save is the length of the text in 4 bytes, the text in RON, and each mesh's records.
+//! Numbers are little-endian.
 
 use std::{collections::BTreeSet, sync::Arc};
 
 use bevy::prelude::*;
-use bevy_sluice_core::Digest;
+use bevy_sluice_core::file::{Envelope, EnvelopeError};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Ledger, Paint, WetCanvas, WetSettings,
     canvas::MAX_WAITING,
-    model::{Layout, Resolution, Sheet, Snapshot},
+    model::{Layout, Resolution, SavedSheet, Sheet},
 };
 
-const MAGIC: &[u8] = b"sluice wetmap\n";
 const VERSION: u32 = 1;
+const ENVELOPE: Envelope = Envelope {
+    magic: b"sluice wetmap\n",
+    version: VERSION,
+};
 
 /// No canvas is painted so much, and a sum that stays below it cannot overflow.
 const MAX_PAINTED: u64 = 1 << 60;
@@ -46,7 +49,7 @@ struct Header {
     queued: Vec<Paint>,
     paints_taken: u64,
     retired: Ledger,
-    sheets: Vec<Snapshot>,
+    sheets: Vec<SavedSheet>,
 }
 
 impl WetCanvas {
@@ -74,42 +77,25 @@ impl WetCanvas {
             sheets: self.snapshots().collect(),
         };
         let text = ron::to_string(&header).expect("RON can hold every field");
-        let mut bytes = [
-            MAGIC,
-            &VERSION.to_le_bytes(),
-            &(text.len() as u32).to_le_bytes(),
-            text.as_bytes(),
-        ]
-        .concat();
-        header
-            .sheets
-            .iter()
-            .for_each(|sheet| bytes.extend(sheet.record_bytes()));
-        bytes.extend(Digest::of(&bytes).to_le_bytes());
-        bytes
+        let length = (text.len() as u32).to_le_bytes();
+        let records = header.sheets.iter().map(SavedSheet::record_bytes);
+        ENVELOPE.seal([&length[..], text.as_bytes()].into_iter().chain(records))
     }
 
     /// The canvas that [`to_bytes`](Self::to_bytes) wrote. On an entity with the same meshes, it goes on exactly as it would have.
     ///
     /// The stains of a mesh that has changed since are cleared, with a warning.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, WetCanvasError> {
-        let rest = bytes
-            .strip_prefix(MAGIC)
-            .ok_or(WetCanvasError::NotACanvas)?;
-        match rest
-            .first_chunk()
-            .map(|&version| u32::from_le_bytes(version))
-        {
-            Some(version) if version > VERSION => Err(WetCanvasError::FromTheFuture(version)),
-            _ => Self::read(bytes).ok_or(WetCanvasError::Damaged),
-        }
+        let body = ENVELOPE.open(bytes).map_err(|error| match error {
+            EnvelopeError::WrongFormat => WetCanvasError::NotACanvas,
+            EnvelopeError::FromTheFuture(version) => WetCanvasError::FromTheFuture(version),
+            EnvelopeError::Damaged => WetCanvasError::Damaged,
+        })?;
+        Self::read(body).ok_or(WetCanvasError::Damaged)
     }
 
-    fn read(bytes: &[u8]) -> Option<Self> {
-        let (body, _) = bytes
-            .split_last_chunk()
-            .filter(|&(body, &digest)| Digest::of(body) == u64::from_le_bytes(digest))?;
-        let (&length, mut rest) = body.get(MAGIC.len() + 4..)?.split_first_chunk()?;
+    fn read(body: &[u8]) -> Option<Self> {
+        let (&length, mut rest) = body.split_first_chunk()?;
         let Header {
             resolution,
             grain,
@@ -145,28 +131,28 @@ impl WetCanvas {
             queued,
             paints_taken,
             retired,
-            parked: sheets,
+            unplaced: sheets,
             ..default()
         };
         if is_bare {
             // A bare grid needs no app to go on.
             let mut sheet = Sheet::new(0, Arc::new(Layout::bare(canvas.bare_size())));
             if let Some(grid) = canvas
-                .parked
+                .unplaced
                 .first()
                 .and_then(|snapshot| snapshot.restore(&sheet))
             {
                 sheet.grid = grid;
-                (canvas.sheets, canvas.parked) = (vec![sheet], Vec::new());
+                (canvas.sheets, canvas.unplaced) = (vec![sheet], Vec::new());
             }
         }
         (is_sound && canvas.ledger().painted < MAX_PAINTED).then_some(canvas)
     }
 
-    pub(crate) fn snapshots(&self) -> impl Iterator<Item = Snapshot> {
+    pub(crate) fn snapshots(&self) -> impl Iterator<Item = SavedSheet> {
         self.sheets
             .iter()
-            .map(Snapshot::of)
-            .chain(self.parked.iter().cloned())
+            .map(SavedSheet::of)
+            .chain(self.unplaced.iter().cloned())
     }
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::WetSettings;
 
-/// A dial that the file does not mention keeps what code has set.
+/// A setting that the file does not mention keeps what code has set.
 #[derive(Deserialize, Default, PartialEq)]
 #[serde(rename = "WetSettings", default, deny_unknown_fields)]
 pub(crate) struct WetSection {

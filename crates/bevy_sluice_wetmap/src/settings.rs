@@ -1,4 +1,4 @@
-//! The six dials, and which way is down.
+//! The six settings, and which way is down.
 
 use bevy::prelude::*;
 use bloodstain::BloodSettings;
@@ -7,6 +7,11 @@ use serde::{Deserialize, Serialize};
 /// How liquid behaves on every canvas that has no [settings of its own](crate::WetCanvas::with_settings).
 ///
 /// A value out of range is an error in a file. From code it is clamped, with one warning.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_wetmap::*};
+/// App::new().insert_resource(WetSettings { dry_ticks: 600, ..default() });
+/// ```
 #[derive(Resource, Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 #[reflect(Resource, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -22,7 +27,7 @@ pub struct WetSettings {
     pub absorbency: f32,
     /// Canvases, one for each mesh, that may go to the GPU in one frame. With 0 nothing is shaded, which suits a server.
     pub max_canvas_updates_per_tick: u32,
-    /// 0 to 1. Above one half, drying blood grows a pale serum halo.
+    /// The air's humidity, from 0 to 1. Above one half, drying blood grows a pale serum halo.
     pub humidity: f32,
 }
 
@@ -48,7 +53,7 @@ impl WetSettings {
         }
     }
 
-    /// For a canvas that may have an absorbency of its own.
+    /// These settings for a canvas that may have an absorbency of its own.
     pub(crate) fn with_own(&self, absorbency: Option<&crate::Absorbency>) -> Self {
         let absorbency = absorbency.map_or(self.absorbency, |own| own.0);
         Self {

@@ -20,7 +20,7 @@ impl Stamp {
     /// The most pixels along one side.
     pub const MAX_SIDE: u32 = 1024;
 
-    /// From amounts row by row, top first, 255 being full coverage.
+    /// Makes a stamp from amounts row by row, top first, 255 being full coverage.
     pub fn new(width: u32, amounts: Vec<u8>) -> Result<Self, Problem> {
         let (count, row) = (amounts.len(), width as usize);
         if !count.is_multiple_of(row) {
@@ -38,7 +38,7 @@ impl Stamp {
         })
     }
 
-    /// From an image's alpha, or from its brightness if it is opaque all over.
+    /// Makes a stamp from an image's alpha, or from its brightness if it is opaque all over.
     pub fn from_image(image: &Image) -> Result<Self, Problem> {
         let size = checked_size(image.size())?;
         let pixels = (0..size.element_product()).map(|index| {

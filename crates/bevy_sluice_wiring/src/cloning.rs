@@ -11,9 +11,9 @@ use bevy::{
     prelude::*,
 };
 
-use crate::{Circuit, Wiring, systems::Edits};
+use crate::{Circuit, Wiring, edits::Edits};
 
-/// By original element, the cloned wires that may still lead to it.
+/// The cloned wires that may still lead to each original element.
 #[derive(Resource, Default)]
 struct LooseEnds(EntityHashMap<Vec<ClonedWire>>);
 

@@ -1,26 +1,66 @@
 //! Levers, plates, lamps and traps, built from data.
 //!
-//! A [`Wiring`] component is an element, with inputs, outputs and actions. A [`Circuit`] holds the
-//! [`Wire`]s between elements. A [`CircuitSource`] builds both from a RON file.
+//! Add [`WiringPlugin`], or the `bevy_sluice` umbrella.
 //!
-//! Each tick runs the three [`WiringSystems`]. So a sensor reaches an action over one wire in the same
-//! tick, each element between adds a tick, and loops are legal. Every value is an `f32`, and whatever
-//! cannot be worked out is 0. [`Signals`] reads the live values.
+//! # Elements and wires
 //!
-//! [`WiringAppExt`] adds a game's own sensors and effects. [`SavedCircuit`] saves a circuit with its memory.
-//! [`CircuitPause`], [`Probe`] and [`graphviz`] look into one.
+//! A [`Wiring`] component makes its entity an element. Each of its outputs is an [`OutputFormula`], and each [`Action`]
+//! fires [`Effect`]s. A [`Circuit`] holds the [`Wire`]s from outputs to inputs.
+//!
+//! ```
+//! # use {bevy::prelude::*, bevy_sluice_wiring::*};
+//! fn build(mut commands: Commands) {
+//!     let lever = Wiring::default().with_output("on", OutputFormula::OnInteract(1.0).toggle(0.0));
+//!     let lever = commands.spawn(lever).id();
+//!
+//!     let show = Action::when(1.0).with_effect(Effect::SetVisible(input("shown")));
+//!     let bridge = commands.spawn(Wiring::default().with_action(show)).id();
+//!
+//!     commands.spawn(Circuit::new([Wire::new(lever, "on", bridge, "shown")]));
+//!     commands.trigger(Interact::with(lever));
+//! }
+//! ```
+//!
+//! # Circuit files
+//!
+//! A [`CircuitSource`] builds the same from a RON file, and follows its edits. Each element goes to the entity of its
+//! name in the level.
+//!
+//! ```
+//! # use {bevy::prelude::*, bevy_sluice_wiring::*};
+//! fn load(mut commands: Commands, assets: Res<AssetServer>) {
+//!     let level = WorldAssetRoot(assets.load("level.glb#Scene0"));
+//!     commands.spawn((level, CircuitSource(assets.load("door.circuit.ron"))));
+//! }
+//! ```
+//!
+//! # Timing
+//!
+//! Each tick runs the three [`WiringSystems`]. A sensor reaches an action over one wire in the same tick. Each element
+//! between them adds a tick, so loops are legal. Every value is an `f32`, and whatever cannot be worked out is 0.
+//!
+//! # Talking to the game
+//!
+//! The game sends [`Interact`] and [`Death`]. It reads [`CircuitEvent`]s, and live values through [`Signals`].
+//! [`WiringAppExt`] adds its own sensors and effects.
+//!
+//! # Saving and debugging
+//!
+//! [`SavedCircuit`] saves a circuit with its memory. [`CircuitPause`], [`Probe`] and [`graphviz`] look into one.
 
 mod authored;
 mod cloning;
 mod debug;
+mod edits;
 mod effects;
 mod extension;
 mod file;
 mod members;
 mod network;
-#[cfg(feature = "rapier")]
-mod parts;
+#[cfg(feature = "_physics")]
+mod physics;
 mod save;
+mod schedule;
 mod sensors;
 mod systems;
 
@@ -40,26 +80,15 @@ pub use bevy_sluice_core::{
 pub use debug::{CircuitPause, Probe, graphviz};
 #[cfg(feature = "render")]
 pub use debug::{WiringGizmos, WiringOverlay};
-#[cfg(feature = "rapier")]
-pub use effects::{Block, BlockGrid, Projectile, ProjectileHit};
 pub use effects::{CircuitEvent, ProjectileFired, SetBlockCollidability};
 pub use extension::{Firing, Firings, Sensors, WiringAppExt};
 pub use file::{CircuitFile, CircuitSource};
+#[cfg(feature = "_physics")]
+pub use physics::{Block, BlockGrid, Projectile, ProjectileHit};
 pub use save::SavedCircuit;
+pub use schedule::WiringSystems;
 pub use sensors::{Death, Interact, Touched};
 pub use systems::Signals;
-
-/// The stages of a circuit's tick, chained inside [`SluiceSystems::Logic`].
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum WiringSystems {
-    /// Works out every output from its element's inputs as they stand.
-    Compute,
-    /// Carries the outputs along every wire.
-    Transport,
-    /// Fires each action whose formula, on the inputs just delivered, reaches its threshold.
-    Dispatch,
-}
 
 /// Runs circuits on the tick. With the `rapier` feature it brings Rapier if nothing else does.
 #[derive(Clone, Debug, Default)]
@@ -73,6 +102,7 @@ impl Plugin for WiringPlugin {
             .register_type::<Circuit>()
             .register_type::<CircuitSource>()
             .init_ron_asset::<CircuitFile>()
+            .add_snapshot_part::<save::snapshot::Circuits>()
             .configure_sets(
                 FixedUpdate,
                 (Compute, Transport, Dispatch)
@@ -80,6 +110,7 @@ impl Plugin for WiringPlugin {
                     .in_set(SluiceSystems::Logic),
             )
             .add_plugins((
+                edits::plugin,
                 systems::plugin,
                 sensors::plugin,
                 effects::plugin,
@@ -88,7 +119,9 @@ impl Plugin for WiringPlugin {
                 cloning::plugin,
             ));
         #[cfg(feature = "rapier")]
-        bevy_sluice_core::request_rapier::<bevy_rapier3d::prelude::NoUserData>(app);
+        physics::rapier::plugin(app);
+        #[cfg(not(feature = "rapier"))]
+        sensors::touch::plugin_without_physics(app);
     }
 
     #[cfg(feature = "render")]

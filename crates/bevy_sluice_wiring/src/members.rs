@@ -61,7 +61,7 @@ impl Members {
             .flat_map(|circuit| &circuit.wires)
     }
 
-    /// Those that are drawn: all but the circuits that are no element and the end of no wire.
+    /// The entities that are drawn: all but the circuits that are no element and the end of no wire.
     pub fn nodes(&self, world: &World) -> EntityIndexSet {
         let elements = self
             .iter()

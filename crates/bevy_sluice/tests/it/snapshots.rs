@@ -234,7 +234,7 @@ fn a_truncated_altered_or_future_snapshot_is_refused_with_the_world_untouched() 
         .restore(refusing.world_mut())
         .unwrap_err();
     assert!(
-        matches!(error, SnapshotError::Part("sluice-census", _)),
+        matches!(error, SnapshotError::Part("sluice-name-counts", _)),
         "{error}"
     );
     assert!(next_ticks(&mut refusing) == next_ticks(&mut untouched));

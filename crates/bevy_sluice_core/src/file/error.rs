@@ -13,6 +13,15 @@ const CONTEXT_CHARS: usize = 100;
 /// A file that could not be used. It is logged and sent as a message; the last good values stay.
 ///
 /// `Display` gives the whole report: file, line and column, the line itself, the cause and a hint.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_core::*};
+/// fn show(mut errors: MessageReader<file::FileError>) {
+///     for error in errors.read() {
+///         println!("{} at {:?}: {}", error.file(), error.position(), error.cause());
+///     }
+/// }
+/// ```
 #[derive(Message, Clone, Debug, PartialEq, Eq)]
 pub struct FileError(Arc<Details>);
 
@@ -79,7 +88,7 @@ impl FileError {
         }))
     }
 
-    /// Without its place.
+    /// The same fault, without its place.
     pub(super) fn to_problem(&self) -> Problem {
         Problem {
             hint: self.0.hint.clone(),

@@ -6,6 +6,7 @@
 
 mod decode;
 mod document;
+mod envelope;
 mod error;
 mod loader;
 mod outline;
@@ -13,6 +14,7 @@ mod problem;
 mod readings;
 mod scanner;
 mod watch;
+mod write;
 
 pub use error::FileError;
 pub(crate) use loader::register;
@@ -20,8 +22,10 @@ pub use problem::Problem;
 #[doc(hidden)]
 pub use {
     document::{Document, parse_value},
+    envelope::{Envelope, EnvelopeError},
     loader::{RonAsset, load_file},
     problem::{Step, nearest},
+    write::write_atomically,
 };
 
 /// The largest file that is read, in bytes.

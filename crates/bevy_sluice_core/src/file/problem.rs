@@ -33,7 +33,7 @@ impl From<usize> for Step {
 pub struct Problem {
     pub(super) cause: String,
     pub(super) hint: Option<String>,
-    /// Innermost step first.
+    /// The way to the value, innermost step first.
     pub(super) path: Vec<Step>,
     pub(super) is_on_key: bool,
 }

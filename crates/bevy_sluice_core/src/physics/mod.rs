@@ -1,187 +1,96 @@
-//! Rapier on the tick.
+//! What the plugins need of a physics engine, with no engine named.
+//!
+//! A plugin writes its systems once, generic over an [`Engine`]. One file of that plugin, with the engine's name in
+//! its path, then adds them for that engine. Bodies and colliders go by their entities, and shapes cross as triangles.
 
-mod arrivals;
-
-use std::{any::TypeId, marker::PhantomData};
+mod bodies;
+mod contacts;
+#[cfg(feature = "rapier")]
+pub mod rapier;
+mod shapes;
+mod snapshot;
 
 use bevy::{
-    ecs::system::SystemParamItem,
+    ecs::system::{ReadOnlySystemParam, StaticSystemParam, SystemParam},
     prelude::*,
-    transform::systems::{mark_dirty_trees, propagate_parent_transforms, sync_simple_transforms},
 };
-use bevy_rapier3d::prelude::*;
 
-use crate::{Digest, SluiceAppExt, SluiceCorePlugin, SluiceSystems};
+use crate::{SluiceAppExt, SluiceSystems};
+pub use bodies::{Ball, Bodies, BodyKind, BodyMotion, BodyState, Velocities};
+pub use contacts::{ContactFilters, Contacts};
+pub use shapes::{PartKind, PlacedCollider, PosedShape, Shape, Solid, TriangleList};
 
-/// Where plugins work on Rapier's own sets, in this order, within [`SluiceSystems::Physics`].
+/// Where plugins work on the physics engine's state, in this order, within [`SluiceSystems::Physics`].
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum RapierSystems {
-    /// Once Rapier has taken in the game's edits, colliders get their materials.
+pub enum PhysicsStage {
+    /// The engine has taken in the game's edits, and colliders get their materials.
     Materials,
     /// Sensors choose what they feel.
     Sensors,
-    /// Water pushes on bodies, and then Rapier steps.
+    /// Water pushes on bodies, and then the engine steps.
     Forces,
-    /// Rapier has written its results, and transforms have been propagated.
+    /// The engine has written its results, and transforms have been propagated.
     Results,
 }
 
-/// Adds Rapier, stepping once per tick in [`SluiceSystems::Physics`], with `Hooks` as its hooks.
-pub struct RapierTickPlugin<Hooks = NoUserData>(PhantomData<fn() -> Hooks>);
+/// A physics engine.
+pub trait Engine: Send + Sync + 'static {
+    /// The component that makes an entity a rigid body.
+    type Body: Component;
+    /// The component that gives an entity a shape.
+    type Collider: Component;
+    /// The component of a character that is moved without forces.
+    type Character: Component;
+    /// The shape of a collider.
+    type Shape: Shape;
+    /// The system parameter that reads contacts.
+    type Contacts: ReadOnlySystemParam + for<'w, 's> SystemParam<Item<'w, 's>: Contacts> + 'static;
+    /// The system parameter that chooses which pairs get contacts.
+    type ContactFilters: for<'w, 's> SystemParam<Item<'w, 's>: ContactFilters> + 'static;
+    /// The system parameter that reads and pushes bodies.
+    type Bodies: for<'w, 's> SystemParam<Item<'w, 's>: Bodies<Self::Shape>> + 'static;
 
-impl<Hooks> Default for RapierTickPlugin<Hooks> {
-    fn default() -> Self {
-        Self(PhantomData)
-    }
+    /// [`Contacts::is_touched`], for code that has a world and no system.
+    fn is_touched(world: &World, collider: Entity) -> bool;
+
+    /// A body's velocities between two ticks.
+    fn velocities(world: &World, body: Entity) -> Velocities;
+
+    /// Sets them, if the body is of a kind that moves by its velocities.
+    fn set_velocities(body: &mut EntityWorldMut, velocities: Velocities);
+
+    /// A box of half this size along each axis.
+    fn cuboid(half_size: Vec3) -> Self::Collider;
+
+    /// The components of a dynamic ball that does not tunnel, however fast it is.
+    fn ball(ball: Ball) -> impl Bundle;
+
+    /// The distance at which a ray first meets a collider in this pose. The engine need not know the collider yet.
+    fn cast_ray(
+        collider: &Self::Collider,
+        pose: &GlobalTransform,
+        ray: Ray3d,
+        reach: f32,
+    ) -> Option<f32>;
 }
 
-impl<Hooks> Plugin for RapierTickPlugin<Hooks>
-where
-    Hooks: 'static + BevyPhysicsHooks,
-    for<'w, 's> SystemParamItem<'w, 's, Hooks>: BevyPhysicsHooks,
-{
-    fn build(&self, app: &mut App) {
-        app.add_plugins(SluiceCorePlugin);
-        add_rapier::<Hooks>(app);
-    }
-}
+/// An engine's [`Contacts`], as a system's parameter.
+pub type ContactsOf<'w, 's, E> = StaticSystemParam<'w, 's, <E as Engine>::Contacts>;
+/// An engine's [`ContactFilters`], as a system's parameter.
+pub type ContactFiltersOf<'w, 's, E> = StaticSystemParam<'w, 's, <E as Engine>::ContactFilters>;
+/// An engine's [`Bodies`], as a system's parameter.
+pub type BodiesOf<'w, 's, E> = StaticSystemParam<'w, 's, <E as Engine>::Bodies>;
 
-/// Has Rapier added with `Hooks` at start-up if nothing else has added it, so a plugin works alone.
-pub fn request_rapier<Hooks>(app: &mut App)
-where
-    Hooks: 'static + BevyPhysicsHooks,
-    for<'w, 's> SystemParamItem<'w, 's, Hooks>: BevyPhysicsHooks,
-{
-    let needs_hooks = TypeId::of::<Hooks>() != TypeId::of::<NoUserData>();
-    if needs_hooks || !app.world().contains_resource::<RequestedRapier>() {
-        app.insert_resource(RequestedRapier(add_rapier::<Hooks>));
-    }
-}
-
-#[derive(Resource)]
-struct RequestedRapier(fn(&mut App));
-
-pub(crate) fn add_requested_rapier(app: &mut App) {
-    let requested = app.world_mut().remove_resource::<RequestedRapier>();
-    // Rapier's plugin is generic, so it is known by a resource that it always adds.
-    let has_rapier = app
-        .world()
-        .contains_resource::<Messages<ContactForceEvent>>();
-    if let (Some(RequestedRapier(add)), false) = (requested, has_rapier) {
-        add(app);
-    }
-}
-
-fn add_rapier<Hooks>(app: &mut App)
-where
-    Hooks: 'static + BevyPhysicsHooks,
-    for<'w, 's> SystemParamItem<'w, 's, Hooks>: BevyPhysicsHooks,
-{
-    let step = one_step(app.world().resource::<Time<Fixed>>(), 1);
-    // Rapier inserts its messages without registering them, so they would never be cleared.
-    app.add_message::<CollisionEvent>()
-        .add_message::<ContactForceEvent>()
-        .add_message::<MassModifiedEvent>()
-        .insert_resource(step)
-        .add_plugins(RapierPhysicsPlugin::<Hooks>::default().in_fixed_schedule())
-        .add_systems(
-            FixedUpdate,
-            (
-                // Bevy marks moved trees once a frame, which leaves children stale between ticks.
-                (follow_tick_rate, mark_dirty_trees).before(PhysicsSet::SyncBackend),
-                (
-                    mark_dirty_trees,
-                    propagate_parent_transforms,
-                    sync_simple_transforms,
-                )
-                    .chain()
-                    .after(PhysicsSet::Writeback)
-                    .before(RapierSystems::Results),
-            )
-                .in_set(SluiceSystems::Physics),
-        );
-    arrivals::add_systems(app);
-}
-
-/// Puts Rapier in its stage, also when the app adds Rapier itself.
-pub(crate) fn order_rapier(app: &mut App) {
-    app.add_systems(
-        FixedUpdate,
-        drop_cloned_handles
-            .before(PhysicsSet::SyncBackend)
-            .in_set(SluiceSystems::Physics),
-    );
-    app.add_snapshot_part::<crate::snapshot::bodies::Bodies>()
-        .add_digest("bodies", digest_bodies)
+/// Orders the stages, and puts an engine's bodies in digests and snapshots. The engine puts its own step between them.
+pub fn add_engine<E: Engine>(app: &mut App) {
+    use PhysicsStage::*;
+    app.add_snapshot_part::<snapshot::SavedBodies<E>>()
+        .add_digest("bodies", snapshot::digest_bodies::<E>)
         .configure_sets(
             FixedUpdate,
-            (
-                PhysicsSet::SyncBackend,
-                RapierSystems::Materials,
-                RapierSystems::Sensors,
-                RapierSystems::Forces,
-                PhysicsSet::StepSimulation,
-                PhysicsSet::Writeback,
-                RapierSystems::Results,
-            )
+            (Materials, Sensors, Forces, Results)
                 .chain()
                 .in_set(SluiceSystems::Physics),
         );
-}
-
-/// A clone of an entity has the original's handles, so Rapier would never give it a body or a collider of its own.
-fn drop_cloned_handles(
-    mut commands: Commands,
-    colliders: Query<
-        (Entity, &RapierColliderHandle, &RapierContextEntityLink),
-        Added<RapierColliderHandle>,
-    >,
-    bodies: Query<
-        (Entity, &RapierRigidBodyHandle, &RapierContextEntityLink),
-        Added<RapierRigidBodyHandle>,
-    >,
-    contexts: Query<(&RapierContextColliders, &RapierRigidBodySet)>,
-) {
-    for (entity, handle, link) in &colliders {
-        if contexts
-            .get(link.0)
-            .is_ok_and(|(colliders, _)| colliders.collider_entity(handle.0) != Some(entity))
-        {
-            commands.entity(entity).try_remove::<RapierColliderHandle>();
-        }
-    }
-    for (entity, handle, link) in &bodies {
-        if contexts
-            .get(link.0)
-            .is_ok_and(|(_, bodies)| bodies.rigid_body_entity(handle.0) != Some(entity))
-        {
-            commands
-                .entity(entity)
-                .try_remove::<RapierRigidBodyHandle>();
-        }
-    }
-}
-
-fn one_step(time: &Time<Fixed>, substeps: usize) -> TimestepMode {
-    let dt = time.timestep().as_secs_f32();
-    TimestepMode::Fixed { dt, substeps }
-}
-
-fn follow_tick_rate(time: Res<Time<Fixed>>, mut mode: ResMut<TimestepMode>) {
-    let substeps = match *mode {
-        TimestepMode::Fixed { substeps, .. } => substeps,
-        _ => 1,
-    };
-    mode.set_if_neq(one_step(&time, substeps));
-}
-
-fn digest_bodies(world: &mut World, digest: &mut Digest) {
-    let mut bodies = world.query_filtered::<(Entity, &Transform), With<RigidBody>>();
-    for (entity, transform) in bodies.iter(world) {
-        digest.entity(world, entity, |digest| {
-            digest.floats(&transform.translation.to_array());
-            digest.floats(&transform.rotation.to_array());
-        });
-    }
 }

@@ -11,11 +11,11 @@ use bevy::{
     prelude::*,
 };
 
-use super::census::Census;
+use super::name_counts::NameCounts;
 
 /// Each of some entities by the path of its `Name`s, such as `harbour/gate`.
 ///
-/// Namesakes are `#1`, `#2` and so on, in the order of their parents' children. At the top of the world that
+/// Those with the same name are `#1`, `#2` and so on, in the order of their parents' children. At the top of the world that
 /// is the order of their indices, which despawning reshuffles, so give those names of their own.
 #[derive(Clone, Debug)]
 pub struct StableIds {
@@ -25,7 +25,7 @@ pub struct StableIds {
 }
 
 impl StableIds {
-    /// Those that pass a filter, disabled or not.
+    /// The ids of the entities that pass a filter, disabled or not.
     pub fn of<Filter: QueryFilter>(world: &mut World) -> Self {
         let entities: Vec<_> = world
             .query_filtered::<Entity, (Filter, Allow<Disabled>)>()
@@ -71,14 +71,15 @@ impl StableIds {
             ));
         }
         keyed.sort_unstable();
-        let census = world.get_resource::<Census>();
+        let name_counts = world.get_resource::<NameCounts>();
         let (mut entities, mut recounted) = (BTreeMap::new(), BTreeSet::new());
-        for namesakes in keyed.chunk_by(|a, b| a.0 == b.0) {
-            let path = &namesakes[0].0;
-            if census.is_some_and(|census| census.has_changed(path, namesakes.len())) {
+        for same_name in keyed.chunk_by(|a, b| a.0 == b.0) {
+            let path = &same_name[0].0;
+            if name_counts.is_some_and(|name_counts| name_counts.has_changed(path, same_name.len()))
+            {
                 recounted.insert(path.clone());
             }
-            for (nth, &(.., entity)) in namesakes.iter().enumerate() {
+            for (nth, &(.., entity)) in same_name.iter().enumerate() {
                 entities.insert(
                     if nth == 0 {
                         path.clone()
@@ -95,7 +96,7 @@ impl StableIds {
         }
     }
 
-    /// In the order of the ids.
+    /// Each id with its entity, in the order of the ids.
     pub fn iter(&self) -> impl Iterator<Item = (&str, Entity)> {
         self.entities
             .iter()
@@ -107,7 +108,7 @@ impl StableIds {
     /// So are entities of one name whose number has changed since the snapshot, because their order then tells nothing.
     pub fn pair<T>(&self, saved: impl IntoIterator<Item = (String, T)>) -> Vec<(Entity, T)> {
         let saved: Vec<_> = saved.into_iter().collect();
-        // With no census, an id past the last of its name still shows that some are gone.
+        // With no counts, an id past the last of its name still shows that some are gone.
         let shrunk: BTreeSet<String> = (saved.iter())
             .filter(|(id, _)| {
                 !self.entities.contains_key(id) && self.entities.contains_key(path_of(id))

@@ -1,35 +1,38 @@
 //! All simulated state as one value, for saves and for rollback.
 //!
 //! As bytes, a snapshot is the line `sluice snapshot`, its version in 4 bytes, the tick in 8, its parts, and an 8-byte
-//! [`Digest`] of all that. A part is its name and its bytes, each after its length in 8 bytes. Numbers are little-endian.
+//! [`Digest`](crate::Digest) of all that. A part is its name and its bytes, each after its length in 8 bytes. Numbers are little-endian.
 
-#[cfg(feature = "rapier")]
-pub(crate) mod bodies;
-mod census;
 mod encoding;
 mod ids;
+mod name_counts;
 
 use std::{
     collections::BTreeMap,
     fs,
-    io::{Read, Write},
+    io::Read,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use bevy::prelude::*;
 
-use crate::{Digest, SluiceTick, file::Problem};
-pub(crate) use census::Census;
-use census::Counts;
+use crate::{
+    SluiceTick,
+    file::{Envelope, EnvelopeError, Problem, write_atomically},
+};
 pub use encoding::{from_text, to_text};
 #[doc(hidden)]
 pub use encoding::{pack, unpack_each};
 pub use ids::StableIds;
+use name_counts::Counts;
+pub(crate) use name_counts::NameCounts;
 
-const MAGIC: &[u8] = b"sluice snapshot\n";
 const VERSION: u32 = 1;
-const HEADER_BYTES: usize = MAGIC.len() + size_of::<u32>();
+const ENVELOPE: Envelope = Envelope {
+    magic: b"sluice snapshot\n",
+    version: VERSION,
+};
 
 /// One plugin's share of a snapshot. Add it with [`add_snapshot_part`](crate::SluiceAppExt::add_snapshot_part).
 pub trait SnapshotPart: Sized + 'static {
@@ -96,6 +99,16 @@ pub enum SnapshotError {
     File(PathBuf, std::io::Error),
 }
 
+impl SnapshotError {
+    fn of_envelope(error: EnvelopeError) -> Self {
+        match error {
+            EnvelopeError::WrongFormat => Self::NotASnapshot,
+            EnvelopeError::FromTheFuture(version) => Self::FromTheFuture(version),
+            EnvelopeError::Damaged => Self::Damaged,
+        }
+    }
+}
+
 /// The tick and every plugin's simulated state. Its clones are cheap.
 ///
 /// It holds state and no entities: restore it into a world that has the same level, found by [`StableIds`].
@@ -119,24 +132,20 @@ impl Snapshot {
     pub fn capture(world: &mut World) -> Result<Self, SnapshotError> {
         let tick = world.resource::<SluiceTick>().0;
         let parts = world.resource::<Parts>().0.clone();
-        let (mut captured, mut census) = (Vec::new(), BTreeMap::new());
+        let (mut captured, mut name_counts) = (Vec::new(), BTreeMap::new());
         for (name, part) in parts {
-            let (bytes, counts) = Census::during_capture(world, part.capture);
+            let (bytes, counts) = NameCounts::during_capture(world, part.capture);
             captured.push((
                 name,
                 bytes.map_err(|problem| SnapshotError::Part(name, problem))?,
             ));
-            census.extend((!counts.is_empty()).then_some((name, counts)));
+            name_counts.extend((!counts.is_empty()).then_some((name, counts)));
         }
-        captured.push((census::PART, to_text(&census).map_err(census_error)?));
-        let mut bytes = [
-            MAGIC,
-            &VERSION.to_le_bytes(),
-            &tick.to_le_bytes(),
-            &pack(captured),
-        ]
-        .concat();
-        bytes.extend(Digest::of(&bytes).to_le_bytes());
+        captured.push((
+            name_counts::PART,
+            to_text(&name_counts).map_err(counts_error)?,
+        ));
+        let bytes = ENVELOPE.seal([&tick.to_le_bytes()[..], &pack(captured)]);
         Ok(Self {
             tick,
             bytes: bytes.into(),
@@ -147,10 +156,16 @@ impl Snapshot {
     ///
     /// A part that this app lacks the plugin for is skipped, and so is the state of an entity that it lacks, with a warning.
     pub fn restore(&self, world: &mut World) -> Result<(), SnapshotError> {
-        let (mut restores, mut census) = (Vec::new(), None::<BTreeMap<String, Counts>>);
-        for (name, bytes) in parts_of(&self.bytes).ok_or(SnapshotError::Damaged)?.1 {
+        let (mut restores, mut name_counts) = (Vec::new(), None::<BTreeMap<String, Counts>>);
+        let (_, parts) = ENVELOPE
+            .body(&self.bytes)
+            .and_then(parts_of)
+            .ok_or(SnapshotError::Damaged)?;
+        for (name, bytes) in parts {
             match world.resource::<Parts>().0.get_key_value(name) {
-                _ if name == census::PART => census = Some(from_text(bytes).map_err(census_error)?),
+                _ if name == name_counts::PART => {
+                    name_counts = Some(from_text(bytes).map_err(counts_error)?)
+                }
                 Some((&name, part)) => restores.push((
                     name,
                     (part.read)(bytes).map_err(|problem| SnapshotError::Part(name, problem))?,
@@ -162,10 +177,10 @@ impl Snapshot {
         }
         world.insert_resource(SluiceTick(self.tick));
         for (name, restore) in restores {
-            let counts = census
+            let counts = name_counts
                 .as_mut()
-                .map(|census| census.remove(name).unwrap_or_default());
-            Census::during_restore(world, counts, restore);
+                .map(|name_counts| name_counts.remove(name).unwrap_or_default());
+            NameCounts::during_restore(world, counts, restore);
         }
         world.flush();
         Ok(())
@@ -176,20 +191,15 @@ impl Snapshot {
         self.tick
     }
 
-    /// For a file or a network.
+    /// The snapshot as bytes, for a file or a network.
     pub fn as_bytes(&self) -> &[u8] {
         &self.bytes
     }
 
     /// Reads what [`as_bytes`](Self::as_bytes) gave.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SnapshotError> {
-        check_header(bytes)?;
-        let is_whole = bytes
-            .split_last_chunk()
-            .is_some_and(|(body, &digest)| Digest::of(body) == u64::from_le_bytes(digest));
-        let (tick, _) = parts_of(bytes)
-            .filter(|_| is_whole)
-            .ok_or(SnapshotError::Damaged)?;
+        let body = ENVELOPE.open(bytes).map_err(SnapshotError::of_envelope)?;
+        let (tick, _) = parts_of(body).ok_or(SnapshotError::Damaged)?;
         Ok(Self {
             tick,
             bytes: bytes.into(),
@@ -199,17 +209,7 @@ impl Snapshot {
     /// Writes a file beside `path` and then renames it, so that `path` is always a whole snapshot, old or new.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), SnapshotError> {
         let path = path.as_ref();
-        let draft = path.with_added_extension(format!("{}.part", std::process::id()));
-        let write = || {
-            let mut file = fs::File::create(&draft)?;
-            file.write_all(&self.bytes)?;
-            file.sync_all()?;
-            drop(file);
-            fs::rename(&draft, path)
-        };
-        write()
-            .inspect_err(|_| _ = fs::remove_file(&draft))
-            .map_err(|error| SnapshotError::File(path.into(), error))
+        write_atomically(path, &self.bytes).map_err(|error| SnapshotError::File(path.into(), error))
     }
 
     /// Reads what [`save`](Self::save) wrote.
@@ -218,10 +218,12 @@ impl Snapshot {
         let (mut file, mut bytes) = (fs::File::open(&path).map_err(failed)?, Vec::new());
         // The wrong file may be huge, and its first bytes are enough to refuse it.
         (&file)
-            .take(HEADER_BYTES as u64)
+            .take(ENVELOPE.header_len() as u64)
             .read_to_end(&mut bytes)
             .map_err(failed)?;
-        check_header(&bytes)?;
+        ENVELOPE
+            .check_header(&bytes)
+            .map_err(SnapshotError::of_envelope)?;
         file.read_to_end(&mut bytes).map_err(failed)?;
         Self::from_bytes(&bytes)
     }
@@ -238,27 +240,14 @@ impl std::fmt::Debug for Snapshot {
     }
 }
 
-fn census_error(problem: Problem) -> SnapshotError {
-    SnapshotError::Part(census::PART, problem)
+fn counts_error(problem: Problem) -> SnapshotError {
+    SnapshotError::Part(name_counts::PART, problem)
 }
 
-fn check_header(bytes: &[u8]) -> Result<(), SnapshotError> {
-    let rest = bytes
-        .strip_prefix(MAGIC)
-        .ok_or(SnapshotError::NotASnapshot)?;
-    match rest.first_chunk().copied().map(u32::from_le_bytes) {
-        None | Some(0) => Err(SnapshotError::Damaged),
-        Some(1..=VERSION) => Ok(()),
-        Some(version) => Err(SnapshotError::FromTheFuture(version)),
-    }
-}
-
-fn parts_of(bytes: &[u8]) -> Option<(u64, Vec<(&str, &[u8])>)> {
-    let (&tick, rest) = bytes.get(HEADER_BYTES..)?.split_first_chunk()?;
+/// Splits a snapshot's body into its tick and its named parts.
+fn parts_of(body: &[u8]) -> Option<(u64, Vec<(&str, &[u8])>)> {
+    let (&tick, rest) = body.split_first_chunk()?;
     // No game has run so long, and a count that stays below it cannot overflow.
     let tick = Some(u64::from_le_bytes(tick)).filter(|&tick| tick < 1 << 60)?;
-    Some((
-        tick,
-        encoding::unpack(rest.split_last_chunk::<8>()?.0).ok()?,
-    ))
+    Some((tick, encoding::unpack(rest).ok()?))
 }

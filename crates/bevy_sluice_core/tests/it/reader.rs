@@ -47,12 +47,17 @@ fn a_file_as_people_save_it_reads_like_a_clean_one() {
         names,
     };
     let marked = format!("\u{FEFF}{CLEAN}");
-    let variants: [(&str, Vec<u8>); 15] = [
+    let variants: [(&str, Vec<u8>); 17] = [
         ("clean", CLEAN.into()),
         ("byte-order mark", marked.clone().into()),
         ("UTF-16 LE", utf16(&marked, u16::to_le_bytes)),
         ("UTF-16 BE", utf16(&marked, u16::to_be_bytes)),
         ("UTF-16 with no mark", utf16(CLEAN, u16::to_le_bytes)),
+        ("UTF-16 BE with no mark", utf16(CLEAN, u16::to_be_bytes)),
+        (
+            "UTF-16 and a byte more",
+            [utf16(&marked, u16::to_le_bytes), b"\n".into()].concat(),
+        ),
         ("CRLF", CLEAN.replace('\n', "\r\n").into()),
         (
             "CR after a comment",

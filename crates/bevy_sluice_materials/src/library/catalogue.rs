@@ -1,26 +1,11 @@
 //! Every surface that is in force.
 
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, LazyLock},
-};
+use std::collections::BTreeMap;
 
-use bevy_sluice_core::{
-    Digest,
-    file::{Document, Problem},
-};
+use bevy_sluice_core::file::Problem;
 
-use super::{LibrarySurface, Named, SurfaceLibrary, file};
-
-pub(super) static BUILT_IN: LazyLock<SurfaceLibrary> = LazyLock::new(|| {
-    let document = Document::new(
-        "built_in.surfaces.ron",
-        include_bytes!("built_in.surfaces.ron"),
-    );
-    document
-        .and_then(|document| file::read(&document, &SurfaceLibrary::default()))
-        .expect("the built-in surfaces are valid")
-});
+use super::{SurfaceLibrary, file::BUILT_IN};
+use crate::model::LibrarySurface;
 
 pub(crate) struct Catalogue(BTreeMap<String, LibrarySurface>);
 
@@ -51,28 +36,5 @@ impl Catalogue {
 
     pub fn unknown(&self, name: &str) -> Problem {
         Problem::unknown("surface", name, self.0.keys().map(String::as_str))
-    }
-}
-
-impl SurfaceLibrary {
-    pub(super) fn named(&self) -> impl Iterator<Item = (String, LibrarySurface)> {
-        let key = |name: &str| Digest::of(name.as_bytes());
-        let mut pairs: BTreeMap<&str, BTreeMap<_, _>> = BTreeMap::new();
-        for ([one, other], &pair) in &self.pairs {
-            pairs.entry(one).or_default().insert(key(other), pair);
-            pairs.entry(other).or_default().insert(key(one), pair);
-        }
-        self.surfaces.iter().map(move |(name, definition)| {
-            let pairs = pairs.remove(name.as_str()).into_iter().flatten().collect();
-            (
-                name.clone(),
-                LibrarySurface(Arc::new(Named {
-                    name: name.clone(),
-                    key: key(name),
-                    definition: definition.clone(),
-                    pairs,
-                })),
-            )
-        })
     }
 }

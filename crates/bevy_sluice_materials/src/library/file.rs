@@ -1,23 +1,31 @@
 //! The `.surfaces.ron` format.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::LazyLock};
 
-use bevy::{asset::LoadContext, prelude::*};
+use bevy::asset::LoadContext;
 use bevy_sluice_core::file::{Document, FileError, Problem, RonAsset};
 use serde::Deserialize;
 
-use super::{Definition, SurfaceLibrary, catalogue::BUILT_IN, resolve};
-use crate::{
-    CombineMode,
-    model::{Layer, MAX_VALUE, Pair},
+use super::{
+    SurfaceLibrary,
+    entry::{Entry, checked},
+    resolve,
 };
+use crate::model::{MAX_VALUE, Pair};
 
 const VERSION: u32 = 1;
 
 const MAX_SURFACES: usize = 10_000;
 
-/// For one surface, with those that it inherits.
-const MAX_TAGS: usize = 64;
+pub(super) static BUILT_IN: LazyLock<SurfaceLibrary> = LazyLock::new(|| {
+    let document = Document::new(
+        "built_in.surfaces.ron",
+        include_bytes!("built_in.surfaces.ron"),
+    );
+    document
+        .and_then(|document| read(&document, &SurfaceLibrary::default()))
+        .expect("the built-in surfaces are valid")
+});
 
 #[derive(Deserialize, Default)]
 #[serde(rename = "SurfaceLibrary", default, deny_unknown_fields)]
@@ -26,22 +34,6 @@ struct File {
     _version: u32,
     surfaces: BTreeMap<String, Entry>,
     pairs: Vec<PairEntry>,
-}
-
-#[derive(Deserialize, Default)]
-#[serde(rename = "Surface", default, deny_unknown_fields)]
-pub(super) struct Entry {
-    pub extends: Option<String>,
-    friction: Option<f32>,
-    static_friction: Option<f32>,
-    restitution: Option<f32>,
-    friction_combine: Option<CombineMode>,
-    restitution_combine: Option<CombineMode>,
-    rolling_resistance: Option<f32>,
-    surface_velocity: Option<(f32, f32, f32)>,
-    bounce_threshold: Option<f32>,
-    porosity: Option<f32>,
-    tags: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -67,10 +59,7 @@ impl RonAsset for SurfaceLibrary {
     }
 }
 
-pub(super) fn read(
-    document: &Document,
-    built_in: &SurfaceLibrary,
-) -> Result<SurfaceLibrary, FileError> {
+fn read(document: &Document, built_in: &SurfaceLibrary) -> Result<SurfaceLibrary, FileError> {
     document.version(VERSION)?;
     document
         .parse::<File>()?
@@ -100,68 +89,6 @@ impl File {
                 .map_err(|problem| problem.within(index).within("pairs"))?;
         }
         Ok(library)
-    }
-}
-
-fn checked(field: &str, value: Option<f32>, most: f32) -> Result<Option<f32>, Problem> {
-    value
-        .map(|value| Problem::check_range(field, value, 0.0..=most).map(|()| value))
-        .transpose()
-}
-
-impl Entry {
-    pub(super) fn over(&self, base: &Definition) -> Result<Definition, Problem> {
-        let (under, mut material) = (&base.layer, base.layer.material.unwrap_or_default());
-        material.friction =
-            checked("friction", self.friction, MAX_VALUE)?.unwrap_or(material.friction);
-        material.restitution =
-            checked("restitution", self.restitution, 1.0)?.unwrap_or(material.restitution);
-        material.friction_combine = self.friction_combine.unwrap_or(material.friction_combine);
-        material.restitution_combine = self
-            .restitution_combine
-            .unwrap_or(material.restitution_combine);
-        let velocity = self.surface_velocity.map(Vec3::from);
-        checked(
-            "surface_velocity",
-            velocity.map(|velocity| velocity.abs().max_element()),
-            MAX_VALUE,
-        )?;
-        let layer = Layer {
-            material: Some(material),
-            // A new sliding friction drops the old static one, or wet wood would hold as dry wood does.
-            static_friction: checked("static_friction", self.static_friction, MAX_VALUE)?
-                .or(under.static_friction.filter(|_| self.friction.is_none())),
-            rolling_resistance: checked("rolling_resistance", self.rolling_resistance, MAX_VALUE)?
-                .or(under.rolling_resistance),
-            velocity: velocity.or(under.velocity),
-            bounce_threshold: checked("bounce_threshold", self.bounce_threshold, MAX_VALUE)?
-                .or(under.bounce_threshold),
-        };
-
-        let mut tags: Vec<_> = base
-            .tags
-            .iter()
-            .cloned()
-            .chain(self.tags.iter().map(|tag| tag.as_str().into()))
-            .collect();
-        tags.sort_unstable();
-        tags.dedup();
-        if tags.len() > MAX_TAGS {
-            return Err(Problem::new(format!(
-                "it has {} tags with those that it inherits, and the limit is {MAX_TAGS}",
-                tags.len()
-            ))
-            .within("tags"));
-        }
-        Ok(Definition {
-            porosity: checked("porosity", self.porosity, 1.0)?.or(base.porosity),
-            layer,
-            tags: if self.tags.is_empty() {
-                base.tags.clone()
-            } else {
-                tags.into()
-            },
-        })
     }
 }
 

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bevy_sluice_core::file::Problem;
 
-use super::{Definition, file::Entry};
+use super::entry::Entry;
+use crate::model::Definition;
 
 /// The most names of a cycle that an error shows.
 const MAX_SHOWN: usize = 20;

@@ -5,15 +5,6 @@ use std::fmt;
 use super::{MAX_VALUE, SurfaceProperties};
 use crate::{CombineMode, CombinePriority};
 
-/// Values for two named surfaces, in place of the combined ones.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Pair {
-    pub friction: Option<f32>,
-    pub static_friction: Option<f32>,
-    pub restitution: Option<f32>,
-    pub rolling_resistance: Option<f32>,
-}
-
 /// Where a combined value comes from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -40,9 +31,9 @@ pub struct Combined {
     pub static_friction: f32,
     /// The share of the speed of approach that comes back.
     pub restitution: f32,
-    /// As in [`RollingResistance`](crate::RollingResistance).
+    /// The contact's [`RollingResistance`](crate::RollingResistance).
     pub rolling_resistance: f32,
-    /// In m/s.
+    /// The speed of approach under which nothing bounces, in m/s.
     pub bounce_threshold: f32,
     /// What gave the friction, before modifiers.
     pub friction_rule: Rule,
@@ -155,5 +146,48 @@ impl fmt::Display for Combined {
             self.restitution,
             why(self.restitution_rule, self.restitution_scale)
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{CombineMode::*, PhysicsMaterial};
+
+    fn surface(value: f32, mode: CombineMode) -> SurfaceProperties {
+        SurfaceProperties::plain(PhysicsMaterial {
+            friction: value,
+            restitution: value,
+            friction_combine: mode,
+            restitution_combine: mode,
+        })
+    }
+
+    #[test]
+    fn the_higher_mode_gives_the_value_whichever_side_asks_for_it() {
+        let ranked = [(Max, 0.8), (Min, 0.6), (Multiply, 0.48), (Average, 0.7)];
+        for (one, other) in (0..16).map(|pair| (pair / 4, pair % 4)) {
+            let [a, b] = [surface(0.8, ranked[one].0), surface(0.6, ranked[other].0)];
+            let combined = Combined::new(&a, &b, &CombinePriority::DEFAULT, [1.0; 2]);
+            let expected = ranked[usize::min(one, other)].1;
+            assert!(
+                (combined.friction - expected).abs() < 1e-6
+                    && (combined.restitution - expected).abs() < 1e-6
+            );
+        }
+    }
+
+    #[test]
+    fn modifiers_scale_both_frictions_and_never_make_a_bounce_gain_energy() {
+        let side = surface(0.5, Average);
+        let combined = Combined::new(&side, &side, &CombinePriority::DEFAULT, [0.5, 4.0]);
+        assert_eq!(
+            [
+                combined.friction,
+                combined.static_friction,
+                combined.restitution
+            ],
+            [0.25, 0.25, 1.0]
+        );
     }
 }

@@ -1,13 +1,16 @@
-//! What each collider is made of, and what two combine to. There is no `World` in it.
+//! What each collider is made of, and what two combine to. There is no `World` and no physics engine in it.
 
 mod contact;
-mod layers;
+mod layer;
+mod library_surface;
 mod patches;
+mod properties;
 mod table;
 
-pub(crate) use contact::Pair;
 pub use contact::{Combined, Rule};
-pub use layers::SurfaceProperties;
-pub(crate) use layers::{Layer, MAX_VALUE};
+pub(crate) use layer::{Layer, MAX_VALUE, Pair};
+pub(crate) use library_surface::Definition;
+pub use library_surface::LibrarySurface;
 pub(crate) use patches::{Patch, Patches};
-pub(crate) use table::{Entry, Map, Side, Table, part_count};
+pub use properties::SurfaceProperties;
+pub(crate) use table::{Entry, Map, Side, Table};

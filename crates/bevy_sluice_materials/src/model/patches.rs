@@ -3,6 +3,7 @@
 use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
 use bevy_sluice_core::spatial::{SpatialIndex, box_around};
 
+use super::MAX_VALUE;
 use crate::ContactModifier;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -12,6 +13,21 @@ pub(crate) struct Patch {
 }
 
 impl Patch {
+    /// It is `None` if the modifier or its place cannot be used.
+    pub fn new(modifier: ContactModifier, place: Vec3) -> Option<Self> {
+        let are_scales_usable = [modifier.friction_scale, modifier.restitution_scale]
+            .iter()
+            .all(|scale| (0.0..=MAX_VALUE).contains(scale));
+        // One that covers everything has no place, so it does not change as its entity moves.
+        let centre = if modifier.radius == f32::INFINITY {
+            Vec3::ZERO
+        } else {
+            place
+        };
+        (are_scales_usable && modifier.radius >= 0.0 && centre.is_finite())
+            .then_some(Self { modifier, centre })
+    }
+
     pub fn covers(&self, point: Vec3) -> bool {
         point.distance_squared(self.centre) <= self.modifier.radius * self.modifier.radius
     }
@@ -23,7 +39,7 @@ impl Patch {
 
 #[derive(Default)]
 pub(crate) struct Patches {
-    /// By the modifier's entity.
+    /// Each patch, by the modifier's entity.
     all: EntityHashMap<Patch>,
     /// The modifiers' entities, by their `target` and their `against`.
     places: HashMap<(Entity, Option<Entity>), SpatialIndex<Entity>>,

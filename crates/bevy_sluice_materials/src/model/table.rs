@@ -1,13 +1,7 @@
 //! Every collider's properties, in a form that a contact hook can read quickly.
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
-use bevy_rapier3d::{
-    parry::{
-        query::PointQuery,
-        shape::{FeatureId, Shape},
-    },
-    rapier::prelude::Collider as RapierCollider,
-};
+use bevy_sluice_core::physics::PlacedCollider;
 
 use smallvec::SmallVec;
 
@@ -30,7 +24,7 @@ pub(crate) struct Entry {
     pub least_impact: Option<f32>,
     /// Whether the app has asked for its own `modify_solver_contacts` on it.
     pub has_own_hook: bool,
-    /// A conveyor's own axes in the world, where a negative scale has turned them away from Rapier's rotation.
+    /// A conveyor's own axes in the world, where a negative scale has turned them away from the engine's rotation.
     pub mirrored_axes: Option<Mat3>,
 }
 
@@ -45,19 +39,7 @@ pub(crate) struct Map {
 pub(crate) struct Side<'a> {
     pub entity: Entity,
     pub entry: &'a Entry,
-    pub collider: &'a RapierCollider,
-}
-
-/// How many parts of a shape can have their own surface, and what they are called.
-pub(crate) fn part_count(shape: &dyn Shape) -> Option<(usize, &'static str)> {
-    let triangles = shape
-        .as_trimesh()
-        .map(|mesh| (mesh.num_triangles(), "triangles"));
-    triangles.or_else(|| {
-        shape
-            .as_heightfield()
-            .map(|field| (field.nrows() * field.ncols(), "cells"))
-    })
+    pub collider: &'a dyn PlacedCollider,
 }
 
 impl Entry {
@@ -69,24 +51,11 @@ impl Entry {
 }
 
 impl<'a> Side<'a> {
-    /// Rapier merges the contacts of neighbouring triangles before a hook sees them, so the part is found by place.
+    /// The surface at a point. A hook is not told which triangle a contact is on, so the part is found by place.
     #[inline]
     pub fn at(self, point: Vec3) -> &'a SurfaceProperties {
         let on_map = self.entry.map.as_ref().and_then(|map| {
-            let (shape, local) = (
-                self.collider.shape(),
-                self.collider.position().inverse_transform_point(point),
-            );
-            let part = match (shape.as_heightfield(), shape.as_trimesh()) {
-                (Some(field), _) => {
-                    let (row, column) = field.closest_cell_at_point(local);
-                    row + column * field.nrows()
-                }
-                (None, mesh) => match mesh?.project_local_point_and_get_feature(local).1 {
-                    FeatureId::Face(triangle) => triangle as usize,
-                    _ => return None,
-                },
-            };
+            let part = self.collider.part_at(point)?;
             map.surfaces.get(*map.parts.get(part)? as usize)
         });
         on_map.unwrap_or(&self.entry.whole)
@@ -100,7 +69,7 @@ impl<'a> Side<'a> {
         } else if let Some(axes) = self.entry.mirrored_axes {
             axes * surface.surface_velocity
         } else {
-            self.collider.position().rotation * surface.surface_velocity
+            self.collider.rotation() * surface.surface_velocity
         }
     }
 
@@ -122,10 +91,10 @@ impl Patch {
 }
 
 impl Table {
-    /// `None` for a collider that Rapier has not stepped with yet.
+    /// `None` for a collider that the engine has not stepped with yet.
     #[inline]
-    pub fn side<'a>(&'a self, collider: &'a RapierCollider) -> Option<Side<'a>> {
-        let entity = Entity::try_from_bits(collider.user_data as u64)?;
+    pub fn side<'a>(&'a self, collider: &'a impl PlacedCollider) -> Option<Side<'a>> {
+        let entity = collider.entity()?;
         Some(Side {
             entity,
             entry: self.entries.get(&entity)?,

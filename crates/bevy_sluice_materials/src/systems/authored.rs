@@ -4,15 +4,14 @@ use bevy::{
     ecs::{query::QueryData, system::SystemParam},
     prelude::*,
 };
-use bevy_rapier3d::{
-    parry::shape::Shape,
-    prelude::{ActiveHooks, Friction, Restitution, RigidBody},
+use bevy_sluice_core::{
+    WarnOnce, is_on_its_way,
+    physics::{Engine, PartKind, PlacedCollider},
 };
-use bevy_sluice_core::{WarnOnce, is_on_its_way};
 
-use super::{Libraries, native::from_rapier};
+use super::Libraries;
 use crate::{
-    model::{Entry, Layer, MAX_VALUE, Map, part_count},
+    model::{Entry, Layer, MAX_VALUE, Map},
     *,
 };
 
@@ -41,34 +40,26 @@ struct Inheritable {
 }
 
 #[derive(SystemParam)]
-pub(super) struct Authored<'w, 's> {
+pub(crate) struct Authored<'w, 's, E: Engine> {
     commands: Commands<'w, 's>,
     pub libraries: Res<'w, Libraries>,
     by_handle: Res<'w, Assets<LibrarySurface>>,
     server: Res<'w, AssetServer>,
     inheritable: Query<'w, 's, Inheritable>,
-    own: Query<
-        'w,
-        's,
-        (
-            Option<&'static SurfaceMap>,
-            Option<&'static Friction>,
-            Option<&'static Restitution>,
-            Option<&'static ActiveHooks>,
-        ),
-    >,
-    lineage: Query<'w, 's, (Option<&'static ChildOf>, Has<RigidBody>)>,
+    maps: Query<'w, 's, &'static SurfaceMap>,
+    lineage: Query<'w, 's, (Option<&'static ChildOf>, Has<<E as Engine>::Body>)>,
 }
 
-impl Authored<'_, '_> {
-    /// A collider's entry, and the hooks that the app has asked for on it.
-    pub fn read(&mut self, collider: Entity, shape: &dyn Shape) -> Option<(Entry, ActiveHooks)> {
-        let (map, friction, restitution, hooks) = self.own.get(collider).ok()?;
-        let (friction, restitution, hooks) = (
-            friction.copied().unwrap_or_default(),
-            restitution.copied().unwrap_or_default(),
-            hooks.copied().unwrap_or_default(),
-        );
+impl<E: Engine> Authored<'_, '_, E> {
+    /// A collider's entry. `native` is what the engine's own components say, which ranks lowest.
+    pub fn read(
+        &mut self,
+        collider: Entity,
+        shape: &dyn PlacedCollider,
+        native: PhysicsMaterial,
+        has_own_hook: bool,
+    ) -> Option<Entry> {
+        let map = self.maps.get(collider).ok();
         let (body, mut least_impact) = (self.body_of(collider), None);
         let mut reader = Reader {
             commands: &mut self.commands,
@@ -78,10 +69,9 @@ impl Authored<'_, '_> {
             entity: collider,
         };
         let mut whole = SurfaceProperties::plain(PhysicsMaterial {
-            friction: reader.amount("Friction", Some(friction.coefficient))?,
-            restitution: reader.amount("Restitution", Some(restitution.coefficient))?,
-            friction_combine: from_rapier(friction.combine_rule.into()),
-            restitution_combine: from_rapier(restitution.combine_rule.into()),
+            friction: reader.amount("Friction", Some(native.friction))?,
+            restitution: reader.amount("Restitution", Some(native.restitution))?,
+            ..native
         });
 
         for entity in [Some(body).filter(|&body| body != collider), Some(collider)]
@@ -102,17 +92,14 @@ impl Authored<'_, '_> {
                 .or(least_impact);
         }
         let map = map.and_then(|map| reader.map(map, shape, &whole));
-        Some((
-            Entry {
-                whole,
-                map,
-                body,
-                least_impact,
-                has_own_hook: hooks.contains(ActiveHooks::MODIFY_SOLVER_CONTACTS),
-                mirrored_axes: None,
-            },
-            hooks,
-        ))
+        Some(Entry {
+            whole,
+            map,
+            body,
+            least_impact,
+            has_own_hook,
+            mirrored_axes: None,
+        })
     }
 
     fn body_of(&self, collider: Entity) -> Entity {
@@ -204,14 +191,19 @@ impl Reader<'_, '_, '_> {
     fn map(
         &mut self,
         map: &SurfaceMap,
-        shape: &dyn Shape,
+        shape: &dyn PlacedCollider,
         whole: &SurfaceProperties,
     ) -> Option<Box<Map>> {
-        let fault = match part_count(shape) {
+        let fault = match shape.parts() {
             Some((count, _)) if count == map.parts.len() => None,
             Some((count, parts)) => Some(format!(
-                "it has {} entries, and the collider has {count} {parts}",
-                map.parts.len()
+                "it has {} entries, and the collider has {count} {}",
+                map.parts.len(),
+                if parts == PartKind::Cells {
+                    "cells"
+                } else {
+                    "triangles"
+                }
             )),
             None => Some("the collider is neither a triangle mesh nor a height field".to_owned()),
         };

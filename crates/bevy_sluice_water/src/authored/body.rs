@@ -9,6 +9,12 @@ use super::{LiquidGrid, WaterKind, WaterProfile};
 ///
 /// The shape follows the entity's position, its turn about Y and its scale. A surface is always level,
 /// so any tilt is ignored. A body that cannot be used is left out, with one warning that says why.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_water::*};
+/// let lake = WaterBody::new(WaterKind::Lake, WaterShape::Rectangle(vec2(40.0, 25.0)));
+/// let on_a_hill = (lake, Transform::from_xyz(0.0, 12.0, 0.0));
+/// ```
 #[derive(Component, Reflect, Clone, Debug, Default)]
 #[reflect(Component, Default)]
 #[require(Transform)]
@@ -54,6 +60,11 @@ impl WaterBody {
 }
 
 /// The extent of a body, in metres along its entity's X and Z. Let it reach a little into its banks.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_water::*};
+/// let pond = WaterShape::Polygon(vec![vec2(0.0, 0.0), vec2(9.0, 1.0), vec2(4.0, 7.0)]);
+/// ```
 #[derive(Reflect, Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
 #[reflect(Default, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -83,6 +94,11 @@ pub struct WaterBed;
 /// Makes wake foam and rings while this entity is at the surface, and bobs it with the swell.
 ///
 /// The bob is visual: it moves `GlobalTransform` for drawing only, and never `Transform`.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_water::*};
+/// let diver = (Swimmer::default().with_radius(0.5), Transform::default());
+/// ```
 #[derive(Component, Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default, Serialize, Deserialize)]
 #[require(Transform)]

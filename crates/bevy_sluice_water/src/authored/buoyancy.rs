@@ -4,6 +4,11 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// Tunes how water acts on a rigid body, or on one of its colliders. Dynamic bodies float without it.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_water::*};
+/// let half_flooded = Buoyancy::default().with_lift(0.5);
+/// ```
 #[derive(Component, Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -13,6 +13,12 @@ use crate::model::DryMask;
 /// the furthest triangle, so the hull's own open mesh will do. A catamaran needs one for each hull.
 ///
 /// It is derived from a mesh, so Bevy's saved scenes leave it out.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_water::*};
+/// let barge = DryHull::from_mesh(&Cuboid::new(8.0, 2.0, 3.0).into())?;
+/// # Ok::<(), Problem>(())
+/// ```
 #[derive(Component, Reflect, Clone, Debug)]
 #[reflect(opaque, Clone)]
 #[require(Transform)]

@@ -10,6 +10,15 @@ use crate::model::Lattice;
 ///
 /// Lists run along X first. One per vertex has `(cells.x + 1) * (cells.y + 1)` entries. An empty list
 /// is as good as none.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_water::*};
+/// // Two cells of 4 m have 3 by 2 vertices.
+/// let grid = LiquidGrid::new(uvec2(2, 1), 4.0)
+///     .with_heights(vec![0.2, 0.1, 0.0, 0.2, 0.1, 0.0])
+///     .with_flows(vec![vec2(1.2, 0.0); 6]);
+/// let river = WaterBody::new(WaterKind::River, WaterShape::Grid(grid));
+/// ```
 #[derive(Reflect, Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
 #[reflect(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -20,13 +29,13 @@ pub struct LiquidGrid {
     pub cells: UVec2,
     /// A cell's side in metres: 0.001 to 10,000.
     pub cell_size: f32,
-    /// Per vertex, the surface's height over the entity in metres.
+    /// The surface's height over the entity at each vertex, in metres.
     pub heights: Vec<f32>,
-    /// Per cell, true where there is no water.
+    /// For each cell, whether it is a hole with no water.
     pub holes: Vec<bool>,
-    /// Per vertex, how deep the water is or looks.
+    /// How deep the water is or looks at each vertex.
     pub fill: GridFill,
-    /// Per vertex, the current in m/s along the entity's X and Z.
+    /// The current at each vertex, in m/s along the entity's X and Z.
     pub flows: Vec<Vec2>,
 }
 

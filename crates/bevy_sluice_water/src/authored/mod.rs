@@ -1,7 +1,7 @@
 //! What a game says about its water: components, resources, profiles and the settings section.
 
 mod body;
-#[cfg(feature = "rapier")]
+#[cfg(feature = "_physics")]
 mod buoyancy;
 mod dry_hull;
 mod grid;
@@ -16,7 +16,7 @@ use bevy::prelude::*;
 use bevy_sluice_core::SluiceAppExt;
 
 pub use body::{Swimmer, WaterBed, WaterBody, WaterShape};
-#[cfg(feature = "rapier")]
+#[cfg(feature = "_physics")]
 pub use buoyancy::Buoyancy;
 pub use dry_hull::DryHull;
 pub use grid::{GridFill, LiquidGrid};

@@ -25,7 +25,7 @@ impl Default for WaterHour {
 #[non_exhaustive]
 #[type_path = "bevy_sluice_water"]
 pub struct PaletteKey {
-    /// 0 to 24.
+    /// The hour, from 0 to 24.
     pub hour: f32,
     /// Multiplies the colour of outdoor water.
     pub water: Vec3,

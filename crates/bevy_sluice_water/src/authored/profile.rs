@@ -30,6 +30,15 @@ pub enum WaterKind {
 }
 
 /// How a body looks and moves. It loads from `*.water.ron`, and follows that file's edits.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_water::*};
+/// fn spawn_swamp(mut commands: Commands, mut profiles: ResMut<Assets<WaterProfile>>) {
+///     let mut swamp = WaterKind::Lake.profile();
+///     swamp.extinction = Vec3::splat(4.0);
+///     commands.spawn(WaterBody::sea().with_profile(profiles.add(swamp)));
+/// }
+/// ```
 #[derive(Asset, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Default)]
 #[non_exhaustive]
@@ -42,7 +51,7 @@ pub struct WaterProfile {
     pub extinction: Vec3,
     /// Scales the Fresnel reflection: 0 to 1.
     pub reflectivity: f32,
-    /// In kg/m³, for what floats in it: 100 to 20,000.
+    /// Its density in kg/m³, for what floats in it: 100 to 20,000.
     pub density: f32,
     /// The depth in metres of a body that has no terrain under it: 0.01 to 10,000.
     pub depth: f32,

@@ -9,6 +9,11 @@ use serde::{Deserialize, Serialize};
 /// How water is drawn. It may change at any time, and never changes the simulation.
 ///
 /// `SLUICE_WATER`, set to 0, 1, 2 or a name, gives the tier at start-up, ahead of the settings file.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_water::*};
+/// assert_eq!("high".parse(), Ok(WaterQuality::High));
+/// ```
 #[derive(
     Resource,
     Reflect,
@@ -126,6 +131,12 @@ impl WaterLane {
 }
 
 /// Which lanes are switched on. All are, to begin with. One that is off costs nothing.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_water::*};
+/// let lanes = WaterLanes::default().without(WaterLane::Mirror);
+/// assert!(lanes.is_on(WaterLane::Caustics) && !lanes.is_on(WaterLane::Mirror));
+/// ```
 #[derive(Resource, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[reflect(Resource, Default)]
 #[type_path = "bevy_sluice_water"]

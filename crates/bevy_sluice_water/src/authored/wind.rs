@@ -7,13 +7,18 @@ use serde::{Deserialize, Serialize};
 /// The wind that raises every outdoor wave.
 ///
 /// A change blends in: the speed at 0.75 m/s each second, and a new direction within 20 seconds.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_water::*};
+/// App::new().insert_resource(WaterWind::new(12.0, 45.0));
+/// ```
 #[derive(Resource, Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 #[reflect(Resource, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 #[type_path = "bevy_sluice_water"]
 pub struct WaterWind {
-    /// In m/s: 0 to 30.
+    /// The wind's speed, in m/s: 0 to 30.
     pub speed: f32,
     /// The degrees that it blows toward: 0 is +X and 90 is +Z. Waves follow to the nearest 5.
     pub direction: f32,

@@ -18,7 +18,7 @@ const DROP_OFF: f32 = 1.0;
 /// The bed at one place.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shore {
-    /// Negative on land.
+    /// The depth in metres, which is negative on land.
     pub depth: f32,
     /// The breakers' phase, growing seaward from 0 at the shoreline.
     pub phase: f32,

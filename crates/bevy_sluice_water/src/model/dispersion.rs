@@ -1,6 +1,6 @@
 //! How a wave's length and period go together: ω² = g·k·tanh(k·h).
 
-/// In m/s².
+/// The acceleration of gravity, in m/s².
 pub(super) const GRAVITY: f64 = 9.81;
 
 /// Radians per second of a deep-water wave of `wavenumber` radians per metre.

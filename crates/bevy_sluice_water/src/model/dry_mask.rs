@@ -7,7 +7,7 @@ use bevy::{
 
 const HEIGHTS: usize = 24;
 
-/// Round a square, so that a straight side is exact between them and a box has one in each corner.
+/// The rays go round a square, so that a straight side is exact between them and a box has one in each corner.
 const RAYS: usize = 64;
 
 /// The outline is drawn in by this share of the beam, so that the hull hides the water's edge.
@@ -18,9 +18,9 @@ const NO_REACH: f32 = 1e-3;
 
 #[derive(Debug)]
 pub(crate) struct DryMask {
-    /// Into the box from −1 to 1.
+    /// Takes the hull's own space into the box from −1 to 1.
     pub unit_from_local: Affine3A,
-    /// By height and ray: the share of the way from the upright axis to the box's side that is dry.
+    /// The share of the way from the upright axis to the box's side that is dry, by height and ray.
     pub reaches: Vec<f32>,
 }
 
@@ -68,7 +68,7 @@ impl DryMask {
         })
     }
 
-    /// For a place in the box's own space.
+    /// Whether a place in the box's own space is dry.
     pub fn contains(&self, unit: Vec3) -> bool {
         if !unit.abs().cmplt(Vec3::ONE).all() {
             return false;

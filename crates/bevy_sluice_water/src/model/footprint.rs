@@ -145,7 +145,7 @@ impl Footprint {
         }
     }
 
-    /// In the shape's own space. A sea has none.
+    /// The box round the shape, in its own space. A sea has none.
     pub fn bounds(&self) -> Option<Rect> {
         match self {
             Self::Rectangle(bounds) => Some(*bounds),
@@ -171,7 +171,7 @@ impl Footprint {
             }
     }
 
-    /// Beyond the shape, this is what holds at its nearest border.
+    /// The shape at a place. Beyond the shape, it is as at its nearest border.
     pub fn spot(&self, local: Vec2) -> Spot {
         let Self::Grid { field, .. } = self else {
             return Spot::default();

@@ -1,6 +1,7 @@
 //! A closed surface of triangles, whose volume can displace water.
 
 use bevy::{math::Affine3A, platform::collections::HashMap, prelude::*};
+use bevy_sluice_core::physics::Solid;
 
 /// A third of the shortest wave that moves the surface.
 const LONGEST_EDGE_M: f32 = 1.5;
@@ -11,17 +12,35 @@ const MOST_EDGES_ALONG: f32 = 12.0;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Hull {
     pub vertices: Vec<Vec3A>,
-    /// Counter-clockwise from outside.
+    /// The triangles, counter-clockwise from outside.
     pub triangles: Vec<[u32; 3]>,
     pub volume: f32,
-    /// Of the box round it.
+    /// The centre of the box round it.
     pub centre: Vec3A,
     pub half_size: Vec3A,
 }
 
 impl Hull {
+    /// The hull of a collider's shape. It is `None` for a mesh that is open.
+    pub fn of(solid: Solid) -> Option<Self> {
+        match solid {
+            Solid::Polyhedron((vertices, triangles)) => Some(Self::new(&vertices, &triangles)),
+            Solid::Faceted((vertices, triangles), volume) => {
+                Some(Self::new(&vertices, &triangles).scaled_to_volume(volume))
+            }
+            Solid::Mesh((vertices, triangles)) => {
+                Self::is_closed(&vertices, &triangles).then(|| Self::new(&vertices, &triangles))
+            }
+            Solid::Compound(parts) => Some(Self::joined(
+                parts
+                    .into_iter()
+                    .filter_map(|(pose, part)| Some((pose, Self::of(part)?))),
+            )),
+        }
+    }
+
     /// Takes a surface that is known to be closed, in either winding.
-    pub fn new(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Self {
+    fn new(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Self {
         let mut hull = Self {
             vertices: vertices.iter().map(|&vertex| vertex.into()).collect(),
             triangles: triangles.to_vec(),
@@ -38,7 +57,7 @@ impl Hull {
     }
 
     /// Whether each edge is run as often one way as the other. Vertices at one place count as one.
-    pub fn is_closed(vertices: &[Vec3], triangles: &[[u32; 3]]) -> bool {
+    fn is_closed(vertices: &[Vec3], triangles: &[[u32; 3]]) -> bool {
         let extent = vertices
             .iter()
             .fold(0.0, |extent, vertex| vertex.abs().max_element().max(extent));
@@ -59,7 +78,7 @@ impl Hull {
     }
 
     /// Flat facets hold less than the curved shape that they stand for.
-    pub fn swollen_to(mut self, volume: f32) -> Self {
+    fn scaled_to_volume(mut self, volume: f32) -> Self {
         let scale = ops::cbrt(volume / self.volume);
         for vertex in &mut self.vertices {
             *vertex = self.centre + (*vertex - self.centre) * scale;
@@ -69,7 +88,7 @@ impl Hull {
     }
 
     /// Where parts overlap, their volume counts twice, as their mass does.
-    pub fn joined(parts: impl IntoIterator<Item = (Affine3A, Self)>) -> Self {
+    fn joined(parts: impl IntoIterator<Item = (Affine3A, Self)>) -> Self {
         let mut whole = Self::default();
         for (pose, part) in parts {
             let first = whole.vertices.len() as u32;
@@ -131,5 +150,60 @@ impl Hull {
             f64::from(a.dot(b.cross(c)))
         });
         self.volume = (cones.sum::<f64>() / 6.0) as f32;
+    }
+}
+
+#[cfg(test)]
+pub(super) mod tests {
+    use super::*;
+
+    /// A box from −`half` to `half`.
+    pub fn cuboid(half: Vec3) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+        let corners = (0..8)
+            .map(|bits| (uvec3(bits & 1, bits >> 1 & 1, bits >> 2).as_vec3() * 2.0 - 1.0) * half);
+        let faces = [
+            [0, 4, 6, 2],
+            [1, 3, 7, 5],
+            [0, 1, 5, 4],
+            [2, 6, 7, 3],
+            [0, 2, 3, 1],
+            [4, 5, 7, 6],
+        ];
+        (
+            corners.collect(),
+            faces
+                .iter()
+                .flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]])
+                .collect(),
+        )
+    }
+
+    #[test]
+    fn a_mesh_has_its_volume_in_either_winding_and_none_with_a_hole() {
+        let (vertices, mut triangles) = cuboid(vec3(1.0, 2.0, 3.0));
+        let volume = |triangles: &[_]| {
+            Hull::of(Solid::Mesh((vertices.clone(), triangles.to_vec()))).map(|hull| hull.volume)
+        };
+        assert_eq!(volume(&triangles), Some(48.0));
+        triangles.iter_mut().for_each(|corners| corners.reverse());
+        assert_eq!(
+            [volume(&triangles), volume(&triangles[1..])],
+            [Some(48.0), None]
+        );
+    }
+
+    #[test]
+    fn refining_shortens_every_edge_and_keeps_the_surface_closed() {
+        let mut hull = Hull::of(Solid::Polyhedron(cuboid(vec3(4.0, 1.0, 2.0))))
+            .unwrap()
+            .refined();
+        let vertices: Vec<Vec3> = hull.vertices.iter().map(|&vertex| vertex.into()).collect();
+        assert!(Hull::is_closed(&vertices, &hull.triangles));
+        for corners in &hull.triangles {
+            let [a, b, c] = corners.map(|corner| vertices[corner as usize]);
+            assert!(a.distance(b).max(b.distance(c)).max(c.distance(a)) <= LONGEST_EDGE_M);
+        }
+        hull.measure();
+        assert!((hull.volume - 64.0).abs() < 1e-3);
     }
 }

@@ -49,11 +49,28 @@ impl Lattice {
         self.values[self.index(vertex.min(self.size - 1))].into()
     }
 
-    /// Bilinear, and held at the border beyond it.
+    /// A bilinear sample, which is held at the border beyond it.
     pub fn sample(&self, from_corner: Vec2) -> Vec4 {
         let place = (from_corner / self.spacing).clamp(Vec2::ZERO, (self.size - 1).as_vec2());
         let (cell, share) = (place.as_uvec2(), place.fract());
         let row = |first: UVec2| self.at(first).lerp(self.at(first + UVec2::X), share.x);
         row(cell).lerp(row(cell + UVec2::Y), share.y)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plane_is_read_exactly_and_held_beyond_the_border() {
+        let plane = Lattice::from_fn(Vec2::ZERO, 2.0, UVec2::splat(3), |index| {
+            [(index % 3 + 10 * (index / 3)) as f32; 4]
+        });
+        let at = |x, y| plane.sample(Vec2::new(x, y)).x;
+        assert_eq!(
+            [at(1.0, 3.0), at(-5.0, 1.0), at(9.0, 9.0)],
+            [15.5, 5.0, 22.0]
+        );
     }
 }

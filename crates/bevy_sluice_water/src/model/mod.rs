@@ -1,12 +1,14 @@
 //! Waves, shapes and depths, in plain Rust with no `World`.
 
+mod band;
+mod band_sum;
 mod bed;
 mod dispersion;
 mod dry_mask;
-#[cfg(feature = "rapier")]
+#[cfg(feature = "_physics")]
 mod floating;
 mod footprint;
-#[cfg(feature = "rapier")]
+#[cfg(feature = "_physics")]
 mod hull;
 mod lattice;
 mod polygon;
@@ -15,10 +17,10 @@ mod shoreline;
 mod spectrum;
 mod surf;
 mod surface;
-mod swell;
+
+#[cfg(feature = "_physics")]
+mod hydro_forces;
 mod waves;
-#[cfg(feature = "rapier")]
-mod wetting;
 
 pub(crate) use bed::{BedMap, BedSurvey};
 pub(crate) use dry_mask::DryMask;
@@ -27,13 +29,13 @@ pub(crate) use lattice::Lattice;
 pub(crate) use sea::Sea;
 #[cfg(feature = "render")]
 pub(crate) use spectrum::BANDS;
-pub(crate) use surface::Surface;
+pub(crate) use surface::WaterSurface;
 pub(crate) use waves::WaveTable;
-#[cfg(feature = "rapier")]
+#[cfg(feature = "_physics")]
 pub(crate) use {
-    floating::{Floater, Rest},
+    floating::{FloatingBody, RestState},
     hull::Hull,
-    wetting::{Bath, Moving, WetVertex, Wetting},
+    hydro_forces::{HydroForces, WaterContext, WetVertex},
 };
 
 /// Hermite's ease from 0 at `low` to 1 at `high`, as WGSL has it.

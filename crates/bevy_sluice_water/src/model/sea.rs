@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::smoothstep;
 use crate::WaterWind;
 
-/// In m/s². Any faster, and the sea would rise quicker than its own waves move.
+/// How fast the felt wind may change, in m/s². Any faster, and the sea would rise quicker than its own waves move.
 const WIND_ACCELERATION: f32 = 0.75;
 
 /// A band cannot turn without its phase racing far out, so it fades, turns unseen and comes back.
@@ -131,7 +131,7 @@ impl Sea {
         self.gusts_before + velocity.as_dvec2() * (seconds - self.gusts_since)
     }
 
-    /// For one that has come from outside.
+    /// Validates a deserialised sea.
     pub fn is_sound(&self) -> bool {
         let is_sound = |shift: &Shift| {
             shift.heading_degrees.is_finite() && (0.0..=1.0).contains(&shift.presence)
@@ -147,5 +147,24 @@ impl Sea {
         for shift in self.wind.shifts {
             digest.floats(&[shift.heading_degrees, shift.presence]);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_wind_blends_in_at_its_stated_rates_and_ends_as_if_it_had_always_blown() {
+        let (mut sea, wind) = (
+            Sea::settled(WaterWind::new(3.0, 0.0), 0.0),
+            WaterWind::new(12.0, 91.0),
+        );
+        for tick in 1..=20 * 60 {
+            sea.advance(wind, f64::from(tick) / 60.0, 1.0 / 60.0);
+            let expected = (3.0 + 0.75 * tick as f32 / 60.0).min(12.0);
+            assert!((sea.wind.speed - expected).abs() < 1e-2 && sea.is_sound());
+        }
+        assert_eq!(sea.wind, FeltWind::steady(WaterWind::new(12.0, 90.0)));
     }
 }

@@ -6,12 +6,12 @@ use std::f64::consts::TAU;
 
 use super::{dispersion::GRAVITY, smoothstep};
 
-/// From 400 m down to 12 cm.
+/// The number of bands, from 400 m down to 12 cm.
 pub(crate) const BANDS: usize = 48;
 const LONGEST_M: f64 = 400.0;
 const LENGTH_RATIO: f64 = 1.188;
 
-/// Over four vertices at the mesh's base spacing. Shorter bands only shade.
+/// The shortest wave that moves the surface spans over four vertices at the mesh's base spacing. Shorter bands only shade.
 pub(super) const SHORTEST_DISPLACING_M: f32 = 4.5;
 
 /// The Pierson-Moskowitz constants, with α raised from 0.0081 so that Hs = 0.22·U²/g for the wind at 10 m.
@@ -41,7 +41,7 @@ pub(super) fn steepness(wavelength: f64, wind_speed: f32) -> f32 {
     ((squared * roughening).sqrt() - NEGLIGIBLE_STEEPNESS).max(0.0)
 }
 
-/// Degrees between a band and the wind. Short waves scatter wider, and no two neighbours run alike.
+/// The degrees between a band and the wind. Short waves scatter wider, and no two neighbours run alike.
 pub(super) fn bearing(band: usize) -> f32 {
     let spread = 28.0 + 62.0 * band as f32 / BANDS as f32;
     spread * (2.0 * (band as f32 * 0.618_034 + 0.3).fract() - 1.0)

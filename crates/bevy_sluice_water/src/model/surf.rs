@@ -8,11 +8,11 @@ use std::f64::consts::TAU;
 use bevy::math::{DVec2, Vec2, Vec3, Vec3Swizzles, ops};
 
 use super::{
+    band::{Band, Motion},
     bed::Shore,
     dispersion::GRAVITY,
     shoreline::SHALLOWEST_M,
     smoothstep,
-    waves::{Band, Motion},
 };
 use crate::WaterProfile;
 
@@ -22,7 +22,7 @@ const BREAKER_INDEX: f32 = 0.78;
 /// The share of a breaker's offshore height that runs up the sand.
 const RUN_UP: f32 = 0.22;
 
-/// Offshore metres. Higher seas break far out and reach the beach no taller.
+/// The greatest height of a breaker offshore, in metres. Higher seas break far out and reach the beach no taller.
 const MAX_HEIGHT: f32 = 3.0;
 
 /// Slow, long patterns that bend the crests along the shore and group the breakers into sets.
@@ -34,9 +34,9 @@ const SWAYS: [(Vec2, f64); 3] = [
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Surf {
-    /// Crest to trough, before the bed has raised it.
+    /// The height from crest to trough, before the bed has raised it.
     pub height: f32,
-    /// In radians per second.
+    /// The breakers' frequency, in radians per second.
     pub frequency: f64,
     /// The way that the sea runs: a shore that faces it gets the most.
     pub heading: Vec2,
@@ -60,7 +60,7 @@ impl Surf {
         }
     }
 
-    /// In radians per metre, far from the shore.
+    /// The wavenumber far from the shore, in radians per metre.
     pub fn deep_wavenumber(self) -> f32 {
         (self.frequency * self.frequency / GRAVITY) as f32
     }

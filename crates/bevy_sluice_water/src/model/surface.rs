@@ -8,9 +8,10 @@ use bevy_sluice_core::spatial::box_over;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::{
+    band::Motion,
     bed::BedMap,
     footprint::{Footprint, Placement},
-    waves::{Motion, WaveTable},
+    waves::WaveTable,
 };
 use crate::WaterProfile;
 
@@ -21,11 +22,11 @@ const TOLERANCE_M: f32 = 1e-4;
 const MAX_STEPS: usize = 12;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Surface {
+pub(crate) struct WaterSurface {
     pub profile: WaterProfile,
     pub footprint: Footprint,
     pub placement: Placement,
-    /// In the body's own space.
+    /// The current, in the body's own space.
     pub flow: Vec2,
     pub bed: BedMap,
     pub waves: WaveTable,
@@ -40,7 +41,7 @@ pub(crate) struct SurfacePoint {
     pub flow: Vec3,
 }
 
-impl Surface {
+impl WaterSurface {
     /// The mean level at a place, if the body is there.
     pub fn level_at(&self, place: Vec2) -> Option<f32> {
         self.footprint

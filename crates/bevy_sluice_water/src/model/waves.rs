@@ -2,50 +2,31 @@
 
 use std::f64::consts::TAU;
 
-use bevy::math::{DVec2, Vec2, Vec3};
+use bevy::math::{DVec2, Vec2};
 use fearless_simd::Simd;
 
 use super::{
+    band::{Band, Motion},
+    band_sum::{BandSum, Phases},
     bed::Shore,
     dispersion::deep_frequency,
     sea::{FeltWind, SHIFTS},
     smoothstep,
     spectrum::{self, BANDS, SHORTEST_DISPLACING_M},
     surf::Surf,
-    swell::{Phases, Swell},
 };
 use crate::{WaterProfile, WaterWind};
 
 /// The draught that stirs an indoor pool.
 const INDOOR_WIND: WaterWind = WaterWind::new(5.0, 0.0);
 
-/// A train of waves: `amplitude · cos(wave_vector · x − frequency · t + phase)`.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Band {
-    /// In radians per metre, the way that it runs.
-    pub wave_vector: Vec2,
-    /// In radians per second.
-    pub frequency: f64,
-    pub amplitude: f32,
-    pub(super) phase: f64,
-}
-
-impl Band {
-    /// The phase at a place and time, reduced in `f64` so that `f32` can go on from there.
-    pub fn phase_at(&self, origin: DVec2, seconds: f64) -> f32 {
-        let turns =
-            (self.wave_vector.as_dvec2().dot(origin) - self.frequency * seconds + self.phase) / TAU;
-        ((turns - turns.round()) * TAU) as f32
-    }
-}
-
 #[derive(Clone, Debug)]
 #[cfg_attr(
-    not(all(feature = "rapier", feature = "render")),
+    not(all(feature = "_physics", feature = "render")),
     expect(dead_code, reason = "only drawing or buoyancy needs some")
 )]
 pub(crate) struct WaveTable {
-    /// Longest first. The first `displacing` move the surface, and the rest only shade it.
+    /// The bands, longest first. The first `displacing` move the surface, and the rest only shade it.
     pub bands: Vec<Band>,
     pub displacing: usize,
     pub choppiness: f32,
@@ -56,18 +37,8 @@ pub(crate) struct WaveTable {
     /// The wavenumber, by the bands' energy, at whose rate their motion dies away with depth.
     pub mean_wavenumber: f32,
     pub surf: Surf,
-    swell: Swell,
+    sum: BandSum,
     wind: FeltWind,
-}
-
-/// A point of the surface, as moved from its place of rest.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Motion {
-    pub offset: Vec3,
-    /// The surface's tangents: its derivatives by the X and the Z of the place of rest.
-    pub along_x: Vec3,
-    pub along_z: Vec3,
-    pub velocity: Vec3,
 }
 
 impl WaveTable {
@@ -107,7 +78,7 @@ impl WaveTable {
             .map(|band: &Band| band.wave_vector.length() * band.amplitude * band.amplitude / 2.0);
         Self {
             mean_wavenumber: weighted.sum::<f32>() / variance.max(f32::MIN_POSITIVE),
-            swell: Swell::new(&bands[..displacing], profile.choppiness),
+            sum: BandSum::new(&bands[..displacing], profile.choppiness),
             bands,
             displacing,
             choppiness: profile.choppiness,
@@ -138,7 +109,7 @@ impl WaveTable {
     pub(super) fn near(&self, origin: DVec2, seconds: f64) -> LocalWaves<'_> {
         LocalWaves {
             table: self,
-            phases: self.swell.phases(origin, seconds),
+            phases: self.sum.phases(origin, seconds),
             origin,
             seconds,
         }
@@ -175,7 +146,7 @@ impl LocalWaves<'_> {
         let table = self.table;
         let depth = shore.depth.max(0.0);
         let gain = depth / Vec2::new(depth, table.damping_depth()).length();
-        let mut motion = table.swell.motion(simd, &self.phases, rest, gain);
+        let mut motion = table.sum.motion(simd, &self.phases, rest, gain);
         motion.offset.y += table.lift * gain * gain;
         if shore.shoreward != Vec2::ZERO {
             table
@@ -184,5 +155,23 @@ impl LocalWaves<'_> {
                 .add_to(&mut motion, rest, shore);
         }
         motion
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::WaterKind;
+
+    #[test]
+    fn a_fully_developed_sea_has_the_height_of_pierson_and_moskowitz() {
+        for speed in [8.0, 10.0, 15.0] {
+            let table = WaveTable::new(
+                FeltWind::steady(WaterWind::new(speed, 0.0)),
+                &WaterKind::Ocean.profile(),
+            );
+            let ratio = table.significant_height / (0.22 * speed * speed / 9.81);
+            assert!((0.9..1.1).contains(&ratio), "{ratio} at {speed} m/s");
+        }
     }
 }

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::terrain::Terrain;
 use crate::{
     GridFill, WaterProfile, WaterShape,
-    model::{BedMap, BedSurvey, Footprint, Placement, Surface},
+    model::{BedMap, BedSurvey, Footprint, Placement, WaterSurface},
 };
 
 /// Breakers are laid out from the shoreline, so anew whenever the level has moved by this many metres.
@@ -25,7 +25,7 @@ fn datum(placement: Placement, profile: &WaterProfile) -> f32 {
 }
 
 /// A change of level within a step keeps the map, so a lock can fill on every tick.
-pub(super) fn keeps_bed(old: &Surface, placement: Placement, profile: &WaterProfile) -> bool {
+pub(super) fn keeps_bed(old: &WaterSurface, placement: Placement, profile: &WaterProfile) -> bool {
     let is_in_place = Placement {
         origin: old.placement.origin.with_y(placement.origin.y),
         ..old.placement
@@ -43,12 +43,12 @@ pub(super) fn keeps_bed(old: &Surface, placement: Placement, profile: &WaterProf
 }
 
 pub(super) fn measure_bed(
-    surface: &Surface,
+    surface: &WaterSurface,
     shape: &WaterShape,
     terrain: &Terrain,
     meshes: &Assets<Mesh>,
 ) -> Option<BedMap> {
-    let Surface {
+    let WaterSurface {
         placement,
         profile,
         footprint,

@@ -12,21 +12,21 @@ use super::{
 };
 use crate::{
     WaterBody, WaterProfile, WaterShape,
-    model::{BedMap, Footprint, Placement, Surface, WaveTable},
+    model::{BedMap, Footprint, Placement, WaterSurface, WaveTable},
 };
 
 #[derive(Component, Default)]
 #[component(clone_behavior = Ignore)]
 pub(crate) struct BodyState {
     /// `None` while the body cannot be used.
-    surface: Option<Arc<Surface>>,
+    surface: Option<Arc<WaterSurface>>,
     /// The shape as last seen, and what came of it.
     shape: Option<(WaterShape, Result<Footprint, Problem>)>,
     terrain_revision: u64,
 }
 
 impl BodyState {
-    pub fn surface(&self) -> Option<&Arc<Surface>> {
+    pub fn surface(&self) -> Option<&Arc<WaterSurface>> {
         self.surface.as_ref()
     }
 }
@@ -80,7 +80,7 @@ pub(super) fn refresh(
             .compute_global_transform(entity)
             .unwrap_or_default();
         let previous = state.surface.take();
-        let rebuild = || -> Result<Arc<Surface>, Problem> {
+        let rebuild = || -> Result<Arc<WaterSurface>, Problem> {
             let footprint = state
                 .shape
                 .as_ref()
@@ -102,7 +102,7 @@ pub(super) fn refresh(
             let kept_bed = previous
                 .filter(|old| !is_bed_stale && keeps_bed(old, placement, &profile))
                 .map(|old| old.bed.clone());
-            let mut surface = Surface {
+            let mut surface = WaterSurface {
                 waves: WaveTable::new(sea.wind, &profile),
                 bed: BedMap::of_one_depth(profile.depth),
                 flow: body.flow,

@@ -18,13 +18,13 @@ use crate::{DryHull, model::DryMask};
 #[derive(Clone)]
 pub(crate) struct PlacedHull {
     pub mask: Arc<DryMask>,
-    /// Kept apart from the turn, which keeps the test exact far from the world's origin.
+    /// The origin is kept apart from the turn, which keeps the test exact far from the world's origin.
     origin: Vec3,
     unit_from_offset: Affine3A,
 }
 
 impl PlacedHull {
-    /// With a zero scale it contains nothing.
+    /// A hull with a zero scale contains nothing.
     pub fn new(hull: &DryHull, pose: &GlobalTransform) -> Self {
         Self {
             mask: hull.0.clone(),
@@ -46,7 +46,7 @@ impl PlacedHull {
     }
 }
 
-/// As of the start of the tick, and again once Rapier has moved them.
+/// The dry hulls as of the start of the tick, and again once the physics engine has moved them.
 #[derive(Resource, Default)]
 pub(crate) struct DryHulls {
     hulls: EntityHashMap<PlacedHull>,

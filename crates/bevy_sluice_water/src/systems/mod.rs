@@ -2,7 +2,7 @@
 
 mod beds;
 mod bodies;
-#[cfg(feature = "rapier")]
+#[cfg(feature = "_physics")]
 pub(crate) mod buoyancy;
 mod checks;
 pub(crate) mod dry_hulls;
@@ -68,7 +68,7 @@ pub(crate) fn plugin(app: &mut App) {
             ),
         );
     #[cfg(feature = "rapier")]
-    buoyancy::plugin(app);
+    buoyancy::rapier::plugin(app);
     if is_set("SLUICE_WATER_PROBE", "1") {
         app.add_systems(Last, probe::log_bodies);
     }

@@ -4,7 +4,7 @@ use bevy::math::Vec3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct LiquidKind {
-    /// In sRGB.
+    /// Its colour, in sRGB.
     pub colour: Vec3,
     pub dry_colour: Vec3,
     /// The share of the surface that a thick film hides.
@@ -19,9 +19,9 @@ pub(crate) struct LiquidKind {
     pub clots: bool,
     /// The share of the full speed at which it runs.
     pub speed: f32,
-    /// Times `drip_rate`.
+    /// What `drip_rate` is multiplied by.
     pub cling: f32,
-    /// Times `dry_ticks`.
+    /// What `dry_ticks` is multiplied by.
     pub drying: f32,
     pub evaporates: bool,
     /// The dry amount that each unit of it removes in a tick.

@@ -25,6 +25,13 @@ pub struct LiquidLibrary(Kinds);
 /// While this is on any entity, its file's liquids can be painted, and replace built-in ones of the same name.
 ///
 /// Of two files that name one liquid, the one whose path sorts last wins.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_wetmap::*};
+/// fn load(mut commands: Commands, assets: Res<AssetServer>) {
+///     commands.spawn(LiquidSource(assets.load("game.liquids.ron")));
+/// }
+/// ```
 #[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
 #[reflect(Component, Default, Clone)]
 #[type_path = "bevy_sluice_wetmap"]

@@ -7,6 +7,12 @@ use bevy_sluice_core::file::Problem;
 use serde::{Deserialize, Serialize};
 
 /// A liquid, by the name that it has in its file. It means the same on every machine and in every save.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_wetmap::*};
+/// const SLIME: Liquid = Liquid::named("slime");
+/// assert_eq!(SLIME.name(), "slime");
+/// ```
 #[derive(Reflect, Serialize, Deserialize, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[reflect(opaque, Clone, PartialEq, Hash, Serialize, Deserialize)]
 #[type_path = "bevy_sluice_wetmap"]
@@ -29,7 +35,7 @@ impl Liquid {
     /// Blue, opaque and thick.
     pub const PAINT: Self = Self::named("paint");
 
-    /// For a name that is written in code. One that comes at run time is better read with `parse`.
+    /// The liquid of a name that is written in code. One that comes at run time is better read with `parse`.
     ///
     /// # Panics
     ///

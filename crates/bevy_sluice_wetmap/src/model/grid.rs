@@ -2,8 +2,8 @@
 
 use super::{
     frame::{Frame, STRIP},
-    lanes::Lanes,
     ledger::Ledger,
+    simd::StripMask,
     strips::StripSet,
     texel::Texel,
     unshared::Unshared,
@@ -20,8 +20,8 @@ pub(crate) struct Grid {
     pub(super) age: Vec<u16>,
     pub(super) dry: Vec<u16>,
     pub(super) dry_liquid: Vec<u8>,
-    /// By strip, a bit for each texel that is drawn as the head of a run.
-    pub(super) heads: Vec<Lanes>,
+    /// A bit for each texel that is drawn as the head of a run, by strip.
+    pub(super) heads: Vec<StripMask>,
     /// What the numbers in the liquid planes stand for.
     pub(super) palette: Vec<Liquid>,
     pub(super) ledger: Ledger,
@@ -187,8 +187,8 @@ impl Grid {
     pub(super) fn take_heads(&mut self, first: usize, count: usize) {
         let lanes = ((1_u64 << count) - 1) << (first % STRIP);
         for (strip, lanes) in [
-            (first, lanes as Lanes),
-            (first + STRIP, (lanes >> STRIP) as Lanes),
+            (first, lanes as StripMask),
+            (first + STRIP, (lanes >> STRIP) as StripMask),
         ] {
             if self.heads[strip / STRIP] & lanes != 0 {
                 self.heads[strip / STRIP] &= !lanes;

@@ -12,7 +12,7 @@ pub struct Ledger {
     pub painted: u64,
     /// Still wet.
     pub wet: u64,
-    /// In the dry layer.
+    /// What is in the dry layer.
     pub dried: u64,
     /// Taken by the surface.
     pub soaked: u64,

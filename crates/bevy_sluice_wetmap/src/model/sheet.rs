@@ -75,7 +75,7 @@ impl Sheet {
         pose.place(&self.layout.surface)
     }
 
-    /// In square metres.
+    /// The area that is wet, in square metres.
     pub fn wet_area(&self, placed: &Placed) -> f32 {
         let texels = self
             .grid

@@ -121,7 +121,7 @@ impl StripSet {
 /// Pairs of a texel and a number, found by the strip of the texel.
 #[derive(Default)]
 pub(super) struct PairsByStrip {
-    /// Empty if there are no pairs.
+    /// Where each strip's pairs start. It is empty if there are no pairs.
     starts: Vec<u32>,
     pairs: Vec<[u32; 2]>,
 }
@@ -149,5 +149,27 @@ impl PairsByStrip {
         self.pairs[range]
             .iter()
             .map(|pair| pair.map(|texel| texel as usize))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn a_strip_set_holds_what_a_plain_set_does_in_rising_order() {
+        let (mut set, mut plain) = (StripSet::default(), BTreeSet::new());
+        set.fit(20_000);
+        for texel in (0..500).map(|step| step * 7919 % (20_000 * STRIP)) {
+            set.insert(texel);
+            plain.insert(texel / STRIP * STRIP);
+        }
+        set.retain(|strip| !strip.is_multiple_of(3));
+        plain.retain(|strip| !strip.is_multiple_of(3));
+        assert!(set.iter().eq(plain.iter().copied()) && set.count() == plain.len());
+        set.clear();
+        assert!(set.is_empty() && !plain.iter().any(|&strip| set.contains(strip)));
     }
 }

@@ -17,7 +17,7 @@ const SHADER: &str = "embedded://bevy_sluice_wetmap/render/coat.wgsl";
 /// The share of a pixel's step in depth by which a coat is drawn nearer. A rasteriser may move a vertex by a 256th.
 const SLOPE_BIAS: f32 = 1.0 / 64.0;
 
-/// In metres: a blended coat is sorted this far in front of its own surface.
+/// A blended coat is sorted this many metres in front of its own surface.
 const SORT_BIAS: f32 = 0.01;
 
 /// The bindings under 100 have the numbers that Bevy's shaders give them.

@@ -6,20 +6,20 @@ use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::
 use bevy_sluice_core::{Pending, WarnOnce};
 
 use super::{
-    finder::{Finder, Wanted},
+    finder::{Finder, WantedMesh},
     layouts::{Built, Job, Key},
     upload::Upload,
 };
 use crate::{
     WetCanvas, WetImages, WetLayout,
-    model::{Resolution, Sheet, Snapshot},
+    model::{Resolution, SavedSheet, Sheet},
 };
 
 /// Which entities a canvas's sheets lie on.
 #[derive(Component, Default)]
 #[component(clone_behavior = Ignore)]
 pub(crate) struct Binding {
-    /// One for each sheet.
+    /// One part for each sheet.
     pub(super) parts: Vec<Part>,
     /// Keeps the layouts shared, with those that failed or are being built.
     pub(super) jobs: Vec<Arc<Job>>,
@@ -57,7 +57,7 @@ pub(super) fn bind_canvases(
 ) {
     for (entity, mut canvas, mut binding, was_pending) in &mut canvases {
         let (canvas, binding) = (canvas.bypass_change_detection(), &mut *binding);
-        for complaint in canvas.link.complaints.drain(..) {
+        for complaint in canvas.link.warnings.drain(..) {
             commands.warn_once(entity, complaint);
         }
         // Scales are also looked at before paint lands, so that the layout does not depend on when frames fell.
@@ -89,15 +89,15 @@ fn bind(
     if !canvas.is_bound_to(root) {
         // It is new here, and may bring stains from a save, a copy or another entity.
         canvas
-            .parked
-            .extend(canvas.sheets.drain(..).map(|sheet| Snapshot::of(&sheet)));
+            .unplaced
+            .extend(canvas.sheets.drain(..).map(|sheet| SavedSheet::of(&sheet)));
         canvas.link.owner = None;
     }
     let (is_scene_loading, mut wanted) = (
         finder.is_scene_loading(root),
         finder.wanted(root, canvas, binding),
     );
-    let awaits_meshes = wanted.is_empty() && !canvas.is_bare && !canvas.parked.is_empty();
+    let awaits_meshes = wanted.is_empty() && !canvas.is_bare && !canvas.unplaced.is_empty();
     if wanted.is_empty() {
         wanted.push(finder.bare(root, canvas));
     }
@@ -105,7 +105,7 @@ fn bind(
         .iter()
         .filter_map(|wanted| wanted.job.clone())
         .collect();
-    let is_pending = is_scene_loading || !wanted.iter().all(Wanted::is_ready);
+    let is_pending = is_scene_loading || !wanted.iter().all(WantedMesh::is_ready);
 
     // A mesh that joins or is edited in play does not hold up the paint for the rest.
     let keys: EntityHashMap<Key> = binding
@@ -113,7 +113,7 @@ fn bind(
         .iter()
         .map(|part| (part.mesh, part.key))
         .collect();
-    let is_replaced = |wanted: &Wanted| {
+    let is_replaced = |wanted: &WantedMesh| {
         !wanted.is_ready() && keys.get(&wanted.mesh).is_some_and(|&key| key != wanted.key)
     };
     let is_in_play = canvas.is_bound_to(root)
@@ -134,7 +134,7 @@ fn lay_sheets(
     root: Entity,
     canvas: &mut WetCanvas,
     binding: &mut Binding,
-    wanted: &[Wanted],
+    wanted: &[WantedMesh],
 ) {
     let mut old_sheets: EntityHashMap<Sheet> = binding
         .meshes()
@@ -145,12 +145,12 @@ fn lay_sheets(
         .drain(..)
         .map(|part| (part.mesh, part))
         .collect();
-    let parked = std::mem::take(&mut canvas.parked);
-    let mut unrestored: HashMap<u64, &Snapshot> = parked
+    let unplaced = std::mem::take(&mut canvas.unplaced);
+    let mut unrestored: HashMap<u64, &SavedSheet> = unplaced
         .iter()
         .map(|snapshot| (snapshot.id, snapshot))
         .collect();
-    for &Wanted {
+    for &WantedMesh {
         mesh,
         id,
         key,

@@ -6,7 +6,7 @@ use bevy_sluice_core::spatial::SpatialIndex;
 use super::{Binding, Poses, tick::pose_sheets};
 use crate::{CatchesDrips, Drip, WetCanvas, WetGravity, model::Search};
 
-/// In metres. On its own mesh a drip starts this far on, so as not to land where it left.
+/// The gap that a drip starts with, in metres. On its own mesh a drip starts this far on, so as not to land where it left.
 const CLEARANCE: f32 = 0.005;
 
 pub(super) fn send_and_catch(

@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// A mesh that is to have a sheet.
-pub(super) struct Wanted {
+pub(super) struct WantedMesh {
     pub mesh: Entity,
     /// See [`Sheet::id`].
     pub id: u64,
@@ -28,7 +28,7 @@ pub(super) struct Wanted {
     pub job: Option<Arc<Job>>,
 }
 
-impl Wanted {
+impl WantedMesh {
     pub fn is_ready(&self) -> bool {
         self.job
             .as_ref()
@@ -57,10 +57,10 @@ pub(super) struct Finder<'w, 's> {
 }
 
 impl Finder<'_, '_> {
-    /// Depth first, with their ids. An entity with a mesh of its own covers that alone.
+    /// The meshes and their ids, depth first. An entity with a mesh of its own covers that alone.
     fn meshes_under(&self, root: Entity) -> Vec<(Entity, u64, AssetId<Mesh>)> {
         let extend = |path: u64, more: &[u8]| Digest::of(&[&path.to_le_bytes(), more].concat());
-        let (mut found, mut open, mut namesakes) = (Vec::new(), vec![(root, 0)], HashMap::new());
+        let (mut found, mut open, mut same_path) = (Vec::new(), vec![(root, 0)], HashMap::new());
         while let Some((entity, above)) = open.pop() {
             let Ok((mesh, children, name, has_canvas, stays_dry)) = self.members.get(entity) else {
                 continue;
@@ -72,7 +72,7 @@ impl Finder<'_, '_> {
                 .filter(|_| entity != root)
                 .map_or(above, |name| extend(above, name.as_bytes()));
             if let Some(mesh) = mesh {
-                let earlier: &mut u32 = namesakes.entry(path).or_default();
+                let earlier: &mut u32 = same_path.entry(path).or_default();
                 found.push((
                     entity,
                     if *earlier == 0 {
@@ -108,9 +108,9 @@ impl Finder<'_, '_> {
                 != Request::new(canvas.resolution, self.poses.scale(mesh)).stretch
     }
 
-    pub fn bare(&mut self, root: Entity, canvas: &WetCanvas) -> Wanted {
+    pub fn bare(&mut self, root: Entity, canvas: &WetCanvas) -> WantedMesh {
         let job = self.layouts.bare(canvas.bare_size());
-        Wanted {
+        WantedMesh {
             mesh: root,
             id: 0,
             key: job.key,
@@ -118,7 +118,12 @@ impl Finder<'_, '_> {
         }
     }
 
-    pub fn wanted(&mut self, root: Entity, canvas: &WetCanvas, binding: &Binding) -> Vec<Wanted> {
+    pub fn wanted(
+        &mut self,
+        root: Entity,
+        canvas: &WetCanvas,
+        binding: &Binding,
+    ) -> Vec<WantedMesh> {
         // Stains keep the layout that they lie on, whatever the scale has done since.
         let stained = binding
             .meshes()
@@ -127,17 +132,17 @@ impl Finder<'_, '_> {
         let stained: EntityHashMap<_> = stained
             .map(|(mesh, sheet)| (mesh, sheet.layout.stretch))
             .collect();
-        let parked = canvas
-            .parked
+        let unplaced = canvas
+            .unplaced
             .iter()
             .filter(|snapshot| snapshot.ledger.painted > 0 && !canvas.is_bare);
-        let parked: HashMap<_, _> = parked
+        let unplaced: HashMap<_, _> = unplaced
             .map(|snapshot| (snapshot.id, snapshot.stretch))
             .collect();
         let found = self.meshes_under(root);
         let want = |(mesh, id, asset)| {
             let mut request = Request::new(canvas.resolution.clamped(), self.poses.scale(mesh));
-            request.stretch = parked
+            request.stretch = unplaced
                 .get(&id)
                 .or(stained.get(&mesh))
                 .copied()
@@ -147,7 +152,7 @@ impl Finder<'_, '_> {
                 self.layouts
                     .of_mesh(asset, self.meshes.get(asset), request, &self.server)
             });
-            Wanted {
+            WantedMesh {
                 mesh,
                 id,
                 key: Key::Mesh(asset, request),

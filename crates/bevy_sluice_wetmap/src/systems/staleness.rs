@@ -40,7 +40,7 @@ impl Canvases<'_, '_> {
     }
 }
 
-/// For a handle that is changed in place.
+/// Notices a mesh's handle that is changed in place.
 pub(super) fn watch_meshes(meshes: Query<Entity, Changed<Mesh3d>>, mut canvases: Canvases) {
     if !canvases.bindings.is_empty() {
         meshes.iter().for_each(|mesh| canvases.outdate_above(mesh));

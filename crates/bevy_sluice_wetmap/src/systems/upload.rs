@@ -46,7 +46,7 @@ pub(super) struct Uploader {
     liquids_revision: u64,
     looks: HashMap<(Liquid, [u32; 2]), Arc<Look>>,
     jobs: Vec<Job>,
-    /// Kept from frame to frame for their buffers.
+    /// These are kept from frame to frame for their buffers.
     spare: Vec<(Vec<Drying>, Pixels)>,
 }
 

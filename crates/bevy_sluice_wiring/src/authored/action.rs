@@ -6,6 +6,12 @@ use serde::{Deserialize, Serialize};
 use super::{Effect, OutputFormula};
 
 /// Effects that fire by a formula: unless told otherwise, on every tick that it is at or above a threshold.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_wiring::*};
+/// let ring = Effect::Send { name: "ring".into(), value: constant(1.0) };
+/// let once_for_each_press = Action::when(input("button")).with_fire(FireMode::Rising).with_effect(ring);
+/// ```
 #[derive(Reflect, Serialize, Deserialize, Clone, Debug, PartialEq)]
 #[reflect(Default)]
 #[serde(deny_unknown_fields)]
@@ -17,13 +23,13 @@ pub struct Action {
     /// The action is high while `when` is at or above this. Default 1.
     #[serde(default = "default_threshold")]
     pub threshold: f32,
-    /// On which ticks it fires. Default `While`.
+    /// The ticks on which it fires. Default `While`.
     #[serde(default)]
     pub fire: FireMode,
     /// The fewest ticks from one firing to the next. An edge that comes sooner is lost. Default 0.
     #[serde(default)]
     pub cooldown: u32,
-    /// Of two that set the same thing, the later wins.
+    /// What it fires. Of two that set the same thing, the later wins.
     pub effects: Vec<Effect>,
 }
 
@@ -71,7 +77,7 @@ impl Default for Action {
     }
 }
 
-/// On which ticks an [`Action`] fires. Its formula is high while at or above the threshold, and starts low.
+/// The ticks on which an [`Action`] fires. Its formula is high while at or above the threshold, and starts low.
 #[derive(Reflect, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 #[type_path = "bevy_sluice_wiring"]

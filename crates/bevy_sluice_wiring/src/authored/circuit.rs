@@ -4,6 +4,13 @@ use bevy::{ecs::entity::MapEntities, prelude::*};
 use serde::{Deserialize, Serialize};
 
 /// A set of wires. It may sit on any entity.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_wiring::*};
+/// fn connect(mut commands: Commands, plate: Entity, trap: Entity) {
+///     commands.spawn(Circuit::new([Wire::new(plate, "pressed", trap, "fire")]));
+/// }
+/// ```
 #[derive(Component, Reflect, Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
 #[reflect(Component, Default, Serialize, Deserialize)]
 #[component(clone_behavior = Custom(crate::cloning::clone_circuit))]
@@ -11,7 +18,7 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 #[type_path = "bevy_sluice_wiring"]
 pub struct Circuit {
-    /// Of several wires into one input, the last listed wins, unless the input merges them.
+    /// Its wires. Of several into one input, the last listed wins, unless the input merges them.
     #[entities]
     pub wires: Vec<Wire>,
     /// Where circuits write one input the highest priority wins, and at equal priority the larger value.

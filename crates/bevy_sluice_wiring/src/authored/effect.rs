@@ -10,6 +10,11 @@ use smallvec::{SmallVec, smallvec};
 use super::{OutputFormula, Parameters, ProjectileSpec, Within};
 
 /// Something that happens on every tick that its action fires.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_wiring::*};
+/// let open = Effect::MoveTo { position: Vec3::Y * 3.0, speed: 2.0 };
+/// ```
 #[derive(Reflect, Serialize, Deserialize, Clone, Debug, PartialEq)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -47,14 +52,14 @@ pub enum Effect {
     MoveTo {
         /// Its `Transform`'s translation at the end, so in its parent's frame.
         position: Vec3,
-        /// Metres per second, above 0.
+        /// Its speed in metres per second, above 0.
         speed: f32,
     },
     /// The entity starts to turn the short way, and goes on until it is there or is turned elsewhere.
     TurnTo {
         /// Its rotation at the end, in its parent's frame: pitch about X, yaw about Y and roll about Z.
         degrees: Vec3,
-        /// Degrees per second, above 0.
+        /// Its speed in degrees per second, above 0.
         speed: f32,
     },
     /// Shows the entity if the formula is true, and hides it if not.

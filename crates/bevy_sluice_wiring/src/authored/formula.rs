@@ -118,7 +118,7 @@ pub enum OutputFormula {
     Delay {
         /// What is delayed.
         value: Box<OutputFormula>,
-        /// By how many ticks, up to [`MAX_TICKS`](Self::MAX_TICKS).
+        /// The delay in ticks, up to [`MAX_TICKS`](Self::MAX_TICKS).
         ticks: u32,
     },
     /// 1 for some ticks, counting from the last on which `start` was true.

@@ -5,7 +5,7 @@ use bevy_sluice_core::file::{Document, MAX_DEPTH};
 use ron::value::RawValue;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser::Error};
 
-/// Round text that is no RON value which a file could hold, so that it is saved all the same and comes back as it was.
+/// This wraps text that is no RON value which a file could hold, so that it is saved all the same and comes back as it was.
 const VERBATIM: &str = "SluiceVerbatim(";
 
 /// The brackets that parameters may add to those of the deepest formula in a save.

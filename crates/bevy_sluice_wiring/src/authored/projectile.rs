@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 #[type_path = "bevy_sluice_wiring"]
 pub struct ProjectileSpec {
-    /// Metres per second, 0 to 10,000. Default 20.
+    /// Its speed in metres per second, 0 to 10,000. Default 20.
     pub speed: f32,
-    /// In the element's own frame, of any length but 0. Default its forward, −Z.
+    /// The way that it goes in the element's own frame, of any length but 0. Default its forward, −Z.
     pub direction: Vec3,
     /// The ball's diameter in metres, 0.001 to 100. Default 0.1.
     pub size: f32,

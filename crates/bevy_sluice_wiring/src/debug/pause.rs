@@ -11,6 +11,13 @@ use crate::{members::Members, network::Network};
 ///
 /// It covers the elements at and under the entity, and both ends of every wire there. They fire nothing and
 /// their outputs hold. An interaction or a death waits for the next tick that they run.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_wiring::*};
+/// let mut pause = CircuitPause::default();
+/// pause.step(2);
+/// assert_eq!(pause.steps_left(), 2);
+/// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[reflect(Component, Default, Clone)]
 #[type_path = "bevy_sluice_wiring"]

@@ -6,7 +6,14 @@ use bevy::prelude::*;
 
 use crate::network::Network;
 
-/// On an element, records its inputs and outputs on every tick.
+/// Records the inputs and outputs of the element that it is on, on every tick.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_wiring::*};
+/// fn peak(probe: &Probe) -> f32 {
+///     probe.output("level").fold(0.0, f32::max)
+/// }
+/// ```
 #[derive(Component, Clone, Debug)]
 pub struct Probe {
     ticks: usize,

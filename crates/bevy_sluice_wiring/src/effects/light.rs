@@ -10,7 +10,7 @@ use crate::{Firings, Wiring};
 
 /// Remembers what was authored for a light that a circuit sets.
 #[derive(Component, Clone, Copy, PartialEq)]
-struct Dimmed {
+struct AuthoredLight {
     colour: Color,
     authored: f32,
     /// If the light no longer has this intensity, the game has authored a new one.
@@ -43,7 +43,7 @@ pub(crate) fn channels(world: &World, element: Entity) -> Option<Vec3> {
         .copied();
     std::iter::once(element)
         .chain(children)
-        .find_map(|light| Some(world.get::<Dimmed>(light)?.channels))
+        .find_map(|light| Some(world.get::<AuthoredLight>(light)?.channels))
 }
 
 pub(crate) fn restore(In((element, channels)): In<(Entity, Option<Vec3>)>, mut lights: Lights) {
@@ -64,12 +64,12 @@ pub(crate) struct Lights<'w, 's> {
                 &'static mut SpotLight,
                 &'static mut DirectionalLight,
             )>,
-            Option<&'static mut Dimmed>,
+            Option<&'static mut AuthoredLight>,
         ),
         Allow<Disabled>,
     >,
     /// Lights first dimmed in this tick, whose component is still on its way.
-    newly_dimmed: Local<'s, bevy::ecs::entity::EntityHashMap<Dimmed>>,
+    newly_dimmed: Local<'s, bevy::ecs::entity::EntityHashMap<AuthoredLight>>,
 }
 
 impl Lights<'_, '_> {
@@ -110,7 +110,7 @@ impl Lights<'_, '_> {
         };
         match (dimmed, after) {
             (Some(mut dimmed), Some(after)) => drop(dimmed.set_if_neq(after)),
-            (Some(_), None) => drop(self.commands.entity(entity).try_remove::<Dimmed>()),
+            (Some(_), None) => drop(self.commands.entity(entity).try_remove::<AuthoredLight>()),
             (None, Some(after)) => {
                 self.newly_dimmed.insert(entity, after);
                 self.commands.entity(entity).try_insert(after);
@@ -125,9 +125,9 @@ impl Lights<'_, '_> {
 fn shine<Light>(
     mut light: Mut<Light>,
     fields: impl Fn(&mut Light) -> (&mut Color, &mut f32),
-    before: Option<Dimmed>,
+    before: Option<AuthoredLight>,
     channels: Option<Vec3>,
-) -> Option<Dimmed> {
+) -> Option<AuthoredLight> {
     let (colour, intensity) = fields(light.bypass_change_detection());
     let untouched = before.filter(|before| before.applied == *intensity);
     let authored = untouched.map_or(*intensity, |before| before.authored);
@@ -150,7 +150,7 @@ fn shine<Light>(
         (*colour, *intensity) = wanted;
         light.set_changed();
     }
-    channels.map(|channels| Dimmed {
+    channels.map(|channels| AuthoredLight {
         colour: own_colour,
         authored,
         applied: wanted.1,

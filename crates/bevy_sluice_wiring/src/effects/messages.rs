@@ -8,12 +8,21 @@ use bevy_sluice_core::{WarnOnce, to_world_axes};
 use crate::{Firings, ProjectileSpec};
 
 /// What [`Effect::Send`](crate::Effect::Send) tells the game.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_wiring::*};
+/// fn listen(mut events: MessageReader<CircuitEvent>) {
+///     for event in events.read().filter(|event| &*event.name == "score") {
+///         info!("{} points", event.value);
+///     }
+/// }
+/// ```
 #[derive(Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CircuitEvent {
     /// The element that sent it.
     pub element: Entity,
-    /// As the effect has it.
+    /// The name that the effect has.
     pub name: Arc<str>,
     /// What the effect's formula gave.
     pub value: f32,
@@ -27,7 +36,7 @@ pub struct ProjectileFired {
     pub element: Entity,
     /// Where it starts, in the world.
     pub origin: Vec3,
-    /// In the world, in metres per second.
+    /// Its velocity in the world, in metres per second.
     pub velocity: Vec3,
     /// What was asked for.
     pub spec: ProjectileSpec,

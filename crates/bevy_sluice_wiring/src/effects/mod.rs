@@ -1,22 +1,13 @@
 //! The built-in effects.
 
-#[cfg(feature = "rapier")]
-pub(crate) mod blocks;
 pub(crate) mod light;
 mod messages;
 pub(crate) mod motion;
-#[cfg(feature = "rapier")]
-mod projectile;
 
 use bevy::prelude::*;
 
 use crate::{Firings, WiringAppExt, WiringSystems, extension::dispatch, network::built_in};
 pub use messages::{CircuitEvent, ProjectileFired, SetBlockCollidability};
-#[cfg(feature = "rapier")]
-pub use {
-    blocks::{Block, BlockGrid},
-    projectile::{Projectile, ProjectileHit},
-};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<CircuitEvent>()
@@ -37,8 +28,6 @@ pub(crate) fn plugin(app: &mut App) {
                 .chain()
                 .in_set(WiringSystems::Dispatch),
         );
-    #[cfg(feature = "rapier")]
-    app.add_plugins((blocks::plugin, projectile::plugin));
 }
 
 fn set_visible(firings: Firings<(), 1>, mut commands: Commands, mut shown: Query<&mut Visibility>) {

@@ -54,7 +54,7 @@ pub(super) fn stop(removal: On<Remove, Wiring>, mut commands: Commands) {
     commands.entity(removal.entity).try_remove::<Motion>();
 }
 
-pub(super) fn advance(mut movers: Query<(&mut Motion, &mut Transform)>, time: Res<Time<Fixed>>) {
+pub(crate) fn advance(mut movers: Query<(&mut Motion, &mut Transform)>, time: Res<Time<Fixed>>) {
     let seconds = tick_rate(&time).recip() as f32;
     for (mut motion, mut transform) in &mut movers {
         let Motion { position, degrees } = &mut *motion;

@@ -1,12 +1,13 @@
 //! What an effect's system is given, and the Dispatch stage that runs those systems.
 
-use std::{marker::PhantomData, sync::Arc};
+use std::marker::PhantomData;
 
-use bevy::{ecs::system::RegisteredSystemError, prelude::*};
+use bevy::prelude::*;
 
+use super::runners::{self, TypedInput};
 use crate::{
     network::{Fired, FiredEffects, Network},
-    systems::clock,
+    schedule::clock,
 };
 
 /// The first parameter of an effect's system: this tick's firings, with parameters `T` and `N` values.
@@ -22,7 +23,7 @@ pub struct Firings<'a, T, const N: usize = 0> {
 pub struct Firing<'a, T, const N: usize = 0> {
     /// The element whose action fired.
     pub element: Entity,
-    /// As that action has them.
+    /// The parameters of that action's effect.
     pub parameters: &'a T,
     /// What its formulas gave, in the order that the effect was added with.
     pub values: [f32; N],
@@ -50,31 +51,16 @@ impl<T: 'static, const N: usize> SystemInput for Firings<'_, T, N> {
     }
 }
 
-/// By kind.
-#[derive(Resource, Default)]
-struct EffectSystems(Vec<Arc<dyn Fn(&mut World, &[Fired], &[f32]) -> Result + Send + Sync>>);
+impl<T: 'static, const N: usize> TypedInput for Firings<'static, T, N> {
+    type Untyped = Firings<'static, ()>;
 
-pub(super) fn add_system<T: 'static, const N: usize, M>(
-    world: &mut World,
-    system: impl IntoSystem<Firings<'static, T, N>, (), M> + 'static,
-) {
-    let id = world.register_system(system);
-    world
-        .get_resource_or_init::<EffectSystems>()
-        .0
-        .push(Arc::new(move |world, fired, values| {
-            match world.run_system_with(
-                id,
-                Firings {
-                    fired,
-                    values,
-                    parameters: PhantomData,
-                },
-            ) {
-                Err(RegisteredSystemError::Skipped(_)) => Ok(()),
-                outcome => Ok(outcome?),
-            }
-        }));
+    fn from_untyped<'a>(input: <Self::Untyped as SystemInput>::Inner<'a>) -> Self::Inner<'a> {
+        Firings {
+            fired: input.fired,
+            values: input.values,
+            parameters: PhantomData,
+        }
+    }
 }
 
 pub(crate) fn dispatch(world: &mut World, mut fired: Local<FiredEffects>) -> Result {
@@ -83,8 +69,12 @@ pub(crate) fn dispatch(world: &mut World, mut fired: Local<FiredEffects>) -> Res
     let mut outcome = Ok(());
     for (kind, of_kind) in fired.by_kind.iter().enumerate() {
         if !of_kind.is_empty() {
-            let run = world.resource::<EffectSystems>().0[kind].clone();
-            outcome = outcome.and(run(world, of_kind, &fired.values));
+            let firings = Firings {
+                fired: of_kind,
+                values: &fired.values,
+                parameters: PhantomData,
+            };
+            outcome = outcome.and(runners::run::<Firings<()>>(world, kind, firings));
         }
     }
     outcome

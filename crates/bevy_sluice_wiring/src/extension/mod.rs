@@ -1,6 +1,7 @@
 //! How sensors and effects are added, by a game and by this plugin alike.
 
 mod effects;
+mod runners;
 mod sensors;
 
 use std::sync::Arc;
@@ -67,7 +68,7 @@ impl WiringAppExt for App {
             name,
             &[],
         ) {
-            sensors::add_system(self.world_mut(), system);
+            runners::add(self.world_mut(), system);
         }
         self
     }
@@ -83,7 +84,7 @@ impl WiringAppExt for App {
             name,
             &values,
         ) {
-            effects::add_system(self.world_mut(), system);
+            runners::add(self.world_mut(), system);
         }
         self
     }

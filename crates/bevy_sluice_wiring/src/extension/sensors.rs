@@ -1,10 +1,11 @@
 //! What a sensor's system is given, and the running of those systems.
 
-use std::{marker::PhantomData, sync::Arc};
+use std::marker::PhantomData;
 
-use bevy::{ecs::system::RegisteredSystemError, prelude::*};
+use bevy::prelude::*;
 
-use crate::network::{Listeners, Network, Reading};
+use super::runners::{self, TypedInput};
+use crate::network::{Catalog, Listeners, Network, Reading};
 
 /// The first parameter of a sensor's system: every use of that sensor, each with its parameters `T`.
 ///
@@ -56,46 +57,33 @@ impl<T: 'static> SystemInput for Sensors<'_, T> {
     }
 }
 
-/// By kind.
-#[derive(Resource, Default)]
-struct SensorSystems(
-    Vec<Arc<dyn Fn(&mut World, &Listeners, &mut Vec<Reading>) -> Result + Send + Sync>>,
-);
+impl<T: 'static> TypedInput for Sensors<'static, T> {
+    type Untyped = Sensors<'static, ()>;
 
-pub(super) fn add_system<T: 'static, M>(
-    world: &mut World,
-    system: impl IntoSystem<Sensors<'static, T>, (), M> + 'static,
-) {
-    let id = world.register_system(system);
-    world
-        .get_resource_or_init::<SensorSystems>()
-        .0
-        .push(Arc::new(move |world, listeners, readings| {
-            match world.run_system_with(
-                id,
-                Sensors {
-                    listeners,
-                    readings,
-                    parameters: PhantomData,
-                },
-            ) {
-                Err(RegisteredSystemError::Skipped(_)) => Ok(()),
-                outcome => Ok(outcome?),
-            }
-        }));
+    fn from_untyped<'a>(input: <Self::Untyped as SystemInput>::Inner<'a>) -> Self::Inner<'a> {
+        Sensors {
+            listeners: input.listeners,
+            readings: input.readings,
+            parameters: PhantomData,
+        }
+    }
 }
 
 pub(crate) fn read_sensors(world: &mut World, mut readings: Local<Vec<Reading>>) -> Result {
     let mut outcome = Ok(());
-    for kind in 0..world.resource::<SensorSystems>().0.len() {
+    for kind in 0..world.resource::<Catalog>().sensors.len() {
         let mut network = world.resource_mut::<Network>();
         if network.listeners(kind).is_empty() {
             continue;
         }
         // Only these leave the world, so that the system can use `Signals`.
         let listeners = std::mem::take(network.listeners(kind));
-        let run = world.resource::<SensorSystems>().0[kind].clone();
-        outcome = outcome.and(run(world, &listeners, &mut readings));
+        let sensors = Sensors {
+            listeners: &listeners,
+            readings: &mut readings,
+            parameters: PhantomData,
+        };
+        outcome = outcome.and(runners::run::<Sensors<()>>(world, kind, sensors));
         let mut network = world.resource_mut::<Network>();
         *network.listeners(kind) = listeners;
         readings

@@ -15,15 +15,15 @@ use bevy_sluice_core::{Scenes, WarnOnce, file::FileError};
 use super::{
     CircuitFile, CircuitSource, SpawnedElement, Unbound,
     expand::{Expanded, FlatElement},
-    level::{Level, Namesakes},
+    level::Level,
     link::{Linker, Stop},
     merge::{FileCircuit, FileWiring, keep_edits, keep_inputs, redirected},
-    source::{Bound, BoundElement, release},
+    source::{Bound, BoundElement, DuplicateName, release},
 };
 use crate::{
     Circuit, Wire, Wiring,
-    network::Catalog,
-    systems::{Edits, UnknownNames},
+    edits::Edits,
+    network::{Catalog, UnknownNames},
 };
 
 pub(super) fn bind_circuits(
@@ -91,10 +91,10 @@ impl Binder<'_, '_> {
         expanded: Expanded,
         bound: &mut Vec<BoundElement>,
     ) -> Result<(), FileError> {
-        let found = self.level.find_elements(root, &expanded).map_err(|namesakes| {
-            let Namesakes { element, entities: [(one, _), (other, _)] } = &namesakes;
+        let found = self.level.find_elements(root, &expanded).map_err(|duplicate| {
+            let DuplicateName { element, entities: [(one, _), (other, _)] } = &duplicate;
             let cause = format!("the element `{element}` could be either of two entities of that name, {one} and {other}");
-            self.commands.entity(root).try_insert(namesakes);
+            self.commands.entity(root).try_insert(duplicate);
             FileError::new(&file.name, cause)
         })?;
         let mut cloned: EntityHashMap<Entity> = (found.iter().flatten())
@@ -145,7 +145,8 @@ impl Binder<'_, '_> {
             }
             Err(_) => _ = root.try_insert(said.clone()),
         }
-        root.try_insert(FileCircuit(said)).try_remove::<Namesakes>();
+        root.try_insert(FileCircuit(said))
+            .try_remove::<DuplicateName>();
 
         let kept: EntityHashSet = elements.iter().map(|element| element.entity).collect();
         let left = std::mem::replace(bound, elements)

@@ -16,21 +16,21 @@ type FlatEnd<'a> = (usize, &'a str);
 #[derive(Default)]
 pub(super) struct Expanded<'a> {
     pub elements: Vec<FlatElement>,
-    /// Those of a sub-circuit come before those of the file that uses it.
+    /// The wires of a sub-circuit come before those of the file that uses it.
     pub wires: Vec<[FlatEnd<'a>; 2]>,
     /// The full name of each sub-circuit.
     pub circuits: HashSet<String>,
 }
 
 pub(super) struct FlatElement {
-    /// With the sub-circuits on the way to it: `counter/bit0/lamp`.
+    /// Its name, with the sub-circuits on the way to it: `counter/bit0/lamp`.
     pub name: String,
     pub wiring: Arc<Wiring>,
     /// Where it is spawned if the level has no such entity.
     pub place: Vec3,
 }
 
-/// By (is an output, name).
+/// The ports of a circuit, by (is an output, name).
 type Ports<'a> = HashMap<(bool, &'a str), Vec<FlatEnd<'a>>>;
 
 impl<'a> Expanded<'a> {

@@ -25,7 +25,7 @@ pub struct CircuitFile {
     /// What one use of its own elements takes, in bytes.
     pub(super) memory: u64,
     pub(super) text: Text,
-    /// Kept if it names other files, or a game's sensors or effects, which are checked when it is put to use.
+    /// The text is kept if it names other files, or a game's sensors or effects, which are checked when it is put to use.
     pub(super) document: Option<Document>,
 }
 

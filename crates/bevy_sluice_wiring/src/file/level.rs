@@ -8,15 +8,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::{CircuitSource, SpawnedElement, expand::Expanded};
-
-/// Two entities that one element could be, and the `Name` of each.
-#[derive(Component)]
-#[component(storage = "SparseSet")]
-pub(super) struct Namesakes {
-    pub element: String,
-    pub entities: [(Entity, Name); 2],
-}
+use super::{CircuitSource, SpawnedElement, expand::Expanded, source::DuplicateName};
 
 #[derive(SystemParam)]
 pub(super) struct Level<'w, 's> {
@@ -46,7 +38,7 @@ impl Level<'_, '_> {
         &self,
         root: Entity,
         file: &Expanded,
-    ) -> Result<Vec<Option<Entity>>, Namesakes> {
+    ) -> Result<Vec<Option<Entity>>, DuplicateName> {
         let indices: HashMap<&str, usize> = file
             .elements
             .iter()
@@ -93,7 +85,7 @@ impl Level<'_, '_> {
                     stand_ins[index].get_or_insert(child);
                 } else if let Some((other, other_name)) = authored[index].replace((child, name)) {
                     let entities = [(other, other_name.clone()), (child, name.clone())];
-                    return Err(Namesakes {
+                    return Err(DuplicateName {
                         element: file.elements[index].name.clone(),
                         entities,
                     });

@@ -9,7 +9,7 @@ use bevy_sluice_core::{
 };
 
 use super::{CircuitFile, format::End, memory};
-use crate::{network::Catalog, systems::UnknownNames};
+use crate::network::{Catalog, UnknownNames};
 
 const MAX_NESTING: usize = 32;
 const MAX_ELEMENTS: u64 = 1_000_000;
@@ -41,7 +41,7 @@ struct Size {
     elements: u64,
     wires: u64,
     bytes: u64,
-    /// Of the elements, in bytes. That of wires and of longer names follows from the other fields.
+    /// The memory of the elements, in bytes. That of wires and of longer names follows from the other fields.
     memory: u64,
 }
 

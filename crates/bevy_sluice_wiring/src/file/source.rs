@@ -12,7 +12,6 @@ use bevy_sluice_core::Pending;
 
 use super::{
     CircuitFile,
-    level::Namesakes,
     link::Includes,
     merge::{FileCircuit, FileWiring},
 };
@@ -22,6 +21,13 @@ use crate::{Circuit, Wiring};
 ///
 /// Each element goes to the entity of the same `Name` under this one, once any scene there has
 /// loaded. An element with no such entity is spawned as a child.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_wiring::*};
+/// fn load(mut commands: Commands, assets: Res<AssetServer>) {
+///     commands.spawn(CircuitSource(assets.load("counter.circuit.ron")));
+/// }
+/// ```
 #[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
 #[reflect(Component, Default)]
 #[require(Transform, Visibility, Bound)]
@@ -39,6 +45,14 @@ pub(super) struct BoundElement {
     pub name: String,
     pub entity: Entity,
     pub wiring: Arc<Wiring>,
+}
+
+/// Two entities that one element could be, and the `Name` of each.
+#[derive(Component)]
+#[component(storage = "SparseSet")]
+pub(super) struct DuplicateName {
+    pub element: String,
+    pub entities: [(Entity, Name); 2],
 }
 
 /// An element that exists only because a file or a save asked for it.
@@ -66,7 +80,7 @@ pub(super) fn source_removed(
     }
     commands
         .entity(removal.entity)
-        .try_remove::<(Circuit, Bound, FileCircuit, Namesakes, Unbound)>();
+        .try_remove::<(Circuit, Bound, FileCircuit, DuplicateName, Unbound)>();
 }
 
 pub(super) fn scene_respawned(
@@ -110,18 +124,18 @@ pub(super) fn note_reloads(
 /// A binding that failed on two entities of one name is tried again once either is renamed or gone.
 pub(super) fn note_renames(
     mut commands: Commands,
-    sources: Query<(Entity, &Namesakes), Allow<Disabled>>,
+    sources: Query<(Entity, &DuplicateName), Allow<Disabled>>,
     names: Query<&Name, Allow<Disabled>>,
 ) {
-    for (source, namesakes) in &sources {
-        if namesakes
+    for (source, duplicate) in &sources {
+        if duplicate
             .entities
             .iter()
             .any(|(entity, name)| names.get(*entity) != Ok(name))
         {
             commands
                 .entity(source)
-                .try_remove::<Namesakes>()
+                .try_remove::<DuplicateName>()
                 .try_insert(Unbound::default());
         }
     }

@@ -2,7 +2,7 @@
 
 use std::{any::Any, sync::Arc};
 
-use bevy::prelude::*;
+use bevy::{platform::collections::HashSet, prelude::*};
 use bevy_sluice_core::file::Problem;
 
 use crate::{Effect, OutputFormula, Parameters, Wiring};
@@ -155,4 +155,17 @@ fn parse(kinds: &[Kind], name: &str, text: &Parameters) -> Result<Option<Call>, 
         Ok(Call { kind, parameters })
     };
     find_custom(kinds, name).map(call).transpose()
+}
+
+/// The unknown sensors and effects that have been reported. Once is enough, however many elements name one.
+#[derive(Resource, Default)]
+pub(crate) struct UnknownNames(HashSet<String>);
+
+impl UnknownNames {
+    /// Finding each one's line takes a pass over its file.
+    const MOST: usize = 20;
+
+    pub fn is_new(&mut self, problem: &Problem) -> bool {
+        self.0.len() < Self::MOST && self.0.insert(problem.to_string())
+    }
 }

@@ -7,20 +7,20 @@ use smallvec::SmallVec;
 
 use super::{
     Catalog, ElementState, Network,
-    lanes::finite_or_zero,
     ports::PortId,
     shape::{Compiled, CompiledAction},
-    store::Seat,
+    simd::finite_or_zero,
+    store::ChunkSlot,
 };
 use crate::Wiring;
 
 pub(super) struct Element {
-    pub seat: Seat,
-    pub standing: Standing,
+    pub seat: ChunkSlot,
+    pub context: ElementContext,
     pub is_paused: bool,
-    /// In the order of their rows.
+    /// Its inputs, in the order of their rows.
     pub inputs: SmallVec<[PortId; 4]>,
-    /// Each with its share of the memory.
+    /// Its outputs, each with its share of the memory.
     pub outputs: Box<[(PortId, Range<usize>)]>,
     pub actions: Box<[CompiledAction]>,
     pub sensor_kinds: Box<[usize]>,
@@ -28,7 +28,7 @@ pub(super) struct Element {
 
 /// What the world says of an element, apart from its `Wiring`.
 #[derive(Clone, Copy)]
-pub(crate) struct Standing {
+pub(crate) struct ElementContext {
     /// Orders the effects of different elements.
     pub rank: u64,
     pub is_disabled: bool,
@@ -40,7 +40,7 @@ impl Network {
         &mut self,
         entity: Entity,
         wiring: &Wiring,
-        standing: Standing,
+        context: ElementContext,
         restored: Option<ElementState>,
         catalog: &Catalog,
     ) {
@@ -106,12 +106,12 @@ impl Network {
         }
         self.resume_pulses(entity, pulses);
         self.store
-            .set_frozen(seat, is_paused || standing.is_disabled);
+            .set_frozen(seat, is_paused || context.is_disabled);
         self.elements.insert(
             entity,
             Element {
                 seat,
-                standing,
+                context,
                 is_paused,
                 inputs,
                 outputs,
@@ -154,7 +154,7 @@ impl Network {
 
     pub fn set_disabled(&mut self, entity: Entity, is_disabled: bool) {
         self.freeze(entity, is_disabled, |element| {
-            &mut element.standing.is_disabled
+            &mut element.context.is_disabled
         });
     }
 
@@ -165,7 +165,7 @@ impl Network {
         {
             self.store.set_frozen(
                 element.seat,
-                element.is_paused || element.standing.is_disabled,
+                element.is_paused || element.context.is_disabled,
             );
             element
                 .inputs

@@ -3,9 +3,9 @@
 use std::{array, f64::consts::TAU};
 
 use super::{
-    lanes::{LANES, Mask, Row, finite_or_zero, lanes_in, write_lanes},
     memory::Memory,
     shape::Op,
+    simd::{Mask, Row, SIMD_WIDTH, finite_or_zero, lanes_in, write_lanes},
 };
 use crate::{LogicKind, OutputFormula};
 
@@ -15,13 +15,13 @@ pub(super) const STACK_ROWS: usize = 2 * OutputFormula::MAX_DEPTH + 4;
 #[derive(Clone, Copy)]
 pub(crate) struct Clock {
     pub tick: u64,
-    /// Ticks per second.
+    /// The tick rate, in ticks per second.
     pub rate: f64,
 }
 
 pub(super) struct Machine<'a> {
     pub rows: &'a mut [Row],
-    /// One lane's after another's, `memories` to a lane.
+    /// The memory of one SIMD lane after another, with `memories` to each.
     pub memory: &'a mut [Memory],
     pub memories: usize,
     pub stack: &'a mut [Row],
@@ -29,7 +29,7 @@ pub(super) struct Machine<'a> {
 }
 
 impl Machine<'_> {
-    /// Only `lanes` remember and store. `stored` hears of each row that changed, and in which lanes.
+    /// Runs the code, in which only the elements in `lanes` remember and store. `stored` hears of each row that changed, and in which lanes.
     ///
     /// Returns the lanes that would give something else next tick even if nothing reached them.
     #[inline]
@@ -118,7 +118,7 @@ fn truth(is_true: bool) -> f32 {
 fn combine(kind: LogicKind, left: &mut Row, right: &Row) {
     #[inline(always)]
     fn each(left: &mut Row, right: &Row, step: impl Fn(f32, f32) -> f32) {
-        (0..LANES).for_each(|lane| left[lane] = step(left[lane], right[lane]));
+        (0..SIMD_WIDTH).for_each(|lane| left[lane] = step(left[lane], right[lane]));
     }
     match kind {
         LogicKind::Min => each(left, right, |a, b| if a < b { a } else { b }),

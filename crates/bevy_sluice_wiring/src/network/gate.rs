@@ -59,3 +59,34 @@ pub(super) fn fingerprint(action: &Action) -> u64 {
             .as_bytes(),
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The ticks on which an action fires, for a value of 1 at each `#`.
+    fn firings(action: &Action, values: &str) -> String {
+        let mut gate = Gate::new(action);
+        let fires = values
+            .chars()
+            .map(|value| gate.step(f32::from(value == '#')).0);
+        fires.map(|fires| if fires { '#' } else { '.' }).collect()
+    }
+
+    #[test]
+    fn each_mode_and_a_cooldown_fire_on_their_ticks() {
+        const VALUES: &str = ".#####.#..";
+        let action = |mode| Action::when(0.0).with_fire(mode);
+        assert_eq!(firings(&action(FireMode::While), VALUES), VALUES);
+        assert_eq!(firings(&action(FireMode::Rising), VALUES), ".#.....#..");
+        assert_eq!(firings(&action(FireMode::Falling), VALUES), "......#.#.");
+        assert_eq!(
+            firings(&action(FireMode::While).with_cooldown(3), VALUES),
+            ".#..#..#.."
+        );
+        assert_eq!(
+            firings(&action(FireMode::Rising).with_cooldown(7), VALUES),
+            ".#........"
+        );
+    }
+}

@@ -8,7 +8,7 @@ use std::{
 use bevy::platform::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::lanes::finite_or_zero;
+use super::simd::finite_or_zero;
 
 /// A `bool` that is named after an operand is whether that was true on the last tick.
 #[derive(Serialize, Deserialize, Clone, Debug, PartialEq)]
@@ -174,7 +174,7 @@ struct SavedLine {
     /// It matters only while a pulse is coming out. Version 1 lacks it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     length: Option<u32>,
-    /// Each with its age in ticks.
+    /// The changes, each with its age in ticks.
     changes: Vec<(u32, f32)>,
 }
 
@@ -204,5 +204,32 @@ impl From<SavedLine> for DelayLine {
             now: 0,
             changes: changes.collect(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_delay_gives_the_value_of_so_many_ticks_ago_also_through_a_save() {
+        let values: Vec<f32> = (0..60_u8).map(|tick| f32::from(tick / 3 * 7 % 4)).collect();
+        let mut line = DelayLine::default();
+        for (tick, &value) in values.iter().enumerate() {
+            line = SavedLine::from(line).into();
+            assert_eq!(
+                line.step(value, 5).0,
+                tick.checked_sub(5).map_or(0.0, |then| values[then])
+            );
+        }
+    }
+
+    #[test]
+    fn a_roll_is_the_top_of_splitmix64() {
+        // This is the generator's published first number for a seed of 0.
+        assert_eq!(
+            roll(0.0, 1),
+            (0xe220_a839_7b1d_cdaf_u64 >> 40) as f32 / 16_777_216.0
+        );
     }
 }

@@ -9,11 +9,11 @@ mod catalog;
 mod elements;
 mod evaluate;
 mod gate;
-mod lanes;
 mod memory;
 mod ports;
 mod sensing;
 mod shape;
+mod simd;
 mod stages;
 mod state;
 mod store;
@@ -24,13 +24,13 @@ mod worklist;
 use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
 use smallvec::SmallVec;
 
-pub(crate) use catalog::{Catalog, Kind, Parsed, built_in};
+pub(crate) use catalog::{Catalog, Kind, Parsed, UnknownNames, built_in};
 use elements::Element;
-pub(crate) use elements::Standing;
+pub(crate) use elements::ElementContext;
 pub(crate) use evaluate::Clock;
-use lanes::{Mask, Row};
 use ports::{PortId, Ports};
 pub(crate) use sensing::{Listeners, Reading};
+use simd::{Mask, Row};
 pub(crate) use stages::{Fired, FiredEffects};
 pub(crate) use state::ElementState;
 use store::{Cell, Store};
@@ -45,12 +45,12 @@ pub(crate) struct Network {
     circuits: EntityHashMap<CompiledCircuit>,
     /// Counts the edits of circuits.
     revision: u64,
-    /// By (output, input), so that a wire leaves an output that many share at no more cost.
+    /// The links, by (output, input), so that a wire leaves an output that many share at no more cost.
     links: HashMap<(PortId, PortId), Link>,
     inputs: Ports<Input>,
     outputs: Ports<Output>,
     junctions: Vec<Junction>,
-    /// By kind of sensor.
+    /// The listeners, by kind of sensor.
     listeners: Vec<Listeners>,
     /// Readings that go back to 0 once their element has seen them.
     pulses: EntityHashMap<SmallVec<[Cell; 2]>>,

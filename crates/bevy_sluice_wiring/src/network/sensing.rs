@@ -3,9 +3,7 @@
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use smallvec::SmallVec;
 
-use super::{
-    Network, Parsed, catalog::Call, elements::Element, lanes::finite_or_zero, store::Cell,
-};
+use super::{Network, Parsed, catalog::Call, elements::Element, simd::finite_or_zero, store::Cell};
 
 /// Each use that each element makes of one kind of sensor.
 pub(crate) type Listeners = EntityHashMap<SmallVec<[(Cell, Parsed); 1]>>;
@@ -30,7 +28,7 @@ impl Network {
         self.pulses.remove(&entity);
     }
 
-    /// Those that wait for a paused element, each as the kind of sensor, which of its uses, and the value.
+    /// The pulses that wait for a paused element, each as the kind of sensor, which of its uses, and the value.
     pub(super) fn waiting_pulses(&self, entity: Entity) -> Vec<(usize, usize, f32)> {
         let mut waiting = Vec::new();
         let Some(cells) = self.pulses.get(&entity) else {
@@ -82,7 +80,7 @@ impl Network {
             let is_kept = self
                 .elements
                 .get(entity)
-                .is_some_and(|element| element.is_paused && !element.standing.is_disabled);
+                .is_some_and(|element| element.is_paused && !element.context.is_disabled);
             if !is_kept {
                 cells.iter().for_each(|&cell| self.store.sense(cell, 0.0));
             }

@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 use super::{
     catalog::{Call, Catalog},
     gate::{Gate, fingerprint},
-    lanes::finite_or_zero,
     memory::Memory,
+    simd::finite_or_zero,
 };
 use crate::{Action, Effect, LogicKind, OutputFormula, Wiring};
 
@@ -63,12 +63,12 @@ pub(super) struct Compiled<'a> {
 pub(super) struct CompiledAction {
     pub fingerprint: u64,
     pub memory: Range<usize>,
-    /// Each with the rows of its values.
+    /// The effects, each with the rows of its values.
     pub effects: Vec<(Call, SmallVec<[u32; 4]>)>,
 }
 
 impl<'a> Compiled<'a> {
-    /// Only for a wiring that has passed its check.
+    /// Compiles a wiring that has passed its check.
     pub fn new(wiring: &'a Wiring, catalog: &Catalog) -> Self {
         let mut compiler = Compiler {
             catalog,

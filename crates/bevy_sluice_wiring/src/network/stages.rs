@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::{
     Clock, Network, Parsed,
     evaluate::{Machine, STACK_ROWS},
-    lanes::{Mask, lanes_in},
+    simd::{Mask, lanes_in},
 };
 
 /// One firing of one effect.
@@ -77,7 +77,7 @@ impl Network {
                             let values = values.iter().map(|&row| rows[row as usize][lane]);
                             fired.add(
                                 call.kind,
-                                element.standing.rank,
+                                element.context.rank,
                                 chunk.entities[lane],
                                 call.parameters.clone(),
                                 values,

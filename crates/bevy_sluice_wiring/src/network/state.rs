@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use bevy::{platform::collections::HashMap, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use super::{Network, lanes::finite_or_zero, memory::Memory, shape::Compiled};
+use super::{Network, memory::Memory, shape::Compiled, simd::finite_or_zero};
 
 #[derive(Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
 #[serde(default, deny_unknown_fields)]

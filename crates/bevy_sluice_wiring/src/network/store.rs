@@ -11,10 +11,10 @@ use bevy::{platform::collections::HashMap, prelude::*};
 
 use super::{
     gate::Gate,
-    lanes::{ALL_LANES, LANES, Mask, Row},
     memory::Memory,
     ports::PortId,
     shape::Shape,
+    simd::{ALL_LANES, Mask, Row, SIMD_WIDTH},
     worklist::Worklist,
 };
 
@@ -26,7 +26,7 @@ pub(crate) struct Cell(u32);
 
 impl Cell {
     pub(super) fn new(row: usize, lane: usize) -> Self {
-        Self((row * LANES + lane) as u32)
+        Self((row * SIMD_WIDTH + lane) as u32)
     }
 
     pub(super) fn index(self) -> usize {
@@ -36,7 +36,7 @@ impl Cell {
 
 /// An element's place.
 #[derive(Clone, Copy)]
-pub(super) struct Seat {
+pub(super) struct ChunkSlot {
     pub chunk: ChunkId,
     pub lane: usize,
 }
@@ -45,14 +45,14 @@ pub(super) struct Chunk {
     pub shape: Arc<Shape>,
     pub first_row: usize,
     pub taken: Mask,
-    /// Paused or disabled.
+    /// The elements that are paused or disabled.
     pub frozen: Mask,
     pub to_compute: Mask,
     pub to_dispatch: Mask,
-    /// One lane's after another's, as far as the last lane that has been taken.
+    /// The memory of one SIMD lane after another, as far as the last that has been taken.
     pub memory: Vec<Memory>,
     pub gates: Vec<Gate>,
-    pub entities: Box<[Entity; LANES]>,
+    pub entities: Box<[Entity; SIMD_WIDTH]>,
 }
 
 #[derive(Default)]
@@ -64,9 +64,9 @@ struct ChunksOfShape {
 pub(super) struct Store {
     pub values: Vec<Row>,
     /// The cell that each input copies in Transport. One that has no single wire names itself.
-    pub sources: Vec<[Cell; LANES]>,
+    pub sources: Vec<[Cell; SIMD_WIDTH]>,
     /// The port of each output.
-    pub ports: Vec<[PortId; LANES]>,
+    pub ports: Vec<[PortId; SIMD_WIDTH]>,
     chunk_of_row: Vec<ChunkId>,
     pub chunks: Vec<Chunk>,
     /// The rows of inputs in chunks that are in use.
@@ -74,7 +74,7 @@ pub(super) struct Store {
     pub to_compute: Worklist,
     pub to_dispatch: Worklist,
     shapes: HashMap<Arc<Shape>, ChunksOfShape>,
-    /// By their size class.
+    /// The chunks that are not in use, by their size class.
     empty_chunks: HashMap<u32, Vec<ChunkId>>,
 }
 
@@ -104,7 +104,7 @@ impl Store {
         values: &[f32],
         memory: Vec<Memory>,
         gates: Vec<Gate>,
-    ) -> Seat {
+    ) -> ChunkSlot {
         let known = self.shapes.get_key_value(&shape);
         let id =
             match known.map(|(shape, chunks)| (shape.clone(), chunks.with_room.first().copied())) {
@@ -127,7 +127,7 @@ impl Store {
             chunks.with_room.remove(&id);
         }
         self.wake(id, 1 << lane);
-        Seat { chunk: id, lane }
+        ChunkSlot { chunk: id, lane }
     }
 
     fn open_chunk(&mut self, shape: Arc<Shape>) -> ChunkId {
@@ -153,7 +153,7 @@ impl Store {
                     to_dispatch: 0,
                     memory: Vec::new(),
                     gates: Vec::new(),
-                    entities: Box::new([Entity::PLACEHOLDER; LANES]),
+                    entities: Box::new([Entity::PLACEHOLDER; SIMD_WIDTH]),
                 });
                 id
             });
@@ -165,7 +165,7 @@ impl Store {
         id
     }
 
-    pub fn leave_seat(&mut self, seat: Seat) {
+    pub fn leave_seat(&mut self, seat: ChunkSlot) {
         let chunk = &mut self.chunks[seat.chunk as usize];
         for mask in [
             &mut chunk.taken,
@@ -198,7 +198,7 @@ impl Store {
             .push(seat.chunk);
     }
 
-    pub fn cell(&self, seat: Seat, row: u32) -> Cell {
+    pub fn cell(&self, seat: ChunkSlot, row: u32) -> Cell {
         Cell::new(
             self.chunks[seat.chunk as usize].first_row + row as usize,
             seat.lane,
@@ -209,7 +209,7 @@ impl Store {
         self.sources.as_flattened_mut()[input.index()] = source;
     }
 
-    pub fn set_frozen(&mut self, seat: Seat, is_frozen: bool) {
+    pub fn set_frozen(&mut self, seat: ChunkSlot, is_frozen: bool) {
         let frozen = &mut self.chunks[seat.chunk as usize].frozen;
         *frozen = *frozen & !(1 << seat.lane) | Mask::from(is_frozen) << seat.lane;
         self.wake(seat.chunk, 1 << seat.lane);
@@ -236,8 +236,8 @@ impl Store {
     #[inline]
     fn locate(&self, cell: Cell) -> (ChunkId, Mask) {
         (
-            self.chunk_of_row[cell.index() / LANES],
-            1 << (cell.index() % LANES),
+            self.chunk_of_row[cell.index() / SIMD_WIDTH],
+            1 << (cell.index() % SIMD_WIDTH),
         )
     }
 

@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use super::{
     Network,
-    lanes::{LANES, finite_or_zero, lanes_in, write_lanes},
     ports::PortId,
+    simd::{SIMD_WIDTH, finite_or_zero, lanes_in, write_lanes},
     store::{Cell, ChunkId, Store},
 };
 use crate::Merge;
@@ -50,7 +50,7 @@ impl Network {
             .iter()
             .map(|(_, lanes)| lanes.count_ones() as usize)
             .sum();
-        if changes * COPIES_PER_FOLLOW > self.store.input_rows * LANES + self.junctions.len() {
+        if changes * COPIES_PER_FOLLOW > self.store.input_rows * SIMD_WIDTH + self.junctions.len() {
             self.deliver_everything();
         } else {
             self.deliver_changes();

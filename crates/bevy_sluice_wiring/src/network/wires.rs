@@ -39,7 +39,7 @@ pub(super) struct Output {
 
 pub(super) struct CompiledCircuit {
     revision: u64,
-    /// As (output, input).
+    /// Each wire, as (output, input).
     wires: Vec<(PortId, PortId)>,
 }
 

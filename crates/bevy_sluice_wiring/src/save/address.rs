@@ -16,7 +16,7 @@ pub(super) struct Address {
     pub outside: bool,
 }
 
-/// A `Name` or `""`, and how many namesakes come before it under the last step.
+/// A `Name` or `""`, and how many of that name come before it under the last step.
 pub(super) type Step = (String, u32);
 
 /// Entities that only their order tells apart: the steps above them, and their name.
@@ -44,7 +44,7 @@ impl Address {
     }
 }
 
-/// Of every member, and of everything named under the root.
+/// The addresses of every member, and of everything named under the root.
 pub(super) fn addresses(world: &World, root: Entity, members: &Members) -> Addresses {
     let mut found = EntityHashMap::from([(root, Address::default())]);
     let mut counts = HashMap::new();

@@ -11,7 +11,7 @@ use bevy::{
 use super::{
     Contents, Member,
     address::{Address, Addresses, Group},
-    survey::Survey,
+    lookup::WorldLookup,
 };
 use crate::{Wiring, members::Members};
 
@@ -33,7 +33,7 @@ impl Match {
 }
 
 pub(super) struct Matches {
-    /// One for each member of the save.
+    /// One match for each member of the save.
     pub members: Vec<Match>,
     /// The entities that a doubtful member could be. A restore leaves them as they are.
     pub spared: EntityHashSet,
@@ -46,7 +46,7 @@ impl Matches {
         present: &Members,
         addresses: Addresses,
         saved: &Contents,
-        survey: &Survey,
+        lookup: &WorldLookup,
     ) -> Self {
         let recounted = recounted_groups(&addresses, saved);
         let is_doubtful = |address: &Address| {
@@ -74,7 +74,7 @@ impl Matches {
                 .collect(),
             by_address,
         };
-        matches.find_outside(world, present, saved, survey);
+        matches.find_outside(world, present, saved, lookup);
         matches
     }
 
@@ -83,7 +83,7 @@ impl Matches {
         world: &World,
         present: &Members,
         saved: &Contents,
-        survey: &Survey,
+        lookup: &WorldLookup,
     ) {
         let mut wired: HashMap<Vec<&str>, Vec<(u32, Entity)>> = HashMap::new();
         for (address, &entity) in self
@@ -133,7 +133,7 @@ impl Matches {
                     };
                 }
             } else if first.address.is_named() {
-                let named = survey.named(world, &names);
+                let named = lookup.named(world, &names);
                 let count = first
                     .counts
                     .first()
@@ -189,7 +189,7 @@ fn recounted_groups(present: &Addresses, saved: &Contents) -> HashSet<Group> {
     recounted
 }
 
-/// As text, since a NaN equals nothing. A wiring that fails its check is not saved, and may be too deep to print.
+/// A wiring's formulas as text, since a NaN equals nothing. A wiring that fails its check is not saved, and may be too deep to print.
 fn formulas(wiring: Option<&Wiring>) -> Option<String> {
     wiring
         .filter(|wiring| wiring.check().is_ok())

@@ -1,11 +1,11 @@
 //! Saving a circuit with its memory, and restoring it.
 
 mod address;
+mod lookup;
 mod matching;
 mod outcome;
 mod restore;
 pub(crate) mod snapshot;
-mod survey;
 
 use std::collections::BTreeMap;
 
@@ -15,14 +15,14 @@ use ron::extensions::Extensions;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Circuit, Wiring, file::inputs_set_by_game, members::Members, network::ElementState,
-    systems::Edits,
+    Circuit, Wiring, edits::Edits, file::inputs_set_by_game, members::Members,
+    network::ElementState,
 };
 use address::{Address, addresses};
 use outcome::Outcome;
 pub(crate) use restore::restore_saves;
 
-use survey::Survey;
+use lookup::WorldLookup;
 
 const VERSION: u32 = 2;
 
@@ -67,7 +67,7 @@ struct Member {
     counts: Vec<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     wiring: Option<Wiring>,
-    /// Of its starting values, those that are not from a file.
+    /// The starting values that are not from a file.
     #[serde(default, skip_serializing_if = "is_default")]
     set_by_game: BTreeMap<String, f32>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -98,7 +98,7 @@ impl SavedCircuit {
         Self::capture_with(world, root, &default())
     }
 
-    fn capture_with(world: &World, root: Entity, survey: &Survey) -> Self {
+    fn capture_with(world: &World, root: Entity, lookup: &WorldLookup) -> Self {
         let members = Members::of(world, root);
         let end = |entity, name: &String| (members.index_of(entity), name.clone());
         let saved_wires = |circuit: &Circuit| SavedWires {
@@ -113,7 +113,7 @@ impl SavedCircuit {
         let member = |entity: Entity| {
             let address = addresses.of.remove(&entity).unwrap_or_default();
             let counts: Vec<u32> = if address.outside && address.is_named() {
-                vec![survey.named(world, &address.names()).len() as u32]
+                vec![lookup.named(world, &address.names()).len() as u32]
             } else {
                 address
                     .groups()
@@ -131,7 +131,7 @@ impl SavedCircuit {
                     .map(saved_wires),
                 state: Edits::state(world, entity).unwrap_or_default(),
                 outcome: wiring
-                    .map(|wiring| Outcome::capture(world, entity, wiring, survey))
+                    .map(|wiring| Outcome::capture(world, entity, wiring, lookup))
                     .unwrap_or_default(),
                 wiring: wiring.cloned(),
                 set_by_game: inputs_set_by_game(world, entity),
@@ -188,7 +188,7 @@ impl SavedCircuit {
         Ok(text + "])\n")
     }
 
-    /// For a snapshot, which holds whatever runs, past the limits of a file too.
+    /// Reads a save from a snapshot, which holds whatever runs, past the limits of a file too.
     fn from_text(bytes: &[u8]) -> Result<Self, Problem> {
         // `ron` counts up to four levels for a pair of brackets.
         let contents = ron_options()

@@ -4,7 +4,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{is_default, survey::Survey};
+use super::{is_default, lookup::WorldLookup};
 use crate::{
     Effect, SetBlockCollidability, Wiring,
     effects::{light, motion::Motion},
@@ -13,7 +13,7 @@ use crate::{
 #[derive(Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Outcome {
-    /// For an element that moves, or that has to be spawned.
+    /// The transform, for an element that moves, or that has to be spawned.
     #[serde(skip_serializing_if = "is_default")]
     pub transform: Transform,
     /// `Some` if the element has an effect that moves it.
@@ -31,7 +31,7 @@ pub(super) struct Outcome {
 }
 
 impl Outcome {
-    pub fn capture(world: &World, element: Entity, wiring: &Wiring, survey: &Survey) -> Self {
+    pub fn capture(world: &World, element: Entity, wiring: &Wiring, lookup: &WorldLookup) -> Self {
         let transform = world
             .get::<Transform>(element)
             .filter(|transform| transform.is_finite());
@@ -39,10 +39,10 @@ impl Outcome {
             transform: transform.copied().unwrap_or_default(),
             ..default()
         };
-        #[cfg(feature = "rapier")]
+        #[cfg(feature = "_physics")]
         wiring.visit_steps(|step| {
             if matches!(step, crate::OutputFormula::OnCollide(_)) && outcome.contact.is_none() {
-                outcome.contact = Some(crate::sensors::touch::has_contact(world, element));
+                outcome.contact = Some(crate::physics::touch::has_contact(world, element));
             }
         });
         for effect in wiring.effects() {
@@ -55,7 +55,7 @@ impl Outcome {
                     outcome.visible = Some(world.get(element) != Some(&Visibility::Hidden))
                 }
                 Effect::SetBlockCollidability { coords, .. } => outcome.blocks.extend(
-                    survey
+                    lookup
                         .is_solid(world, *coords)
                         .map(|solid| (*coords, solid)),
                 ),
@@ -83,9 +83,9 @@ impl Outcome {
                 Visibility::Hidden
             });
         }
-        #[cfg(feature = "rapier")]
+        #[cfg(feature = "_physics")]
         if let Some(contact) = self.contact {
-            crate::sensors::touch::restore_contact(world, element, contact);
+            crate::physics::touch::restore_contact(world, element, contact);
         }
         if self.light != light::channels(world, element) {
             _ = world.run_system_cached_with(light::restore, (element, self.light));

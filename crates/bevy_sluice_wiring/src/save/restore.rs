@@ -12,14 +12,14 @@ use bevy_sluice_core::{Scenes, WarnOnce};
 use super::{
     Member, SavedCircuit,
     address::{Address, addresses},
+    lookup::WorldLookup,
     matching::{Match, Matches},
-    survey::Survey,
 };
 use crate::{
     Circuit, Wire, Wiring,
+    edits::Edits,
     file::{SpawnedElement, Unbound},
     members::Members,
-    systems::Edits,
 };
 
 pub(crate) fn restore_saves(
@@ -37,27 +37,27 @@ pub(crate) fn restore_saves(
         scenes.are_loading(root) || level.any(|entity| unbound.contains(entity))
     };
     let roots: Vec<Entity> = roots.iter().filter(|&root| !is_loading(root)).collect();
-    let mut survey = Survey::default();
+    let mut lookup = WorldLookup::default();
     for root in roots {
         if let Some(save) = world
             .get_entity_mut(root)
             .ok()
             .and_then(|mut root| root.take())
         {
-            restore(world, root, save, &mut survey);
+            restore(world, root, save, &mut lookup);
         }
     }
     Ok(())
 }
 
-fn restore(world: &mut World, root: Entity, save: SavedCircuit, survey: &mut Survey) {
+fn restore(world: &mut World, root: Entity, save: SavedCircuit, lookup: &mut WorldLookup) {
     let present = Members::of(world, root);
     let addresses = addresses(world, root, &present);
     let Matches {
         members: mut matches,
         spared,
         mut by_address,
-    } = Matches::new(world, &present, addresses, &save.contents, survey);
+    } = Matches::new(world, &present, addresses, &save.contents, lookup);
     let saved = save.contents.members;
     report_doubts(world, root, &saved, &matches);
     if !save.keeps_wiring {
@@ -82,7 +82,7 @@ fn restore(world: &mut World, root: Entity, save: SavedCircuit, survey: &mut Sur
                     .is_none_or(|entity| world.get_entity(entity).is_err())
             {
                 *found = Match::Found(if member.address.outside && member.address.is_named() {
-                    spawn_outside(world, member, survey)
+                    spawn_outside(world, member, lookup)
                 } else {
                     spawn(world, root, member, &mut by_address)
                 });
@@ -124,7 +124,7 @@ fn report_doubts(world: &mut World, root: Entity, saved: &[Member], matches: &[M
     }
 }
 
-/// For what has been added since the save.
+/// Unwires what has been added since the save.
 fn unwire(world: &mut World, entity: Entity, root: Entity) {
     match world.get_entity_mut(entity) {
         Ok(spawned) if entity != root && spawned.contains::<SpawnedElement>() => spawned.despawn(),
@@ -133,7 +133,7 @@ fn unwire(world: &mut World, entity: Entity, root: Entity) {
     }
 }
 
-/// Under the last entity on its path that is still there, and named by the rest of the path.
+/// Spawns a missing member under the last entity on its path that is still there, and named by the rest of the path.
 fn spawn(
     world: &mut World,
     root: Entity,
@@ -169,12 +169,12 @@ fn spawn(
 }
 
 /// Where it was, and not under the root, so that every other circuit which shares it finds it by its name.
-fn spawn_outside(world: &mut World, member: &Member, survey: &mut Survey) -> Entity {
+fn spawn_outside(world: &mut World, member: &Member, lookup: &mut WorldLookup) -> Entity {
     let names = member.address.names();
     let parent =
         (1..names.len())
             .rev()
-            .find_map(|depth| match *survey.named(world, &names[..depth]) {
+            .find_map(|depth| match *lookup.named(world, &names[..depth]) {
                 [parent] if world.get_entity(parent).is_ok() => Some((parent, depth)),
                 _ => None,
             });
@@ -188,7 +188,7 @@ fn spawn_outside(world: &mut World, member: &Member, survey: &mut Survey) -> Ent
             .insert_if_new((Transform::default(), Visibility::default()))
             .add_child(entity);
     }
-    survey.add(&names, entity);
+    lookup.add(&names, entity);
     entity
 }
 

@@ -9,7 +9,7 @@ use bevy_sluice_core::{
     snapshot::{SnapshotPart, StableIds, pack, unpack_each},
 };
 
-use super::{SavedCircuit, survey::Survey};
+use super::{SavedCircuit, lookup::WorldLookup};
 use crate::{Circuit, CircuitSource, Wiring};
 
 pub(crate) struct Circuits(Vec<(String, SavedCircuit)>);
@@ -34,13 +34,13 @@ impl SnapshotPart for Circuits {
     const NAME: &'static str = "wiring";
 
     fn capture(world: &mut World) -> Result<Vec<u8>, Problem> {
-        let (roots, survey) = (roots(world), Survey::default());
+        let (roots, lookup) = (roots(world), WorldLookup::default());
         let text = |(id, root)| {
             // One that a restore has left for the next tick is the true state.
             let saved = world
                 .get(root)
                 .cloned()
-                .unwrap_or_else(|| SavedCircuit::capture_with(world, root, &survey));
+                .unwrap_or_else(|| SavedCircuit::capture_with(world, root, &lookup));
             Ok((
                 id,
                 saved
@@ -64,7 +64,7 @@ impl SnapshotPart for Circuits {
 
     fn restore(self, world: &mut World) {
         // Those of a future that is now undone would be fired a second time.
-        #[cfg(feature = "rapier")]
+        #[cfg(feature = "_physics")]
         for shot in world
             .query_filtered::<Entity, With<crate::Projectile>>()
             .iter(world)

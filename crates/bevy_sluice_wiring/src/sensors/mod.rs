@@ -9,5 +9,5 @@ pub use events::{Death, Interact};
 pub use touch::Touched;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((events::plugin, touch::plugin));
+    app.register_type::<Touched>().add_plugins(events::plugin);
 }

@@ -1,71 +1,17 @@
 //! Keeps the network in step with `Wiring` and `Circuit` components.
 
 use bevy::{
-    ecs::{entity::EntityHashMap, entity_disabling::Disabled, system::SystemParam},
-    platform::collections::HashSet,
+    ecs::{entity_disabling::Disabled, system::SystemParam},
     prelude::*,
 };
-use bevy_sluice_core::{Digest, WarnOnce, file::Problem};
+use bevy_sluice_core::{Digest, WarnOnce};
 
 use crate::{
     Circuit, Wiring,
+    edits::Edits,
     file::FileWiring,
-    network::{Catalog, ElementState, Network, Standing},
+    network::{Catalog, ElementContext, Network, UnknownNames},
 };
-
-/// What change detection does not tell.
-#[derive(Resource, Default)]
-pub(crate) struct Edits {
-    /// These have lost a component, or gained `Disabled`. `RemovedComponents` would miss a frame with no tick.
-    touched: Vec<Entity>,
-    /// From a save or an original, for elements whose `Wiring` is marked as changed.
-    states: EntityHashMap<ElementState>,
-}
-
-impl Edits {
-    /// An element's state, counting one that it is to have from the next tick.
-    pub fn state(world: &World, element: Entity) -> Option<ElementState> {
-        let waiting = world.get_resource::<Self>()?.states.get(&element).cloned();
-        waiting.or_else(|| world.resource::<Network>().state(element))
-    }
-
-    pub fn carry_state(world: &mut World, from: Entity, to: Entity) {
-        if let Some(state) = Self::state(world, from) {
-            Self::restore(world, to, state);
-        }
-    }
-
-    pub fn restore(world: &mut World, element: Entity, state: ElementState) {
-        world.resource_mut::<Self>().states.insert(element, state);
-        if let Some(mut wiring) = world.get_mut::<Wiring>(element) {
-            wiring.set_changed();
-        }
-    }
-}
-
-/// The unknown sensors and effects that have been reported. Once is enough, however many elements name one.
-#[derive(Resource, Default)]
-pub(crate) struct UnknownNames(HashSet<String>);
-
-impl UnknownNames {
-    /// Finding each one's line takes a pass over its file.
-    const MOST: usize = 20;
-
-    pub fn is_new(&mut self, problem: &Problem) -> bool {
-        self.0.len() < Self::MOST && self.0.insert(problem.to_string())
-    }
-}
-
-pub(super) fn note_removal(
-    removal: On<Remove, (Wiring, Circuit, Disabled)>,
-    mut edits: ResMut<Edits>,
-) {
-    edits.touched.push(removal.entity);
-}
-
-pub(super) fn note_disabling(added: On<Add, Disabled>, mut edits: ResMut<Edits>) {
-    edits.touched.push(added.entity);
-}
 
 /// `Allow<Disabled>`, in a form that a query takes when it goes table by table.
 type EvenDisabled = Or<(With<Disabled>, Without<Disabled>)>;
@@ -93,7 +39,7 @@ impl Authored<'_, '_> {
             .is_ok_and(|(.., is_disabled)| is_disabled)
     }
 
-    /// From the `Name`s on the way to an entity, so that the order of spawning has no part in it.
+    /// An element's rank comes from the `Name`s on the way to an entity, so that the order of spawning has no part in it.
     fn rank(&self, entity: Entity) -> u64 {
         let lineage = std::iter::successors(self.lineage.get(entity).ok(), |(_, parent, _)| {
             self.lineage.get((*parent)?.parent()).ok()
@@ -192,14 +138,14 @@ pub(super) fn compile_edits(
         if let Some(cause) = authored.misspelt_input(entity, wiring) {
             commands.warn_once(entity, cause);
         }
-        let standing = Standing {
+        let context = ElementContext {
             rank: authored.rank(entity),
             is_disabled: authored.is_disabled(entity),
         };
         network.set_element(
             entity,
             wiring,
-            standing,
+            context,
             edits.states.remove(&entity),
             &catalog,
         );

@@ -3,19 +3,26 @@
 mod compile;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use bevy_sluice_core::{Digest, SluiceAppExt, SluiceSystems, SluiceTick, tick_rate};
+use bevy_sluice_core::{Digest, SluiceAppExt, SluiceSystems, SluiceTick};
 
 use crate::{
     Effect, Wiring, WiringSystems,
     debug::update_pauses,
     effects::motion::Motion,
     extension::read_sensors,
-    network::{Clock, Network},
+    network::{Network, UnknownNames},
     save::restore_saves,
+    schedule::clock,
 };
-pub(crate) use compile::{Edits, UnknownNames};
 
 /// Reads the live values of circuits. A name that does not exist gives 0.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_wiring::*};
+/// fn is_open(signals: &Signals, door: Entity) -> bool {
+///     signals.input(door, "open") > 0.0
+/// }
+/// ```
 #[derive(SystemParam)]
 pub struct Signals<'w> {
     network: Res<'w, Network>,
@@ -33,25 +40,14 @@ impl Signals<'_> {
     }
 }
 
-pub(crate) fn clock(tick: &SluiceTick, time: &Time<Fixed>) -> Clock {
-    Clock {
-        tick: tick.0,
-        rate: tick_rate(time),
-    }
-}
-
 pub(crate) fn plugin(app: &mut App) {
     let compute = |mut network: ResMut<Network>, tick: Res<SluiceTick>, time: Res<Time<Fixed>>| {
         network.compute(clock(&tick, &time))
     };
     let transport = |mut network: ResMut<Network>| network.transport();
     app.init_resource::<Network>()
-        .init_resource::<Edits>()
         .init_resource::<UnknownNames>()
         .add_digest("wiring", digest_elements)
-        .add_snapshot_part::<crate::save::snapshot::Circuits>()
-        .add_observer(compile::note_removal)
-        .add_observer(compile::note_disabling)
         .add_systems(
             FixedUpdate,
             (

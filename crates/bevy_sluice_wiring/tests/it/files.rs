@@ -104,7 +104,7 @@ fn a_projectile_may_have_one_pair_of_brackets_or_two() {
 }
 
 #[test]
-fn binding_goes_on_once_a_namesake_is_renamed() {
+fn binding_goes_on_once_one_of_two_of_a_name_is_renamed() {
     let (mut app, _folder) = app_with(FILE);
     let root = level(&mut app, &["dimmer", "dimmer"]);
     let extra = child(&app, root, "dimmer");

@@ -9,7 +9,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::pass::draw_water;
+use super::passes::draw_water;
 
 /// Seen from the air, water comes before the atmosphere, which then hazes it, and before glass. With a wet lens it
 /// comes after, or the atmosphere would paint sky over the deep.
@@ -35,7 +35,7 @@ pub(super) fn add_passes(render_app: &mut SubApp) {
     );
 }
 
-/// Those between the opaque and the transparent pass. The atmosphere's is private, so it can only be found this way.
+/// The passes between the opaque and the transparent one. The atmosphere's is private, so it can only be found this way.
 fn passes_between(schedule: &Schedule) -> Vec<InternedSystemSet> {
     let graph = schedule.graph();
     let ends = [

@@ -2,23 +2,70 @@
 
 use bevy::{
     ecs::system::SystemParam,
-    pbr::MeshPipelineKey,
+    pbr::{MeshPipeline, MeshPipelineKey},
     platform::collections::HashMap,
     prelude::*,
     render::render_resource::{binding_types::*, *},
 };
 
 use super::{
-    super::{
-        features::Features,
-        pipeline::{WaterPipeline, WaterPipelineKey},
-    },
     extras::ExtrasUniform,
-    screen::{self, ScreenPass, ScreenPipeline},
-    wave_uniform::WaveUniform,
+    scene::{ScreenPass, ScreenPipeline, depth_binding},
+    surface::WaveUniform,
+    underwater::{self, UnderwaterPass},
+};
+use crate::render::{
+    classic::reference_shader,
+    shared::pipeline::{BasePipeline, BodyKey, Shading},
 };
 
-pub(in crate::render) fn layout(view: MeshPipelineKey) -> BindGroupLayoutDescriptor {
+#[derive(Resource)]
+pub(super) struct EnhancedPipeline {
+    base: BasePipeline,
+    underwater: Handle<Shader>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct EnhancedKey {
+    pub body: BodyKey,
+    /// With `None`, the pipeline draws the top of the surface.
+    pub underwater: Option<UnderwaterPass>,
+}
+
+pub(super) fn init(mut commands: Commands, meshes: Res<MeshPipeline>, server: Res<AssetServer>) {
+    commands.insert_resource(EnhancedPipeline {
+        base: BasePipeline::new(&meshes, reference_shader(&server)),
+        underwater: underwater::shader(&server),
+    });
+}
+
+impl SpecializedRenderPipeline for EnhancedPipeline {
+    type Key = EnhancedKey;
+
+    fn specialize(&self, key: EnhancedKey) -> RenderPipelineDescriptor {
+        let shading = match key.underwater {
+            Some(pass) => pass.shading(self.underwater.clone()),
+            None => Shading {
+                label: "water_enhanced",
+                shader: self.base.shader.clone(),
+                entry_point: "fragment",
+                cull_mode: Some(Face::Back),
+                blend: None,
+            },
+        };
+        let mut descriptor = self.base.descriptor(key.body, shading, &["WATER_ENHANCED"]);
+        descriptor.layout.push(layout(key.body.view));
+        if key.underwater.is_some_and(UnderwaterPass::covers_the_view) {
+            descriptor.vertex.shader = self.underwater.clone();
+            descriptor.vertex.buffers.clear();
+            descriptor.depth_stencil = None;
+        }
+        descriptor
+    }
+}
+
+/// The third bind group, which is the module's own.
+pub(super) fn layout(view: MeshPipelineKey) -> BindGroupLayoutDescriptor {
     let filtered = TextureSampleType::Float { filterable: true };
     let entries = (
         uniform_buffer::<WaveUniform>(true).visibility(ShaderStages::VERTEX_FRAGMENT),
@@ -31,7 +78,7 @@ pub(in crate::render) fn layout(view: MeshPipelineKey) -> BindGroupLayoutDescrip
             texture_cube(filtered)
         },
         sampler(SamplerBindingType::Filtering),
-        screen::depth_binding(view.msaa_samples()),
+        depth_binding(view.msaa_samples()),
         texture_2d(filtered),
     );
     BindGroupLayoutDescriptor::new(
@@ -40,15 +87,15 @@ pub(in crate::render) fn layout(view: MeshPipelineKey) -> BindGroupLayoutDescrip
     )
 }
 
-/// By the key without its lanes.
+/// The last pipeline that was ready, by its key without the lanes.
 #[derive(Resource, Default, Deref, DerefMut)]
-pub(super) struct LastReady(HashMap<WaterPipelineKey, CachedRenderPipelineId>);
+pub(super) struct LastReady(HashMap<EnhancedKey, CachedRenderPipelineId>);
 
 #[derive(SystemParam)]
 pub(super) struct Pipelines<'w> {
     pub cache: Res<'w, PipelineCache>,
-    water: Res<'w, WaterPipeline>,
-    water_variants: ResMut<'w, SpecializedRenderPipelines<WaterPipeline>>,
+    water: Res<'w, EnhancedPipeline>,
+    water_variants: ResMut<'w, SpecializedRenderPipelines<EnhancedPipeline>>,
     screen: Res<'w, ScreenPipeline>,
     screen_variants: ResMut<'w, SpecializedRenderPipelines<ScreenPipeline>>,
     last_ready: ResMut<'w, LastReady>,
@@ -56,14 +103,13 @@ pub(super) struct Pipelines<'w> {
 
 impl Pipelines<'_> {
     /// While new lanes compile, the body goes on with those it had.
-    pub fn water(
-        &mut self,
-        plain: WaterPipelineKey,
-        lanes: Features,
-    ) -> Option<CachedRenderPipelineId> {
-        let key = WaterPipelineKey {
-            features: plain.features.with(lanes.0, true),
-            ..plain
+    pub fn water(&mut self, key: EnhancedKey) -> Option<CachedRenderPipelineId> {
+        let plain = EnhancedKey {
+            body: BodyKey {
+                lanes: default(),
+                ..key.body
+            },
+            ..key
         };
         let wanted = self
             .water_variants

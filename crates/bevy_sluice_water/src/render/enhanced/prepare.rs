@@ -26,40 +26,47 @@ use bevy::{
 };
 
 use super::{
-    super::{
-        extract::WaterScene,
-        features::Features,
-        lens::Lens,
-        patches,
-        pipeline::{Part, WaterPipelineKey},
-        plan::{Draw, Plan},
-        textures,
+    extras::{ExtrasUniform, ViewExtras},
+    lava::LavaPeak,
+    mirror::WaterMirror,
+    pipelines::{EnhancedKey, Pipelines},
+    scene::{
+        COPY_FORMAT, Reprojection, ScreenPass,
+        transparent_layer::{self, TransparentLayerUniform},
     },
-    WaterMirror,
-    extras::{ExtrasUniform, Surroundings, ViewExtras},
-    pipelines::Pipelines,
-    screen::{self, Reprojection, ScreenPass},
-    veil::{self, VeilUniform},
-    wake_field::{self, WakeField, WakeFields},
-    wave_uniform::WaveUniform,
+    surface::WaveUniform,
+    underwater::UnderwaterPass,
+    wakes::{
+        ExtractedMarks,
+        field::{self as wake_field, WakeField, WakeFields},
+    },
 };
 use crate::WaterLane;
+use crate::render::shared::{
+    extract::WaterScene,
+    features::BodyFlags,
+    patches,
+    pipeline::BodyKey,
+    plan::{Draw, Plan},
+    submersion::CameraSubmersion,
+    textures,
+};
 
 pub(super) struct PreparedView {
     pub key: MeshPipelineKey,
-    /// Each with the offset of its uniform.
+    /// The pipelines of the two screen passes, each with the offset of its uniform.
     pub copy: (RenderPipeline, u32),
     pub motion: Option<(RenderPipeline, u32)>,
     pub scene_copy: TextureView,
-    pub veil: Option<Veil>,
+    pub layer: Option<TransparentLayer>,
     pub mirror: TextureView,
     pub mirror_depth: TextureView,
     pub sky: TextureView,
-    /// Per draw of the plan.
+    /// One entry for each draw of the plan.
     pub draws: Vec<PreparedDraw>,
 }
 
-pub(super) struct Veil {
+pub(super) struct TransparentLayer {
     pub batches: Vec<Range<usize>>,
     pub texture: TextureView,
     pub multisampled: Option<TextureView>,
@@ -77,7 +84,7 @@ pub(super) struct Prepared {
     pub views: EntityHashMap<PreparedView>,
     pub waves: DynamicUniformBuffer<WaveUniform>,
     pub extras: DynamicUniformBuffer<ExtrasUniform>,
-    pub veils: DynamicUniformBuffer<VeilUniform>,
+    pub layers: DynamicUniformBuffer<TransparentLayerUniform>,
     pub reprojections: DynamicUniformBuffer<Reprojection>,
 }
 
@@ -97,7 +104,8 @@ pub(super) struct Viewer {
 #[derive(SystemParam)]
 pub(super) struct Preparer<'w, 's> {
     scene: Res<'w, WaterScene>,
-    surroundings: Res<'w, Surroundings>,
+    marks: Res<'w, ExtractedMarks>,
+    lava_peak: Res<'w, LavaPeak>,
     mirrors: Query<
         'w,
         's,
@@ -129,7 +137,7 @@ pub(super) fn prepare_views(
     prepared.views.clear();
     prepared.waves.clear();
     prepared.extras.clear();
-    prepared.veils.clear();
+    prepared.layers.clear();
     prepared.reprojections.clear();
     preparer.wake_fields.clear();
     if !preparer.scene.is_enhanced || plan.views.is_empty() {
@@ -148,7 +156,7 @@ pub(super) fn prepare_views(
     let (prepared, device) = (&mut *preparer.prepared, &preparer.device);
     prepared.waves.write_buffer(device, &queue);
     prepared.extras.write_buffer(device, &queue);
-    prepared.veils.write_buffer(device, &queue);
+    prepared.layers.write_buffer(device, &queue);
     prepared.reprojections.write_buffer(device, &queue);
     preparer
         .wake_fields
@@ -235,19 +243,25 @@ impl Preparer<'_, '_> {
             .transparent
             .get(&view.retained_view_entity)
             .filter(|_| !viewer.has_oit);
-        let (batches, veils) = phase.map_or_else(default, |phase| {
-            veil::find(phase, view, viewport, draws, &self.scene)
+        let (batches, layers) = phase.map_or_else(default, |phase| {
+            transparent_layer::find(phase, view, viewport, draws, &self.scene)
         });
         Some(PreparedView {
             key,
-            copy: (copy, self.prepared.veils.push(&veils)),
+            copy: (copy, self.prepared.layers.push(&layers)),
             motion,
-            scene_copy: self.attachment("water_scene_copy", size, screen::COPY_FORMAT, 1),
-            veil: (!batches.is_empty()).then(|| Veil {
+            scene_copy: self.attachment("water_scene_copy", size, COPY_FORMAT, 1),
+            layer: (!batches.is_empty()).then(|| TransparentLayer {
                 batches,
-                texture: self.attachment("water_veil", size, key.target_format(), 1),
-                multisampled: (samples > 1)
-                    .then(|| self.attachment("water_veil", size, key.target_format(), samples)),
+                texture: self.attachment("water_transparent_layer", size, key.target_format(), 1),
+                multisampled: (samples > 1).then(|| {
+                    self.attachment(
+                        "water_transparent_layer",
+                        size,
+                        key.target_format(),
+                        samples,
+                    )
+                }),
             }),
             mirror,
             mirror_depth: mirror_depth.unwrap_or_else(|| {
@@ -266,12 +280,9 @@ impl Preparer<'_, '_> {
         extras: &ViewExtras,
     ) -> PreparedDraw {
         let body = &self.scene.bodies[draw.body];
-        let field = self.wake_fields.push(
-            self.surroundings.marks_on(body.entity),
-            body,
-            view,
-            &self.scene,
-        );
+        let field = self
+            .wake_fields
+            .push(self.marks.on(body.entity), body, view, &self.scene);
         let profile = &body.surface.profile;
         let lanes = (self.scene.lanes)
             .without(WaterLane::Refinement, true)
@@ -280,20 +291,20 @@ impl Preparer<'_, '_> {
             .without(WaterLane::Surf, profile.surf == 0.0)
             .without(WaterLane::Swimmers, field.is_none())
             .without(WaterLane::Wakes, field.is_none());
-        let features = Features::of(&body.surface).with(Features::SKYBOX, extras.skybox.is_some());
-        let mut pipeline = |part| {
-            self.pipelines.water(
-                WaterPipelineKey {
+        let flags = BodyFlags::of(&body.surface).with_skybox(extras.skybox.is_some());
+        let mut pipeline = |underwater| {
+            self.pipelines.water(EnhancedKey {
+                body: BodyKey {
                     view: key,
-                    features,
-                    part,
+                    flags,
+                    lanes,
                 },
-                lanes,
-            )
+                underwater,
+            })
         };
-        let dive = (draw.lens > Lens::Dry)
-            .then(|| [Part::Underside, Part::Dimming, Part::Glow].map(&mut pipeline));
-        draw.enhanced = pipeline(Part::Surface);
+        let dive = (draw.submersion > CameraSubmersion::Dry)
+            .then(|| UnderwaterPass::ALL.map(Some).map(&mut pipeline));
+        draw.enhanced = pipeline(None);
 
         let waves = WaveUniform::new(
             &body.surface.waves,
@@ -303,8 +314,8 @@ impl Preparer<'_, '_> {
         let extras = ExtrasUniform::new(
             body,
             extras,
-            &self.surroundings,
-            draw.lens,
+            self.lava_peak.0,
+            draw.submersion,
             field.as_ref().map(|field| field.focus),
         );
         PreparedDraw {
@@ -319,7 +330,7 @@ impl Preparer<'_, '_> {
                 )
             }),
             dive: dive
-                .filter(|_| draw.lens.is_wet())
+                .filter(|_| draw.submersion.is_wet())
                 .and_then(|[underside, dimming, glow]| Some([underside?, dimming?, glow?])),
         }
     }

@@ -2,12 +2,21 @@
 
 use bevy::{ecs::system::SystemParam, math::Affine3A, prelude::*};
 
-use crate::model::{Rest, Wetting};
+use crate::model::{HydroForces, RestState};
 
 /// A body has left once it is this many metres clear, so that one which skims the surface sends no stream of messages.
 const CLEAR_M: f32 = 0.05;
 
-/// On every dynamic or kinematic body, and every character controller, while it is in water.
+/// How deep something is in water. Every dynamic or kinematic body, and every character, has one while it is in water.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_water::*};
+/// fn drown(engines: Query<(Entity, &Immersion)>) {
+///     for (engine, _) in engines.iter().filter(|(_, immersion)| immersion.share > 0.8) {
+///         info!("{engine} is flooded");
+///     }
+/// }
+/// ```
 #[derive(Component, Clone, Copy, Debug)]
 #[component(storage = "SparseSet", clone_behavior = Ignore)]
 #[non_exhaustive]
@@ -26,16 +35,25 @@ pub struct Immersion {
         expect(dead_code, reason = "only wakes need it")
     )]
     pub(crate) bounds: Affine3A,
-    /// In m/s on the tick that it enters, and then 0.
+    /// Its speed in m/s on the tick that it enters, and then 0.
     #[cfg_attr(
         not(feature = "render"),
         expect(dead_code, reason = "only wakes need it")
     )]
     pub(crate) plunge: f32,
-    pub(super) rest: Rest,
+    pub(super) rest: RestState,
 }
 
 /// Sent on the tick that an entity gains its [`Immersion`].
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_water::*};
+/// fn splash(mut entries: MessageReader<EnteredWater>) {
+///     for entry in entries.read() {
+///         info!("a splash at {}, at {} m/s", entry.position, entry.velocity.length());
+///     }
+/// }
+/// ```
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct EnteredWater {
@@ -45,7 +63,7 @@ pub struct EnteredWater {
     pub water: Entity,
     /// The middle of its largest collider, in the world.
     pub position: Vec3,
-    /// In m/s. A character with no rigid body has none.
+    /// Its velocity, in m/s. A character with no rigid body has none.
     pub velocity: Vec3,
 }
 
@@ -60,12 +78,12 @@ pub struct LeftWater {
 }
 
 /// What was found of one entity on this tick.
-pub(super) struct Soaking {
+pub(super) struct ImmersionSample {
     pub water: Entity,
-    pub wetting: Wetting,
+    pub forces: HydroForces,
     pub bounds: Affine3A,
     pub velocity: Vec3,
-    pub rest: Rest,
+    pub rest: RestState,
 }
 
 #[derive(SystemParam)]
@@ -76,10 +94,15 @@ pub(super) struct Reporter<'w, 's> {
 }
 
 impl Reporter<'_, '_> {
-    pub fn report(&mut self, entity: Entity, before: Option<Mut<Immersion>>, now: Option<Soaking>) {
+    pub fn report(
+        &mut self,
+        entity: Entity,
+        before: Option<Mut<Immersion>>,
+        now: Option<ImmersionSample>,
+    ) {
         let was_in = before.as_ref().map(|before| before.water);
         let now = now.filter(|now| {
-            now.wetting.depth
+            now.forces.depth
                 > if was_in == Some(now.water) {
                     -CLEAR_M
                 } else {
@@ -91,9 +114,9 @@ impl Reporter<'_, '_> {
         {
             self.left.write(LeftWater { entity, water });
         }
-        let Some(Soaking {
+        let Some(ImmersionSample {
             water,
-            wetting,
+            forces,
             bounds,
             velocity,
             rest,
@@ -114,9 +137,9 @@ impl Reporter<'_, '_> {
         }
         let immersion = Immersion {
             water,
-            depth: wetting.depth.max(0.0),
-            share: wetting.displaced / wetting.volume,
-            volume: wetting.displaced,
+            depth: forces.depth.max(0.0),
+            share: forces.displaced / forces.volume,
+            volume: forces.displaced,
             bounds,
             plunge: if was_in.is_none() {
                 velocity.length()

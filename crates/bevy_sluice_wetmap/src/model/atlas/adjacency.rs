@@ -2,7 +2,7 @@
 
 use bevy::{platform::collections::HashMap, prelude::*};
 
-use crate::model::geometry::{Surface, normal_of};
+use crate::model::geometry::{TriangleMesh, normal_of};
 
 /// The most triangles round one edge among which a partner is looked for.
 const MAX_FAN: usize = 8;
@@ -29,7 +29,7 @@ impl Edge {
 pub(super) struct Adjacency(Vec<Option<Edge>>);
 
 impl Adjacency {
-    pub fn new(surface: &Surface) -> Self {
+    pub fn new(surface: &TriangleMesh) -> Self {
         let welded = weld(surface);
         let mut edges: Vec<([u32; 2], bool, Edge)> = surface
             .ids()
@@ -72,7 +72,7 @@ impl Adjacency {
 }
 
 /// For each vertex, the first one at its position, give or take rounding.
-fn weld(surface: &Surface) -> Vec<u32> {
+fn weld(surface: &TriangleMesh) -> Vec<u32> {
     const CELLS_ACROSS: f32 = (1 << 18) as f32;
     // In cells: a few roundings of the largest coordinate.
     const SLACK: f32 = 0.1;

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::adjacency::{Adjacency, Edge};
-use crate::model::geometry::{Surface, normal_of};
+use crate::model::geometry::{TriangleMesh, normal_of};
 
 /// The cosine of the most that a triangle leans from its chart's plane, and so the most that its texels are
 /// stretched. It is 41°, so that a bevel does not stand on the boundary.
@@ -13,19 +13,19 @@ pub(super) struct Chart {
     pub triangles: Vec<u32>,
     axes: [Vec3; 2],
     anchor: Vec3,
-    /// Of the box round it, no taller than wide, in metres.
+    /// The size of the box round it, no taller than wide, in metres.
     pub extent: Vec2,
 }
 
 impl Chart {
-    /// From 0 to the extent.
+    /// A point's place on the chart, from 0 to the extent.
     pub fn project(&self, point: Vec3) -> Vec2 {
         self.axes.map(|axis| axis.dot(point - self.anchor)).into()
     }
 }
 
-pub(super) struct Charter<'a> {
-    surface: &'a Surface,
+pub(super) struct ChartBuilder<'a> {
+    surface: &'a TriangleMesh,
     points: &'a [Vec3],
     adjacency: &'a Adjacency,
     normals: Vec<Vec3>,
@@ -33,8 +33,8 @@ pub(super) struct Charter<'a> {
     is_free: Vec<bool>,
 }
 
-impl<'a> Charter<'a> {
-    pub fn new(surface: &'a Surface, points: &'a [Vec3], adjacency: &'a Adjacency) -> Self {
+impl<'a> ChartBuilder<'a> {
+    pub fn new(surface: &'a TriangleMesh, points: &'a [Vec3], adjacency: &'a Adjacency) -> Self {
         let (normals, areas) = surface
             .ids()
             .map(|triangle| normal_of(surface.at_corners(triangle, points)).normalize_and_length())

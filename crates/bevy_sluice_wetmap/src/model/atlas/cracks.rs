@@ -6,7 +6,7 @@ use std::ops::Range;
 use bevy::{platform::collections::HashMap, prelude::*};
 
 use super::{Atlas, gutters::Border};
-use crate::model::geometry::{Bounds, Facet, Placed, Surface, nearest_on_triangle};
+use crate::model::geometry::{Bounds, Facet, Placed, TriangleMesh, nearest_on_triangle};
 
 /// The widest crack that liquid crosses between two parts that share no edge, in texels.
 const CRACK_TEXELS: f32 = 1.5;
@@ -25,14 +25,14 @@ pub(super) struct Cracks<'a> {
     placed: Placed<'a>,
     /// Each triangle's normal, and one of its corners.
     planes: Vec<[Vec3; 2]>,
-    /// By border and piece, a run of `neighbours`.
+    /// The run of `neighbours` for each piece of each border.
     pieces: HashMap<(u32, u32), Range<usize>>,
     neighbours: Vec<u32>,
     by_distance: Vec<(f32, u32)>,
 }
 
 impl<'a> Cracks<'a> {
-    pub fn new(atlas: &'a Atlas, surface: &'a Surface, scale: Vec3) -> Self {
+    pub fn new(atlas: &'a Atlas, surface: &'a TriangleMesh, scale: Vec3) -> Self {
         let placed = Placed::scaled(surface, scale);
         Self {
             atlas,

@@ -9,7 +9,7 @@ use super::{
     cracks::Cracks,
     layout::{ACROSS, BEYOND_EDGE, EMPTY, triangle_in},
 };
-use crate::model::geometry::Surface;
+use crate::model::geometry::TriangleMesh;
 
 /// A stretch of an island's outline.
 pub(super) struct Border {
@@ -53,7 +53,7 @@ impl Border {
 
 pub(super) fn fill(
     atlas: &Atlas,
-    surface: &Surface,
+    surface: &TriangleMesh,
     stretch: Stretch,
     borders: &[Border],
     cells: &mut [u32],

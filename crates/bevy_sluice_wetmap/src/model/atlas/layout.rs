@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{Atlas, Stretch};
 use crate::model::{
     frame::Frame,
-    geometry::{Facet, Surface, normal_of},
+    geometry::{Facet, TriangleMesh, normal_of},
     strips::PairsByStrip,
 };
 
@@ -23,7 +23,7 @@ pub(super) fn triangle_in(cell: u32) -> Option<u32> {
 
 /// The shape of a canvas, shared by the instances of a mesh.
 pub(crate) struct Layout {
-    pub(in crate::model) surface: Surface,
+    pub(in crate::model) surface: TriangleMesh,
     pub(in crate::model) atlas: Atlas,
     cells: Vec<u32>,
     /// A mask, by texel.
@@ -35,12 +35,17 @@ pub(crate) struct Layout {
     /// Takes the mesh's space to one whose unit is a texel.
     pub(in crate::model) texels_per_unit: Vec3,
     pub stretch: Stretch,
-    /// Equal for two layouts between which stains can be moved as they are.
+    /// The fingerprint is equal for two layouts between which stains can be moved as they are.
     pub(in crate::model) fingerprint: u64,
 }
 
 impl Layout {
-    pub(super) fn new(surface: Surface, atlas: Atlas, cells: Vec<u32>, stretch: Stretch) -> Self {
+    pub(super) fn new(
+        surface: TriangleMesh,
+        atlas: Atlas,
+        cells: Vec<u32>,
+        stretch: Stretch,
+    ) -> Self {
         let frame = atlas.frame;
         let (mut seams, mut gutters) = (Vec::new(), Vec::new());
         let mut fingerprint = u64::from(frame.size.x) << 32 | u64::from(frame.size.y);
@@ -107,7 +112,7 @@ impl Layout {
         self.atlas.lowered_density
     }
 
-    /// Row by row, 255 where the pictures are ever written, on the surface and in the gutters, and else 0.
+    /// A mask, row by row, 255 where the pictures are ever written, on the surface and in the gutters, and else 0.
     pub fn written_texels(&self) -> Vec<u8> {
         let rows = (0..self.size().y)
             .map(|y| &self.cells[self.frame().index(UVec2::new(0, y))..][..self.size().x as usize]);

@@ -19,9 +19,9 @@ use bevy::prelude::*;
 pub(crate) use layout::Layout;
 pub(crate) use request::{MAX_SIDE, Request, Resolution, Stretch};
 
-use super::{frame::Frame, geometry::Surface};
+use super::{frame::Frame, geometry::TriangleMesh};
 use adjacency::Adjacency;
-use charts::Charter;
+use charts::ChartBuilder;
 
 /// Asked between the steps of a long job. An error ends the job.
 pub(crate) type Checkpoint<'a> = &'a dyn Fn() -> Result<(), String>;
@@ -29,7 +29,7 @@ pub(crate) type Checkpoint<'a> = &'a dyn Fn() -> Result<(), String>;
 /// Where each triangle lies in the picture.
 pub(super) struct Atlas {
     pub frame: Frame,
-    /// Of each triangle's corners, in texels.
+    /// The places of each triangle's corners, in texels.
     pub places: Vec<[Vec2; 3]>,
     island_of: Vec<u32>,
     islands: Vec<Island>,
@@ -49,7 +49,7 @@ impl Layout {
     /// The error completes a sentence about the mesh's entity.
     pub fn build(mesh: &Mesh, request: Request, checkpoint: Checkpoint) -> Result<Self, String> {
         checkpoint()?;
-        let surface = Surface::read(mesh)?;
+        let surface = TriangleMesh::read(mesh)?;
         checkpoint()?;
         let points: Vec<Vec3> = surface
             .positions
@@ -89,7 +89,7 @@ impl Layout {
     /// A unit square that stands like Bevy's `Rectangle`.
     pub fn bare(size: UVec2) -> Self {
         let surface =
-            Surface::read(&Rectangle::default().into()).expect("a rectangle has triangles");
+            TriangleMesh::read(&Rectangle::default().into()).expect("a rectangle has triangles");
         let atlas = own_uvs::filling(&surface, size);
         let (cells, _) = raster::claim(&atlas, &surface);
         Self::new(surface, atlas, cells, Stretch::default())
@@ -98,13 +98,13 @@ impl Layout {
 
 /// A chart that winds over itself, as a spiral ramp does, is cut up until none does.
 fn unwrap(
-    surface: &Surface,
+    surface: &TriangleMesh,
     points: &[Vec3],
     adjacency: &Adjacency,
     resolution: Resolution,
     checkpoint: Checkpoint,
 ) -> Result<(Atlas, Vec<u32>), String> {
-    let mut charter = Charter::new(surface, points, adjacency);
+    let mut charter = ChartBuilder::new(surface, points, adjacency);
     let mut charts = charter.grow(surface.ids().collect(), usize::MAX);
     loop {
         checkpoint()?;

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::model::{
     frame::Frame,
-    geometry::{Facet, Surface},
+    geometry::{Facet, TriangleMesh},
     shade::MIP_ALIGNMENT,
 };
 
@@ -20,7 +20,7 @@ const MAX_UNEVENNESS: f32 = 3.0;
 const MIN_FILL: f32 = 0.5;
 
 pub(super) fn atlas(
-    surface: &Surface,
+    surface: &TriangleMesh,
     points: &[Vec3],
     adjacency: &Adjacency,
     resolution: Resolution,
@@ -73,7 +73,7 @@ pub(super) fn atlas(
 }
 
 /// The mesh's UVs, over the whole picture.
-pub(super) fn filling(surface: &Surface, size: UVec2) -> Atlas {
+pub(super) fn filling(surface: &TriangleMesh, size: UVec2) -> Atlas {
     Atlas {
         frame: Frame::new(size),
         places: surface
@@ -97,7 +97,7 @@ pub(super) fn filling(surface: &Surface, size: UVec2) -> Atlas {
 }
 
 /// Whether all triangles hang together, with no seam between any two.
-fn is_one_island(surface: &Surface, adjacency: &Adjacency) -> bool {
+fn is_one_island(surface: &TriangleMesh, adjacency: &Adjacency) -> bool {
     let ends = |edge: Edge| edge.pick(surface.at_corners(edge.triangle(), &surface.uvs));
     let mut is_reached = vec![false; surface.triangles.len()];
     let mut open = vec![0];

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use bevy::prelude::*;
 
 use super::{Atlas, Island, MAX_SIDE, Resolution, charts::Chart};
-use crate::model::{frame::Frame, geometry::Surface, shade::MIP_ALIGNMENT};
+use crate::model::{frame::Frame, geometry::TriangleMesh, shade::MIP_ALIGNMENT};
 
 /// The side of the box of a chart of one texel.
 const SMALLEST_CELL: u32 = 5;
@@ -46,7 +46,7 @@ fn texels_across(chart: &Chart, density: f32) -> UVec2 {
 
 pub(super) fn pack(
     charts: &[Chart],
-    surface: &Surface,
+    surface: &TriangleMesh,
     points: &[Vec3],
     resolution: Resolution,
 ) -> Result<Atlas, String> {

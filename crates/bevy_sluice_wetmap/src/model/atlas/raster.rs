@@ -7,13 +7,13 @@ use super::{
     gutters::Border,
     layout::{EMPTY, triangle_in},
 };
-use crate::model::geometry::{Facet, Surface};
+use crate::model::geometry::{Facet, TriangleMesh};
 
 /// Corners snap to this many steps a texel, so that two triangles agree exactly on the edge between them.
 const STEPS: i64 = 256;
 
 /// The cells, and in rising order the islands in which two separate parts of the surface claim one texel.
-pub(super) fn claim(atlas: &Atlas, surface: &Surface) -> (Vec<u32>, Vec<u32>) {
+pub(super) fn claim(atlas: &Atlas, surface: &TriangleMesh) -> (Vec<u32>, Vec<u32>) {
     let mut cells = vec![EMPTY; atlas.frame.plane_len()];
     let mut is_overlapping = vec![false; atlas.islands.len()];
     let facet =
@@ -51,7 +51,7 @@ pub(super) fn claim(atlas: &Atlas, surface: &Surface) -> (Vec<u32>, Vec<u32>) {
     )
 }
 
-/// Row by row, so that a long thin triangle costs its length and not its box.
+/// Visits a triangle's texels row by row, so that a long thin triangle costs its length and not its box.
 fn for_each_texel(places: [Vec2; 3], within: URect, mut visit: impl FnMut(UVec2)) {
     let mut corners: [I64Vec2; 3] =
         places.map(|place| ((place - 0.5) * STEPS as f32).round().as_i64vec2());

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    Brush, Dose,
+    Brush, Deposit,
     search::{Search, Spot, Surfaces},
 };
 use crate::model::geometry::{Bounds, along_segment};
@@ -143,7 +143,7 @@ impl Brush<'_> {
                             && blot.reaches(surfaces, point, normal, texel)
                             && !is_shielded(point, normal, texel)
                         {
-                            self.doses.push(Dose {
+                            self.deposits.push(Deposit {
                                 sheet,
                                 texel: index,
                                 share,

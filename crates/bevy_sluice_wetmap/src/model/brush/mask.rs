@@ -16,7 +16,7 @@ impl<'a> Mask<'a> {
         self.size.as_vec2()
     }
 
-    /// From 0 to 1, filtered. Outside the unit square it is 0.
+    /// A filtered sample, from 0 to 1. Outside the unit square it is 0.
     #[inline(always)]
     pub fn sample(&self, uv: Vec2) -> f32 {
         if !(uv.cmpge(Vec2::ZERO).all() && uv.cmple(Vec2::ONE).all()) {

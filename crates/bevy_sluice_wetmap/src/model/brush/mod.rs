@@ -28,7 +28,7 @@ use search::Surfaces;
 const MAX_RAINDROPS: f32 = 10_000.0;
 
 /// The share of a paint's amount that lands on one texel.
-struct Dose {
+struct Deposit {
     sheet: usize,
     texel: usize,
     share: f32,
@@ -36,7 +36,7 @@ struct Dose {
 
 #[derive(Default)]
 struct Scratch {
-    doses: Vec<Dose>,
+    deposits: Vec<Deposit>,
     mask: Vec<u8>,
 }
 
@@ -74,34 +74,34 @@ pub(crate) fn apply_paint(
     let seed = paint.seed.unwrap_or_else(|| {
         Digest::of(cell.to_array().map(i32::to_le_bytes).as_flattened()) ^ count
     });
-    SCRATCH.with_borrow_mut(|Scratch { doses, mask }| {
+    SCRATCH.with_borrow_mut(|Scratch { deposits, mask }| {
         let (surfaces, mut has_room) = (Surfaces { sheets, index }, true);
-        Brush { surfaces, doses }.paint(&paint.shape, Random::new(seed), mask);
-        for doses in doses.chunk_by(|a, b| a.sheet == b.sheet) {
-            let Sheet { grid, layout, .. } = &mut sheets[doses[0].sheet];
+        Brush { surfaces, deposits }.paint(&paint.shape, Random::new(seed), mask);
+        for deposits in deposits.chunk_by(|a, b| a.sheet == b.sheet) {
+            let Sheet { grid, layout, .. } = &mut sheets[deposits[0].sheet];
             grid.allocate(layout.frame());
             let liquid = grid.number_of(paint.liquid);
             has_room &= liquid.is_some();
-            for dose in doses {
-                let amount = (f32::from(paint.amount) * dose.share + 0.5) as u8;
+            for deposit in deposits {
+                let amount = (f32::from(paint.amount) * deposit.share + 0.5) as u8;
                 let Some(liquid) = liquid else {
                     grid.refuse(amount);
                     continue;
                 };
                 if matches!(paint.shape, Shape::Dip { .. }) {
-                    grid.rinse(dose.texel, amount, dose.share == 1.0);
+                    grid.rinse(deposit.texel, amount, deposit.share == 1.0);
                 }
-                grid.pour(dose.texel, liquid, amount, paint.age);
+                grid.pour(deposit.texel, liquid, amount, paint.age);
             }
         }
-        doses.clear();
+        deposits.clear();
         has_room
     })
 }
 
 struct Brush<'a> {
     surfaces: Surfaces<'a>,
-    doses: &'a mut Vec<Dose>,
+    deposits: &'a mut Vec<Deposit>,
 }
 
 /// How much of a round stain lies at a distance from its middle. The edge fades over a texel and a half, by

@@ -9,7 +9,7 @@ impl Random {
         Self(seed.wrapping_mul(0xd134_2543_de82_ef95))
     }
 
-    /// From 0 up to 1.
+    /// A number from 0 up to 1.
     pub fn share(&mut self) -> f32 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -7,7 +7,7 @@ use bevy_sluice_core::spatial::{SpatialIndex, box_around};
 
 use crate::model::{
     Layout, Sheet,
-    geometry::{Bounds, Contact, Placed},
+    geometry::{Bounds, Placed, SurfacePoint},
 };
 
 #[derive(Clone, Copy)]
@@ -16,10 +16,10 @@ pub(crate) struct Spot {
     /// The index of the texel there.
     pub index: Option<usize>,
     pub point: Vec3,
-    /// On the side that a ray came from.
+    /// The normal, on the side that a ray came from.
     pub normal: Vec3,
     pub is_from_behind: bool,
-    /// Back along the ray that found it, if things in that way cast shadows.
+    /// The way back along the ray that found it, if things in that way cast shadows.
     pub toward_source: Option<Vec3>,
     pub distance: f32,
     /// The side of a texel there, in metres.
@@ -31,11 +31,11 @@ impl Spot {
         sheet: usize,
         layout: &Layout,
         placed: &Placed,
-        Contact {
+        SurfacePoint {
             triangle,
             point,
             distance,
-        }: Contact,
+        }: SurfacePoint,
     ) -> Self {
         let facet = layout.facet(triangle, placed.corner_offsets(triangle));
         let index = layout.texel_near(triangle, facet.place_of(point - placed.origin()));

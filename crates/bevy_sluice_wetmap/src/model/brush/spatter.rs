@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{Random, mask::Mask, round};
 
-/// In m/s: below this a splash is a plain oval, and by the second it has all its spines and droplets.
+/// Two speeds in m/s: below the first a splash is a plain oval, and by the second it has all its spines and droplets.
 const SPLASH_SPEEDS: [f32; 2] = [1.0, 14.0];
 
 /// The most pixels along a side of the mask.
@@ -33,7 +33,7 @@ pub(super) fn draw<'a>(
     let pixels = ((side / texel * 1.5).ceil() as u32).clamp(1, MAX_SIDE);
     amounts.clear();
     amounts.resize((pixels * pixels) as usize, 0);
-    let mut plate = Plate {
+    let mut plate = SpatterCanvas {
         amounts,
         pixels,
         side,
@@ -75,14 +75,14 @@ pub(super) fn draw<'a>(
     (Mask::new(UVec2::splat(pixels), plate.amounts), side)
 }
 
-struct Plate<'a> {
+struct SpatterCanvas<'a> {
     amounts: &'a mut [u8],
     pixels: u32,
     side: f32,
     texel: f32,
 }
 
-impl Plate<'_> {
+impl SpatterCanvas<'_> {
     fn mark(&mut self, bounds: Rect, share_at: impl Fn(Vec2) -> f32) {
         let (bounds, pixels) = (bounds.inflate(2.0 * self.texel), self.pixels as f32);
         let [low, high] = [bounds.min, bounds.max].map(|corner| {

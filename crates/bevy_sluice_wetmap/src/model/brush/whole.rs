@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{Brush, Dose};
+use super::{Brush, Deposit};
 use crate::model::geometry::nearest_on_triangle;
 
 const EVERYWHERE: Rect = Rect {
@@ -21,7 +21,7 @@ impl Brush<'_> {
             .enumerate()
             .filter(|(_, layout)| !layout.surface.uvs.is_empty())
         {
-            let first = self.doses.len();
+            let first = self.deposits.len();
             for triangle in layout.surface.ids() {
                 let [a, b, c] = layout.surface.at_corners(triangle, &layout.surface.uvs);
                 if centre.distance(centre.max(a.min(b).min(c)).min(a.max(b).max(c))) > radius {
@@ -38,8 +38,8 @@ impl Brush<'_> {
                         max: place + spill,
                     };
                     if nearest_on_triangle(corners, target).distance(target) < 1e-6 {
-                        self.doses
-                            .extend(layout.texel_near(triangle, place).map(|texel| Dose {
+                        self.deposits
+                            .extend(layout.texel_near(triangle, place).map(|texel| Deposit {
                                 sheet,
                                 texel,
                                 share: 1.0,
@@ -48,7 +48,7 @@ impl Brush<'_> {
                 }
                 layout.for_each_texel(triangle, within, |texel, place| {
                     if facet.point_at(place).distance(target) <= radius {
-                        self.doses.push(Dose {
+                        self.deposits.push(Deposit {
                             sheet,
                             texel,
                             share: 1.0,
@@ -56,9 +56,10 @@ impl Brush<'_> {
                     }
                 });
             }
-            self.doses[first..].sort_unstable_by_key(|dose| dose.texel);
+            self.deposits[first..].sort_unstable_by_key(|deposit| deposit.texel);
         }
-        self.doses.dedup_by_key(|dose| (dose.sheet, dose.texel));
+        self.deposits
+            .dedup_by_key(|deposit| (deposit.sheet, deposit.texel));
     }
 
     pub(super) fn paint_below(&mut self, point: Vec3, up: Vec3) {
@@ -79,7 +80,7 @@ impl Brush<'_> {
                 layout.for_each_texel(triangle, EVERYWHERE, |texel, place| {
                     let share = ((level - facet.point_at(place).dot(up)) / rise + 0.5).min(1.0);
                     if share > 0.0 {
-                        self.doses.push(Dose {
+                        self.deposits.push(Deposit {
                             sheet,
                             texel,
                             share: share * share,

@@ -3,7 +3,7 @@
 use fearless_simd::u32x8;
 
 use super::rates::LiquidRates;
-use crate::model::{Grid, frame::Frame, lanes::*, shade::STAGES};
+use crate::model::{Grid, frame::Frame, shade::STAGES, simd::*};
 
 /// A coat of this amount hides the dry liquid under it.
 const COVERING_COAT: u16 = 24;
@@ -85,7 +85,7 @@ fn soak_due<S: Simd>(rates: &LiquidRates, ages: Words<S>) -> Strip<S> {
     ((wraps & 1) + rates.soak_whole) & !is_past
 }
 
-/// Not 0 where the product, which wraps at 32 bits, would wrap again with the factor added.
+/// A mask that is not 0 where the product, which wraps at 32 bits, would wrap again with the factor added.
 #[inline(always)]
 fn wraps_next<S: Simd>(values: u16x16<S>, factor: u32) -> u16x16<S> {
     let pairs: u32x8<S> = values.bitcast();

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use bevy::math::{Mat2, Vec2, Vec3, Vec4};
 
-use super::{Climate, grain::Grain};
+use super::{FlowConditions, grain::Grain};
 use crate::model::{
     Layout, Pose,
     frame::{Frame, STRIP},
@@ -23,9 +23,9 @@ const CLEAR_FALL: f32 = 0.3;
 
 // The ways that a texel can have.
 pub(super) const UNKNOWN: u8 = 0;
-/// Plus a side: to the texel beside it in the picture.
+/// With a side added, this leads to the texel beside it in the picture.
 pub(super) const STEP: u8 = 4;
-/// Plus a side: over a seam.
+/// With a side added, this leads over a seam.
 pub(super) const CROSS: u8 = 8;
 pub(super) const FALL: u8 = 12;
 /// Its speed is 0.
@@ -44,20 +44,20 @@ pub(crate) struct Downhill {
 }
 
 impl Downhill {
-    pub(super) fn follow(&mut self, frame: Frame, pose: &Pose, climate: &Climate) {
+    pub(super) fn follow(&mut self, frame: Frame, pose: &Pose, conditions: &FlowConditions) {
         if self.ways.is_empty() {
             (self.ways, self.speeds) =
                 (vec![UNKNOWN; frame.plane_len()], vec![0; frame.plane_len()]);
             self.known.fit(frame.strip_count());
         }
-        let now = (pose.turns(), climate.down, climate.grain);
+        let now = (pose.turns(), conditions.down, conditions.grain);
         if std::mem::replace(&mut self.valid_for, now) != now {
             self.known
                 .drain(|strip| self.ways[strip..strip + STRIP].fill(UNKNOWN));
         }
     }
 
-    pub(super) fn learn(&mut self, index: usize, survey: Option<&mut Survey>) {
+    pub(super) fn learn(&mut self, index: usize, survey: Option<&mut SlopeField>) {
         (self.ways[index], self.speeds[index]) = survey
             .and_then(|survey| survey.way_from(index))
             .unwrap_or((REST, 0));
@@ -84,29 +84,29 @@ struct Incline {
     phases: [Vec4; 2],
 }
 
-pub(super) struct Survey<'a> {
+pub(super) struct SlopeField<'a> {
     layout: &'a Layout,
     placed: Placed<'a>,
-    climate: &'a Climate<'a>,
+    conditions: &'a FlowConditions<'a>,
     grain: Grain,
     last: Option<Incline>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> SlopeField<'a> {
     /// `None` if nothing can run.
-    pub fn new(layout: &'a Layout, pose: &'a Pose, climate: &'a Climate) -> Option<Self> {
+    pub fn new(layout: &'a Layout, pose: &'a Pose, conditions: &'a FlowConditions) -> Option<Self> {
         let placed = pose
             .place(&layout.surface)
-            .filter(|_| climate.down != Vec3::ZERO)?;
+            .filter(|_| conditions.down != Vec3::ZERO)?;
         let grain = Grain::new(
-            climate.grain,
-            pose.linear().transpose() * climate.down / layout.texels_per_unit,
+            conditions.grain,
+            pose.linear().transpose() * conditions.down / layout.texels_per_unit,
             layout.texels_per_unit,
         );
         Some(Self {
             layout,
             placed,
-            climate,
+            conditions,
             grain,
             last: None,
         })
@@ -119,7 +119,7 @@ impl<'a> Survey<'a> {
         ]
         .map(|corners| self.layout.facet(triangle, corners));
         let (down, normal, texel) = (
-            self.climate.down,
+            self.conditions.down,
             self.placed.normal(triangle),
             posed.texel_area().sqrt(),
         );
@@ -143,7 +143,7 @@ impl<'a> Survey<'a> {
     }
 
     fn way_from(&mut self, index: usize) -> Option<(u8, u8)> {
-        let (layout, down) = (self.layout, self.climate.down);
+        let (layout, down) = (self.layout, self.conditions.down);
         let triangle = layout.triangle_at(index)?;
         if self
             .last
@@ -180,7 +180,7 @@ impl<'a> Survey<'a> {
         let sideways = here.phases[0] * straight.y - here.phases[1] * straight.x;
         let is_groove = relief.is_groove(sideways);
         // A diagonal takes √2 steps for each texel of its length, so other ways wait to keep pace with it.
-        let pace = if self.climate.is_bare {
+        let pace = if self.conditions.is_bare {
             1.0
         } else {
             straight.abs().element_sum() * FRAC_1_SQRT_2

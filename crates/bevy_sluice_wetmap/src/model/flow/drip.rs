@@ -3,14 +3,14 @@
 use bevy::math::UVec2;
 
 use super::{
-    Climate, Fall,
-    downhill::{CROSS, FALL, IN_GROOVE, STEP, Survey, UNKNOWN},
+    Fall, FlowConditions,
+    downhill::{CROSS, FALL, IN_GROOVE, STEP, SlopeField, UNKNOWN},
     mix::Crossing,
 };
 use crate::model::{
     Sheet,
     frame::{Frame, STRIP},
-    lanes::*,
+    simd::*,
 };
 
 /// What falls from one square of this many texels on one tick is one drip.
@@ -20,13 +20,13 @@ const DRIP_SQUARE: u32 = 16;
 pub(super) struct Scratch {
     /// The strips that hold more than some liquid's threshold.
     heavy: Vec<usize>,
-    /// By texel: what it has to give to a neighbour in the picture, and what that neighbour takes.
+    /// What each texel has to give to a neighbour in the picture, and what that neighbour takes.
     offered: Vec<u8>,
     taken: Vec<u8>,
-    /// By texel: what it holds and has taken.
+    /// What each texel holds and has taken.
     filled: Vec<u8>,
     /// For each side, whether any texel sends liquid that way.
-    senders: [Lanes; 4],
+    senders: [StripMask; 4],
     /// Where a run's front has moved from, and to.
     advances: Vec<[usize; 2]>,
     falling: Vec<(usize, u8)>,
@@ -42,7 +42,7 @@ impl Scratch {
 
 pub(super) fn run(
     sheet: &mut Sheet,
-    climate: &Climate,
+    conditions: &FlowConditions,
     scratch: &mut super::Scratch,
     falls: &mut Vec<Fall>,
 ) {
@@ -59,10 +59,10 @@ pub(super) fn run(
     sheet.skin();
     sheet
         .downhill
-        .follow(sheet.layout.frame(), &sheet.pose, climate);
+        .follow(sheet.layout.frame(), &sheet.pose, conditions);
     // A front has reached a texel once that holds two thirds of a trail.
     let front = lowest - lowest / 3;
-    dispatch!(Level::new(), simd => offer(simd, sheet, climate, scratch));
+    dispatch!(Level::new(), simd => offer(simd, sheet, conditions, scratch));
     fall(sheet, &mut scratch.drip.falling, falls);
     dispatch!(Level::new(), simd => accept(simd, sheet, scratch));
     dispatch!(Level::new(), simd => carry(simd, sheet, scratch, front));
@@ -80,7 +80,12 @@ fn find_heavy<S: Simd>(simd: S, sheet: &Sheet, threshold: u8, heavy: &mut Vec<us
 }
 
 #[inline(always)]
-fn offer<S: Simd>(simd: S, sheet: &mut Sheet, climate: &Climate, scratch: &mut super::Scratch) {
+fn offer<S: Simd>(
+    simd: S,
+    sheet: &mut Sheet,
+    conditions: &FlowConditions,
+    scratch: &mut super::Scratch,
+) {
     let Sheet {
         layout,
         pose,
@@ -88,7 +93,7 @@ fn offer<S: Simd>(simd: S, sheet: &mut Sheet, climate: &Climate, scratch: &mut s
         downhill,
         ..
     } = sheet;
-    let mut survey = Survey::new(layout, pose, climate);
+    let mut survey = SlopeField::new(layout, pose, conditions);
     scratch.drip.senders = [0; 4];
     for number in 0..scratch.drip.heavy.len() {
         let strip = scratch.drip.heavy[number];

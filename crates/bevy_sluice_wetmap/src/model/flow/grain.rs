@@ -5,7 +5,7 @@
 
 use bevy::math::{Vec3, Vec4};
 
-/// In texels. A rivulet is three to five wide, and no two share a factor, so the pattern does not repeat.
+/// The wavelengths of the corrugations, in texels. A rivulet is three to five wide, and no two share a factor, so the pattern does not repeat.
 const WAVELENGTHS: Vec4 = Vec4::new(11.3, 15.1, 12.7, 17.9);
 
 /// The steepest tilt of one corrugation, as a share of the surface's own slope.
@@ -23,13 +23,13 @@ const OFFSETS: Vec4 = Vec4::new(0.63, 0.21, 0.87, 0.39);
 pub(super) struct Grain {
     /// The change of the four phases along the mesh's x, y and z.
     waves: [Vec4; 3],
-    /// In texels.
+    /// The depth of each corrugation, in texels.
     depths: Vec4,
 }
 
 /// The grain at one point.
 pub(super) struct Relief {
-    /// In texels.
+    /// Its height, in texels.
     pub height: f32,
     slopes: Vec4,
     curvatures: Vec4,

@@ -5,7 +5,7 @@ use fearless_simd::{f32x8, i32x8, u32x8};
 use crate::model::{
     Grid, MAX_SIDE,
     frame::{Frame, STRIP},
-    lanes::*,
+    simd::*,
 };
 
 #[derive(Default)]
@@ -16,7 +16,7 @@ struct Outcome {
     age: [u16; STRIP],
 }
 
-/// More than the strips in the widest row, and a power of two.
+/// The ring's length is more than the strips in the widest row, and a power of two.
 const RING: usize = 2 * MAX_SIDE as usize / STRIP;
 
 /// Strips as they will be. Each is held back until the pass has gone beyond all that read it, so that a pass

@@ -18,19 +18,19 @@ pub(crate) use rates::Rates;
 use super::{
     Grid, Sheet,
     frame::{Frame, STRIP},
-    lanes::Lanes,
+    simd::StripMask,
     strips::StripSet,
 };
 use crate::{Liquid, liquids::Catalogue};
 use rates::LiquidRates;
 
 /// All that a tick depends on beside the sheet.
-pub(crate) struct Climate<'a> {
+pub(crate) struct FlowConditions<'a> {
     pub rates: Rates,
     pub liquids: &'a Catalogue,
-    /// Of length 1 or 0.
+    /// The way down, of length 1 or 0.
     pub down: Vec3,
-    /// 0 to 1.
+    /// The strength of the grain, from 0 to 1.
     pub grain: f32,
     /// Whether there is no mesh, so that liquid on a wall moves by a texel on every tick.
     pub is_bare: bool,
@@ -72,7 +72,7 @@ impl Scratch {
 
     /// Marks a strip, and those into which its lanes send liquid on each side.
     #[inline(always)]
-    fn touch(&mut self, frame: Frame, strip: usize, senders: [Lanes; 4]) {
+    fn touch(&mut self, frame: Frame, strip: usize, senders: [StripMask; 4]) {
         self.touched.insert(strip);
         self.touched
             .insert_if(senders[0] >> (STRIP - 1) != 0, strip + STRIP);
@@ -92,7 +92,7 @@ impl Scratch {
 }
 
 impl Sheet {
-    pub fn tick(&mut self, climate: &Climate, falls: &mut Vec<Fall>) {
+    pub fn tick(&mut self, conditions: &FlowConditions, falls: &mut Vec<Fall>) {
         if self.grid.ledger.wet == 0 {
             return;
         }
@@ -102,10 +102,14 @@ impl Sheet {
             scratch
                 .liquids
                 .extend(self.grid.palette.iter().map(|&liquid| {
-                    LiquidRates::new(climate.rates, climate.liquids.kind(liquid), self.grid.clock)
+                    LiquidRates::new(
+                        conditions.rates,
+                        conditions.liquids.kind(liquid),
+                        self.grid.clock,
+                    )
                 }));
-            drip::run(self, climate, scratch, falls);
-            spread::run(&mut self.grid, &self.layout, climate.rates, scratch);
+            drip::run(self, conditions, scratch, falls);
+            spread::run(&mut self.grid, &self.layout, conditions.rates, scratch);
             age::run(&mut self.grid, self.layout.frame(), &scratch.liquids);
         });
         self.grid.clock = self.grid.clock.wrapping_add(1);

@@ -2,7 +2,7 @@
 //! most, so no texel is overdrawn or overfilled.
 
 use super::{Rates, Scratch, mix::Crossing};
-use crate::model::{Grid, Layout, lanes::*};
+use crate::model::{Grid, Layout, simd::*};
 
 pub(super) fn run(grid: &mut Grid, layout: &Layout, rates: Rates, scratch: &mut Scratch) {
     // The greatest difference that moves nothing.

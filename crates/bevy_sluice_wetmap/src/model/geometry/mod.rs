@@ -2,11 +2,11 @@
 
 mod bvh;
 mod pose;
-mod surface;
 mod triangle;
+mod triangle_mesh;
 
 pub(super) use bvh::Bounds;
-pub(super) use pose::Contact;
+pub(super) use pose::SurfacePoint;
 pub(crate) use pose::{Placed, Pose};
-pub(super) use surface::Surface;
 pub(super) use triangle::{Facet, along_segment, nearest_on_triangle, normal_of};
+pub(super) use triangle_mesh::TriangleMesh;

@@ -6,15 +6,15 @@ use bevy::math::{Affine3A, Mat3, Mat3A, Vec3, Vec3A};
 
 use super::{
     bvh::Bounds,
-    surface::Surface,
     triangle::{nearest_on_triangle, normal_of, ray_distance},
+    triangle_mesh::TriangleMesh,
 };
 
 #[derive(Clone, Default)]
 pub(crate) struct Pose {
     /// The entity's transform, which a skin does not follow.
     to_world: Affine3A,
-    /// From the mesh to the world. Empty unless it is skinned.
+    /// Each joint's transform from the mesh to the world. Empty unless it is skinned.
     joints: Vec<Affine3A>,
     /// The skin's vertices, measured from the first joint's origin so that they are precise far out.
     positions: Vec<Vec3>,
@@ -72,7 +72,7 @@ impl Pose {
     }
 
     /// Moves a skin's vertices. It is put off until something needs them.
-    pub(in crate::model) fn skin(&mut self, surface: &Surface) {
+    pub(in crate::model) fn skin(&mut self, surface: &TriangleMesh) {
         if self.is_skinned_for_joints || !self.bends(surface) {
             return;
         }
@@ -99,7 +99,7 @@ impl Pose {
     }
 
     /// `None` if the pose is not usable. [`Self::skin`] comes first.
-    pub(in crate::model) fn place<'a>(&'a self, surface: &'a Surface) -> Option<Placed<'a>> {
+    pub(in crate::model) fn place<'a>(&'a self, surface: &'a TriangleMesh) -> Option<Placed<'a>> {
         let placed = self.is_usable().then(|| match self.bends(surface) {
             true => Placed::new(
                 surface,
@@ -113,7 +113,7 @@ impl Pose {
     }
 
     /// A skin's vertex lies between the places that its joints alone would give it.
-    pub(in crate::model) fn rough_bounds(&self, surface: &Surface) -> Option<Bounds> {
+    pub(in crate::model) fn rough_bounds(&self, surface: &TriangleMesh) -> Option<Bounds> {
         let whole = surface.boxes[0];
         let bounds = match self.bends(surface) {
             true => self.joints.iter().fold(
@@ -125,14 +125,14 @@ impl Pose {
         Some(bounds).filter(|bounds| self.is_usable() && bounds.is_workable())
     }
 
-    fn bends(&self, surface: &Surface) -> bool {
+    fn bends(&self, surface: &TriangleMesh) -> bool {
         !self.joints.is_empty() && !surface.skin.is_empty()
     }
 }
 
 /// A surface in the world.
 pub(crate) struct Placed<'a> {
-    surface: &'a Surface,
+    surface: &'a TriangleMesh,
     positions: &'a [Vec3],
     boxes: &'a [Bounds],
     to_world: Affine3A,
@@ -143,7 +143,7 @@ pub(crate) struct Placed<'a> {
 
 /// What a search found on a surface.
 #[derive(Clone, Copy)]
-pub(crate) struct Contact {
+pub(crate) struct SurfacePoint {
     pub triangle: u32,
     pub point: Vec3,
     pub distance: f32,
@@ -151,7 +151,7 @@ pub(crate) struct Contact {
 
 impl<'a> Placed<'a> {
     fn new(
-        surface: &'a Surface,
+        surface: &'a TriangleMesh,
         positions: &'a [Vec3],
         boxes: &'a [Bounds],
         to_world: Affine3A,
@@ -166,8 +166,8 @@ impl<'a> Placed<'a> {
         }
     }
 
-    /// In its own space, under a scale.
-    pub fn scaled(surface: &'a Surface, scale: Vec3) -> Self {
+    /// The surface in its own space, under a scale.
+    pub fn scaled(surface: &'a TriangleMesh, scale: Vec3) -> Self {
         Self::new(
             surface,
             &surface.positions,
@@ -219,7 +219,7 @@ impl<'a> Placed<'a> {
         self.surface.bvh.search(self.boxes, enters, visit);
     }
 
-    pub fn nearest(&self, point: Vec3, reach: f32) -> Option<Contact> {
+    pub fn nearest(&self, point: Vec3, reach: f32) -> Option<SurfacePoint> {
         let mut best = None;
         self.near(Bounds::around(point, reach), |triangle| {
             self.keep_nearer(&mut best, triangle, point, reach)
@@ -228,13 +228,19 @@ impl<'a> Placed<'a> {
     }
 
     /// Puts a triangle's nearest point in `best`, if it is nearer and within `reach`.
-    pub fn keep_nearer(&self, best: &mut Option<Contact>, triangle: u32, point: Vec3, reach: f32) {
+    pub fn keep_nearer(
+        &self,
+        best: &mut Option<SurfacePoint>,
+        triangle: u32,
+        point: Vec3,
+        reach: f32,
+    ) {
         let nearest = nearest_on_triangle(self.corners(triangle), point);
         let distance = nearest.distance(point);
         if (distance, triangle)
             <= best.map_or((reach, u32::MAX), |best| (best.distance, best.triangle))
         {
-            *best = Some(Contact {
+            *best = Some(SurfacePoint {
                 triangle,
                 point: nearest,
                 distance,
@@ -286,7 +292,7 @@ impl<'a> Placed<'a> {
         direction: Vec3,
         reach: f32,
         accepts: impl Fn(u32) -> bool,
-    ) -> Option<Contact> {
+    ) -> Option<SurfacePoint> {
         let (start, way) = self.local_ray(origin, direction);
         let (best, pace) = (Cell::new((reach, u32::MAX)), Vec3A::from(way).recip());
         self.surface.bvh.search(
@@ -302,7 +308,7 @@ impl<'a> Placed<'a> {
             },
         );
         let (distance, triangle) = best.get();
-        (triangle != u32::MAX).then(|| Contact {
+        (triangle != u32::MAX).then(|| SurfacePoint {
             triangle,
             point: origin + direction * distance,
             distance,

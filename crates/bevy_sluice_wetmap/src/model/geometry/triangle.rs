@@ -2,7 +2,7 @@
 
 use bevy::math::{Mat2, Vec2, Vec3};
 
-/// As long as twice the area.
+/// A triangle's normal, as long as twice the area.
 pub(crate) fn normal_of([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(c - a)
 }
@@ -101,5 +101,58 @@ impl Facet {
         let offset = point - self.origin;
         self.anchor
             + self.inverse_metric() * Vec2::new(offset.dot(self.along_u), offset.dot(self.along_v))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::math::{vec2, vec3};
+
+    use super::*;
+
+    const CORNERS: [Vec3; 3] = [Vec3::ZERO, vec3(4.0, 0.0, 0.0), vec3(0.0, 4.0, 0.0)];
+
+    #[test]
+    fn the_nearest_point_is_on_the_face_an_edge_or_a_corner() {
+        for (point, nearest) in [
+            (vec3(1.0, 1.0, 5.0), vec3(1.0, 1.0, 0.0)),
+            (vec3(3.0, 3.0, -1.0), vec3(2.0, 2.0, 0.0)),
+            (vec3(6.0, -1.0, 0.0), CORNERS[1]),
+        ] {
+            assert_eq!(nearest_on_triangle(CORNERS, point), nearest);
+        }
+    }
+
+    #[test]
+    fn a_ray_meets_either_face_and_an_edge_but_nothing_behind_it() {
+        let down = |x, z| ray_distance(CORNERS, vec3(x, 1.0, z), Vec3::NEG_Z);
+        assert_eq!(
+            [
+                down(1.0, 2.0),
+                down(3.0, 2.0),
+                down(3.1, 2.0),
+                down(1.0, -2.0)
+            ],
+            [Some(2.0), Some(2.0), None, None]
+        );
+        assert_eq!(
+            ray_distance(CORNERS, vec3(1.0, 1.0, -2.0), Vec3::Z),
+            Some(2.0)
+        );
+    }
+
+    #[test]
+    fn a_facet_maps_texels_to_space_and_back() {
+        let facet = Facet::new(
+            CORNERS,
+            [vec2(10.0, 10.0), vec2(10.0, 18.0), vec2(26.0, 10.0)],
+        );
+        assert_eq!(facet.texel_area(), 0.125);
+        assert_eq!(facet.point_at(vec2(14.0, 12.0)), vec3(1.0, 1.0, 0.0));
+        assert!(
+            facet
+                .place_of(vec3(1.0, 1.0, 9.0))
+                .abs_diff_eq(vec2(14.0, 12.0), 1e-4)
+        );
     }
 }

@@ -97,7 +97,7 @@ fn linear(srgb: Vec3) -> Vec3 {
 }
 
 pub(crate) struct Look {
-    /// By stage, then by amount.
+    /// The pixels, by stage, then by amount.
     shades: Box<[[Shade; 256]; STAGES + 1]>,
     halos: [f32; STAGES + 1],
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use fearless_simd::{f32x8, i32x8, u32x8};
 
-use crate::model::{frame::STRIP, lanes::*};
+use crate::model::{frame::STRIP, simd::*};
 
 /// The texels along a side of one pixel of the coarsest mip.
 pub(crate) const MIP_ALIGNMENT: u32 = 32;

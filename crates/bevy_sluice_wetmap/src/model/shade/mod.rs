@@ -17,7 +17,7 @@ pub(crate) use pixels::Pixels;
 use super::{
     Grid, Layout,
     frame::STRIP,
-    lanes::*,
+    simd::*,
     strips::{StripSet, ones},
 };
 use look::Shade;
@@ -125,14 +125,14 @@ impl Grid {
         }
     }
 
-    /// Lanes off the surface are left alone, since they may be gutters.
+    /// StripMask off the surface are left alone, since they may be gutters.
     #[inline(always)]
     fn shade_strip<S: Simd>(
         &self,
         simd: S,
         strip: usize,
         liquids: &[Drying],
-        on_surface: Lanes,
+        on_surface: StripMask,
         row: &mut Row,
     ) {
         let (wet, ages) = (

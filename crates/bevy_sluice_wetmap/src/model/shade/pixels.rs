@@ -11,7 +11,7 @@ use super::{
 use crate::model::{
     MAX_SIDE,
     frame::STRIP,
-    lanes::*,
+    simd::*,
     strips::{StripSet, ones},
 };
 
@@ -150,7 +150,7 @@ impl Row<'_> {
 
     /// Writes the lanes whose bits are set. `shade` is asked for the others too.
     #[inline(always)]
-    pub fn fill<S: Simd>(&mut self, simd: S, lanes: Lanes, shade: impl Fn(usize) -> Shade) {
+    pub fn fill<S: Simd>(&mut self, simd: S, lanes: StripMask, shade: impl Fn(usize) -> Shade) {
         if lanes == 0 {
             return;
         }
@@ -174,7 +174,7 @@ impl Row<'_> {
                 .zip(parted)
             {
                 let pixels = match lanes {
-                    Lanes::MAX => new,
+                    StripMask::MAX => new,
                     _ => is_kept.select(load(simd, picture, 4 * first).bitcast(), new),
                 };
                 store(picture, 4 * first, pixels.bitcast());

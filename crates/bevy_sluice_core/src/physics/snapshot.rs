@@ -1,0 +1,81 @@
+//! The poses and velocities of bodies. Contacts are not kept, so what follows a restore is near and not exact.
+
+use std::marker::PhantomData;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Engine, Velocities};
+use crate::{
+    Digest,
+    file::Problem,
+    snapshot::{SnapshotPart, StableIds, from_text, to_text},
+};
+
+pub(super) struct SavedBodies<E>(Vec<(String, SavedBody)>, PhantomData<E>);
+
+#[derive(Serialize, Deserialize)]
+struct SavedBody {
+    pose: Transform,
+    linear: Vec3,
+    angular: Vec3,
+}
+
+impl SavedBody {
+    fn is_finite(&self) -> bool {
+        self.pose.is_finite() && self.linear.is_finite() && self.angular.is_finite()
+    }
+}
+
+/// Only named bodies are saved. The rest are mostly shots and debris, which would be taken for each other.
+fn saved<E: Engine>(world: &mut World) -> StableIds {
+    StableIds::of::<(Or<(With<E::Body>, With<E::Character>)>, With<Name>)>(world)
+}
+
+impl<E: Engine> SnapshotPart for SavedBodies<E> {
+    const NAME: &'static str = "bodies";
+
+    fn capture(world: &mut World) -> Result<Vec<u8>, Problem> {
+        let ids = saved::<E>(world);
+        let bodies = ids.iter().filter_map(|(id, entity)| {
+            let Velocities { linear, angular } = E::velocities(world, entity);
+            let body = SavedBody {
+                pose: *world.get(entity)?,
+                linear,
+                angular,
+            };
+            body.is_finite().then_some((id, body))
+        });
+        to_text(&bodies.collect::<Vec<_>>())
+    }
+
+    fn read(bytes: &[u8]) -> Result<Self, Problem> {
+        let bodies: Vec<(String, SavedBody)> = from_text(bytes)?;
+        match bodies.iter().find(|(_, body)| !body.is_finite()) {
+            Some((id, _)) => Err(Problem::new(format!(
+                "`{id}` has a number that is not finite"
+            ))),
+            None => Ok(Self(bodies, PhantomData)),
+        }
+    }
+
+    fn restore(self, world: &mut World) {
+        for (entity, body) in saved::<E>(world).pair(self.0) {
+            let velocities = Velocities {
+                linear: body.linear,
+                angular: body.angular,
+            };
+            E::set_velocities(world.entity_mut(entity).insert(body.pose), velocities);
+        }
+    }
+}
+
+pub(super) fn digest_bodies<E: Engine>(world: &mut World, digest: &mut Digest) {
+    let mut bodies = world.query_filtered::<(Entity, &Transform), With<E::Body>>();
+    for (entity, transform) in bodies.iter(world) {
+        digest.entity(world, entity, |digest| {
+            digest.floats(&transform.translation.to_array());
+            digest.floats(&transform.rotation.to_array());
+        });
+    }
+}

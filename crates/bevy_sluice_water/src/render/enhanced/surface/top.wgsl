@@ -1,0 +1,172 @@
+// The Enhanced module as the reference shader calls it: the top of the surface, and how it is lit.
+#define_import_path bevy_sluice::enhanced
+
+#import bevy_pbr::mesh_view_bindings::lights
+#import bevy_sluice::body::{body, Point, Spot}
+#import bevy_sluice::camera::{add_light, fogged, ray_to}
+#import bevy_sluice::caustics::caustics
+#import bevy_sluice::classic::classic_colour
+#import bevy_sluice::features::{has, is_on, CAUSTICS, FLOWING, LAVA, MOLTEN, SURF}
+#import bevy_sluice::foam::{current_foam, foam_look}
+#import bevy_sluice::lava::lava_colour
+#import bevy_sluice::lighting::{light_surface, widened, Lighting}
+#import bevy_sluice::local_waves::{foam_amount, mesh_offset, waves_at, wet_line, LocalWaves}
+#import bevy_sluice::murk::meniscus
+#import bevy_sluice::optics::{fresnel, visible_normal}
+#import bevy_sluice::reflection::reflected_scenery
+#import bevy_sluice::scene::{path_to, refracted, scene_at, to_layer, layer_beyond, Seen}
+#import bevy_sluice::sky::{is_indoors, sky_colour, skylight}
+#import bevy_sluice::waves::{normal_of, waves}
+
+// Light bounces more often in wet sand, which darkens it and deepens its colour.
+const WET_SAND: vec3<f32> = vec3(0.66, 0.6, 0.5);
+const FOAM_ALBEDO: f32 = 0.8;
+
+fn vertex_offset(rest: vec2<f32>) -> vec4<f32> {
+    return mesh_offset(rest);
+}
+
+// A pixel that is not kept goes only as far as its neighbours' derivatives need.
+fn fragment_colour(drawn: Point, spot: Spot, is_kept: bool) -> vec4<f32> {
+    if has(MOLTEN) {
+        if is_on(LAVA) {
+            return lava_colour(drawn, spot);
+        }
+        return classic_colour(drawn, spot);
+    }
+    let top = top_at(drawn, spot);
+    if !is_kept {
+        return vec4(0.0);
+    }
+    return vec4(light_top(top, spot), 1.0);
+}
+
+// The surface at one pixel, before any light falls on it.
+struct Top {
+    point: Point,
+    ray: vec3<f32>,
+    // What the scene shows at this pixel, with no refraction.
+    straight: Seen,
+    // The metres of water over that.
+    column: f32,
+    here: LocalWaves,
+    true_normal: vec3<f32>,
+    // The mean normal of the facets that face the eye.
+    normal: vec3<f32>,
+    // The mean square slope of the waves that are too fine to resolve, and of all within the pixel.
+    unresolved: f32,
+    roughness: f32,
+    // What the meniscus on the lens leaves of the light.
+    waterline: f32,
+}
+
+// It takes derivatives, so call it in uniform control flow.
+fn top_at(drawn: Point, spot: Spot) -> Top {
+    let ray = ray_to(drawn.from_eye);
+    let straight = scene_at(drawn.pixel);
+
+    // Go down from a lifted mesh to the true surface, or to the sand if that comes first.
+    var point = drawn;
+    if is_on(SURF) {
+        let down = min(drawn.lift / max(-ray.y, 0.02), max(dot(straight.from_eye - drawn.from_eye, ray), 0.0));
+        point.from_eye += ray * down;
+        point.rest += ray.xz * down;
+    }
+    let behind = max(dot(straight.from_eye - point.from_eye, ray), 0.0);
+    let column = behind * max(-ray.y, 0.05);
+
+    let here = waves_at(point, spot);
+    // A film on the sand is too thin to ripple.
+    let rippling = mix(0.12, 1.0, smoothstep(0.0, 0.25, here.shore.depth + here.surf.rise));
+    let true_normal = normal_of(here.open_sea, here.surf.slope * smoothstep(0.0, 0.03, column) + here.fine.slope * rippling + here.wake.slope);
+    let unresolved = here.open_sea.roughness + here.fine.roughness * rippling * rippling;
+    let normal = visible_normal(true_normal, -ray, unresolved);
+    return Top(point, ray, straight, column, here, true_normal, normal, unresolved, widened(unresolved, true_normal), meniscus(point.from_eye));
+}
+
+// The light that comes up through the surface.
+struct Transmitted {
+    colour: vec3<f32>,
+    // The share of the bed's light that the water lets through.
+    clearness: vec3<f32>,
+    // The surface fades in over its first centimetres, so that no line shows at the shore.
+    presence: f32,
+}
+
+fn transmitted(top: Top, spot: Spot, lighting: Lighting, sky: vec3<f32>) -> Transmitted {
+    let bed = refracted(top.straight, top.point, top.ray, top.true_normal);
+    let clearness = exp(-body.extinction * path_to(bed, top.point, top.ray));
+    var bed_colour = bed.colour;
+    if is_on(CAUSTICS) {
+        bed_colour *= caustics(top.point, bed.from_eye, lighting, sky);
+    }
+
+    var presence = smoothstep(0.0, 0.04, top.column);
+    if is_on(SURF) && top.here.surf.arriving > 0.0 {
+        let above = bed.from_eye.y - spot.level;
+        let is_beach = smoothstep(0.0, 0.1, top.here.surf.arriving) * (1.0 - smoothstep(0.0, 0.9, top.here.shore.depth));
+        let wetness = is_beach * (1.0 - smoothstep(0.8, 1.0, above / wet_line(top.here.surf) + 0.08 * abs(top.here.gust.y)));
+        bed_colour *= mix(vec3(1.0), WET_SAND, wetness);
+        presence = max(smoothstep(0.0, 0.01, top.column) * is_beach, max(presence, 0.45 * wetness * wetness));
+    }
+
+    // Transparent things lie before the bed, behind less water.
+    let layer = layer_beyond(bed, top.point, top.ray);
+    let layer_clearness = max(exp(-body.extinction * max(to_layer(bed, top.point, top.ray), 0.0)), clearness);
+    let colour = bed_colour * clearness * (1.0 - layer.a) + layer.rgb * layer_clearness;
+    return Transmitted(colour, mix(clearness, layer_clearness, layer.a), presence);
+}
+
+// The colour of deep water: daylight that it scatters back, and sun that shines through its crests.
+fn scattered(lighting: Lighting, sky: vec3<f32>, ray: vec3<f32>, normal: vec3<f32>, crest: f32) -> vec3<f32> {
+    if is_indoors() {
+        return body.colour;
+    }
+    // Light reaches a shadow from the water round it.
+    let daylight = mix(lighting.unshadowed, mix(lighting.direct, lighting.on_slope, 0.5), 0.65) + sky;
+    let backlit = 0.5 + 0.5 * dot(ray, lights.directional_lights[lighting.sun].direction_to_light);
+    let thinness = saturate(crest) * saturate(-dot(ray.xz, normal.xz) * 3.0 + 0.25) * (0.35 + backlit * backlit);
+    return daylight * (body.colour + thinness * length(body.colour) * exp(-3.5 * body.extinction) * vec3(0.8, 2.2, 1.4));
+}
+
+fn light_top(top: Top, spot: Spot) -> vec3<f32> {
+    let point = top.point;
+    let here = top.here;
+    let sky = skylight();
+    let lighting = light_surface(point, top.true_normal, -top.ray, top.roughness);
+
+    // From below come the bed, dimmed by the water, and the water's own colour.
+    var below = transmitted(top, spot, lighting, sky);
+    let crest = (here.open_sea.offset.y + here.surf.rise + here.wake.height) / (0.35 * waves.damping_depth + 0.3) + 0.3;
+    var own = scattered(lighting, sky, top.ray, top.true_normal, crest);
+
+    // From above comes scenery, and sky where there is none.
+    let reflectance = fresnel(dot(top.normal, -top.ray)) * body.reflectivity * below.presence;
+    let scenery = reflected_scenery(point, spot, top.ray, top.normal, top.roughness);
+    let reflected_sky = sky_colour(reflect(top.ray, top.normal), sqrt(top.unresolved)) * (1.0 - scenery.a);
+
+    var foam = foam_amount(point, here, top.column);
+    if has(FLOWING) {
+        foam = max(foam, current_foam(spot, top.column) * below.presence);
+    }
+    var cover = 0.0;
+    var foam_colour = FOAM_ALBEDO * (mix(lighting.direct, lighting.on_slope, 0.6) + sky);
+    if foam > 0.002 {
+        let look = foam_look(point, spot, foam, here.shore.shoreward * -2.0 * here.surf.rise + 0.25 * here.gust);
+        cover = look.cover;
+        foam_colour *= look.shade;
+        // Bubbles under the foam turn the water pale.
+        let milkiness = 0.3 * foam * (1.0 - below.clearness.r);
+        own = mix(own, foam_colour * exp(-2.0 * body.extinction), milkiness);
+        below.clearness *= 1.0 - milkiness;
+        below.colour *= 1.0 - milkiness;
+    }
+    own = own * (1.0 - below.clearness) * (1.0 - reflectance) + reflected_sky * reflectance + lighting.glint * body.reflectivity * below.presence;
+    own = mix(own, foam_colour, cover);
+
+    // The picture is fogged already, so fog is added only for the share that does not come from it.
+    let through = (1.0 - reflectance) * (1.0 - cover);
+    let from_scenery = reflectance * (1.0 - cover);
+    let haze = fogged(vec3(0.0), point.from_eye) * (below.clearness * through + from_scenery * scenery.a);
+    return add_light(below.colour * through + scenery.rgb * from_scenery, max(fogged(own, point.from_eye) - haze, vec3(0.0))) * top.waterline;
+}

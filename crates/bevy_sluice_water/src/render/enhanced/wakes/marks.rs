@@ -1,0 +1,278 @@
+//! The marks that swimmers and rigid bodies leave on the water, from each of which a ring spreads.
+
+use std::collections::VecDeque;
+
+use bevy::{
+    ecs::entity::EntityHashMap, math::Vec3Swizzles, prelude::*, transform::helper::TransformHelper,
+};
+use bevy_sluice_core::SluiceSystems;
+
+use crate::render::shared::tier::Tier;
+use crate::{Swimmer, WaterLane, WaterQuery, WaterSample, model::smoothstep};
+
+/// The acceleration of gravity in m/s², as `wake_field.wgsl` has it.
+const GRAVITY: f32 = 9.81;
+
+/// The most marks that are kept, beyond which the oldest go early.
+const MOST_MARKS: usize = 8192;
+
+/// Slower than this through the water, in m/s, a thing leaves rings and no wake.
+const WAKE_SPEED: f32 = 0.3;
+const RING_INTERVAL_S: f64 = 0.9;
+
+/// A faster move is a teleport, which leaves no mark.
+const FASTEST: f32 = 60.0;
+
+/// A longer step of the clock is a restored snapshot, which leaves no mark either.
+const LONGEST_STEP_S: f64 = 1.0;
+
+/// A short push on the surface, as `wake_field.wgsl` takes it.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark {
+    pub water: Entity,
+    pub lane: WaterLane,
+    place: Vec2,
+    flow: Vec2,
+    seconds: f64,
+    pub breadth: f32,
+    pub push: f32,
+    pub foam: f32,
+    pub foam_radius: f32,
+}
+
+impl Mark {
+    pub fn lifetime(&self) -> f32 {
+        (3.5 + 12.0 * self.breadth).min(14.0)
+    }
+
+    pub fn age(&self, seconds: f64) -> f32 {
+        (seconds - self.seconds) as f32
+    }
+
+    pub fn place(&self, seconds: f64) -> Vec2 {
+        self.place + self.flow * self.age(seconds)
+    }
+
+    /// No ring or foam of its own is further from it.
+    pub fn reach(&self, seconds: f64) -> f32 {
+        ((GRAVITY * self.breadth).sqrt() * self.age(seconds)).max(4.0 * self.foam_radius)
+    }
+}
+
+/// Something at the surface.
+struct Source {
+    entity: Entity,
+    lane: WaterLane,
+    /// Takes the cube from −1 to 1 to the box round it.
+    half_axes: Mat3,
+    centre: Vec3,
+    /// How much of a hole it makes in the water for its size, from 0 to 1.
+    fullness: f32,
+    /// It makes rings even at rest.
+    treads: bool,
+    /// Its speed in m/s, on the tick when it enters.
+    falling_speed: f32,
+}
+
+#[derive(Clone, Copy)]
+struct Track {
+    centre: Vec3,
+    /// Its height over the surface.
+    height: f32,
+    seconds: f64,
+    next_mark: f64,
+}
+
+/// All of it is kept here, since a component would make a drawn world differ from a server's.
+#[derive(Resource, Default)]
+pub(crate) struct Wakes {
+    /// The marks, oldest first.
+    pub marks: VecDeque<Mark>,
+    tracks: EntityHashMap<Track>,
+}
+
+impl Wakes {
+    fn follow(&mut self, source: Source, surface: WaterSample, seconds: f64) {
+        let flow = surface.flow;
+        let Source {
+            centre,
+            half_axes,
+            fullness,
+            ..
+        } = source;
+        let reach_toward = |way: Vec2| {
+            (half_axes.transpose() * way.extend(0.0).xzy())
+                .abs()
+                .max_element()
+        };
+        let radius = reach_toward(Vec2::X)
+            .midpoint(reach_toward(Vec2::Y))
+            .clamp(0.05, 20.0);
+        let ring = |vigour: f32, foam| {
+            let breadth = (0.22 * radius).clamp(0.05, 1.0);
+            let push = 26.0 * vigour * breadth * breadth * breadth * (breadth / GRAVITY).sqrt();
+            Mark {
+                water: surface.water,
+                lane: source.lane,
+                place: centre.xz(),
+                flow,
+                seconds,
+                breadth,
+                push,
+                foam,
+                foam_radius: 2.4 * radius,
+            }
+        };
+        let now = Track {
+            centre,
+            height: centre.y - surface.height,
+            seconds,
+            next_mark: seconds,
+        };
+        let Some(before) = self.tracks.insert(source.entity, now).filter(|before| {
+            before.seconds < seconds && seconds - before.seconds <= LONGEST_STEP_S
+        }) else {
+            let splash = smoothstep(0.3, 6.0, source.falling_speed);
+            return self
+                .marks
+                .extend((splash > 0.0).then(|| ring(0.7 + 2.5 * splash, 3.0 * splash)));
+        };
+
+        let step = (seconds - before.seconds) as f32;
+        let velocity = (centre - before.centre).xz() / step;
+        let through = velocity - surface.velocity.xz();
+        let speed = through.length();
+        // Waves toss a drifting body about, and that is no wake.
+        let is_under_way = speed > WAKE_SPEED + 0.7 * (surface.velocity.xz() - flow).length();
+        let mut due = before.next_mark.max(before.seconds);
+        if is_under_way && speed < FASTEST {
+            let (ahead, half_beam) = (
+                through / speed,
+                reach_toward(through.perp() / speed).clamp(0.05, 20.0),
+            );
+            // A push as broad as this favours the waves of the wake's edge.
+            let breadth = (0.75 * speed * speed / GRAVITY)
+                .clamp(0.05 + 0.05 * half_beam, 0.05 + 1.2 * half_beam);
+            let interval = (0.5 * breadth / speed).clamp(0.04, 0.25);
+            let bow = centre.xz() + ahead * (reach_toward(ahead) - half_beam).max(0.0);
+            due = due.min(before.seconds + f64::from(interval));
+            // Each at its own time, so that the tick rate has no part in the wake.
+            while due <= seconds {
+                self.marks.push_back(Mark {
+                    place: bow - velocity * (seconds - due) as f32,
+                    seconds: due,
+                    breadth,
+                    push: 5.5
+                        * breadth
+                        * breadth
+                        * breadth.min(0.6 * half_beam)
+                        * fullness
+                        * interval,
+                    foam: 1.0
+                        * smoothstep(0.4, 3.0, speed / half_beam.sqrt())
+                        * fullness
+                        * speed
+                        * interval
+                        / half_beam.max(0.5 * speed * interval),
+                    foam_radius: half_beam.max(0.8 * speed * interval),
+                    ..ring(0.0, 0.0)
+                });
+                due += f64::from(interval);
+            }
+        } else if due <= seconds {
+            let bobbing =
+                smoothstep(0.05, 0.8, (now.height - before.height).abs() / step) * fullness;
+            let vigour = if source.treads { 1.0 } else { bobbing };
+            if vigour > 0.02 {
+                self.marks.push_back(ring(vigour, 0.0));
+                due = seconds + RING_INTERVAL_S;
+            }
+        }
+        self.tracks.insert(
+            source.entity,
+            Track {
+                next_mark: due,
+                ..now
+            },
+        );
+    }
+}
+
+pub(crate) fn add_systems(app: &mut App) {
+    let follow = (
+        follow_swimmers,
+        #[cfg(feature = "_physics")]
+        follow_bodies,
+        forget,
+    );
+    app.init_resource::<Wakes>()
+        .add_systems(FixedUpdate, follow.chain().after(SluiceSystems::Surfaces));
+}
+
+fn follow_swimmers(
+    swimmers: Query<(Entity, &Swimmer)>,
+    transforms: TransformHelper,
+    water: WaterQuery,
+    mut wakes: ResMut<Wakes>,
+    tier: Tier,
+) {
+    let lane = WaterLane::Swimmers;
+    for (entity, swimmer) in swimmers.iter().take_while(|_| tier.lanes().has(lane)) {
+        if swimmer.has_sound_radius()
+            && let Ok(centre) = transforms
+                .compute_global_transform(entity)
+                .map(|pose| pose.translation())
+        {
+            let source = Source {
+                entity,
+                lane,
+                half_axes: Mat3::IDENTITY * swimmer.radius,
+                centre,
+                fullness: 1.0,
+                treads: true,
+                falling_speed: 0.0,
+            };
+            if let Some(surface) = water.swimming(swimmer, centre) {
+                wakes.follow(source, surface, water.seconds());
+            }
+        }
+    }
+}
+
+#[cfg(feature = "_physics")]
+fn follow_bodies(
+    bodies: Query<(Entity, &crate::Immersion), Without<Swimmer>>,
+    water: WaterQuery,
+    mut wakes: ResMut<Wakes>,
+    tier: Tier,
+) {
+    let lane = WaterLane::Wakes;
+    for (entity, immersion) in bodies.iter().take_while(|_| tier.lanes().has(lane)) {
+        let (centre, half_axes) = (
+            Vec3::from(immersion.bounds.translation),
+            Mat3::from(immersion.bounds.matrix3),
+        );
+        let fullness = (12.0 * immersion.share).min(1.0);
+        let source = Source {
+            entity,
+            lane,
+            half_axes,
+            centre,
+            fullness,
+            treads: false,
+            falling_speed: immersion.plunge,
+        };
+        if (immersion.share < 1.0 || immersion.plunge > 0.0)
+            && let Some(surface) = water.sample_body(immersion.water, centre.xz())
+        {
+            wakes.follow(source, surface, water.seconds());
+        }
+    }
+}
+
+fn forget(mut wakes: ResMut<Wakes>, water: WaterQuery) {
+    let Wakes { marks, tracks } = &mut *wakes;
+    tracks.retain(|_, track| track.seconds == water.seconds());
+    marks.retain(|mark| (0.0..mark.lifetime()).contains(&mark.age(water.seconds())));
+    marks.drain(..marks.len().saturating_sub(MOST_MARKS));
+}

@@ -1,0 +1,77 @@
+//! The dry hulls that each view sees, in the layout of `dry_hulls.wgsl`.
+
+use std::ops::Range;
+
+use bevy::{
+    camera::primitives::{Aabb, Frustum},
+    math::Affine3A,
+    prelude::*,
+    render::{
+        render_resource::*,
+        renderer::{RenderDevice, RenderQueue},
+    },
+};
+
+use crate::{model::DryMask, systems::dry_hulls::PlacedHull};
+
+/// Every pixel of water is tested against each.
+const MOST_IN_A_VIEW: usize = 32;
+
+const FLOATS_EACH: usize = 16 + DryMask::REACHES;
+
+pub(crate) struct DryHullBuffer(RawBufferVec<f32>);
+
+impl Default for DryHullBuffer {
+    fn default() -> Self {
+        Self(RawBufferVec::new(BufferUsages::STORAGE))
+    }
+}
+
+impl DryHullBuffer {
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn push_view(&mut self, hulls: &[PlacedHull], eye: Vec3, frustum: &Frustum) -> Range<u32> {
+        let unit_box = Aabb::from_min_max(Vec3::NEG_ONE, Vec3::ONE);
+        let mut seen: Vec<_> = (hulls.iter())
+            .map(|hull| (hull, hull.unit_from(eye).inverse()))
+            .filter(|(_, from_unit)| {
+                from_unit.is_finite()
+                    && frustum.intersects_obb(
+                        &unit_box,
+                        &(Affine3A::from_translation(eye) * *from_unit),
+                        true,
+                        false,
+                    )
+            })
+            .collect();
+        seen.sort_by(|a, b| {
+            a.1.translation
+                .length()
+                .total_cmp(&b.1.translation.length())
+        });
+        let first = self.count();
+        for (hull, _) in seen.iter().take(MOST_IN_A_VIEW) {
+            self.0
+                .extend(Mat4::from(hull.unit_from(eye)).to_cols_array());
+            self.0.extend(hull.mask.reaches.iter().copied());
+        }
+        first..self.count()
+    }
+
+    fn count(&self) -> u32 {
+        (self.0.len() / FLOATS_EACH) as u32
+    }
+
+    pub fn upload(
+        &mut self,
+        device: &RenderDevice,
+        queue: &RenderQueue,
+    ) -> Option<BindingResource<'_>> {
+        // A binding must have room for one.
+        self.0.reserve(FLOATS_EACH, device);
+        self.0.write_buffer(device, queue);
+        self.0.buffer().map(|buffer| buffer.as_entire_binding())
+    }
+}

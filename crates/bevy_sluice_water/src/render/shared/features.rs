@@ -1,0 +1,74 @@
+//! What one pipeline draws, as the two constants of `features.wgsl`.
+
+use bevy::{prelude::*, shader::ShaderDefVal};
+
+use crate::{
+    WaterLane,
+    model::{Footprint, WaterSurface},
+};
+
+/// The lanes that are drawn, with a bit for each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct LaneSet(u32);
+
+impl LaneSet {
+    pub fn has(self, lane: WaterLane) -> bool {
+        self.0 & lane.bit() != 0
+    }
+
+    pub fn without(self, lane: WaterLane, is_unwanted: bool) -> Self {
+        Self(self.0 & !if is_unwanted { lane.bit() } else { 0 })
+    }
+
+    pub fn shader_def(self) -> ShaderDefVal {
+        ShaderDefVal::UInt("WATER_LANES".into(), self.0)
+    }
+}
+
+impl FromIterator<WaterLane> for LaneSet {
+    fn from_iter<Lanes: IntoIterator<Item = WaterLane>>(lanes: Lanes) -> Self {
+        Self(lanes.into_iter().fold(0, |bits, lane| bits | lane.bit()))
+    }
+}
+
+/// What follows from a body's shape and profile, and from the camera.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct BodyFlags(u32);
+
+impl BodyFlags {
+    const BOUNDED: u32 = 1 << 0;
+    const POLYGON: u32 = 1 << 1;
+    const GRID: u32 = 1 << 2;
+    const OPACITIES: u32 = 1 << 3;
+    const FLOWING: u32 = 1 << 4;
+    const INDOOR: u32 = 1 << 5;
+    const MOLTEN: u32 = 1 << 6;
+    const SKYBOX: u32 = 1 << 7;
+
+    pub fn of(surface: &WaterSurface) -> Self {
+        let shape = match &surface.footprint {
+            Footprint::Sea => Self(0),
+            Footprint::Rectangle(_) => Self(Self::BOUNDED),
+            Footprint::Polygon(_) => Self(Self::BOUNDED | Self::POLYGON),
+            Footprint::Grid { traits, .. } => Self(Self::BOUNDED | Self::GRID)
+                .with(Self::OPACITIES, traits.has_opacities)
+                .with(Self::FLOWING, traits.has_flows),
+        };
+        shape
+            .with(Self::FLOWING, surface.flow != Vec2::ZERO)
+            .with(Self::INDOOR, surface.profile.indoor)
+            .with(Self::MOLTEN, surface.profile.molten)
+    }
+
+    pub fn with_skybox(self, has_skybox: bool) -> Self {
+        self.with(Self::SKYBOX, has_skybox)
+    }
+
+    fn with(self, bits: u32, is_wanted: bool) -> Self {
+        Self(self.0 | if is_wanted { bits } else { 0 })
+    }
+
+    pub fn shader_def(self) -> ShaderDefVal {
+        ShaderDefVal::UInt("WATER_BODY_FLAGS".into(), self.0)
+    }
+}

@@ -1,0 +1,135 @@
+//! One body as one view sees it, in the layout of `body.wgsl` and `bed.wgsl`.
+
+use std::ops::Range;
+
+use bevy::{
+    math::{DVec2, Vec3Swizzles},
+    prelude::*,
+    render::render_resource::{binding_types::*, *},
+};
+
+use super::extract::WaterScene;
+use crate::model::WaterSurface;
+
+/// Where places and the clock wrap, as `noise.wgsl` has them.
+const NOISE_PERIOD_M: f64 = 4096.0;
+const CLOCK_PERIOD_S: f64 = 1024.0;
+
+#[derive(ShaderType, Clone)]
+pub(crate) struct BodyUniform {
+    local_from_world: Vec4,
+    turn: Vec4,
+    bounds: Vec4,
+    colour: Vec3,
+    level: f32,
+    extinction: Vec3,
+    reflectivity: f32,
+    zenith: Vec3,
+    clock: f32,
+    horizon: Vec3,
+    shape_spacing: f32,
+    eye_local: Vec2,
+    shape_corner: Vec2,
+    noise_origin: Vec2,
+    gusts: Vec2,
+    drifted: Vec2,
+    flow: Vec2,
+    height_scale: f32,
+    first_dry_hull: u32,
+    end_dry_hull: u32,
+}
+
+impl BodyUniform {
+    pub fn new(
+        surface: &WaterSurface,
+        eye: Vec3,
+        scene: &WaterScene,
+        dry_hulls: &Range<u32>,
+    ) -> Self {
+        let WaterSurface {
+            profile,
+            placement,
+            footprint,
+            ..
+        } = surface;
+        let wrapped = |place: DVec2| place.rem_euclid(DVec2::splat(NOISE_PERIOD_M)).as_vec2();
+        let bounds = footprint.bounds().unwrap_or_default();
+        let lattice = footprint.lattice();
+        let is_out_of_weather = profile.indoor || profile.molten;
+        // Gusts travel at 1 m/s in the default wind, which is where `drift` is its own speed.
+        let carried = if is_out_of_weather {
+            DVec2::X * scene.seconds
+        } else {
+            scene.gusts
+        };
+        Self {
+            local_from_world: placement.local_from_world.to_cols_array().into(),
+            turn: placement.turn().to_cols_array().into(),
+            bounds: (bounds.min, bounds.max).into(),
+            colour: profile.colour
+                * if is_out_of_weather {
+                    Vec3::ONE
+                } else {
+                    scene.colours.water
+                },
+            level: placement.origin.y - eye.y,
+            extinction: profile.extinction,
+            reflectivity: profile.reflectivity,
+            zenith: scene.colours.zenith,
+            clock: scene.seconds.rem_euclid(CLOCK_PERIOD_S) as f32,
+            horizon: scene.colours.horizon,
+            shape_spacing: lattice.map_or(1.0, |lattice| lattice.spacing),
+            eye_local: placement.to_local(eye.xz()),
+            shape_corner: lattice.map_or(Vec2::ZERO, |lattice| lattice.corner),
+            noise_origin: wrapped(eye.xz().as_dvec2()),
+            gusts: if is_out_of_weather {
+                Vec2::ZERO
+            } else {
+                wrapped(scene.gusts)
+            },
+            drifted: wrapped(carried * f64::from(profile.drift)),
+            flow: surface.flow,
+            height_scale: placement.height_scale,
+            first_dry_hull: dry_hulls.start,
+            end_dry_hull: dry_hulls.end,
+        }
+    }
+}
+
+#[derive(ShaderType, Clone)]
+pub(crate) struct BedUniform {
+    eye_from_corner: Vec2,
+    spacing: f32,
+    tide: f32,
+    drop_off: f32,
+}
+
+impl BedUniform {
+    pub fn new(surface: &WaterSurface, eye: Vec3) -> Self {
+        let bed = &surface.bed;
+        Self {
+            eye_from_corner: eye.xz() - bed.field.corner,
+            spacing: bed.field.spacing,
+            tide: bed.tide(surface.placement.origin.y),
+            drop_off: bed.drop_off,
+        }
+    }
+}
+
+/// The second bind group of every water pipeline.
+pub(crate) fn body_layout() -> BindGroupLayoutDescriptor {
+    let lattice = texture_2d(TextureSampleType::Float { filterable: false });
+    let entries = (
+        uniform_buffer::<BodyUniform>(true),
+        uniform_buffer::<BedUniform>(true),
+        lattice,
+        lattice,
+        texture_2d(TextureSampleType::Float { filterable: true }),
+        sampler(SamplerBindingType::Filtering),
+        storage_buffer_read_only_sized(false, None).visibility(ShaderStages::FRAGMENT),
+    );
+    BindGroupLayoutDescriptor::new(
+        "water_body",
+        &BindGroupLayoutEntries::sequential(ShaderStages::VERTEX_FRAGMENT, entries),
+    )
+}

@@ -1,0 +1,158 @@
+//! Finds the water that a set of colliders is in, and how it acts on them.
+
+use bevy::{
+    ecs::system::SystemParam,
+    math::{Affine3A, Vec3Swizzles},
+    prelude::*,
+};
+use bevy_sluice_core::{
+    SluiceTick, WarnOnce,
+    physics::{BodyMotion, PosedShape, Shape},
+};
+
+use super::{
+    hulls::Hulls,
+    immersion::{Immersion, ImmersionSample},
+};
+use crate::{
+    Buoyancy, WaterQuery,
+    model::{HydroForces, WaterContext, WetVertex},
+};
+
+#[derive(Resource)]
+pub(super) struct Workspace<S: Shape> {
+    hulls: Hulls<S>,
+    vertices: Vec<WetVertex>,
+}
+
+impl<S: Shape> Default for Workspace<S> {
+    fn default() -> Self {
+        Self {
+            hulls: Hulls::new(),
+            vertices: Vec::new(),
+        }
+    }
+}
+
+pub(super) fn sweep<S: Shape>(mut workspace: ResMut<Workspace<S>>, tick: Res<SluiceTick>) {
+    workspace.hulls.sweep(tick.0);
+}
+
+/// A rigid body or a character.
+pub(super) struct BodyInput<Solids> {
+    pub entity: Entity,
+    /// The shapes that displace water.
+    pub solids: Solids,
+    pub motion: BodyMotion,
+    pub gravity: f32,
+    pub is_dynamic: bool,
+}
+
+#[derive(SystemParam)]
+pub(super) struct HullSampler<'w, 's> {
+    pub water: WaterQuery<'w, 's>,
+    tunings: Query<'w, 's, &'static Buoyancy>,
+    parents: Query<'w, 's, &'static ChildOf>,
+    time: Res<'w, Time<Fixed>>,
+}
+
+impl HullSampler<'_, '_> {
+    /// `None` if it is nowhere near water.
+    pub fn sample<'a, S: Shape>(
+        &self,
+        input: BodyInput<impl Iterator<Item = PosedShape<'a, S>> + Clone>,
+        before: Option<&Immersion>,
+        workspace: &mut Workspace<S>,
+        commands: &mut Commands,
+    ) -> Option<(ImmersionSample, WaterContext<'_>)> {
+        let BodyInput { entity, motion, .. } = input;
+        let centre = Vec3::from(motion.centre);
+        let [bottom, top] =
+            input
+                .solids
+                .clone()
+                .fold([f32::MAX, f32::MIN], |[bottom, top], solid| {
+                    let bounds = solid.shape.bounds(solid.pose);
+                    [bottom.min(bounds.min.y), top.max(bounds.max.y)]
+                });
+        // What has sunk through a bed that is only nominal is still in that water.
+        let was_in = before.map(|before| before.water);
+        let (water, surface) = self.water.highest(centre.xz(), |water, surface| {
+            bottom < surface.nearest_level(centre.xz()) + surface.waves.reach()
+                && (was_in == Some(water) || top > surface.bed_height(centre.xz()))
+        })?;
+        let is_own = |hull| {
+            hull == entity
+                || self
+                    .parents
+                    .iter_ancestors(hull)
+                    .any(|above| above == entity)
+        };
+        if self.water.dry_hulls.any_round(centre, |hull| !is_own(hull)) {
+            return None;
+        }
+
+        let context = WaterContext {
+            surface,
+            seconds: self.water.seconds(),
+            gravity: input.gravity,
+            step: self.time.timestep().as_secs_f32(),
+        };
+        let (mut forces, mut largest) = (HydroForces::default(), (0.0, Affine3A::IDENTITY));
+        for PosedShape {
+            entity: part,
+            shape,
+            pose,
+        } in input.solids
+        {
+            let mut tuning = self
+                .tunings
+                .get(part)
+                .or(self.tunings.get(entity))
+                .copied()
+                .unwrap_or_default();
+            if !tuning.is_in_range() {
+                commands.warn_once(
+                    part,
+                    "its Buoyancy is ignored: `lift` and `drag` must be from 0 to 100",
+                );
+                tuning = default();
+            }
+            if tuning == Buoyancy::NONE {
+                continue;
+            }
+            let Some(hull) = workspace.hulls.of(shape) else {
+                if input.is_dynamic {
+                    commands.warn_once(part, "its collider is open or flat, so it displaces no water: use a convex hull, or give it `Buoyancy::NONE`");
+                }
+                continue;
+            };
+            // A ball's facets would make it roll to a favourite side.
+            let pose = if shape.is_ball() {
+                Affine3A::from_translation(pose.translation.into())
+            } else {
+                Affine3A::from_rotation_translation(pose.rotation, pose.translation.into())
+            };
+            forces.add(hull, pose, tuning, motion, context, &mut workspace.vertices);
+            if hull.volume > largest.0 {
+                let cube = Affine3A {
+                    matrix3: Mat3A::from_diagonal(hull.half_size.into()),
+                    translation: hull.centre,
+                };
+                largest = (hull.volume, pose * cube);
+            }
+        }
+        largest.1.translation += motion.velocity * context.step;
+        let rest = before.map(|before| before.rest).unwrap_or_default();
+        Some((
+            ImmersionSample {
+                water,
+                forces,
+                bounds: largest.1,
+                velocity: motion.velocity.into(),
+                rest,
+            },
+            context,
+        ))
+    }
+}

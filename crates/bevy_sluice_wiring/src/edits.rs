@@ -1,0 +1,55 @@
+//! Edits of elements and circuits that wait for the next tick.
+
+use bevy::{
+    ecs::{entity::EntityHashMap, entity_disabling::Disabled},
+    prelude::*,
+};
+
+use crate::{
+    Circuit, Wiring,
+    network::{ElementState, Network},
+};
+
+/// What change detection does not tell.
+#[derive(Resource, Default)]
+pub(crate) struct Edits {
+    /// These have lost a component, or gained `Disabled`. `RemovedComponents` would miss a frame with no tick.
+    pub touched: Vec<Entity>,
+    /// The states from a save or an original, for elements whose `Wiring` is marked as changed.
+    pub states: EntityHashMap<ElementState>,
+}
+
+impl Edits {
+    /// An element's state, counting one that it is to have from the next tick.
+    pub fn state(world: &World, element: Entity) -> Option<ElementState> {
+        let waiting = world.get_resource::<Self>()?.states.get(&element).cloned();
+        waiting.or_else(|| world.resource::<Network>().state(element))
+    }
+
+    pub fn carry_state(world: &mut World, from: Entity, to: Entity) {
+        if let Some(state) = Self::state(world, from) {
+            Self::restore(world, to, state);
+        }
+    }
+
+    pub fn restore(world: &mut World, element: Entity, state: ElementState) {
+        world.resource_mut::<Self>().states.insert(element, state);
+        if let Some(mut wiring) = world.get_mut::<Wiring>(element) {
+            wiring.set_changed();
+        }
+    }
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Edits>()
+        .add_observer(note_removal)
+        .add_observer(note_disabling);
+}
+
+fn note_removal(removal: On<Remove, (Wiring, Circuit, Disabled)>, mut edits: ResMut<Edits>) {
+    edits.touched.push(removal.entity);
+}
+
+fn note_disabling(added: On<Add, Disabled>, mut edits: ResMut<Edits>) {
+    edits.touched.push(added.entity);
+}

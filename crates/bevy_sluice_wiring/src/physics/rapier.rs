@@ -1,0 +1,9 @@
+//! Touches, blocks and projectiles on Rapier.
+
+use bevy::prelude::*;
+use bevy_sluice_core::physics::rapier::Rapier;
+
+pub(crate) fn plugin(app: &mut App) {
+    Rapier::request(app);
+    super::plugin::<Rapier>(app);
+}
