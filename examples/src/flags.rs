@@ -20,6 +20,10 @@ pub struct Flags {
     /// Ticks to run before a capture
     #[arg(long, value_name = "N", default_value_t = 120)]
     pub ticks: u32,
+    /// On the way to a capture, draw these ticks too, each to FILE-N.png
+    #[arg(long, value_name = "N,N", value_delimiter = ',', requires = "capture")]
+    pub also_at: Vec<u32>,
+
     /// The size of the picture or window
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
     pub size: UVec2,

@@ -43,14 +43,16 @@ impl Pacing {
         }
     }
 
-    pub(crate) fn run(self, studio: &mut Studio, ticks: u32) -> Result<(), String> {
+    /// Runs until so many ticks have run in all.
+    pub(crate) fn run_to(self, studio: &mut Studio, ticks: u32) -> Result<(), String> {
         if self.threads == Some(1) {
             for (_, schedule) in studio.world_mut().resource_mut::<Schedules>().iter_mut() {
                 schedule.set_executor(SingleThreadedExecutor::new());
             }
         }
         let Some(fps) = self.fps else {
-            return studio.run_ticks(ticks);
+            let done = studio.world().resource::<SluiceTick>().0 as u32;
+            return studio.run_ticks(ticks.saturating_sub(done));
         };
         let mut next_drawing = 0;
         for frame in 1.. {

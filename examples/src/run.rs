@@ -1,6 +1,7 @@
 //! Runs an example's scene in a window, or to a picture.
 
 use std::{
+    collections::BTreeSet,
     path::{Path, PathBuf},
     process::ExitCode,
 };
@@ -116,7 +117,20 @@ fn has_display() -> bool {
 fn capture(mut studio: Studio, flags: &Flags, path: &Path) -> Result<(), String> {
     studio.load()?;
     apply_tier(studio.world_mut());
-    flags.pacing.run(&mut studio, flags.ticks)?;
+    for &tick in BTreeSet::from_iter(&flags.also_at) {
+        if tick > flags.ticks {
+            return Err(format!(
+                "--also-at {tick} comes after the capture's {} ticks",
+                flags.ticks
+            ));
+        }
+        flags.pacing.run_to(&mut studio, tick)?;
+        let stem = path.file_stem().unwrap_or_default().display();
+        studio
+            .picture()?
+            .save(&path.with_file_name(format!("{stem}-{tick}.png")))?;
+    }
+    flags.pacing.run_to(&mut studio, flags.ticks)?;
     studio.picture()?.save(path)?;
     if flags.report {
         Report::print(studio.world_mut());

@@ -53,11 +53,9 @@ impl OptionsPanel {
         }
     }
 
-    /// Writes every dial as a settings file. It goes beside `path` first, so `path` is never half a file.
+    /// Writes every dial as a settings file.
     pub fn write(world: &World, path: &Path) -> std::io::Result<()> {
-        let draft = path.with_added_extension("part");
-        std::fs::write(&draft, dials::settings_text(world))?;
-        std::fs::rename(draft, path)
+        bevy_sluice::core::file::write_atomically(path, dials::settings_text(world).as_bytes())
     }
 }
 

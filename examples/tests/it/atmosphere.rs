@@ -5,12 +5,15 @@ use bevy::{
 };
 use bevy_sluice::prelude::*;
 
-use crate::{cameras::draw_with_cameras, stage::*};
+use crate::{
+    cameras::{Light, draw_with_cameras},
+    stage::*,
+};
 
 #[test]
 #[ignore = "needs a GPU or a newer Mesa than 22: see scripts/newer-driver"]
 fn water_is_drawn_by_every_kind_of_camera_that_has_an_atmosphere() {
-    draw_with_cameras(24..36);
+    draw_with_cameras(&[Light::Atmosphere]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use bevy::{
 };
 use bevy_sluice::prelude::*;
 
-use crate::stage::*;
+use crate::{combinations::combinations, stage::*};
 
 fn post_in_a_sea() -> Stage {
     let mut stage = Stage::new(vec3(-30.0, 2.0, 8.0), vec3(-30.0, 0.0, 0.0));
@@ -75,11 +75,18 @@ fn water_off_screen_has_no_copy_and_no_mirror() {
 
 #[test]
 fn water_is_drawn_from_over_and_under_it_by_every_kind_of_camera() {
-    draw_with_cameras(0..24);
+    draw_with_cameras(&[Light::Plain, Light::Hdr]);
 }
 
-/// A dozen kinds each without HDR, with it, and with the atmosphere too. Bevy does not allow MSAA with TAA.
-pub fn draw_with_cameras(kinds: std::ops::Range<u32>) {
+#[derive(Clone, Copy, Debug)]
+pub enum Light {
+    Plain,
+    Hdr,
+    Atmosphere,
+}
+
+/// Bevy does not allow MSAA with TAA, so smoothing is one option with three values.
+pub fn draw_with_cameras(lights: &[Light]) {
     let mut stage = Stage::new(Vec3::ONE, Vec3::ZERO);
     stage.resize(uvec2(48, 32));
     stage
@@ -99,16 +106,16 @@ pub fn draw_with_cameras(kinds: std::ops::Range<u32>) {
     let medium = stage.world_mut().add_asset(ScatteringMedium::default());
     stage.spawn(Atmosphere::earth(medium));
 
-    for kind in kinds {
+    for kind in combinations([lights.len(), 3, 2, 2]) {
         let (light, smoothing, has_fog, is_orthographic) =
-            (kind / 12, kind / 4 % 3, kind & 2 != 0, kind & 1 != 0);
+            (lights[kind[0]], kind[1], kind[2] == 1, kind[3] == 1);
         stage.edit_camera().despawn();
         stage.camera = stage.spawn((Stage::linear_camera(), bevy::camera::ShadowLodOrigin));
         let mut camera = stage.edit_camera();
         match light {
-            0 => _ = camera.remove::<Hdr>(),
-            1 => {}
-            _ => _ = camera.insert(AtmosphereSettings::default()),
+            Light::Plain => _ = camera.remove::<Hdr>(),
+            Light::Hdr => {}
+            Light::Atmosphere => _ = camera.insert(AtmosphereSettings::default()),
         }
         match smoothing {
             0 => {}
@@ -129,12 +136,12 @@ pub fn draw_with_cameras(kinds: std::ops::Range<u32>) {
             let seen = stage.shoot().mean(WHOLE);
             assert!(
                 seen.y > 0.05 && seen.y > 3.0 * seen.x,
-                "camera {kind} at {eye} sees {seen}"
+                "camera {kind:?} at {eye} sees {seen}"
             );
             assert_eq!(
                 stage.mirror_levels().len(),
                 usize::from(eye.y > 0.0),
-                "camera {kind}"
+                "camera {kind:?}"
             );
         }
     }

@@ -1,10 +1,10 @@
 //! The harbour's tour, through its command line.
 
-use std::path::Path;
+use std::{path::Path, sync::LazyLock};
 
 use bevy::prelude::*;
 
-use crate::{programs::*, stage::assert_in};
+use crate::{combinations::is_exhaustive, programs::*, stage::assert_in};
 
 /// Metres from under the derrick to the chute's foot.
 const CHUTE: f32 = 2.7;
@@ -18,20 +18,24 @@ fn tour(ticks: u32, flags: &str) -> Capture {
     )
 }
 
+/// The whole tour, which several tests look at. It has six ticks to a frame, which is quick.
+static TOUR: LazyLock<Capture> =
+    LazyLock::new(|| tour(3600, "--fps 10 --threads 2 --tier high --also-at 1040,1900"));
+
 fn figure(capture: &Capture, name: &str) -> f32 {
     capture.report[name].parse().unwrap()
 }
 
 #[test]
 fn the_tour_plays_the_whole_game_alike_at_any_frame_rate_on_any_threads_and_tier() {
-    let [end, others @ ..] = [
+    let end = &*TOUR;
+    let others = [
+        "--fps 24 --threads 1 --tier classic --stalls",
         "--fps 60 --threads 2 --tier high",
-        "--fps 30 --threads 1 --tier classic --stalls",
         "--fps 144 --threads 2 --tier enhanced --stalls",
-    ]
-    .map(|flags| tour(3600, flags));
-    for other in others {
-        assert_eq!(other.report, end.report);
+    ];
+    for flags in &others[..if is_exhaustive() { 3 } else { 1 }] {
+        assert_eq!(tour(3600, flags).report, end.report, "{flags}");
     }
     assert!(
         !end.log.contains("bevy_sluice_core::warning"),
@@ -41,18 +45,18 @@ fn the_tour_plays_the_whole_game_alike_at_any_frame_rate_on_any_threads_and_tier
 
     // The levels and hours are those of the circuit files, and the player is back on the quay.
     assert_eq!(
-        ["lock_level", "hour", "lamps_lit"].map(|name| figure(&end, name)),
+        ["lock_level", "hour", "lamps_lit"].map(|name| figure(end, name)),
         [2.3, 19.0, 4.0]
     );
-    assert_in(2.25..2.35, figure(&end, "boat_height"));
-    assert_in(3.45..3.55, figure(&end, "player_height"));
-    assert_in(6.8.., figure(&end, "wet_crate_ashore"));
-    assert_in(CHUTE.., figure(&end, "dry_crate_slid"));
-    assert_in(2.0.., figure(&end, "skidded"));
-    assert_in(5.0.., figure(&end, "swum"));
-    assert!(figure(&end, "painted") > 0.0 && end.report["painted"] == end.report["accounted"]);
+    assert_in(2.25..2.35, figure(end, "boat_height"));
+    assert_in(3.45..3.55, figure(end, "player_height"));
+    assert_in(6.8.., figure(end, "wet_crate_ashore"));
+    assert_in(CHUTE.., figure(end, "dry_crate_slid"));
+    assert_in(2.0.., figure(end, "skidded"));
+    assert_in(5.0.., figure(end, "swum"));
+    assert!(figure(end, "painted") > 0.0 && end.report["painted"] == end.report["accounted"]);
 
-    let picture = end.picture;
+    let picture = &end.picture;
     let is_lamplight = |colour: Vec3| colour.x > 0.15 && colour.y > 2.0 * colour.z;
     assert_in(
         ..0.08,
@@ -76,7 +80,7 @@ fn with_nothing_sprayed_the_dry_crate_stops_on_the_chute_and_the_player_does_not
     let mut command = example("harbour");
     let dry = capture(
         command
-            .args(["--ticks", "1700", "--settings"])
+            .args(["--ticks", "1700", "--fps", "10", "--settings"])
             .arg(settings),
     );
     assert_in(6.8.., figure(&dry, "wet_crate_ashore"));
@@ -86,14 +90,14 @@ fn with_nothing_sprayed_the_dry_crate_stops_on_the_chute_and_the_player_does_not
 
 #[test]
 fn the_trail_darkens_the_chute_and_the_trap_stains_the_wall() {
-    let trail = tour(1040, "").picture;
+    let trail = &TOUR.earlier[&1040];
     let [wet, dry] = [
         Rect::new(0.5, 0.49, 0.53, 0.55),
         Rect::new(0.49, 0.19, 0.51, 0.25),
     ];
     assert_in(0.3..0.75, trail.mean(wet).x / trail.mean(dry).x);
 
-    let trap = tour(1900, "").picture;
+    let trap = &TOUR.earlier[&1900];
     let (wall, oil) = (
         Rect::new(0.5, 0.17, 0.75, 0.42),
         Rect::new(0.28, 0.75, 0.42, 0.84),
@@ -111,7 +115,8 @@ fn the_trail_darkens_the_chute_and_the_trap_stains_the_wall() {
 
 #[test]
 fn the_opening_draws_the_same_bytes_twice_and_the_panel_lies_over_it() {
-    let [first, second, options] = ["", "", "--scene options"].map(|flags| tour(120, flags));
+    let [first, second, options] =
+        ["", "", "--scene options --fps 144"].map(|flags| tour(120, flags));
     assert!(first.picture == second.picture && first.report == second.report);
     let is_turquoise = |colour: Vec3| colour.y > 2.0 * colour.x && colour.z > 2.0 * colour.x;
     assert_in(

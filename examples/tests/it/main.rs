@@ -3,6 +3,7 @@
 mod atmosphere;
 mod cameras;
 mod classic;
+mod combinations;
 mod devices;
 mod dry_hulls;
 mod foam;

@@ -53,6 +53,8 @@ pub fn text(bytes: &[u8]) -> String {
 
 pub struct Capture {
     pub picture: Picture,
+    /// The pictures of `--also-at`, by their ticks.
+    pub earlier: HashMap<u32, Picture>,
     pub report: HashMap<String, String>,
     pub log: String,
 }
@@ -75,8 +77,19 @@ pub fn capture(command: &mut Command) -> Capture {
         .map(|line| line.split_once('=').unwrap())
         .map(|(name, value)| (name.to_owned(), value.to_owned()))
         .collect();
+    let earlier = folder.path().read_dir().unwrap().filter_map(|file| {
+        let path = file.unwrap().path();
+        let tick = path
+            .file_stem()?
+            .to_str()?
+            .strip_prefix("out-")?
+            .parse()
+            .ok()?;
+        Some((tick, Picture::open(&path).unwrap()))
+    });
     Capture {
         picture: Picture::open(&path).unwrap(),
+        earlier: earlier.collect(),
         report,
         log: text(&stderr),
     }

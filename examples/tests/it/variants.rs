@@ -9,22 +9,23 @@ use bevy::{
 };
 use bevy_sluice::prelude::*;
 
-use crate::stage::*;
+use crate::{combinations::*, stage::*};
 
-/// Queues a copy of a pipeline whose features are these bits.
+const LANES: &str = "WATER_LANES";
+const FLAGS: &str = "WATER_BODY_FLAGS";
+
+/// Queues a copy of a pipeline with other values for its lanes and its body's flags.
 fn queue_variant(
     stage: &Stage,
     mut descriptor: RenderPipelineDescriptor,
-    features: ShaderDefVal,
+    values: [ShaderDefVal; 2],
 ) -> CachedRenderPipelineId {
     for defs in [
         &mut descriptor.vertex.shader_defs,
         &mut descriptor.fragment.as_mut().unwrap().shader_defs,
     ] {
-        *defs
-            .iter_mut()
-            .find(|def| matches!(def, ShaderDefVal::UInt(name, _) if name == "WATER_FEATURES"))
-            .unwrap() = features.clone();
+        defs.retain(|def| !matches!(def, ShaderDefVal::UInt(name, _) if [LANES, FLAGS].contains(&name.as_str())));
+        defs.extend(values.clone());
     }
     stage
         .sub_app(RenderApp)
@@ -34,26 +35,25 @@ fn queue_variant(
 }
 
 /// The preprocessor cuts our code by tier, fog, tonemapping and multisampling, and all of those are drawn
-/// here. Lanes and shapes only set one constant, so they cannot hide code from validation: each bit is
-/// still tried alone, and all together.
+/// here. Lanes and shapes only set one constant, so they cannot hide code from validation: they are
+/// still tried all on and all off, and in an exhaustive run each alone.
 #[test]
 fn every_variant_is_valid() {
     let mut stage = Stage::new(Vec3::Y * 2.0, vec3(0.0, 0.0, -4.0));
     stage.resize(uvec2(48, 32));
     stage.sky(1.0);
     stage.spawn(WaterBody::new(WaterKind::Canal, WaterShape::Sea));
-    for (msaa, has_fog, tonemapping) in [Msaa::Off, Msaa::Sample4]
-        .into_iter()
-        .flat_map(|msaa| [false, true].map(|has_fog| (msaa, has_fog)))
-        .flat_map(|(msaa, has_fog)| {
-            [
-                None,
-                Some(Tonemapping::None),
-                Some(Tonemapping::TonyMcMapface),
-            ]
-            .map(|tonemapping| (msaa, has_fog, tonemapping))
-        })
-    {
+    let (smoothings, tonemappings) = (
+        [Msaa::Off, Msaa::Sample4],
+        [
+            None,
+            Some(Tonemapping::None),
+            Some(Tonemapping::TonyMcMapface),
+        ],
+    );
+    let cameras = combinations([tonemappings.len(), smoothings.len(), 2]);
+    for &[tonemapping, msaa, fog] in &cameras {
+        let (msaa, has_fog, tonemapping) = (smoothings[msaa], fog == 1, tonemappings[tonemapping]);
         let mut camera = stage.edit_camera();
         camera
             .remove::<(DistanceFog, Hdr)>()
@@ -75,18 +75,23 @@ fn every_variant_is_valid() {
     let mut queued = Vec::new();
     for label in ["water_classic", "water_enhanced"] {
         let drawn = stage.pipelines(label);
-        assert_eq!(drawn.len(), 12);
-        let bits = |bits| ShaderDefVal::UInt("WATER_FEATURES".into(), bits);
-        queued.extend(
+        assert_eq!(drawn.len(), cameras.len());
+        let mut queue = |descriptor: &RenderPipelineDescriptor, lanes, flags| {
+            let values = [
+                ShaderDefVal::UInt(LANES.into(), lanes),
+                ShaderDefVal::UInt(FLAGS.into(), flags),
+            ];
+            queued.push(queue_variant(&stage, descriptor.clone(), values));
+        };
+        if is_exhaustive() {
             drawn
                 .iter()
-                .map(|descriptor| queue_variant(&stage, descriptor.clone(), bits(u32::MAX))),
-        );
-        queued.extend(
-            (0..11)
-                .chain(16..24)
-                .map(|bit| queue_variant(&stage, drawn[11].clone(), bits(1 << bit))),
-        );
+                .for_each(|descriptor| queue(descriptor, !0, !0));
+            (0..11).for_each(|bit| queue(&drawn[0], 1 << bit, 0));
+            (0..8).for_each(|bit| queue(&drawn[0], 0, 1 << bit));
+        }
+        queue(&drawn[0], !0, !0);
+        queue(&drawn[0], 0, 0);
     }
     stage.settle().unwrap();
     let cache = stage.sub_app(RenderApp).world().resource::<PipelineCache>();
@@ -105,7 +110,7 @@ fn a_shader_that_does_not_compile_fails_the_picture() {
     queue_variant(
         &stage,
         stage.pipelines("water_classic").remove(0),
-        ShaderDefVal::Bool("WATER_FEATURES".into(), true),
+        [LANES, FLAGS].map(|name| ShaderDefVal::Bool(name.into(), true)),
     );
     assert!(
         stage
