@@ -11,6 +11,7 @@ use bevy::{
     render::{
         RenderPlugin,
         render_resource::TextureFormat,
+        settings::{WgpuFeatures, WgpuLimits, WgpuSettings},
         view::screenshot::{Screenshot, ScreenshotCaptured},
     },
     time::TimeUpdateStrategy,
@@ -33,7 +34,16 @@ fn main() -> ExitCode {
         exit_condition: ExitCondition::DontExit,
         ..default()
     };
+    // WebGPU's default limits, which every player's GPU meets. They leave no room for arrays of bindings.
+    let modest = WgpuSettings {
+        constrained_limits: Some(WgpuLimits::default()),
+        disabled_features: Some(
+            WgpuFeatures::TEXTURE_BINDING_ARRAY | WgpuFeatures::BUFFER_BINDING_ARRAY,
+        ),
+        ..default()
+    };
     let patient = RenderPlugin {
+        render_creation: modest.into(),
         synchronous_pipeline_compilation: true,
         ..default()
     };

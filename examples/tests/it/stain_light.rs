@@ -17,7 +17,9 @@ fn water_takes_as_much_from_a_stain_as_from_its_wall() {
     let wall = stage.unlit(vec3(-4.0, -5.0, -0.2), vec3(4.0, -1.0, 0.0), Vec3::ONE);
     stage.stain(wall, blue_paint(stain, 1.5));
     let sea = stage.water(WaterKind::Ocean, WaterShape::Sea, |profile| {
-        (profile.colour, profile.extinction) = (Vec3::ZERO, Vec3::splat(0.1))
+        (profile.colour, profile.extinction) = (Vec3::ZERO, Vec3::splat(0.1));
+        // Classic dims by the depth of the bed, and an ocean's would hide the wall.
+        profile.depth = 6.0;
     });
     for (eye, tier) in [
         (vec3(0.0, -3.0, 20.0), WaterQuality::Enhanced),
@@ -34,7 +36,7 @@ fn water_takes_as_much_from_a_stain_as_from_its_wall() {
         assert_in(..0.1, dry.mean(stage.at(stain)).x);
         assert!(
             of_wall < 0.7 && (of_stain / of_wall - 1.0).abs() < 0.08,
-            "from {eye}: {of_stain} of the stain, {of_wall} of the wall"
+            "on {tier:?} from {eye}: {of_stain} of the stain, {of_wall} of the wall"
         );
     }
 }

@@ -25,7 +25,9 @@ fn scene(flags: &[&str]) -> Capture {
             && capture.report["painted"] == capture.report["accounted"]
     );
     assert_eq!(capture.report["shared_texels"], "0");
-    assert!(!capture.log.contains("bevy_sluice"), "{}", capture.log);
+    // A model that is scaled to fit the scene may be too large for the default density.
+    let is_fault = |line: &str| line.contains("bevy_sluice") && !line.contains("was lowered to");
+    assert!(!capture.log.lines().any(is_fault), "{}", capture.log);
     capture
 }
 

@@ -37,13 +37,12 @@ fn vertex(@builtin(vertex_index) index: u32, tile: Tile) -> Varyings {
 fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     let point = point_of(in);
     let spot = spot_at(point.rest);
-    let is_drawn = is_water(point, spot);
-#ifdef WATER_ENHANCED
-    let colour = enhanced::fragment_colour(point, spot, is_drawn);
+    #ifdef WATER_ENHANCED
+    let colour = enhanced::fragment_colour(point, spot);
 #else
     let colour = classic_colour(point, spot);
 #endif
-    if !is_drawn {
+    if !is_water(point, spot) {
         discard;
     }
     return colour;

@@ -23,8 +23,9 @@ fn point_of(in: Varyings) -> Point {
     return Point(in.clip.xy, from_eye, rest, dpdx(rest), dpdy(rest), in.lift);
 }
 
-// A shader discards what is not as its very last step. Any sooner, Vulkan leaves the derivatives of the pixels beside
-// it undefined, and Mesa 26's software driver crashes in the next loop over the lights.
+// A shader shades every pixel, and discards those that are not water as its very last step. An earlier discard leaves
+// the derivatives of the pixels beside it undefined. An earlier return crashes Mesa 26's software driver, in the next
+// loop over the lights.
 fn is_water(point: Point, spot: Spot) -> bool {
     return spot.is_inside && !is_in_dry_hull(point.from_eye);
 }

@@ -27,18 +27,14 @@ fn vertex_offset(rest: vec2<f32>) -> vec4<f32> {
 }
 
 // A pixel that is not kept goes only as far as its neighbours' derivatives need.
-fn fragment_colour(drawn: Point, spot: Spot, is_kept: bool) -> vec4<f32> {
+fn fragment_colour(drawn: Point, spot: Spot) -> vec4<f32> {
     if has(MOLTEN) {
         if is_on(LAVA) {
             return lava_colour(drawn, spot);
         }
         return classic_colour(drawn, spot);
     }
-    let top = top_at(drawn, spot);
-    if !is_kept {
-        return vec4(0.0);
-    }
-    return vec4(light_top(top, spot), 1.0);
+    return vec4(light_top(top_at(drawn, spot), spot), 1.0);
 }
 
 // The surface at one pixel, before any light falls on it.

@@ -69,24 +69,19 @@ fn underside(in: Varyings) -> @location(0) vec4<f32> {
     let lens = lens_at(point.pixel);
     // From the air it could only show along the crests, where it ties with the top.
     let is_drawn = is_water(point, spot) && is_under(lens + vec3(0.0, -0.002, 0.0));
-    let colour = underside_colour(point, spot, lens, is_drawn);
+    let colour = underside_colour(point, spot, lens);
     if !is_drawn {
         discard;
     }
     return colour;
 }
 
-// A pixel that is not kept goes only as far as its neighbours' derivatives need.
-fn underside_colour(point: Point, spot: Spot, lens: vec3<f32>, is_kept: bool) -> vec4<f32> {
+fn underside_colour(point: Point, spot: Spot, lens: vec3<f32>) -> vec4<f32> {
     let ray = ray_to(point.from_eye);
     let here = waves_at(point, spot);
     let normal = normal_of(here.open_sea, here.surf.slope + here.fine.slope + here.wake.slope);
     let roughness = widened(here.open_sea.roughness + here.fine.roughness, normal);
     let line = meniscus(point.from_eye);
-    if !is_kept {
-        return vec4(0.0);
-    }
-
     // Snell's window, its edge blurred by the ripples within the pixel.
     let inside = dot(ray, normal);
     let blur = 0.6 * sqrt(roughness);
