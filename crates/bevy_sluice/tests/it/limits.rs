@@ -233,7 +233,8 @@ fn sub_circuits_past_a_limit_are_refused_under_the_cap() {
                     ),
                     "memory",
                 ),
-                (40, 1, "()".to_owned(), "32"),
+                (3, 10, r#"(elements: {"e": (outputs: {"o": Delay(value: Input("i"), ticks: 1000000)})})"#.to_owned(), "memory"),
+(40, 1, "()".to_owned(), "32"),
             ] {
                 let folder = tempfile::tempdir().unwrap();
                 let save = |floor: usize, text| {

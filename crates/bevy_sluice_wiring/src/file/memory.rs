@@ -8,6 +8,8 @@ pub(super) const WIRE: u64 = 640;
 /// An input or an output.
 const PORT: u64 = 384;
 const STEP: u64 = 160;
+/// A delay whose signal changes on every tick keeps an entry for each.
+const DELAYED_TICK: u64 = 8;
 const ACTION: u64 = 512;
 const EFFECT: u64 = 384;
 /// A map has room for eleven entries from its first.
@@ -45,6 +47,9 @@ pub(super) fn of_element(name: &str, wiring: &Wiring) -> u64 {
             OutputFormula::OnCollide(_)
             | OutputFormula::OnInteract(_)
             | OutputFormula::OnDeath { .. } => STEP + PORT,
+            OutputFormula::Delay { ticks, .. } => {
+                STEP + DELAYED_TICK * u64::from(*ticks).next_power_of_two()
+            }
             _ => STEP,
         }
     });

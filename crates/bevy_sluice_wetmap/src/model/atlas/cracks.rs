@@ -6,7 +6,9 @@ use std::ops::Range;
 use bevy::{platform::collections::HashMap, prelude::*};
 
 use super::{Atlas, gutters::Border};
-use crate::model::geometry::{Bounds, Facet, Placed, TriangleMesh, nearest_on_triangle};
+use crate::model::geometry::{
+    Bounds, Facet, Placed, SurfacePoint, TriangleMesh, nearest_on_triangle,
+};
 
 /// The widest crack that liquid crosses between two parts that share no edge, in texels.
 const CRACK_TEXELS: f32 = 1.5;
@@ -73,8 +75,14 @@ impl<'a> Cracks<'a> {
         let texel = facet.texel_area().sqrt();
         let outward = (place - on_border).normalize_or_zero();
         let probe = facet.point_at(on_border + outward * 0.5);
-        let mut nearest = None;
+        let mut nearest: Option<SurfacePoint> = None;
         for &other in &self.neighbours[neighbours] {
+            // A triangle is no nearer than its plane, which is far quicker to test.
+            let [normal, corner] = self.planes[other as usize];
+            let best = nearest.map_or(CRACK_TEXELS * texel, |nearest| nearest.distance);
+            if normal.dot(probe - corner).abs() > best + 0.05 * texel {
+                continue;
+            }
             self.placed
                 .keep_nearer(&mut nearest, other, probe, CRACK_TEXELS * texel);
         }

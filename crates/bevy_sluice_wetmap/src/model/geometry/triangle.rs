@@ -32,16 +32,14 @@ pub(crate) fn along_segment(from: Vec3, to: Vec3, point: Vec3) -> f32 {
     }
 }
 
+#[inline]
 pub(crate) fn nearest_on_triangle(corners: [Vec3; 3], point: Vec3) -> Vec3 {
-    let normal = normal_of(corners).normalize_or_zero();
-    let edges = [0, 1, 2].map(|corner| (corners[corner], corners[(corner + 1) % 3]));
-    if edges
-        .iter()
-        .all(|&(from, to)| (to - from).cross(point - from).dot(normal) > 0.0)
-    {
-        return point - normal * normal.dot(point - corners[0]);
+    let ([a, b, c], normal) = (corners, normal_of(corners).normalize_or_zero());
+    let is_inside = |from: Vec3, to: Vec3| (to - from).cross(point - from).dot(normal) > 0.0;
+    if is_inside(a, b) && is_inside(b, c) && is_inside(c, a) {
+        return point - normal * normal.dot(point - a);
     }
-    let [a, b, c] = edges.map(|(from, to)| from.lerp(to, along_segment(from, to, point)));
+    let on_edge = |from: Vec3, to: Vec3| from.lerp(to, along_segment(from, to, point));
     let nearer = |one: Vec3, other: Vec3| {
         if one.distance_squared(point) <= other.distance_squared(point) {
             one
@@ -49,7 +47,7 @@ pub(crate) fn nearest_on_triangle(corners: [Vec3; 3], point: Vec3) -> Vec3 {
             other
         }
     };
-    nearer(nearer(a, b), c)
+    nearer(nearer(on_edge(a, b), on_edge(b, c)), on_edge(c, a))
 }
 
 /// The map from a triangle's place in the atlas, in texels, to its place in space.
