@@ -1,25 +1,12 @@
 //! What `SluicePlugins` adds to a frame of an app that uses none of it: `benches/run idle`.
 
-use std::time::{Duration, Instant};
-
 use bevy::prelude::*;
 use bevy_sluice::{
     core::{RapierTickPlugin, SluiceCorePlugin, testing},
     prelude::*,
 };
 use criterion::{Criterion, criterion_group, criterion_main};
-use sluice_benches::{Side, in_turn};
-
-/// One frame of one tick.
-struct Frames(App);
-
-impl Side for Frames {
-    fn tick(&mut self) -> Duration {
-        let started = Instant::now();
-        testing::run_frame(&mut self.0, 1);
-        started.elapsed()
-    }
-}
+use sluice_benches::{Frames, in_turn};
 
 fn idle(criterion: &mut Criterion) {
     let names = ["empty", "core", "rapier", "umbrella"];

@@ -1,6 +1,9 @@
 //! Times the sides of a comparison in turn, so that a busy machine slows all alike.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+use bevy::app::App;
+use bevy_sluice::core::testing;
 
 use criterion::{Criterion, SamplingMode};
 
@@ -14,6 +17,17 @@ pub trait Side {
     /// Something to print at the end, to show that the sides did like work.
     fn remark(&mut self) -> Option<String> {
         None
+    }
+}
+
+/// Times whole frames of one tick each.
+pub struct Frames(pub App);
+
+impl Side for Frames {
+    fn tick(&mut self) -> Duration {
+        let started = Instant::now();
+        testing::run_frame(&mut self.0, 1);
+        started.elapsed()
     }
 }
 

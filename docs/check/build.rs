@@ -11,13 +11,14 @@ fn main() -> Result<(), Box<dyn Error>> {
             continue;
         }
         let page = path.file_stem().unwrap_or_default().display();
+        let module = page.to_string().replace('-', "_");
         let text = fs::read_to_string(&path)?.replace("\r\n", "\n");
         for (number, listing) in text.split("\n```").skip(1).step_by(2).enumerate() {
             let (label, code) = listing.split_once('\n').unwrap_or_default();
             match label.split_once(' ').unwrap_or((label, "")) {
                 ("rust", _) => writeln!(
                     rust,
-                    "listing!({page}_{number}, |commands, assets, world, app, level, lever, floor, hull_points, hull_mesh, ship, triangles| {{\n{code}\n}});"
+                    "listing!({module}_{number}, |commands, assets, world, app, level, lever, floor, hull_points, hull_mesh, ship, triangles| {{\n{code}\n}});"
                 )?,
                 ("ron", "") => {
                     return Err(format!(

@@ -42,7 +42,14 @@ pub fn plugin(app: &mut App) {
                 .in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop)
                 .run_if(is_playing),
         )
-        .add_systems(Update, (follow_player.run_if(is_playing), show_lines));
+        .add_systems(Update, show_lines)
+        .add_systems(
+            PostUpdate,
+            follow_player
+                .run_if(is_playing)
+                .after(bevy_sluice::core::InterpolationSystems)
+                .before(TransformSystems::Propagate),
+        );
 }
 
 fn line(text: &str, size: f32, top: Val, bottom: Val) -> impl Bundle {

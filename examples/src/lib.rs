@@ -1,6 +1,7 @@
 //! What the examples share: their flags, a window or a capture, and scenery made by code.
 
 mod caption;
+pub mod dockyard;
 mod failures;
 mod flags;
 mod model;

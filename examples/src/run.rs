@@ -71,7 +71,7 @@ impl Example {
             None => SluicePlugins::default(),
         };
         let (own, own_flags) = (self.plugin, flags.clone());
-        let plugins = (sluice, move |app: &mut App| {
+        let plugins = (sluice.with_interpolation(), move |app: &mut App| {
             own(app
                 .insert_resource(own_flags.clone())
                 .add_systems(Startup, build));

@@ -39,7 +39,9 @@ pub fn plugin(app: &mut App) {
         .add_systems(
             PostUpdate,
             (
-                chase.before(TransformSystems::Propagate),
+                chase
+                    .after(bevy_sluice::core::InterpolationSystems)
+                    .before(TransformSystems::Propagate),
                 fit_panes.before(CameraUpdateSystems),
             ),
         );

@@ -26,7 +26,7 @@
 //!
 //! # The tick
 //!
-//! All simulation runs in `FixedUpdate`, at 60 Hz by default. Order your own systems against its stages, the
+//! By default all simulation runs in `FixedUpdate`, at 60 Hz. Order your own systems against its stages, the
 //! [`SluiceSystems`](core::SluiceSystems).
 //!
 //! ```
@@ -47,6 +47,11 @@
 //! let plugins = SluicePlugins::default().with_settings("sluice.ron");
 //! ```
 //!
+//! # In a game that exists already
+//!
+//! The plugins work round a Rapier that the game has added. [`SluicePlugins`] sets the tick's rate and schedule, and
+//! turns on interpolation. A [`Checkpoint`](core::Checkpoint) serves rollback netcode.
+//!
 //! # Saving
 //!
 //! A [`Snapshot`](core::snapshot::Snapshot) holds the state of every plugin. Restore it into the same level.
@@ -65,7 +70,7 @@
 #[cfg(feature = "rapier")]
 mod rapier;
 
-use bevy::{app::PluginGroupBuilder, asset::AssetPath, prelude::*};
+use bevy::{app::PluginGroupBuilder, asset::AssetPath, ecs::schedule::ScheduleLabel, prelude::*};
 
 #[cfg(feature = "rapier")]
 pub use rapier::SluiceRapierPlugin;
@@ -113,7 +118,10 @@ pub mod prelude {
     pub use crate::{
         SluicePlugins,
         bridges::{Bridge, Bridges},
-        core::{SluiceSystems, SluiceTick, file::FileError, sluice_ready, snapshot::Snapshot},
+        core::{
+            SluiceSystems, SluiceTick, SluiceTickSystems, file::FileError, sluice_ready,
+            snapshot::Snapshot,
+        },
     };
 }
 
@@ -129,7 +137,13 @@ pub mod prelude {
 #[derive(Clone, Debug, Default)]
 pub struct SluicePlugins {
     settings: Option<AssetPath<'static>>,
+    tick: core::TickPlugin,
+    interpolates: bool,
 }
+
+// A schedule's label never changes, but as a trait object it would take these away.
+impl std::panic::UnwindSafe for SluicePlugins {}
+impl std::panic::RefUnwindSafe for SluicePlugins {}
 
 impl SluicePlugins {
     /// Loads a settings file from the assets folder, and follows its edits.
@@ -137,13 +151,37 @@ impl SluicePlugins {
         self.settings = Some(path.into());
         self
     }
+
+    /// Draws bodies, characters and whatever circuits move between their last two ticks, as the sea is.
+    pub fn with_interpolation(mut self) -> Self {
+        self.interpolates = true;
+        self
+    }
+
+    /// Sets the ticks a second. Without this the rate is that of `Time<Fixed>`, or 60 if that is Bevy's default of 64.
+    pub fn with_tick_rate(mut self, ticks_per_second: f64) -> Self {
+        self.tick = self.tick.with_rate(ticks_per_second);
+        self
+    }
+
+    /// Runs the tick in a schedule of the game's, such as `GgrsSchedule`. Each run of it is one tick.
+    pub fn in_schedule(mut self, schedule: impl ScheduleLabel) -> Self {
+        self.tick = self.tick.in_schedule(schedule);
+        self
+    }
 }
 
 impl PluginGroup for SluicePlugins {
     fn build(self) -> PluginGroupBuilder {
-        let group = PluginGroupBuilder::start::<Self>().add(core::SluiceCorePlugin);
+        let group = PluginGroupBuilder::start::<Self>()
+            .add(self.tick)
+            .add(core::SluiceCorePlugin);
+        let group = match self.interpolates {
+            true => group.add(core::InterpolationPlugin::default()),
+            false => group,
+        };
         #[cfg(feature = "rapier")]
-        let group = group.add(SluiceRapierPlugin);
+        let group = group.add(rapier::only_when_asked).add(SluiceRapierPlugin);
         #[cfg(feature = "materials")]
         let group = group.add(materials::MaterialsPlugin);
         #[cfg(feature = "wetmap")]

@@ -1,11 +1,14 @@
 //! Rapier, as a member of the group.
 
 use bevy::prelude::*;
-use bevy_sluice_core::RapierTickPlugin;
+use bevy_sluice_core::{
+    RapierTickPlugin,
+    physics::rapier::{has_rapier, ignore_requests},
+};
 
 /// The member of [`SluicePlugins`](crate::SluicePlugins) that brings Rapier, set up for the tick and for materials.
 ///
-/// An app that adds Rapier itself disables it:
+/// It gives way to a Rapier that the app adds itself, before or after. Disabled, it leaves the app without one:
 ///
 /// ```
 /// # use {bevy::prelude::*, bevy_sluice::prelude::*};
@@ -21,6 +24,13 @@ impl Plugin for SluiceRapierPlugin {
         let rapier = RapierTickPlugin::<crate::materials::MaterialHooks>::default();
         #[cfg(not(feature = "materials"))]
         let rapier: RapierTickPlugin = default();
-        app.add_plugins(rapier);
+        if !has_rapier(app) {
+            app.add_plugins(rapier);
+        }
     }
+}
+
+/// A plugin that is used alone brings Rapier. In the group, only [`SluiceRapierPlugin`] does.
+pub(crate) fn only_when_asked(app: &mut App) {
+    ignore_requests(app);
 }

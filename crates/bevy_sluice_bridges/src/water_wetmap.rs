@@ -1,7 +1,7 @@
 //! What enters water is wet as far as the water reached, and its stains wash off.
 
 use bevy::{math::Vec3Swizzles, prelude::*, transform::helper::TransformHelper};
-use bevy_sluice_core::{SluiceSystems, SluiceTick};
+use bevy_sluice_core::{SluiceAppExt, SluiceSystems, SluiceTick, SluiceTickSystems, Timeline};
 use bevy_sluice_water::{Immersion, WaterBody, WaterProfile, WaterQuery};
 use bevy_sluice_wetmap::{Paint, WetCanvas};
 
@@ -17,12 +17,14 @@ const FILM: u8 = 96;
 const SMALL_VOLUME: f32 = 2.0;
 
 pub(crate) fn plugin(app: &mut App) {
+    let schedule = app.tick_schedule();
     let is_on = |bridges: Res<Bridges>| bridges.is_on(Bridge::WaterWetmap);
     app.add_systems(
-        FixedUpdate,
+        schedule,
         dip.run_if(is_on)
             .after(SluiceSystems::Physics)
-            .before(SluiceSystems::Surfaces),
+            .before(SluiceSystems::Surfaces)
+            .in_set(SluiceTickSystems),
     );
 }
 
@@ -32,8 +34,10 @@ fn dip(
     mut canvases: Query<&mut WetCanvas>,
     (water, waters, profiles): (WaterQuery, Query<&WaterBody>, Res<Assets<WaterProfile>>),
     transforms: TransformHelper,
-    tick: Res<SluiceTick>,
+    (tick, timeline): (Res<SluiceTick>, Res<Timeline>),
 ) {
+    // After a snapshot, what counts as new in the water depends on the app's past.
+    let has_entered = |immersion: &Ref<Immersion>| immersion.is_added() && !timeline.is_resuming();
     let is_molten = |body: &WaterBody| {
         let own = body
             .profile
@@ -41,10 +45,9 @@ fn dip(
             .and_then(|handle| profiles.get(handle));
         own.map_or_else(|| body.kind.profile().molten, |profile| profile.molten)
     };
-    for (entity, immersion) in bodies
-        .iter()
-        .filter(|(_, immersion)| immersion.is_added() || tick.0.is_multiple_of(TICKS_BETWEEN_DIPS))
-    {
+    for (entity, immersion) in bodies.iter().filter(|(_, immersion)| {
+        has_entered(immersion) || tick.0.is_multiple_of(TICKS_BETWEEN_DIPS)
+    }) {
         let place = transforms
             .compute_global_transform(entity)
             .unwrap_or_default()

@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
-use bevy_sluice_core::{SluiceSystems, file::Problem, physics::Engine, sluice_ready};
+use bevy_sluice_core::{
+    Reversible, ReversibleCommands, SluiceAppExt, SluiceSystems, SluiceTickSystems, Timeline,
+    file::Problem, physics::Engine, sluice_ready, while_any,
+};
 use bevy_sluice_materials::{ContactModifier, LibrarySurface, Surface, SurfaceQuery};
 use bevy_sluice_wetmap::{Absorbency, Liquid, WetCanvas, WetQuery};
 
@@ -22,18 +25,27 @@ const GRIP_STEPS: f32 = 40.0;
 #[derive(Component, Clone)]
 struct Porous;
 
+/// The entity of each wet pair's modifier.
+#[derive(Resource, Clone, Default)]
+struct Films(BTreeMap<[Entity; 2], Entity>);
+
 pub(crate) fn plugin<E: Engine>(app: &mut App) {
-    app.add_systems(
-        FixedUpdate,
-        (
-            check_grips.run_if(sluice_ready),
-            follow_porosity,
-            lubricate::<E>,
-        )
-            .chain()
-            .after(SluiceSystems::Forces)
-            .before(SluiceSystems::Physics),
-    );
+    let schedule = app.tick_schedule();
+    app.init_resource::<Films>()
+        .add_checkpoint_resource::<Films>("bodies")
+        .add_systems(
+            schedule,
+            (
+                check_grips.run_if(sluice_ready),
+                (follow_porosity, lubricate::<E>)
+                    .chain()
+                    .run_if(while_any::<With<WetCanvas>>),
+            )
+                .chain()
+                .after(SluiceSystems::Forces)
+                .before(SluiceSystems::Physics)
+                .in_set(SluiceTickSystems),
+        );
 }
 
 fn check_grips(bridges: Res<Bridges>, wet: WetQuery, mut checked: Local<BTreeSet<String>>) {
@@ -81,14 +93,16 @@ fn lubricate<E: Engine>(
     (canvases, wet): (Query<(Entity, &WetCanvas)>, WetQuery),
     (children, mut contacts): (Query<&Children>, TouchPoints<E>),
     mut modifiers: Query<&mut ContactModifier>,
-    bridges: Res<Bridges>,
+    (bridges, timeline): (Res<Bridges>, Res<Timeline>),
     (mut films, mut grips, mut sums): (
-        Local<BTreeMap<[Entity; 2], Entity>>,
+        ResMut<Films>,
         Local<HashMap<[Entity; 2], f32>>,
         Local<EntityHashMap<Vec2>>,
     ),
 ) {
-    let (is_on, wet) = (bridges.is_on(Bridge::WetmapMaterials), wet.index());
+    // After a snapshot, the contacts are still those from before it.
+    let is_on = bridges.is_on(Bridge::WetmapMaterials) && !timeline.is_resuming();
+    let (films, wet) = (&mut films.0, wet.index());
     contacts.gather();
     for (canvas, _) in canvases
         .iter()
@@ -128,7 +142,7 @@ fn lubricate<E: Engine>(
                 true
             }
             _ => {
-                commands.entity(film).try_despawn();
+                commands.entity(film).despawn_reversibly();
                 false
             }
         },
@@ -139,6 +153,11 @@ fn lubricate<E: Engine>(
         let modifier = ContactModifier::on(pair[0])
             .with_against(pair[1])
             .with_friction_scale(grip);
-        films.insert(pair, commands.spawn((Name::new("film"), modifier)).id());
+        films.insert(
+            pair,
+            commands
+                .spawn((Name::new("film"), modifier, Reversible))
+                .id(),
+        );
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::SluiceTick;
 
@@ -28,28 +29,125 @@ pub fn state_digest(world: &mut World) -> u64 {
         digest.bytes(name.as_bytes());
         write(world, &mut digest);
     }
-    digest.0
+    digest.hash
+}
+
+/// What [`state_digest`] covers, part by part and entity by entity. Where two digests differ, send one of these to
+/// the other side to find the cause.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_core::*};
+/// # let [mut host, mut client] = [App::new(), App::new()];
+/// # host.add_plugins(SluiceCorePlugin);
+/// # client.add_plugins(SluiceCorePlugin).insert_resource(SluiceTick(1));
+/// let [ours, theirs] = [&mut host, &mut client].map(|app| DigestDetails::of(app.world_mut()));
+/// assert_eq!(ours.first_difference(&theirs).unwrap().part, "tick");
+/// ```
+#[derive(Serialize, Deserialize, Clone, Debug, PartialEq, Eq)]
+pub struct DigestDetails {
+    tick: u64,
+    parts: BTreeMap<String, PartDetails>,
+}
+
+#[derive(Serialize, Deserialize, Clone, Debug, Default, PartialEq, Eq)]
+struct PartDetails {
+    hash: u64,
+    /// Each entity's path and digest, sorted.
+    entities: Vec<(String, u64)>,
+}
+
+/// Where two states differ.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The part's name, such as `bodies`, or `tick` if they are from different ticks.
+    pub part: String,
+    /// The path of the entity's `Name`s. It is `None` if the difference is in no entity, as the wind is.
+    pub entity: Option<String>,
+}
+
+impl DigestDetails {
+    /// Takes the digests of a world.
+    pub fn of(world: &mut World) -> Self {
+        let mut parts = BTreeMap::new();
+        for (name, write) in world.resource::<Contributors>().0.clone() {
+            let mut digest = Digest {
+                entities: Some(Vec::new()),
+                ..Digest::new()
+            };
+            write(world, &mut digest);
+            let mut entities = digest.entities.unwrap_or_default();
+            entities.sort_unstable();
+            parts.insert(
+                name.to_owned(),
+                PartDetails {
+                    hash: digest.hash,
+                    entities,
+                },
+            );
+        }
+        Self {
+            tick: world.resource::<SluiceTick>().0,
+            parts,
+        }
+    }
+
+    /// The first part that differs, and the first entity in it, both by name.
+    pub fn first_difference(&self, other: &Self) -> Option<Difference> {
+        if self.tick != other.tick {
+            return Some(Difference {
+                part: "tick".to_owned(),
+                entity: None,
+            });
+        }
+        let names = self.parts.keys().chain(other.parts.keys());
+        let part = names
+            .filter(|&name| self.parts.get(name) != other.parts.get(name))
+            .min()?;
+        let [ours, theirs] =
+            [self, other].map(|side| side.parts.get(part).map_or(&[][..], |part| &part.entities));
+        let same = ours
+            .iter()
+            .zip(theirs)
+            .take_while(|(one, other)| one == other)
+            .count();
+        let entity = [ours.get(same), theirs.get(same)]
+            .into_iter()
+            .flatten()
+            .min();
+        Some(Difference {
+            part: part.clone(),
+            entity: entity.map(|(path, _)| path.clone()),
+        })
+    }
 }
 
 /// 64-bit FNV-1a, which unlike `std`'s hashers is the same on every platform.
-pub struct Digest(u64);
+pub struct Digest {
+    hash: u64,
+    /// Each entity's own digest, if details are wanted.
+    entities: Option<Vec<(String, u64)>>,
+}
 
 impl Digest {
     fn new() -> Self {
-        Self(0xcbf2_9ce4_8422_2325)
+        Self {
+            hash: 0xcbf2_9ce4_8422_2325,
+            entities: None,
+        }
     }
 
     /// The digest of some bytes alone. It is the same in every release, so a file may hold it.
     pub fn of(bytes: &[u8]) -> u64 {
         let mut digest = Self::new();
         digest.bytes(bytes);
-        digest.0
+        digest.hash
     }
 
     /// Adds raw bytes.
     pub fn bytes(&mut self, bytes: &[u8]) {
         for &byte in bytes {
-            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+            self.hash = (self.hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         }
     }
 
@@ -73,8 +171,16 @@ impl Digest {
             part.bytes(b"/");
         }
         write(&mut part);
+        if let Some(entities) = &mut self.entities {
+            let names =
+                crate::lineage(world, entity).filter_map(|member| world.get::<Name>(member));
+            let mut path: Vec<_> = names.map(Name::as_str).collect();
+            path.reverse();
+            entities.push((path.join("/"), part.hash));
+        }
+
         // Mixed before the sum, or small differences in two entities could cancel.
-        let mixed = (part.0 ^ (part.0 >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        self.0 = self.0.wrapping_add(mixed);
+        let mixed = (part.hash ^ (part.hash >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        self.hash = self.hash.wrapping_add(mixed);
     }
 }

@@ -1,6 +1,27 @@
 //! The way up from an entity, and the frame that it ends in.
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::{schedule::ScheduleConfigs, system::ScheduleSystem},
+    prelude::*,
+    transform::systems::{mark_dirty_trees, propagate_parent_transforms, sync_simple_transforms},
+};
+
+/// The systems that bring every `GlobalTransform` up to date.
+pub(crate) fn propagate() -> ScheduleConfigs<ScheduleSystem> {
+    (
+        mark_dirty_trees,
+        propagate_parent_transforms,
+        sync_simple_transforms,
+    )
+        .chain()
+}
+
+/// Runs them at once. An app without `TransformPlugin` has nothing to propagate.
+pub(crate) fn propagate_now(world: &mut World) {
+    _ = world.run_system_cached(mark_dirty_trees);
+    _ = world.run_system_cached(propagate_parent_transforms);
+    _ = world.run_system_cached(sync_simple_transforms);
+}
 
 /// An entity, and then its ancestors from the nearest.
 pub fn lineage(world: &World, entity: Entity) -> impl Iterator<Item = Entity> {

@@ -28,9 +28,14 @@
 //! A [`SettingsSection`] gives your plugin a part of the settings file. [`WarnOnce`] reports a bad value without
 //! flooding the log.
 
+#[doc(hidden)]
+pub mod checkpoint;
 mod digest;
 pub mod file;
 mod hierarchy;
+mod idle;
+mod interpolation;
+mod level;
 mod loading;
 #[doc(hidden)]
 pub mod physics;
@@ -44,16 +49,27 @@ mod tick;
 mod triangles;
 mod warning;
 
-use std::collections::BTreeMap;
+use std::{any::TypeId, collections::BTreeMap};
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::{component::Mutable, query::QueryFilter, schedule::InternedScheduleLabel},
+    prelude::*,
+};
 
-pub use digest::{Digest, state_digest};
+#[doc(inline)]
+pub use checkpoint::{Checkpoint, Reversible, ReversibleCommands};
+pub use digest::{Difference, Digest, DigestDetails, state_digest};
+pub use interpolation::{Interpolated, InterpolationPlugin, InterpolationSystems};
 pub use loading::{Pending, sluice_ready};
+#[doc(inline)]
+pub use physics::MeshCollider;
 #[cfg(feature = "rapier")]
 pub use physics::rapier::{RapierSystems, RapierTickPlugin};
 pub use settings::{SettingsPlugin, SettingsSection};
-pub use tick::{SluiceSystems, SluiceTick, tick_rate};
+pub use tick::{
+    SluiceSystems, SluiceTick, SluiceTickSystems, TickMessages, TickPlugin, sluice_replaying,
+    tick_rate,
+};
 pub use warning::WarnOnce;
 
 #[cfg(feature = "rapier")]
@@ -62,7 +78,11 @@ pub use physics::rapier::request_rapier;
 #[doc(hidden)]
 pub use {
     hierarchy::{lineage, to_world_axes},
+    idle::while_any,
+    interpolation::{TruePoseSystems, interpolate_with},
+    level::{FileByPath, LevelSystems, follow_paths},
     loading::{Loading, Scenes, is_on_its_way},
+    tick::{FrameLag, TickMessage, TickStage, TickWriter, Timeline},
     triangles::Triangles,
 };
 
@@ -83,13 +103,16 @@ impl Plugin for SluiceCorePlugin {
         if app.world().contains_resource::<SluiceTick>() {
             return;
         }
-        tick::build(app);
+
         app.init_resource::<loading::PendingCount>()
             .init_resource::<digest::Contributors>()
             .init_resource::<settings::Sections>()
             .init_resource::<snapshot::Parts>()
             .init_resource::<snapshot::NameCounts>()
             .add_message::<file::FileError>();
+        tick::build(app);
+        checkpoint::build(app);
+        level::build(app);
         #[cfg(feature = "rapier")]
         physics::rapier::build(app);
     }
@@ -122,6 +145,39 @@ pub trait SluiceAppExt: Sealed {
 
     /// Adds state to every [`Snapshot`](snapshot::Snapshot).
     fn add_snapshot_part<P: snapshot::SnapshotPart>(&mut self) -> &mut Self;
+
+    /// Adds a resource to the [`Checkpoint`]s' part of this name.
+    fn add_checkpoint_resource<R: Resource + Clone>(&mut self, part: &'static str) -> &mut Self;
+
+    /// Adds a component to the [`Checkpoint`]s' part of this name. A restore also undoes its insertion and its removal.
+    fn add_checkpoint_component<C: Component<Mutability = Mutable> + Clone>(
+        &mut self,
+        part: &'static str,
+    ) -> &mut Self;
+
+    /// Adds a component's value on the entities that pass a filter, as in `::<Transform, With<Lift>>`. A `Transform` brings its parent along.
+    fn add_checkpoint_component_on<
+        C: Component<Mutability = Mutable> + Clone,
+        F: QueryFilter + 'static,
+    >(
+        &mut self,
+        part: &'static str,
+    ) -> &mut Self;
+
+    /// Adds any state to the checkpoints' part of this name.
+    #[doc(hidden)]
+    fn add_checkpoint_part(
+        &mut self,
+        name: &'static str,
+        part: impl checkpoint::CheckpointPart,
+    ) -> &mut Self;
+
+    /// Adds a message for a [`TickWriter`].
+    #[doc(hidden)]
+    fn add_tick_message<M: TickMessage>(&mut self) -> &mut Self;
+
+    /// The schedule that the tick runs in: `FixedUpdate`, unless a [`TickPlugin`] has chosen another.
+    fn tick_schedule(&self) -> InternedScheduleLabel;
 }
 
 impl SluiceAppExt for App {
@@ -155,6 +211,53 @@ impl SluiceAppExt for App {
             .resource_mut::<snapshot::Parts>()
             .add::<P>();
         self
+    }
+
+    fn add_checkpoint_resource<R: Resource + Clone>(&mut self, part: &'static str) -> &mut Self {
+        self.add_checkpoint_part(part, checkpoint::Whole::<R>(default()))
+    }
+
+    fn add_checkpoint_component<C: Component<Mutability = Mutable> + Clone>(
+        &mut self,
+        part: &'static str,
+    ) -> &mut Self {
+        self.add_checkpoint_part(part, checkpoint::Components::<C>::default())
+    }
+
+    fn add_checkpoint_component_on<
+        C: Component<Mutability = Mutable> + Clone,
+        F: QueryFilter + 'static,
+    >(
+        &mut self,
+        part: &'static str,
+    ) -> &mut Self {
+        if TypeId::of::<C>() == TypeId::of::<Transform>() {
+            self.add_checkpoint_part(part, checkpoint::Parents::<F>(default()));
+        }
+        self.add_checkpoint_part(
+            part,
+            checkpoint::Components::<C, F>::default().never_removed(),
+        )
+    }
+
+    fn add_checkpoint_part(
+        &mut self,
+        name: &'static str,
+        part: impl checkpoint::CheckpointPart,
+    ) -> &mut Self {
+        self.world_mut()
+            .get_resource_or_init::<checkpoint::Parts>()
+            .add(name, part);
+        self
+    }
+
+    fn add_tick_message<M: TickMessage>(&mut self) -> &mut Self {
+        self.add_message::<M>()
+            .init_resource::<tick::MessageLog<M>>()
+    }
+
+    fn tick_schedule(&self) -> InternedScheduleLabel {
+        tick::schedule(self.world())
     }
 }
 

@@ -6,8 +6,14 @@ use serde::{Deserialize, Serialize};
 use crate::LibrarySurface;
 
 /// Has an [`Impact`] sent whenever this collider, or any of this body's, strikes or is struck.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_rapier3d::prelude::*, bevy_sluice_materials::*};
+/// let barrel = (RigidBody::Dynamic, Collider::cylinder(0.5, 0.3), ReportsImpacts::default());
+/// ```
 #[derive(Component, Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 #[type_path = "bevy_sluice_materials"]
 pub struct ReportsImpacts {
@@ -51,4 +57,11 @@ pub struct Impact {
     pub normal: Vec3,
     /// The speed of approach along the normal, before the blow, in m/s.
     pub speed: f32,
+}
+
+impl bevy_sluice_core::TickMessage for Impact {
+    fn subject(&self) -> impl std::hash::Hash {
+        // A shot that a replay fires again is another entity, so this goes by the side that reports.
+        self.colliders[0]
+    }
 }

@@ -71,7 +71,7 @@ use bevy::prelude::*;
 use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin};
 
 pub use bevy_sluice_core::{
-    RapierTickPlugin, SettingsPlugin, SluiceSystems, SluiceTick,
+    RapierTickPlugin, SettingsPlugin, SluiceSystems, SluiceTick, SluiceTickSystems,
     file::{FileError, Problem},
     sluice_ready,
     snapshot::Snapshot,
@@ -80,7 +80,7 @@ pub use combine::{CombineMode, CombinePriority};
 pub use footing::Footing;
 pub use hit::SurfaceHit;
 pub use impact::{Impact, ReportsImpacts};
-pub use library::{SurfaceLibrary, SurfaceSource};
+pub use library::{SurfaceLibrary, SurfaceSource, SurfacesPath};
 pub use material::PhysicsMaterial;
 pub use model::{Combined, LibrarySurface, Rule, SurfaceProperties};
 pub use modifier::ContactModifier;
@@ -101,6 +101,7 @@ impl Plugin for MaterialsPlugin {
                 Surface,
                 SurfaceMap,
                 SurfaceSource,
+                SurfacesPath,
                 ContactModifier,
             )>()
             .register_type::<(
@@ -111,7 +112,7 @@ impl Plugin for MaterialsPlugin {
                 ReportsImpacts,
             )>()
             .init_resource::<CombinePriority>()
-            .add_message::<Impact>()
+            .add_tick_message::<Impact>()
             .init_ron_asset::<SurfaceLibrary>()
             .init_asset::<LibrarySurface>()
             .add_settings_section::<settings::MaterialSettings>()

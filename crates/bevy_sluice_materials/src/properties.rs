@@ -7,6 +7,11 @@ use serde::{Deserialize, Serialize};
 
 /// The friction of a contact that is not slipping: 0 or more. It combines by the material's `friction_combine`,
 /// and is never less than the sliding friction.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_materials::*};
+/// let sticks_and_then_slides = (PhysicsMaterial { friction: 0.3, ..default() }, StaticFriction(0.6));
+/// ```
 #[derive(Component, Reflect, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default, Serialize, Deserialize)]
 #[type_path = "bevy_sluice_materials"]
@@ -14,6 +19,11 @@ pub struct StaticFriction(pub f32);
 
 /// The force that holds a rolling body back, as a share of the force that presses it on the surface: 0 or more.
 /// Of two surfaces, the greater counts.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_rapier3d::prelude::*, bevy_sluice_materials::*};
+/// let lawn = (Collider::cuboid(9.0, 0.1, 9.0), RollingResistance(0.06));
+/// ```
 #[derive(Component, Reflect, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default, Serialize, Deserialize)]
 #[type_path = "bevy_sluice_materials"]
@@ -31,6 +41,11 @@ pub struct RollingResistance(pub f32);
 pub struct SurfaceVelocity(pub Vec3);
 
 /// The speed of approach, in m/s, below which nothing bounces: 0 or more. Of two surfaces, the greater counts.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_materials::*};
+/// let ball = (PhysicsMaterial { restitution: 0.8, ..default() }, BounceThreshold(0.5));
+/// ```
 #[derive(Component, Reflect, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default, Serialize, Deserialize)]
 #[type_path = "bevy_sluice_materials"]

@@ -23,8 +23,10 @@ use crate::LibrarySurface;
 #[serde(transparent)]
 #[type_path = "bevy_sluice_materials"]
 pub struct Surface {
+    #[reflect(default)]
     name: Cow<'static, str>,
     #[serde(skip)]
+    #[reflect(default)]
     pub(crate) handle: Option<Handle<LibrarySurface>>,
 }
 

@@ -79,11 +79,11 @@ use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin};
 
 pub use authored::{
     DryHull, GridFill, LavaBloom, LavaGlow, LiquidGrid, PaletteKey, Swimmer, WaterBed, WaterBody,
-    WaterHour, WaterKind, WaterLane, WaterLanes, WaterPalette, WaterProfile, WaterQuality,
-    WaterShape, WaterWind,
+    WaterHour, WaterKind, WaterLane, WaterLanes, WaterPalette, WaterProfile, WaterProfilePath,
+    WaterQuality, WaterShape, WaterWind,
 };
 pub use bevy_sluice_core::{
-    SettingsPlugin, SluiceSystems, SluiceTick,
+    SettingsPlugin, SluiceSystems, SluiceTick, SluiceTickSystems,
     file::{FileError, Problem},
     sluice_ready,
     snapshot::Snapshot,

@@ -1,7 +1,7 @@
 //! Asking where the surface is.
 
 use bevy::{ecs::system::SystemParam, math::Vec3Swizzles, prelude::*};
-use bevy_sluice_core::spatial::box_at;
+use bevy_sluice_core::{FrameLag, spatial::box_at};
 
 use crate::{
     model::WaterSurface,
@@ -27,6 +27,7 @@ const BED_TOLERANCE_M: f32 = 0.5;
 #[derive(SystemParam)]
 pub struct WaterQuery<'w, 's> {
     sea: Res<'w, SeaState>,
+    lag: Res<'w, FrameLag>,
     pub(crate) dry_hulls: Res<'w, DryHulls>,
     places: Res<'w, BodyPlaces>,
     bodies: Query<'w, 's, (Entity, &'static BodyState)>,
@@ -58,7 +59,20 @@ impl WaterQuery<'_, '_> {
     /// Where shapes overlap, this is the body whose mean level is nearest to the point.
     pub fn sample(&self, point: Vec3) -> Option<WaterSample> {
         let (body, surface) = self.nearest(point, |_, _| true)?;
-        self.sample_surface(body, surface, point.xz())
+        self.sample_surface(body, surface, point.xz(), self.sea.seconds)
+    }
+
+    /// [`sample`](Self::sample) at the instant that this frame draws, which lies between the last two ticks.
+    ///
+    /// It is for cameras and effects. It depends on the frame rate, so keep it out of the simulation.
+    pub fn sample_drawn(&self, point: Vec3) -> Option<WaterSample> {
+        let (body, surface) = self.nearest(point, |_, _| true)?;
+        self.sample_surface(
+            body,
+            surface,
+            point.xz(),
+            self.sea.seconds - self.lag.seconds(),
+        )
     }
 
     /// How many metres `point` lies under the surface. It is 0 in the air, under the bed and in a [`DryHull`](crate::DryHull).
@@ -75,7 +89,12 @@ impl WaterQuery<'_, '_> {
 
     /// The surface of one body at the world's X and Z, or `None` outside its shape.
     pub fn sample_body(&self, body: Entity, place: Vec2) -> Option<WaterSample> {
-        self.sample_surface(body, self.bodies.get(body).ok()?.1.surface()?, place)
+        self.sample_surface(
+            body,
+            self.bodies.get(body).ok()?.1.surface()?,
+            place,
+            self.sea.seconds,
+        )
     }
 
     /// [`sample_body`](Self::sample_body) at each of many places, with the body looked up once.
@@ -91,7 +110,7 @@ impl WaterQuery<'_, '_> {
             .and_then(|(_, state)| state.surface());
         places
             .into_iter()
-            .map(move |place| self.sample_surface(body, surface?, place))
+            .map(move |place| self.sample_surface(body, surface?, place, self.sea.seconds))
     }
 
     /// What is in two waters at once is under the higher one's surface.
@@ -158,9 +177,10 @@ impl WaterQuery<'_, '_> {
         body: Entity,
         surface: &WaterSurface,
         place: Vec2,
+        seconds: f64,
     ) -> Option<WaterSample> {
         let level = surface.level_at(place).filter(|_| place.is_finite())?;
-        let point = surface.point_at(place, self.sea.seconds);
+        let point = surface.point_at(place, seconds);
         Some(WaterSample {
             water: body,
             height: point.height,

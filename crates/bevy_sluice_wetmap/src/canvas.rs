@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Texels of 8 mm, at which a run is about as wide as a finger.
-const DEFAULT_TEXELS_PER_KILOMETRE: u32 = 128_000;
+pub(crate) const DEFAULT_TEXELS_PER_KILOMETRE: u32 = 128_000;
 
 /// The side of a canvas that has no mesh and was given no size.
 const BARE_SIDE: u32 = 128;

@@ -33,6 +33,12 @@ pub struct Drip {
     pub area: f32,
 }
 
+impl bevy_sluice_core::TickMessage for Drip {
+    fn subject(&self) -> impl std::hash::Hash {
+        self.mesh
+    }
+}
+
 impl Drip {
     /// A fall is followed from this far above its start, in metres, for the floor that its mesh stands on.
     pub(crate) const HEADROOM: f32 = 0.02;

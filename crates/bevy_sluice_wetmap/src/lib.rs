@@ -49,6 +49,7 @@
 
 mod canvas;
 mod commands;
+mod density;
 mod drip;
 mod images;
 mod index;
@@ -68,7 +69,7 @@ use bevy::{mesh::skinning::SkinnedMeshInverseBindposes, prelude::*};
 use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin};
 
 pub use bevy_sluice_core::{
-    SettingsPlugin, SluiceSystems, SluiceTick,
+    SettingsPlugin, SluiceSystems, SluiceTick, SluiceTickSystems,
     file::{FileError, Problem},
     sluice_ready,
     snapshot::Snapshot,
@@ -76,10 +77,11 @@ pub use bevy_sluice_core::{
 pub use bloodstain::BloodSettings;
 pub use canvas::{Absorbency, StaysDry, WetCanvas};
 pub use commands::PaintCommands;
+pub use density::CanvasDensity;
 pub use drip::{CatchesDrips, Drip};
 pub use images::{WetCoat, WetImages, WetLayout};
 pub use index::WetIndex;
-pub use liquids::{Liquid, LiquidLibrary, LiquidSource};
+pub use liquids::{Liquid, LiquidLibrary, LiquidSource, LiquidsPath};
 pub use model::{Ledger, Texel};
 pub use paint::Paint;
 pub use query::{WetHit, WetQuery};
@@ -97,13 +99,14 @@ impl Plugin for WetmapPlugin {
             .register_type::<WetCanvas>()
             .register_type::<(StaysDry, Absorbency)>()
             .register_type::<CatchesDrips>()
-            .register_type::<LiquidSource>()
+            .register_type::<(LiquidSource, LiquidsPath, CanvasDensity)>()
+            .add_plugins(bevy_sluice_core::follow_paths::<LiquidsPath>)
             .register_type::<WetSettings>()
             .register_type::<WetGravity>()
             .init_resource::<WetSettings>()
             .init_resource::<WetGravity>()
             .init_resource::<index::MeshPlaces>()
-            .add_message::<Drip>()
+            .add_tick_message::<Drip>()
             .init_ron_asset::<LiquidLibrary>()
             .add_settings_section::<section::WetSection>()
             .add_plugins(systems::plugin);

@@ -1,7 +1,7 @@
 //! Edits of elements and circuits that wait for the next tick.
 
 use bevy::{
-    ecs::{entity::EntityHashMap, entity_disabling::Disabled},
+    ecs::{entity::EntityHashMap, entity_disabling::Disabled, query::Allow},
     prelude::*,
 };
 
@@ -11,12 +11,14 @@ use crate::{
 };
 
 /// What change detection does not tell.
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 pub(crate) struct Edits {
     /// These have lost a component, or gained `Disabled`. `RemovedComponents` would miss a frame with no tick.
     pub touched: Vec<Entity>,
     /// The states from a save or an original, for elements whose `Wiring` is marked as changed.
     pub states: EntityHashMap<ElementState>,
+    /// When the network last took in the edits.
+    pub compiled: bevy::ecs::change_detection::Tick,
 }
 
 impl Edits {
@@ -43,13 +45,20 @@ impl Edits {
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Edits>()
         .add_observer(note_removal)
-        .add_observer(note_disabling);
+        .add_observer(note_disabling::<Add>)
+        .add_observer(note_disabling::<Remove>);
 }
 
-fn note_removal(removal: On<Remove, (Wiring, Circuit, Disabled)>, mut edits: ResMut<Edits>) {
+fn note_removal(removal: On<Remove, (Wiring, Circuit)>, mut edits: ResMut<Edits>) {
     edits.touched.push(removal.entity);
 }
 
-fn note_disabling(added: On<Add, Disabled>, mut edits: ResMut<Edits>) {
-    edits.touched.push(added.entity);
+fn note_disabling<E: EntityEvent>(
+    change: On<E, Disabled>,
+    elements: Query<(), (With<Wiring>, Allow<Disabled>)>,
+    mut edits: ResMut<Edits>,
+) {
+    edits
+        .touched
+        .extend(Some(change.event_target()).filter(|&entity| elements.contains(entity)));
 }

@@ -49,6 +49,7 @@
 //! [`SavedCircuit`] saves a circuit with its memory. [`CircuitPause`], [`Probe`] and [`graphviz`] look into one.
 
 mod authored;
+mod checkpoint;
 mod cloning;
 mod debug;
 mod edits;
@@ -72,7 +73,7 @@ pub use authored::{
     Wire, Wiring, constant, input, sensor,
 };
 pub use bevy_sluice_core::{
-    SettingsPlugin, SluiceSystems, SluiceTick,
+    SettingsPlugin, SluiceSystems, SluiceTick, SluiceTickSystems,
     file::{FileError, Problem},
     sluice_ready,
     snapshot::Snapshot,
@@ -82,7 +83,7 @@ pub use debug::{CircuitPause, Probe, graphviz};
 pub use debug::{WiringGizmos, WiringOverlay};
 pub use effects::{CircuitEvent, ProjectileFired, SetBlockCollidability};
 pub use extension::{Firing, Firings, Sensors, WiringAppExt};
-pub use file::{CircuitFile, CircuitSource};
+pub use file::{CircuitFile, CircuitPath, CircuitSource};
 #[cfg(feature = "_physics")]
 pub use physics::{Block, BlockGrid, Projectile, ProjectileHit};
 pub use save::SavedCircuit;
@@ -97,14 +98,15 @@ pub struct WiringPlugin;
 impl Plugin for WiringPlugin {
     fn build(&self, app: &mut App) {
         use WiringSystems::*;
+        let schedule = app.tick_schedule();
         app.add_plugins(SluiceCorePlugin)
             .register_type::<Wiring>()
             .register_type::<Circuit>()
-            .register_type::<CircuitSource>()
+            .register_type::<(CircuitSource, CircuitPath)>()
             .init_ron_asset::<CircuitFile>()
             .add_snapshot_part::<save::snapshot::Circuits>()
             .configure_sets(
-                FixedUpdate,
+                schedule,
                 (Compute, Transport, Dispatch)
                     .chain()
                     .in_set(SluiceSystems::Logic),
@@ -117,6 +119,7 @@ impl Plugin for WiringPlugin {
                 file::plugin,
                 debug::plugin,
                 cloning::plugin,
+                checkpoint::plugin,
             ));
         #[cfg(feature = "rapier")]
         physics::rapier::plugin(app);

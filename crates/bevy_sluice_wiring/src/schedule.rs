@@ -1,7 +1,7 @@
 //! When circuits run.
 
 use bevy::prelude::*;
-use bevy_sluice_core::{SluiceTick, tick_rate};
+use bevy_sluice_core::{SluiceTick, Timeline, tick_rate};
 
 use crate::network::Clock;
 
@@ -17,8 +17,13 @@ pub enum WiringSystems {
     Dispatch,
 }
 
-pub(crate) fn clock(tick: &SluiceTick, time: &Time<Fixed>) -> Clock {
+/// The systems that are skipped while the world has no circuit.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct WhileWired;
+
+pub(crate) fn clock(tick: &SluiceTick, time: &Time<Fixed>, timeline: &Timeline) -> Clock {
     Clock {
+        offset: timeline.offset(),
         tick: tick.0,
         rate: tick_rate(time),
     }

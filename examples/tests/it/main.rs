@@ -1,5 +1,6 @@
 //! Tests that draw, and measure the pixels. Each fails if there is no GPU adapter at all.
 
+mod animation;
 mod atmosphere;
 mod cameras;
 mod classic;
@@ -9,9 +10,11 @@ mod dry_hulls;
 mod foam;
 mod harbour;
 mod lava;
+mod levels;
 mod light;
 mod material_scenes;
 mod mesh;
+mod netcode;
 mod newer_driver;
 mod optics;
 mod options;

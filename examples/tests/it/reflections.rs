@@ -139,3 +139,25 @@ fn the_march_serves_the_level_that_the_mirror_does_not() {
     stage.shoot();
     assert_eq!(stage.mirror_levels(), [2.0]);
 }
+
+#[test]
+fn a_game_s_single_camera_matches_while_there_is_a_mirror() {
+    #[derive(Resource, Default)]
+    struct Seen(Vec<usize>);
+
+    let mut stage = Stage::new(vec3(0.0, 3.0, 10.0), Vec3::ZERO);
+    stage.water(WaterKind::Lake, WaterShape::Sea, |_| {});
+    stage.shoot_on(WaterQuality::High);
+    let look = |_: Single<&Camera3d>,
+                _: Single<&Camera>,
+                mirrors: Query<&WaterMirror>,
+                mut seen: ResMut<Seen>| seen.0.push(mirrors.count());
+    stage
+        .init_resource::<Seen>()
+        .add_systems(FixedUpdate, look)
+        .add_systems(Update, look)
+        .add_systems(PostUpdate, look.before(TransformSystems::Propagate));
+    stage.frame(1, true).unwrap();
+    assert_eq!(stage.world().resource::<Seen>().0, [1; 3]);
+    assert_eq!(stage.mirror_levels(), [0.0]);
+}

@@ -47,10 +47,10 @@ fn only_files_with_rapier_in_their_path_import_it_and_one_reads_its_contacts() {
         !importers.is_empty() && importers.iter().all(|path| path.contains("rapier")),
         "{importers:?}"
     );
-    assert_eq!(
-        sources_with("narrow_phase"),
-        ["bevy_sluice_core/src/physics/rapier/contacts.rs"]
-    );
+    // A checkpoint copies the contacts, and does not read them.
+    let mut readers = sources_with("narrow_phase");
+    readers.retain(|path| !path.ends_with("rapier/context.rs"));
+    assert_eq!(readers, ["bevy_sluice_core/src/physics/rapier/contacts.rs"]);
 }
 
 #[test]

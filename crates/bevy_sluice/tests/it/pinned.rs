@@ -215,5 +215,5 @@ fn rigid_bodies_give_the_pinned_digest() {
             > 2
     );
     assert!(world.get::<WetCanvas>(wet).unwrap().ledger().wet > 0);
-    assert_eq!(state_digest(world), 0x1978_e95f_52bc_615b);
+    assert_eq!(state_digest(world), 0x9a76_f470_0030_7a22);
 }

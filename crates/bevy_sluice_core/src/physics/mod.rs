@@ -5,22 +5,31 @@
 
 mod bodies;
 mod contacts;
+mod mesh_collider;
 #[cfg(feature = "rapier")]
 pub mod rapier;
 mod shapes;
 mod snapshot;
 
 use bevy::{
-    ecs::system::{ReadOnlySystemParam, StaticSystemParam, SystemParam},
+    ecs::{
+        change_detection::Tick,
+        component::Mutable,
+        schedule::InternedScheduleLabel,
+        system::{ReadOnlySystemParam, StaticSystemParam, SystemParam},
+    },
     prelude::*,
 };
 
-use crate::{SluiceAppExt, SluiceSystems};
+use crate::{LevelSystems, SluiceAppExt, SluiceSystems, checkpoint::Components, interpolation};
 pub use bodies::{Ball, Bodies, BodyKind, BodyMotion, BodyState, Velocities};
 pub use contacts::{ContactFilters, Contacts};
+pub use mesh_collider::MeshCollider;
 pub use shapes::{PartKind, PlacedCollider, PosedShape, Shape, Solid, TriangleList};
 
 /// Where plugins work on the physics engine's state, in this order, within [`SluiceSystems::Physics`].
+///
+/// If the game runs its engine in another schedule than the tick's, the family's own systems go round the step there.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PhysicsStage {
@@ -54,6 +63,16 @@ pub trait Engine: Send + Sync + 'static {
     /// [`Contacts::is_touched`], for code that has a world and no system.
     fn is_touched(world: &World, collider: Entity) -> bool;
 
+    /// Whether forces move a body.
+    fn is_dynamic(body: &Self::Body) -> bool;
+
+    /// Whether the engine has put a body to sleep.
+    fn is_asleep(world: &World, body: Entity) -> bool;
+
+    /// Has the next step start from the components alone, with nothing left of earlier steps. These bodies then
+    /// sleep or wake as given.
+    fn restart(world: &mut World, sleep: Vec<(Entity, bool)>);
+
     /// A body's velocities between two ticks.
     fn velocities(world: &World, body: Entity) -> Velocities;
 
@@ -62,6 +81,9 @@ pub trait Engine: Send + Sync + 'static {
 
     /// A box of half this size along each axis.
     fn cuboid(half_size: Vec3) -> Self::Collider;
+
+    /// A collider of these triangles, if they make one.
+    fn mesh(kind: MeshCollider, triangles: TriangleList) -> Option<Self::Collider>;
 
     /// The components of a dynamic ball that does not tunnel, however fast it is.
     fn ball(ball: Ball) -> impl Bundle;
@@ -75,6 +97,46 @@ pub trait Engine: Send + Sync + 'static {
     ) -> Option<f32>;
 }
 
+/// Where plugins edit the engine's components, just before it takes them in.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PhysicsEditSystems;
+
+/// What the plugins know of the engine's step.
+#[derive(Resource, Default)]
+pub struct PhysicsStep {
+    /// The schedule that the engine steps in. It is `None` until start-up, and in an app with no engine.
+    pub schedule: Option<InternedScheduleLabel>,
+    /// How long the coming step is. It may be 0 for an engine that is not on the tick.
+    pub seconds: f32,
+    taken_in: Tick,
+}
+
+impl PhysicsStep {
+    /// When the engine last took in the game's edits.
+    pub fn intake(world: &World) -> Tick {
+        world.resource::<Self>().taken_in
+    }
+}
+
+#[derive(Resource, Default)]
+struct StageSystems(Vec<fn(&mut Schedule)>);
+
+/// Has `add` put systems in the schedule that the engine steps in, which is known only at start-up.
+pub fn add_stage_systems(app: &mut App, add: fn(&mut Schedule)) {
+    app.world_mut()
+        .get_resource_or_init::<StageSystems>()
+        .0
+        .push(add);
+}
+
+/// Adds a component that the engine takes in to the checkpoints' bodies.
+pub fn add_engine_component<C: Component<Mutability = Mutable> + Clone>(app: &mut App) {
+    app.add_checkpoint_part(
+        "bodies",
+        Components::<C>::default().taken_in_at(PhysicsStep::intake),
+    );
+}
+
 /// An engine's [`Contacts`], as a system's parameter.
 pub type ContactsOf<'w, 's, E> = StaticSystemParam<'w, 's, <E as Engine>::Contacts>;
 /// An engine's [`ContactFilters`], as a system's parameter.
@@ -82,13 +144,37 @@ pub type ContactFiltersOf<'w, 's, E> = StaticSystemParam<'w, 's, <E as Engine>::
 /// An engine's [`Bodies`], as a system's parameter.
 pub type BodiesOf<'w, 's, E> = StaticSystemParam<'w, 's, <E as Engine>::Bodies>;
 
+/// A dynamic body's drawn move starts where the step finds it, so whatever the game did to it is a jump.
+fn start_moves<E: Engine>(
+    mut bodies: Query<(&E::Body, &Transform, &mut interpolation::Interpolated)>,
+) {
+    for (_, pose, mut drawn) in bodies.iter_mut().filter(|(body, ..)| E::is_dynamic(body)) {
+        drawn.bypass_change_detection().start_at(pose);
+    }
+}
+
 /// Orders the stages, and puts an engine's bodies in digests and snapshots. The engine puts its own step between them.
 pub fn add_engine<E: Engine>(app: &mut App) {
     use PhysicsStage::*;
-    app.add_snapshot_part::<snapshot::SavedBodies<E>>()
+    let tick = app.tick_schedule();
+    interpolation::interpolate_with::<E::Body>(app);
+    interpolation::interpolate_with::<E::Character>(app);
+    interpolation::when_added(app, |app| {
+        add_stage_systems(app, |schedule| {
+            _ = schedule.add_systems(start_moves::<E>.in_set(Sensors))
+        });
+    });
+    let colliders_from_meshes =
+        mesh_collider::build::<E>.run_if(any_with_component::<MeshCollider>);
+    app.init_resource::<PhysicsStep>()
+        .register_type::<MeshCollider>()
+        .add_observer(mesh_collider::release)
+        .add_systems(PostUpdate, colliders_from_meshes.in_set(LevelSystems))
+        .add_checkpoint_component_on::<Transform, Or<(With<E::Body>, With<E::Collider>, With<E::Character>)>>("bodies")
+        .add_snapshot_part::<snapshot::SavedBodies<E>>()
         .add_digest("bodies", snapshot::digest_bodies::<E>)
         .configure_sets(
-            FixedUpdate,
+            tick,
             (Materials, Sensors, Forces, Results)
                 .chain()
                 .in_set(SluiceSystems::Physics),

@@ -1,4 +1,4 @@
-//! The poses and velocities of bodies. Contacts are not kept, so what follows a restore is near and not exact.
+//! The poses and velocities of bodies. Contacts are not kept, so a restore starts the engine afresh.
 
 use std::marker::PhantomData;
 
@@ -19,6 +19,8 @@ struct SavedBody {
     pose: Transform,
     linear: Vec3,
     angular: Vec3,
+    #[serde(default)]
+    is_asleep: Option<bool>,
 }
 
 impl SavedBody {
@@ -41,6 +43,7 @@ impl<E: Engine> SnapshotPart for SavedBodies<E> {
             let Velocities { linear, angular } = E::velocities(world, entity);
             let body = SavedBody {
                 pose: *world.get(entity)?,
+                is_asleep: Some(E::is_asleep(world, entity)),
                 linear,
                 angular,
             };
@@ -60,22 +63,29 @@ impl<E: Engine> SnapshotPart for SavedBodies<E> {
     }
 
     fn restore(self, world: &mut World) {
+        let mut sleep = Vec::new();
         for (entity, body) in saved::<E>(world).pair(self.0) {
+            sleep.extend(body.is_asleep.map(|is_asleep| (entity, is_asleep)));
             let velocities = Velocities {
                 linear: body.linear,
                 angular: body.angular,
             };
             E::set_velocities(world.entity_mut(entity).insert(body.pose), velocities);
         }
+        E::restart(world, sleep);
     }
 }
 
 pub(super) fn digest_bodies<E: Engine>(world: &mut World, digest: &mut Digest) {
-    let mut bodies = world.query_filtered::<(Entity, &Transform), With<E::Body>>();
-    for (entity, transform) in bodies.iter(world) {
+    let mut bodies = world.query_filtered::<(Entity, &Transform, Option<&E::Body>), Or<(With<E::Body>, With<E::Character>)>>();
+    for (entity, transform, body) in bodies.iter(world) {
         digest.entity(world, entity, |digest| {
             digest.floats(&transform.translation.to_array());
             digest.floats(&transform.rotation.to_array());
+            if body.is_some_and(E::is_dynamic) {
+                let Velocities { linear, angular } = E::velocities(world, entity);
+                digest.floats([linear, angular].map(<[f32; 3]>::from).as_flattened());
+            }
         });
     }
 }

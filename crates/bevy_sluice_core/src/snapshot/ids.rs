@@ -28,7 +28,7 @@ impl StableIds {
     /// The ids of the entities that pass a filter, disabled or not.
     pub fn of<Filter: QueryFilter>(world: &mut World) -> Self {
         let entities: Vec<_> = world
-            .query_filtered::<Entity, (Filter, Allow<Disabled>)>()
+            .query_filtered::<Entity, (Filter, Allow<Disabled>, Without<crate::checkpoint::Retired>)>()
             .iter(world)
             .collect();
         Self::new(world, entities)

@@ -1,4 +1,4 @@
-//! All simulated state as one value, for saves and for rollback.
+//! All simulated state as one value, for saves and for joining a game late.
 //!
 //! As bytes, a snapshot is the line `sluice snapshot`, its version in 4 bytes, the tick in 8, its parts, and an 8-byte
 //! [`Digest`](crate::Digest) of all that. A part is its name and its bytes, each after its length in 8 bytes. Numbers are little-endian.
@@ -176,6 +176,7 @@ impl Snapshot {
             }
         }
         world.insert_resource(SluiceTick(self.tick));
+        world.resource_mut::<crate::Timeline>().resume();
         for (name, restore) in restores {
             let counts = name_counts
                 .as_mut()

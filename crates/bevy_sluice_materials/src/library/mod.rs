@@ -37,6 +37,24 @@ pub struct SurfaceLibrary {
 #[type_path = "bevy_sluice_materials"]
 pub struct SurfaceSource(pub Handle<SurfaceLibrary>);
 
+/// A [`SurfaceSource`] for a level editor: the path of a `.surfaces.ron` file, from the folder of the level's own file.
+#[derive(Component, Reflect, Clone, Debug, Default, PartialEq, Eq)]
+#[reflect(Component, Default, Clone)]
+#[type_path = "bevy_sluice_materials"]
+pub struct SurfacesPath(pub String);
+
+impl bevy_sluice_core::FileByPath for SurfacesPath {
+    type Asset = SurfaceLibrary;
+
+    fn path(&self) -> &str {
+        &self.0
+    }
+
+    fn apply(mut entity: EntityWorldMut, file: Handle<SurfaceLibrary>) {
+        entity.insert(SurfaceSource(file));
+    }
+}
+
 impl SurfaceLibrary {
     /// Each surface by its name, with the pairs that it is in.
     fn named(&self) -> impl Iterator<Item = (String, LibrarySurface)> {

@@ -37,7 +37,7 @@ impl Patch {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Patches {
     /// Each patch, by the modifier's entity.
     all: EntityHashMap<Patch>,

@@ -1,5 +1,7 @@
 //! Every collider's properties, in a form that a contact hook can read quickly.
 
+use std::sync::Arc;
+
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use bevy_sluice_core::physics::PlacedCollider;
 
@@ -8,7 +10,7 @@ use smallvec::SmallVec;
 use super::{Combined, MAX_VALUE, Patch, Patches, SurfaceProperties};
 use crate::CombinePriority;
 
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 pub(crate) struct Table {
     pub entries: EntityHashMap<Entry>,
     pub patches: Patches,
@@ -18,7 +20,7 @@ pub(crate) struct Table {
 #[derive(Clone, PartialEq)]
 pub(crate) struct Entry {
     pub whole: SurfaceProperties,
-    pub map: Option<Box<Map>>,
+    pub map: Option<Arc<Map>>,
     /// The entity of its body, or its own.
     pub body: Entity,
     pub least_impact: Option<f32>,

@@ -11,6 +11,8 @@ use bevy_rapier3d::{
     rapier::prelude::{Pose, QueryFilter},
 };
 
+use bevy_sluice_core::{Timeline, physics::PhysicsStep};
+
 use crate::{Combined, Footing, PhysicsMaterial, SurfaceHit, SurfaceProperties, model::Table};
 
 /// How far below its offset a character still stands on something, in metres. It is what Rapier allows.
@@ -26,8 +28,12 @@ pub(super) fn ride_belts(
         &RapierContextEntityLink,
     )>,
     contexts: Query<&RapierConfiguration>,
-    time: Res<Time<Fixed>>,
+    (step, timeline): (Res<PhysicsStep>, Res<Timeline>),
 ) {
+    // The footing is from before the snapshot.
+    if timeline.is_resuming() {
+        return;
+    }
     for (footing, mut controller, context) in &mut characters {
         let is_running = contexts
             .get(context.0)
@@ -37,8 +43,7 @@ pub(super) fn ride_belts(
             .filter(|ground| is_running && ground.world_velocity != Vec3::ZERO)
         {
             *controller.translation.get_or_insert_default() +=
-                ground.world_velocity.reject_from_normalized(ground.normal)
-                    * time.timestep().as_secs_f32();
+                ground.world_velocity.reject_from_normalized(ground.normal) * step.seconds;
         }
     }
 }

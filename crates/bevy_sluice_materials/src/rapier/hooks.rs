@@ -75,15 +75,18 @@ where
     }
 }
 
-/// The velocity of the first body's point against the second's.
+/// Gives the velocity of the first body's point against the second's. The bodies are looked up once.
 #[inline]
-fn relative_velocity(contact: &ContactModificationContext, point: Vec3) -> Vec3 {
-    let [one, other] = [contact.rigid_body1, contact.rigid_body2].map(|body| {
-        body.map_or(Vec3::ZERO, |body| {
-            contact.bodies[body].velocity_at_point(point)
-        })
-    });
-    one - other
+fn relative_velocity<'a>(
+    contact: &ContactModificationContext<'a>,
+) -> impl Fn(Vec3) -> Vec3 + use<'a> {
+    let set = contact.bodies;
+    let bodies = [contact.rigid_body1, contact.rigid_body2].map(|body| body.map(|body| &set[body]));
+    move |point| {
+        let [one, other] =
+            bodies.map(|body| body.map_or(Vec3::ZERO, |body| body.velocity_at_point(point)));
+        one - other
+    }
 }
 
 /// Rapier has one friction for a whole manifold, so where its points lie on different surfaces it gets their mean.
@@ -121,13 +124,14 @@ fn modify(table: &Table, sides: [Side; 2], contact: &mut ContactModificationCont
             .map(|point| point.anchor1)
             .sum::<Vec3>()
             / count as f32;
-        let velocity = relative_velocity(contact, middle) + belt;
+        let velocity_at = relative_velocity(contact);
+        let velocity = velocity_at(middle) + belt;
         let is_holding = |velocity: Vec3| {
             velocity.reject_from_normalized(normal).length_squared() < SLIP_SPEED * SLIP_SPEED
         };
         // The middle of a spinning body stands still, and its corners do not.
         if is_holding(velocity)
-            && is_holding(relative_velocity(contact, contact.solver_contacts[0].anchor1) + belt)
+            && is_holding(velocity_at(contact.solver_contacts[0].anchor1) + belt)
         {
             *contact.friction = holding;
         }
@@ -139,7 +143,8 @@ fn modify(table: &Table, sides: [Side; 2], contact: &mut ContactModificationCont
 
 /// Only the hook sees the speed before the solver has changed it. Whether the blow lands is known after the step.
 fn note_impact(pending: &PendingImpacts, sides: [Side; 2], contact: &ContactModificationContext) {
-    let speed_at = |point: Vec3| relative_velocity(contact, point).dot(*contact.normal);
+    let velocity_at = relative_velocity(contact);
+    let speed_at = |point: Vec3| velocity_at(point).dot(*contact.normal);
     let new = contact
         .solver_contacts
         .iter()

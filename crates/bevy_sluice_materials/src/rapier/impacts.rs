@@ -11,7 +11,10 @@ use bevy_rapier3d::{
     rapier::prelude::ColliderHandle,
 };
 
-use bevy_sluice_core::physics::rapier::{ContactGraph, Pair};
+use bevy_sluice_core::{
+    TickWriter,
+    physics::rapier::{ContactGraph, Pair},
+};
 
 use crate::Impact;
 
@@ -40,7 +43,7 @@ pub(super) fn send(
         &RapierContextColliders,
         &RapierRigidBodySet,
     )>,
-    mut impacts: MessageWriter<Impact>,
+    mut impacts: TickWriter<Impact>,
 ) {
     let pending = pending.0.get_mut().unwrap_or_else(PoisonError::into_inner);
     pending.retain(|(handles, impact)| {

@@ -1,6 +1,7 @@
 //! Tells an app that has added Rapier without our hooks.
 
 use bevy::prelude::*;
+use bevy_sluice_core::physics::PhysicsStep;
 
 #[derive(Resource)]
 struct HooksInstalled;
@@ -16,14 +17,17 @@ impl FromWorld for HooksMarker {
 }
 
 pub(super) fn check_hooks(world: &mut World) {
+    let Some(schedule) = world.resource::<PhysicsStep>().schedule else {
+        return;
+    };
     // No tick has run yet. A schedule that cannot be built says so itself when one does.
-    let built = world.try_schedule_scope(FixedUpdate, |world, schedule| {
+    let built = world.try_schedule_scope(schedule, |world, schedule| {
         schedule.initialize(world).is_ok()
     });
     if matches!(built, Ok(true)) && !world.contains_resource::<HooksInstalled>() {
         error!(
-            "Rapier was added without bevy_sluice's hooks, so pairs, static friction, conveyors, surface maps, modifiers, impacts and the ranking of modes do nothing. \
-             Add it as `RapierTickPlugin::<MaterialHooks>::default()`, or with hooks of your own as `RapierTickPlugin::<MaterialHooks<MyHooks>>::default()`."
+            "Rapier was added without bevy_sluice's hooks, so pairs, static friction, conveyors, surface maps, modifiers, impacts and the ranking of modes do nothing to rigid bodies. \
+             In place of your `RapierPhysicsPlugin`, add `RapierTickPlugin::<MaterialHooks>::default()`, or with hooks of your own as `RapierTickPlugin::<MaterialHooks<MyHooks>>::default()`."
         );
     }
 }

@@ -9,13 +9,14 @@ use bevy_rapier3d::{
     rapier::prelude::ActiveHooks as RapierHooks,
 };
 
+use bevy_sluice_core::Timeline;
 use bevy_sluice_core::physics::rapier::Rapier;
 
 use super::native::{ModesSeen, native_material, store_material};
 use crate::{model::Table, systems::Authored, *};
 
 /// The colliders that need attention.
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 pub(super) struct DirtyColliders {
     /// These entities and all colliders below them are to be read again.
     pub outdated: Vec<Entity>,
@@ -104,8 +105,16 @@ pub(super) fn note_changes(
         .extend(changed.iter().chain(&new).chain(&mapped));
 }
 
+pub(super) fn is_outdated(
+    dirty: Res<DirtyColliders>,
+    table: Res<Table>,
+    priority: Res<CombinePriority>,
+) -> bool {
+    !dirty.outdated.is_empty() || table.priority != *priority || !table.patches.is_empty()
+}
+
 /// What the table was last brought up to.
-#[derive(Default)]
+#[derive(Resource, Clone, Default)]
 pub(super) struct Applied {
     libraries: u64,
     modes: ModesSeen,
@@ -124,7 +133,7 @@ pub(super) fn apply(
     mut contexts: Query<&mut RapierContextColliders>,
     priority: Res<CombinePriority>,
     (mut table, mut dirty): (ResMut<Table>, ResMut<DirtyColliders>),
-    mut applied: Local<Applied>,
+    (mut applied, timeline): (ResMut<Applied>, Res<Timeline>),
 ) {
     let Applied {
         libraries,
@@ -132,8 +141,13 @@ pub(super) fn apply(
         colliders,
     } = &mut *applied;
     let is_reranked = std::mem::replace(&mut table.priority, *priority) != *priority;
+    // Which colliders are hooked must not depend on the modes that this app has seen before.
+    if timeline.is_resuming() {
+        *modes = default();
+    }
     if std::mem::replace(libraries, authored.libraries.revision) != authored.libraries.revision
         || is_reranked
+        || timeline.is_resuming()
     {
         colliders.extend(handles.iter().map(|(entity, ..)| entity));
     }

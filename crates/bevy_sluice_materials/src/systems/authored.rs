@@ -1,5 +1,7 @@
 //! Reads what a collider is made of from its components and its body's.
 
+use std::sync::Arc;
+
 use bevy::{
     ecs::{query::QueryData, system::SystemParam},
     prelude::*,
@@ -193,7 +195,7 @@ impl Reader<'_, '_, '_> {
         map: &SurfaceMap,
         shape: &dyn PlacedCollider,
         whole: &SurfaceProperties,
-    ) -> Option<Box<Map>> {
+    ) -> Option<Arc<Map>> {
         let fault = match shape.parts() {
             Some((count, _)) if count == map.parts.len() => None,
             Some((count, parts)) => Some(format!(
@@ -217,7 +219,7 @@ impl Reader<'_, '_, '_> {
             self.lay_surface(&mut properties, surface);
             properties
         };
-        Some(Box::new(Map {
+        Some(Arc::new(Map {
             surfaces: map.surfaces.iter().map(over_whole).collect(),
             parts: map.parts.clone(),
         }))

@@ -59,6 +59,28 @@ impl WaterBody {
     }
 }
 
+/// Gives the [`WaterBody`] beside it a profile, for a level editor: the path of a `.water.ron` file, from the folder of
+/// the level's own file.
+#[derive(Component, Reflect, Clone, Debug, Default, PartialEq, Eq)]
+#[reflect(Component, Default, Clone)]
+#[require(WaterBody)]
+#[type_path = "bevy_sluice_water"]
+pub struct WaterProfilePath(pub String);
+
+impl bevy_sluice_core::FileByPath for WaterProfilePath {
+    type Asset = WaterProfile;
+
+    fn path(&self) -> &str {
+        &self.0
+    }
+
+    fn apply(mut entity: EntityWorldMut, file: Handle<WaterProfile>) {
+        if let Some(mut body) = entity.get_mut::<WaterBody>() {
+            body.profile = Some(file);
+        }
+    }
+}
+
 /// The extent of a body, in metres along its entity's X and Z. Let it reach a little into its banks.
 ///
 /// ```
@@ -85,6 +107,13 @@ pub enum WaterShape {
 ///
 /// The highest marked surface at each place is the bed, so leave bridges, roofs and hulls unmarked.
 /// Moving terrain has the depths measured anew, which is slow.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_water::*};
+/// fn spawn_island(mut commands: Commands, assets: Res<AssetServer>) {
+///     commands.spawn((WorldAssetRoot(assets.load("island.glb#Scene0")), WaterBed));
+/// }
+/// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default)]
 #[require(Transform)]
@@ -101,6 +130,7 @@ pub struct WaterBed;
 /// ```
 #[derive(Component, Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default, Serialize, Deserialize)]
+#[serde(default)]
 #[require(Transform)]
 #[non_exhaustive]
 #[type_path = "bevy_sluice_water"]

@@ -15,7 +15,7 @@ mod wind;
 use bevy::prelude::*;
 use bevy_sluice_core::SluiceAppExt;
 
-pub use body::{Swimmer, WaterBed, WaterBody, WaterShape};
+pub use body::{Swimmer, WaterBed, WaterBody, WaterProfilePath, WaterShape};
 #[cfg(feature = "_physics")]
 pub use buoyancy::Buoyancy;
 pub use dry_hull::DryHull;
@@ -30,7 +30,8 @@ pub(crate) fn plugin(app: &mut App) {
     if let Some(quality) = WaterQuality::from_environment() {
         app.insert_resource(quality);
     }
-    app.register_type::<(WaterBody, WaterBed, Swimmer, DryHull)>()
+    app.register_type::<(WaterBody, WaterBed, Swimmer, DryHull, WaterProfilePath)>()
+        .add_plugins(bevy_sluice_core::follow_paths::<WaterProfilePath>)
         .register_type::<(
             WaterQuality,
             WaterLanes,

@@ -9,6 +9,11 @@ use serde::{Deserialize, Serialize};
 const VERSION: u32 = 1;
 
 /// The built-in [`WaterProfile`]s.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_water::*};
+/// let crater = WaterBody::new(WaterKind::Lava, WaterShape::Rectangle(Vec2::splat(12.0)));
+/// ```
 #[derive(Reflect, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[reflect(Default, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -69,6 +69,13 @@ impl WaterQuality {
 }
 
 /// A part of the picture that can be switched off by itself.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_water::*};
+/// fn has_wakes(lanes: Res<WaterLanes>) -> bool {
+///     lanes.is_on(WaterLane::Wakes)
+/// }
+/// ```
 #[derive(Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[reflect(Serialize, Deserialize)]
 #[non_exhaustive]

@@ -4,6 +4,7 @@ mod beds;
 mod bodies;
 #[cfg(feature = "_physics")]
 pub(crate) mod buoyancy;
+mod checkpoint;
 mod checks;
 pub(crate) mod dry_hulls;
 mod probe;
@@ -12,7 +13,10 @@ mod snapshot;
 mod terrain;
 
 use bevy::{asset::AssetEventSystems, prelude::*};
-use bevy_sluice_core::{Digest, Pending, SluiceAppExt, SluiceSystems};
+use bevy_sluice_core::{
+    Digest, InterpolationSystems, LevelSystems, Pending, SluiceAppExt, SluiceSystems, TickStage,
+    while_any,
+};
 
 use crate::{WaterBed, WaterBody};
 pub(crate) use {
@@ -25,7 +29,17 @@ pub(crate) use {
 pub(crate) struct RefreshSystems;
 
 pub(crate) fn plugin(app: &mut App) {
-    let refresh = || (sea::settle, terrain::track, bodies::refresh).chain();
+    let schedule = app.tick_schedule();
+    let has_water = || while_any::<Or<(With<WaterBody>, With<WaterBed>)>>;
+    let refresh = || {
+        (
+            sea::settle,
+            (terrain::track, bodies::refresh)
+                .chain()
+                .run_if(has_water()),
+        )
+            .chain()
+    };
     app.init_resource::<SeaState>()
         .init_resource::<dry_hulls::DryHulls>()
         .init_resource::<terrain::Terrain>()
@@ -33,6 +47,7 @@ pub(crate) fn plugin(app: &mut App) {
         .register_required_components::<WaterBody, BodyState>()
         .add_digest("water", digest_water)
         .add_snapshot_part::<snapshot::Waters>()
+        .add_plugins(checkpoint::plugin)
         .add_observer(
             |removal: On<Remove, WaterBody>,
              mut commands: Commands,
@@ -49,10 +64,14 @@ pub(crate) fn plugin(app: &mut App) {
                 .try_remove::<Pending<WaterBed>>();
         })
         .add_systems(
-            FixedUpdate,
+            schedule,
             (
-                refresh().before(SluiceSystems::Sense),
-                (sea::advance, bodies::refresh, dry_hulls::place)
+                refresh().in_set(TickStage::Before),
+                (
+                    sea::advance,
+                    bodies::refresh.run_if(has_water()),
+                    dry_hulls::place.run_if(while_any::<With<crate::DryHull>>),
+                )
                     .chain()
                     .in_set(SluiceSystems::Forces),
             ),
@@ -61,9 +80,13 @@ pub(crate) fn plugin(app: &mut App) {
             PostUpdate,
             (
                 (checks::check_swimmers, checks::check_looks),
-                terrain::note_edited_meshes.after(AssetEventSystems),
+                terrain::note_edited_meshes
+                    .run_if(has_water())
+                    .after(AssetEventSystems),
                 refresh()
                     .in_set(RefreshSystems)
+                    .after(LevelSystems)
+                    .before(InterpolationSystems)
                     .before(TransformSystems::Propagate),
             ),
         );

@@ -1,7 +1,7 @@
 //! Advances the sea on the tick.
 
 use bevy::prelude::*;
-use bevy_sluice_core::{Loading, SluiceTick, tick_rate};
+use bevy_sluice_core::{Loading, SluiceTick, Timeline, tick_rate};
 use serde::{Deserialize, Serialize};
 
 use crate::{WaterWind, model::Sea};
@@ -33,7 +33,7 @@ pub(super) fn advance(
     mut state: ResMut<SeaState>,
     mut wind: ResMut<WaterWind>,
     tick: Res<SluiceTick>,
-    time: Res<Time<Fixed>>,
+    (time, timeline): (Res<Time<Fixed>>, Res<Timeline>),
     loading: Loading,
     mut has_warned: Local<bool>,
 ) {
@@ -42,8 +42,10 @@ pub(super) fn advance(
         warn!("WaterWind was clamped: its speed is from 0 to 30 m/s, and its direction finite");
     }
     let rate = tick_rate(&time);
-    state
-        .sea
-        .advance(clamped, (tick.0 + 1) as f64 / rate, rate.recip() as f32);
+    state.sea.advance(
+        clamped,
+        timeline.offset() + (tick.0 + 1) as f64 / rate,
+        rate.recip() as f32,
+    );
     state.is_running |= loading.is_done();
 }

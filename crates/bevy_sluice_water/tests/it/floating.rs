@@ -299,7 +299,7 @@ fn the_default_density_an_open_mesh_and_a_wrong_tuning_each_get_one_warning() {
             assert!(height(&app, light) < 2.0);
         }
     });
-    for cause in ["default density", "open or flat", "from 0 to 100"] {
+    for cause in ["default density", "open, flat", "from 0 to 100"] {
         assert_eq!(
             logged.iter().filter(|line| line.contains(cause)).count(),
             1,

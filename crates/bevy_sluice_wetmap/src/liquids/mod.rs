@@ -37,6 +37,24 @@ pub struct LiquidLibrary(Kinds);
 #[type_path = "bevy_sluice_wetmap"]
 pub struct LiquidSource(pub Handle<LiquidLibrary>);
 
+/// A [`LiquidSource`] for a level editor: the path of a `.liquids.ron` file, from the folder of the level's own file.
+#[derive(Component, Reflect, Clone, Debug, Default, PartialEq, Eq)]
+#[reflect(Component, Default, Clone)]
+#[type_path = "bevy_sluice_wetmap"]
+pub struct LiquidsPath(pub String);
+
+impl bevy_sluice_core::FileByPath for LiquidsPath {
+    type Asset = LiquidLibrary;
+
+    fn path(&self) -> &str {
+        &self.0
+    }
+
+    fn apply(mut entity: EntityWorldMut, file: Handle<LiquidLibrary>) {
+        entity.insert(LiquidSource(file));
+    }
+}
+
 /// Every liquid that is in force.
 #[derive(Clone)]
 pub(crate) struct Catalogue(Arc<Kinds>);

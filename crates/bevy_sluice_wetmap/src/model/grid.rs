@@ -33,6 +33,8 @@ pub(crate) struct Grid {
     pub(super) unshaded: StripSet,
     /// Whether some pictures show this very grid.
     pub(super) is_shown: Unshared<bool>,
+    /// The last copy that it was made into or restored from.
+    pub(super) last_copy: Unshared<std::sync::Weak<super::SheetCopy>>,
 }
 
 impl Grid {

@@ -1,7 +1,7 @@
 //! Sends what has fallen off as messages, and lands it on the canvases that catch it.
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
-use bevy_sluice_core::spatial::SpatialIndex;
+use bevy_sluice_core::{TickWriter, spatial::SpatialIndex};
 
 use super::{Binding, Poses, tick::pose_sheets};
 use crate::{CatchesDrips, Drip, WetCanvas, WetGravity, model::Search};
@@ -14,7 +14,7 @@ pub(super) fn send_and_catch(
     mut canvases: Query<(Entity, &mut WetCanvas, &Binding, Has<CatchesDrips>)>,
     poses: Poses,
     gravity: Res<WetGravity>,
-    mut messages: MessageWriter<Drip>,
+    mut messages: TickWriter<Drip>,
     mut drips: Local<Vec<Drip>>,
     // Each canvas that catches drips, with its count of sheets.
     mut catchers: Local<EntityHashMap<usize>>,

@@ -1,6 +1,7 @@
 //! Carries canvases into the model on the tick, and the model into images once a frame.
 
 mod binding;
+mod checkpoint;
 mod drips;
 mod finder;
 mod layouts;
@@ -12,7 +13,7 @@ mod tick;
 mod upload;
 
 use bevy::{asset::AssetEventSystems, prelude::*};
-use bevy_sluice_core::{Digest, SluiceAppExt, SluiceSystems};
+use bevy_sluice_core::{Digest, SluiceAppExt, SluiceSystems, while_any};
 
 pub(crate) use binding::Binding;
 pub(crate) use liquids::Liquids;
@@ -27,25 +28,34 @@ use crate::WetCanvas;
 pub(crate) struct UploadSystems;
 
 pub(crate) fn plugin(app: &mut App) {
-    let bind = || (staleness::watch_meshes, binding::bind_canvases).chain();
+    let schedule = app.tick_schedule();
+    let bind = || {
+        (
+            crate::density::follow,
+            staleness::watch_meshes,
+            binding::bind_canvases,
+        )
+            .chain()
+    };
     app.init_resource::<layouts::Layouts>()
         .init_resource::<liquids::Liquids>()
         .init_resource::<upload::Rewritten>()
         .register_required_components::<WetCanvas, Binding>()
         .add_digest("wetmap", digest_canvases)
         .add_snapshot_part::<snapshot::Canvases>()
+        .add_checkpoint_part("wetmap", checkpoint::Canvases)
         .add_observer(binding::release_canvas)
         .add_observer(liquids::release_source)
         .add_plugins(staleness::plugin)
         .add_systems(
-            FixedUpdate,
+            schedule,
             (
                 tick::clamp_settings,
                 tick::check_values,
                 liquids::note_loading,
-                bind(),
-                tick::tick_canvases,
-                drips::send_and_catch,
+                (bind(), tick::tick_canvases, drips::send_and_catch)
+                    .chain()
+                    .run_if(while_any::<With<WetCanvas>>),
             )
                 .chain()
                 .in_set(SluiceSystems::Surfaces),
@@ -55,6 +65,7 @@ pub(crate) fn plugin(app: &mut App) {
             (
                 (bind(), upload::upload_canvases)
                     .chain()
+                    .run_if(while_any::<With<WetCanvas>>)
                     .in_set(UploadSystems)
                     .before(AssetEventSystems)
                     .before(TransformSystems::Propagate),

@@ -41,6 +41,13 @@ impl Circuit {
 }
 
 /// Carries one entity's output to another's input. With no such output, it carries 0.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_wiring::*};
+/// fn connect(mut commands: Commands, lever: Entity, door: Entity) {
+///     commands.spawn(Circuit::new([Wire::new(lever, "on", door, "open")]));
+/// }
+/// ```
 #[derive(Reflect, MapEntities, Serialize, Deserialize, Clone, Debug, PartialEq, Eq, Hash)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]

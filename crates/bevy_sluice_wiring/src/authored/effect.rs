@@ -70,6 +70,20 @@ pub enum Effect {
         #[serde(default)] Parameters,
         #[serde(default)] BTreeMap<String, OutputFormula>,
     ),
+    /// The entity sets off for a place that is measured from where it stood before its first `MoveBy` or `TurnBy`.
+    MoveBy {
+        /// That place in metres, along the axes that the entity had there. All 0 is where it stood.
+        offset: Vec3,
+        /// Its speed in metres per second, above 0.
+        speed: f32,
+    },
+    /// The entity starts to turn to a rotation that is measured from the one before its first `MoveBy` or `TurnBy`.
+    TurnBy {
+        /// That rotation, about the axes that the entity had then: pitch about X, yaw about Y and roll about Z.
+        degrees: Vec3,
+        /// Its speed in degrees per second, above 0.
+        speed: f32,
+    },
 }
 
 impl Effect {
@@ -99,7 +113,10 @@ impl Effect {
     }
 
     pub(crate) fn moves(&self) -> bool {
-        matches!(self, Self::MoveTo { .. } | Self::TurnTo { .. })
+        matches!(
+            self,
+            Self::MoveTo { .. } | Self::TurnTo { .. } | Self::MoveBy { .. } | Self::TurnBy { .. }
+        )
     }
 
     /// Places a problem with the formula of one value.
@@ -116,7 +133,10 @@ impl Effect {
         let (field, target, speed) = match *self {
             Self::SpawnProjectile(spec) => return spec.check(),
             Self::MoveTo { position, speed } => ("position", position, speed),
-            Self::TurnTo { degrees, speed } => ("degrees", degrees, speed),
+            Self::MoveBy { offset, speed } => ("offset", offset, speed),
+            Self::TurnTo { degrees, speed } | Self::TurnBy { degrees, speed } => {
+                ("degrees", degrees, speed)
+            }
             _ => return Ok(()),
         };
         if !target.is_finite() {

@@ -7,6 +7,7 @@ mod pause;
 mod probe;
 
 use bevy::prelude::*;
+use bevy_sluice_core::SluiceAppExt;
 
 use crate::WiringSystems;
 pub use graphviz::graphviz;
@@ -17,11 +18,15 @@ pub(crate) use pause::update_pauses;
 pub use probe::Probe;
 
 pub(crate) fn plugin(app: &mut App) {
+    let schedule = app.tick_schedule();
     let record = probe::record
         .after(WiringSystems::Transport)
-        .before(WiringSystems::Dispatch);
+        .before(WiringSystems::Dispatch)
+        .in_set(bevy_sluice_core::SluiceSystems::Logic);
     app.register_type::<CircuitPause>()
-        .add_systems(FixedUpdate, record);
+        .init_resource::<pause::Paused>()
+        .add_checkpoint_resource::<pause::Paused>(crate::checkpoint::PART)
+        .add_systems(schedule, record);
 }
 
 fn label(world: &World, entity: Entity) -> String {

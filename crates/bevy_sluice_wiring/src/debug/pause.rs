@@ -37,11 +37,15 @@ impl CircuitPause {
     }
 }
 
+/// The elements that the network has as paused.
+#[derive(Resource, Clone, Default)]
+pub(super) struct Paused(EntityHashSet);
+
 pub(crate) fn update_pauses(
     world: &mut World,
     pauses: &mut QueryState<(Entity, &mut CircuitPause), Allow<Disabled>>,
     (mut roots, mut members): (Local<Vec<Entity>>, Local<Members>),
-    (mut paused, mut were_paused): (Local<EntityHashSet>, Local<EntityHashSet>),
+    mut paused: Local<EntityHashSet>,
 ) {
     for (root, mut pause) in pauses.iter_mut(world) {
         match pause.steps {
@@ -49,7 +53,7 @@ pub(crate) fn update_pauses(
             _ => pause.steps -= 1,
         }
     }
-    std::mem::swap(&mut *paused, &mut *were_paused);
+    let were_paused = std::mem::take(&mut world.resource_mut::<Paused>().0);
     paused.clear();
     for root in roots.drain(..) {
         members.gather(world, root);
@@ -59,4 +63,5 @@ pub(crate) fn update_pauses(
     for &element in paused.iter().chain(were_paused.iter()) {
         network.set_paused(element, paused.contains(&element));
     }
+    world.resource_mut::<Paused>().0 = std::mem::replace(&mut *paused, were_paused);
 }

@@ -46,6 +46,15 @@ pub(crate) fn channels(world: &World, element: Entity) -> Option<Vec3> {
         .find_map(|light| Some(world.get::<AuthoredLight>(light)?.channels))
 }
 
+/// The same for every light that a circuit has set, by the light's own entity.
+pub(crate) fn all_channels(world: &mut World) -> bevy::ecs::entity::EntityHashMap<Vec3> {
+    let mut lights = world.query_filtered::<(Entity, &AuthoredLight), Allow<Disabled>>();
+    lights
+        .iter(world)
+        .map(|(entity, light)| (entity, light.channels))
+        .collect()
+}
+
 pub(crate) fn restore(In((element, channels)): In<(Entity, Option<Vec3>)>, mut lights: Lights) {
     lights.newly_dimmed.clear();
     lights.set(element, channels);

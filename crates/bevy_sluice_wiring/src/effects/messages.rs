@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::{platform::collections::HashSet, prelude::*, transform::helper::TransformHelper};
-use bevy_sluice_core::{WarnOnce, to_world_axes};
+use bevy_sluice_core::{TickMessage, TickWriter, WarnOnce, to_world_axes};
 
 use crate::{Firings, ProjectileSpec};
 
@@ -61,9 +61,21 @@ impl SetBlockCollidability {
     }
 }
 
+impl TickMessage for CircuitEvent {
+    fn subject(&self) -> impl std::hash::Hash {
+        (self.element, &self.name)
+    }
+}
+
+impl TickMessage for ProjectileFired {
+    fn subject(&self) -> impl std::hash::Hash {
+        self.element
+    }
+}
+
 pub(super) fn send(
     firings: Firings<String, 1>,
-    mut events: MessageWriter<CircuitEvent>,
+    mut events: TickWriter<CircuitEvent>,
     mut names: Local<HashSet<Arc<str>>>,
 ) {
     for firing in firings.iter() {
@@ -122,11 +134,11 @@ pub(super) fn fire(
     firings: Firings<ProjectileSpec>,
     mut commands: Commands,
     transforms: TransformHelper,
-    mut shots: MessageWriter<ProjectileFired>,
+    mut shots: TickWriter<ProjectileFired>,
 ) {
     for firing in firings.iter() {
         match aim(firing.element, *firing.parameters, &transforms) {
-            Some(shot) => drop(shots.write(shot)),
+            Some(shot) => shots.write(shot),
             None => commands.warn_once(
                 firing.element,
                 "it cannot fire: its transform is missing, of zero scale or not finite",

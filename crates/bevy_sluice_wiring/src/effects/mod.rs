@@ -5,13 +5,16 @@ mod messages;
 pub(crate) mod motion;
 
 use bevy::prelude::*;
+use bevy_sluice_core::SluiceAppExt;
 
 use crate::{Firings, WiringAppExt, WiringSystems, extension::dispatch, network::built_in};
 pub use messages::{CircuitEvent, ProjectileFired, SetBlockCollidability};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_message::<CircuitEvent>()
-        .add_message::<ProjectileFired>()
+    let schedule = app.tick_schedule();
+    app.add_tick_message::<CircuitEvent>()
+        .add_tick_message::<ProjectileFired>()
+        .add_plugins(bevy_sluice_core::interpolate_with::<motion::Motion>)
         .add_message::<SetBlockCollidability>()
         .add_effect(built_in::SET_LIGHT, ["r", "g", "b"], light::set_lights)
         .add_effect(built_in::SET_VISIBLE, ["value"], set_visible)
@@ -23,10 +26,11 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(light::release_light)
         .add_observer(motion::stop)
         .add_systems(
-            FixedUpdate,
+            schedule,
             (dispatch, motion::advance)
                 .chain()
-                .in_set(WiringSystems::Dispatch),
+                .in_set(WiringSystems::Dispatch)
+                .in_set(crate::schedule::WhileWired),
         );
 }
 

@@ -1,10 +1,10 @@
-//! The `MoveTo` and `TurnTo` effects.
+//! The effects that move and turn an element.
 
 use bevy::prelude::*;
 use bevy_sluice_core::tick_rate;
 use serde::{Deserialize, Serialize};
 
-use crate::{Firings, Wiring};
+use crate::{Firings, Wiring, network::Origin};
 
 /// Where an element is on its way to, each with its speed. It stays after the arrival, empty.
 #[derive(Component, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq)]
@@ -12,40 +12,69 @@ use crate::{Firings, Wiring};
 pub(crate) struct Motion {
     position: Option<(Vec3, f32)>,
     degrees: Option<(Vec3, f32)>,
+    /// Its place and rotation before its first `MoveBy` or `TurnBy`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    home: Option<(Vec3, Quat)>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    turns_from_home: bool,
 }
 
-pub(super) fn start_moves(
-    firings: Firings<(Vec3, f32)>,
-    commands: Commands,
-    motions: Query<&mut Motion>,
-) {
-    start(firings, commands, motions, |motion| &mut motion.position);
+/// A target, a speed, and what the target is measured from.
+type Goal = (Vec3, f32, Origin);
+
+impl Motion {
+    fn home(&mut self, pose: &Transform) -> (Vec3, Quat) {
+        *self.home.get_or_insert((pose.translation, pose.rotation))
+    }
+
+    fn start_move(&mut self, (target, speed, origin): Goal, pose: &Transform) {
+        let home = (origin == Origin::Home).then(|| self.home(pose));
+        self.position = Some((
+            home.map_or(target, |(place, rotation)| place + rotation * target),
+            speed,
+        ));
+    }
+
+    fn start_turn(&mut self, (degrees, speed, origin): Goal, pose: &Transform) {
+        (self.degrees, self.turns_from_home) = (Some((degrees, speed)), origin == Origin::Home);
+        if self.turns_from_home {
+            self.home(pose);
+        }
+    }
 }
 
-pub(super) fn start_turns(
-    firings: Firings<(Vec3, f32)>,
-    commands: Commands,
-    motions: Query<&mut Motion>,
-) {
-    start(firings, commands, motions, |motion| &mut motion.degrees);
+type Movers<'w, 's> = Query<'w, 's, (Option<&'static mut Motion>, &'static Transform)>;
+
+pub(super) fn start_moves(firings: Firings<Goal>, commands: Commands, movers: Movers) {
+    start(firings, commands, movers, Motion::start_move);
+}
+
+pub(super) fn start_turns(firings: Firings<Goal>, commands: Commands, movers: Movers) {
+    start(firings, commands, movers, Motion::start_turn);
 }
 
 fn start(
-    firings: Firings<(Vec3, f32)>,
+    firings: Firings<Goal>,
     mut commands: Commands,
-    mut motions: Query<&mut Motion>,
-    goal: fn(&mut Motion) -> &mut Option<(Vec3, f32)>,
+    mut movers: Movers,
+    begin: fn(&mut Motion, Goal, &Transform),
 ) {
     for firing in firings.iter() {
-        let wanted = Some(*firing.parameters);
-        match motions.get_mut(firing.element) {
-            Ok(mut motion) => *goal(&mut motion) = wanted,
-            Err(_) => {
+        let goal = *firing.parameters;
+        match movers.get_mut(firing.element) {
+            Ok((_, pose)) if goal.2 == Origin::Home && !pose.is_finite() => {}
+            Ok((Some(mut motion), pose)) => begin(&mut motion, goal, pose),
+            Ok((None, &pose)) => {
                 let begin = move |mut element: EntityWorldMut| {
-                    *goal(&mut element.entry::<Motion>().or_default().get_mut()) = wanted
+                    begin(
+                        &mut element.entry::<Motion>().or_default().get_mut(),
+                        goal,
+                        &pose,
+                    )
                 };
                 commands.entity(firing.element).queue_silenced(begin);
             }
+            Err(_) => {}
         }
     }
 }
@@ -57,7 +86,16 @@ pub(super) fn stop(removal: On<Remove, Wiring>, mut commands: Commands) {
 pub(crate) fn advance(mut movers: Query<(&mut Motion, &mut Transform)>, time: Res<Time<Fixed>>) {
     let seconds = tick_rate(&time).recip() as f32;
     for (mut motion, mut transform) in &mut movers {
-        let Motion { position, degrees } = &mut *motion;
+        // One that has arrived is left unchanged, so that checkpoints can share it.
+        if motion.position.is_none() && motion.degrees.is_none() {
+            continue;
+        }
+        let Motion {
+            position,
+            degrees,
+            home,
+            turns_from_home,
+        } = &mut *motion;
         let mut next = *transform;
         if let Some((target, speed)) = *position {
             next.translation = next.translation.move_towards(target, speed * seconds);
@@ -66,6 +104,9 @@ pub(crate) fn advance(mut movers: Query<(&mut Motion, &mut Transform)>, time: Re
         if let Some((angles, speed)) = *degrees {
             let radians = angles.map(f32::to_radians);
             let target = Quat::from_euler(EulerRot::YXZ, radians.y, radians.x, radians.z);
+            let target = home
+                .filter(|_| *turns_from_home)
+                .map_or(target, |(_, home)| home * target);
             let (axis, angle) = short_way(next.rotation, target);
             let step = speed.to_radians() * seconds;
             next.rotation = match degrees.take_if(|_| angle <= step) {

@@ -11,6 +11,15 @@ use crate::{
 };
 
 /// The first parameter of an effect's system: this tick's firings, with parameters `T` and `N` values.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_wiring::*};
+/// fn say(firings: Firings<String>) {
+///     for firing in firings.iter() {
+///         info!("{} says {}", firing.element, firing.parameters);
+///     }
+/// }
+/// ```
 pub struct Firings<'a, T, const N: usize = 0> {
     fired: &'a [Fired],
     values: &'a [f32],
@@ -64,7 +73,7 @@ impl<T: 'static, const N: usize> TypedInput for Firings<'static, T, N> {
 }
 
 pub(crate) fn dispatch(world: &mut World, mut fired: Local<FiredEffects>) -> Result {
-    let now = clock(world.resource(), world.resource());
+    let now = clock(world.resource(), world.resource(), world.resource());
     world.resource_mut::<Network>().dispatch(now, &mut fired);
     let mut outcome = Ok(());
     for (kind, of_kind) in fired.by_kind.iter().enumerate() {

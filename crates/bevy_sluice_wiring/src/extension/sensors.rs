@@ -10,6 +10,13 @@ use crate::network::{Catalog, Listeners, Network, Reading};
 /// The first parameter of a sensor's system: every use of that sensor, each with its parameters `T`.
 ///
 /// Uses come in no particular order. A value that is not finite counts as 0.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_wiring::*};
+/// fn is_hidden(mut sensors: Sensors<()>, shown: Query<&Visibility>) {
+///     sensors.read(|element, ()| f32::from(shown.get(element) == Ok(&Visibility::Hidden)));
+/// }
+/// ```
 pub struct Sensors<'a, T> {
     listeners: &'a Listeners,
     readings: &'a mut Vec<Reading>,

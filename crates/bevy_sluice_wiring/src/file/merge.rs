@@ -17,7 +17,7 @@ pub(crate) struct FileWiring {
 
 /// What the file last gave. Where the `Circuit` differs, the game has edited it.
 #[derive(Component, Clone)]
-pub(super) struct FileCircuit(pub Circuit);
+pub(crate) struct FileCircuit(pub Circuit);
 
 /// The starting values of an element's inputs that are the game's and not its file's.
 pub(crate) fn inputs_set_by_game(world: &World, element: Entity) -> BTreeMap<String, f32> {

@@ -12,12 +12,13 @@ mod source;
 use bevy::{asset::AssetEventSystems, prelude::*};
 
 pub use format::CircuitFile;
-pub(crate) use merge::{FileWiring, inputs_set_by_game};
-pub use source::CircuitSource;
+pub(crate) use merge::{FileCircuit, FileWiring, inputs_set_by_game};
+pub use source::{CircuitPath, CircuitSource};
 pub(crate) use source::{SpawnedElement, Unbound};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_observer(source::source_inserted)
+    app.add_plugins(bevy_sluice_core::follow_paths::<CircuitPath>)
+        .add_observer(source::source_inserted)
         .add_observer(source::source_removed)
         .add_observer(source::scene_respawned)
         .add_systems(
@@ -28,6 +29,7 @@ pub(crate) fn plugin(app: &mut App) {
                 bind::bind_circuits,
             )
                 .chain()
+                .run_if(bevy_sluice_core::while_any::<With<CircuitSource>>)
                 .after(AssetEventSystems),
         );
 }

@@ -34,6 +34,24 @@ use crate::{Circuit, Wiring};
 #[type_path = "bevy_sluice_wiring"]
 pub struct CircuitSource(pub Handle<CircuitFile>);
 
+/// A [`CircuitSource`] for a level editor: the path of a `.circuit.ron` file, from the folder of the level's own file.
+#[derive(Component, Reflect, Clone, Debug, Default, PartialEq, Eq)]
+#[reflect(Component, Default, Clone)]
+#[type_path = "bevy_sluice_wiring"]
+pub struct CircuitPath(pub String);
+
+impl bevy_sluice_core::FileByPath for CircuitPath {
+    type Asset = CircuitFile;
+
+    fn path(&self) -> &str {
+        &self.0
+    }
+
+    fn apply(mut entity: EntityWorldMut, file: Handle<CircuitFile>) {
+        entity.insert(CircuitSource(file));
+    }
+}
+
 #[derive(Component, Default)]
 pub(super) struct Bound {
     pub elements: Vec<BoundElement>,

@@ -34,6 +34,14 @@ pub(crate) mod built_in {
     ];
 }
 
+/// What a move or a turn is measured from.
+#[derive(serde::Deserialize, Clone, Copy, PartialEq)]
+pub(crate) enum Origin {
+    Parent,
+    /// The pose that the level gave the element.
+    Home,
+}
+
 /// Parameters, as the type that their kind was added with.
 pub(crate) type Parsed = Arc<dyn Any + Send + Sync>;
 
@@ -91,8 +99,20 @@ impl Catalog {
             }
             Effect::SetLight { .. } => (built_in::SET_LIGHT, Arc::new(())),
             Effect::Send { ref name, .. } => (built_in::SEND, Arc::new(name.clone())),
-            Effect::MoveTo { position, speed } => (built_in::MOVE_TO, Arc::new((position, speed))),
-            Effect::TurnTo { degrees, speed } => (built_in::TURN_TO, Arc::new((degrees, speed))),
+            Effect::MoveTo { position, speed } => (
+                built_in::MOVE_TO,
+                Arc::new((position, speed, Origin::Parent)),
+            ),
+            Effect::MoveBy { offset, speed } => {
+                (built_in::MOVE_TO, Arc::new((offset, speed, Origin::Home)))
+            }
+            Effect::TurnTo { degrees, speed } => (
+                built_in::TURN_TO,
+                Arc::new((degrees, speed, Origin::Parent)),
+            ),
+            Effect::TurnBy { degrees, speed } => {
+                (built_in::TURN_TO, Arc::new((degrees, speed, Origin::Home)))
+            }
             Effect::SetVisible(_) => (built_in::SET_VISIBLE, Arc::new(())),
         };
         Ok(find(&self.effects, name).map(|kind| Call { kind, parameters }))

@@ -14,6 +14,7 @@ use super::{
 };
 use crate::Wiring;
 
+#[derive(Clone)]
 pub(super) struct Element {
     pub seat: ChunkSlot,
     pub context: ElementContext,
@@ -44,6 +45,7 @@ impl Network {
         restored: Option<ElementState>,
         catalog: &Catalog,
     ) {
+        self.outdate_copy();
         let mut compiled = Compiled::new(wiring, catalog);
         // Before the old one goes, so that the ports which both use live on.
         let inputs: SmallVec<_> = compiled
@@ -126,6 +128,7 @@ impl Network {
         let Some(element) = self.elements.remove(&entity) else {
             return;
         };
+        self.outdate_copy();
         for &port in &element.inputs {
             let value = self.input_value(port);
             let input = &mut self.inputs[port];
@@ -171,6 +174,7 @@ impl Network {
                 .inputs
                 .iter()
                 .for_each(|&port| self.to_relink.add(port));
+            self.outdate_copy();
         }
     }
 }

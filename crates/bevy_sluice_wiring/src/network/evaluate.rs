@@ -17,6 +17,8 @@ pub(crate) struct Clock {
     pub tick: u64,
     /// The tick rate, in ticks per second.
     pub rate: f64,
+    /// The seconds to add to the tick over the rate.
+    pub offset: f64,
 }
 
 pub(super) struct Machine<'a> {
@@ -143,5 +145,6 @@ fn combine(kind: LogicKind, left: &mut Row, right: &Row) {
 
 /// Whole cycles are dropped in 64 bits, which hold the phase to a millionth of a cycle for years.
 fn angle(frequency: f64, clock: Clock) -> f64 {
-    TAU * ((frequency * clock.tick as f64) % clock.rate / clock.rate)
+    TAU * ((frequency * clock.tick as f64) % clock.rate / clock.rate
+        + (frequency * clock.offset).fract())
 }

@@ -6,6 +6,7 @@
 //! A tick follows lists of what has changed.
 
 mod catalog;
+mod checkpoint;
 mod elements;
 mod evaluate;
 mod gate;
@@ -24,7 +25,8 @@ mod worklist;
 use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
 use smallvec::SmallVec;
 
-pub(crate) use catalog::{Catalog, Kind, Parsed, UnknownNames, built_in};
+pub(crate) use catalog::{Catalog, Kind, Origin, Parsed, UnknownNames, built_in};
+pub(crate) use checkpoint::NetworkCopy;
 use elements::Element;
 pub(crate) use elements::ElementContext;
 pub(crate) use evaluate::Clock;
@@ -38,7 +40,7 @@ use transport::Junction;
 use wires::{CompiledCircuit, Input, Link, Output};
 use worklist::Worklist;
 
-#[derive(Resource, Default)]
+#[derive(Resource, Default, Clone)]
 pub(crate) struct Network {
     store: Store,
     elements: EntityHashMap<Element>,
@@ -63,6 +65,8 @@ pub(crate) struct Network {
     to_deliver: Worklist,
     stack: Vec<Row>,
     terms: Vec<f32>,
+    /// A copy that differs from this one only in its values, if a checkpoint has one.
+    structure: std::sync::Weak<Network>,
 }
 
 impl Network {
@@ -76,6 +80,11 @@ impl Network {
         self.outputs
             .find(entity, name)
             .map_or(0.0, |port| self.output_value(port))
+    }
+
+    /// The entities of all elements and circuits.
+    pub fn members(&self) -> impl Iterator<Item = Entity> {
+        self.elements.keys().chain(self.circuits.keys()).copied()
     }
 
     /// The inputs that an element reads or lists, with their values.

@@ -24,7 +24,7 @@ impl Equivalent<Key> for Borrowed<'_> {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(super) struct Ports<Port> {
     ports: Vec<Port>,
     /// Each port's name, and how many refer to it.

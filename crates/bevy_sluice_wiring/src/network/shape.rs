@@ -60,6 +60,7 @@ pub(super) struct Compiled<'a> {
     pub actions: Vec<CompiledAction>,
 }
 
+#[derive(Clone)]
 pub(super) struct CompiledAction {
     pub fingerprint: u64,
     pub memory: Range<usize>,

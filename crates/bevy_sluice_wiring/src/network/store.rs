@@ -41,6 +41,7 @@ pub(super) struct ChunkSlot {
     pub lane: usize,
 }
 
+#[derive(Clone)]
 pub(super) struct Chunk {
     pub shape: Arc<Shape>,
     pub first_row: usize,
@@ -55,12 +56,13 @@ pub(super) struct Chunk {
     pub entities: Box<[Entity; SIMD_WIDTH]>,
 }
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 struct ChunksOfShape {
     count: usize,
     with_room: BTreeSet<ChunkId>,
 }
 
+#[derive(Clone)]
 pub(super) struct Store {
     pub values: Vec<Row>,
     /// The cell that each input copies in Transport. One that has no single wire names itself.

@@ -14,6 +14,7 @@ use crate::Merge;
 const COPIES_PER_FOLLOW: usize = 16;
 
 /// An input that cannot simply copy one cell: it has several wires that count, or nothing reads it.
+#[derive(Clone)]
 pub(super) struct Junction {
     input: PortId,
     cell: Option<Cell>,
@@ -22,6 +23,10 @@ pub(super) struct Junction {
 }
 
 impl Junction {
+    /// Its input, if nothing reads that.
+    pub fn unread_input(&self) -> Option<PortId> {
+        self.cell.is_none().then_some(self.input)
+    }
     #[inline]
     fn value(&self, store: &Store, terms: &mut Vec<f32>) -> f32 {
         let values = self.feeds.iter().map(|&feed| store[feed]);

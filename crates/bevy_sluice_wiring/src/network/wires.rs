@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::{Network, ports::PortId, store::Cell};
 use crate::{Circuit, Merge};
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(super) struct Input {
     /// `None` while no element reads or lists it.
     pub cell: Option<Cell>,
@@ -30,13 +30,14 @@ pub(super) struct Writer {
     pub source: PortId,
 }
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(super) struct Output {
     pub cell: Cell,
     /// The inputs that its wires lead to, each once.
     pub targets: SmallVec<[PortId; 4]>,
 }
 
+#[derive(Clone)]
 pub(super) struct CompiledCircuit {
     revision: u64,
     /// Each wire, as (output, input).
@@ -44,6 +45,7 @@ pub(super) struct CompiledCircuit {
 }
 
 /// All the wires from one output to one input.
+#[derive(Clone)]
 pub(super) struct Link {
     wires: u32,
     /// The input's place among the output's targets.
@@ -75,6 +77,7 @@ impl Network {
             })
             .collect();
         self.remove_circuit(entity);
+        self.outdate_copy();
         self.revision += 1;
         for &(source, target) in &wires {
             self.inputs[target].writers.push(Writer {
@@ -105,12 +108,11 @@ impl Network {
 
     /// Its inputs return to their starting values at the next Transport.
     pub fn remove_circuit(&mut self, entity: Entity) {
-        for (source, target) in self
-            .circuits
-            .remove(&entity)
-            .into_iter()
-            .flat_map(|circuit| circuit.wires)
-        {
+        let Some(circuit) = self.circuits.remove(&entity) else {
+            return;
+        };
+        self.outdate_copy();
+        for (source, target) in circuit.wires {
             self.unlink(source, target);
             self.to_prune.add(target);
             self.outputs.release(source);

@@ -1,6 +1,6 @@
 //! A set of indices that is cheap to fill and to drain.
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(super) struct Worklist {
     listed: Vec<u32>,
     is_listed: Vec<bool>,

@@ -1,6 +1,7 @@
 //! A small grid of blocks that circuits open and close.
 
 use bevy::{platform::collections::HashMap, prelude::*};
+use bevy_sluice_core::SluiceAppExt;
 use bevy_sluice_core::{SluiceSystems, WarnOnce, physics::Engine};
 
 use crate::{SetBlockCollidability, WiringSystems};
@@ -38,7 +39,7 @@ impl Default for BlockGrid {
 /// World::new().spawn_batch(wall);
 /// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
-#[reflect(Component)]
+#[reflect(Component, Default)]
 #[require(Transform)]
 #[non_exhaustive]
 #[type_path = "bevy_sluice_wiring"]
@@ -47,6 +48,13 @@ pub struct Block {
     pub coords: IVec3,
     /// Whether things collide with it.
     pub solid: bool,
+}
+
+/// A solid block at the grid's origin.
+impl Default for Block {
+    fn default() -> Self {
+        Self::solid(IVec3::ZERO)
+    }
 }
 
 impl Block {
@@ -79,17 +87,20 @@ impl BlockPlaces {
 }
 
 pub(super) fn plugin<E: Engine>(app: &mut App) {
+    let schedule = app.tick_schedule();
     app.register_type::<Block>()
         .register_type::<BlockGrid>()
         .init_resource::<BlockGrid>()
         .init_resource::<BlockPlaces>()
+        .add_plugins(bevy_sluice_core::physics::add_engine_component::<Block>)
         .add_observer(|removal: On<Remove, Block>, mut commands: Commands| {
             commands.entity(removal.entity).try_remove::<E::Collider>();
         })
         .add_systems(
-            FixedUpdate,
+            schedule,
             (switch_blocks, shape_blocks::<E>)
                 .chain()
+                .run_if(bevy_sluice_core::while_any::<With<Block>>)
                 .after(WiringSystems::Dispatch)
                 .in_set(SluiceSystems::Logic),
         );

@@ -2,7 +2,9 @@
 
 use bevy::{prelude::*, transform::helper::TransformHelper};
 use bevy_sluice_core::{
-    physics::{Ball, Contacts, ContactsOf, Engine, PhysicsStage},
+    Reversible, ReversibleCommands, SluiceAppExt, SluiceSystems, TickMessage, TickMessages,
+    TickWriter,
+    physics::{Ball, Contacts, ContactsOf, Engine, PhysicsStage, add_stage_systems},
     tick_rate,
 };
 
@@ -54,21 +56,39 @@ pub struct ProjectileHit {
     pub position: Vec3,
 }
 
+impl TickMessage for ProjectileHit {
+    fn subject(&self) -> impl std::hash::Hash {
+        self.element
+    }
+}
+
 pub(super) fn plugin<E: Engine>(app: &mut App) {
-    app.add_message::<ProjectileHit>().add_systems(
-        FixedUpdate,
-        (
-            launch::<E>
-                .after(motion::advance)
-                .in_set(WiringSystems::Dispatch),
-            follow_flight::<E>.in_set(PhysicsStage::Results),
-        ),
-    );
+    let schedule = app.tick_schedule();
+    app.add_tick_message::<ProjectileHit>()
+        .add_checkpoint_component::<Projectile>(crate::checkpoint::PART)
+        .add_systems(
+            schedule,
+            (
+                launch::<E>
+                    .after(motion::advance)
+                    .in_set(WiringSystems::Dispatch)
+                    .in_set(crate::schedule::WhileWired),
+                expire::<E>
+                    .after(PhysicsStage::Results)
+                    .in_set(SluiceSystems::Physics),
+            ),
+        );
+    add_stage_systems(app, |schedule| {
+        _ = schedule.add_systems(note_hits::<E>.in_set(PhysicsStage::Results))
+    });
 }
 
 fn launch<E: Engine>(
     mut commands: Commands,
-    mut shots: MessageReader<ProjectileFired>,
+    (mut shots, replayed): (
+        MessageReader<ProjectileFired>,
+        TickMessages<ProjectileFired>,
+    ),
     time: Res<Time<Fixed>>,
     parts: Parts,
     colliders: Query<&E::Collider>,
@@ -79,7 +99,7 @@ fn launch<E: Engine>(
         origin,
         velocity,
         spec,
-    } in shots.read()
+    } in shots.read().chain(replayed.held_back())
     {
         // The shot starts where it has left the last of the element's own colliders.
         let direction = velocity.normalize_or_zero();
@@ -105,6 +125,7 @@ fn launch<E: Engine>(
                 has_hit: false,
             },
             Name::new("projectile"),
+            Reversible,
             Transform::from_translation(origin + direction * muzzle).looking_to(velocity, Vec3::Y),
             E::ball(Ball {
                 radius: spec.size / 2.0,
@@ -116,11 +137,10 @@ fn launch<E: Engine>(
     }
 }
 
-fn follow_flight<E: Engine>(
-    mut commands: Commands,
+fn note_hits<E: Engine>(
     mut projectiles: Query<(Entity, &mut Projectile, &Transform), With<E::Collider>>,
     contacts: ContactsOf<E>,
-    mut hits: MessageWriter<ProjectileHit>,
+    mut hits: TickWriter<ProjectileHit>,
 ) {
     for (entity, mut projectile, transform) in &mut projectiles {
         if !projectile.has_hit
@@ -134,9 +154,23 @@ fn follow_flight<E: Engine>(
                 position: transform.translation,
             });
         }
+    }
+}
+
+fn expire<E: Engine>(
+    mut commands: Commands,
+    mut projectiles: Query<(Entity, &mut Projectile, &Transform), With<E::Collider>>,
+    mut spent: Local<Vec<([u32; 3], Entity)>>,
+) {
+    for (entity, mut projectile, pose) in &mut projectiles {
         projectile.ticks_left = projectile.ticks_left.saturating_sub(1);
         if projectile.ticks_left == 0 {
-            commands.entity(entity).try_despawn();
+            spent.push((pose.translation.to_array().map(f32::to_bits), entity));
         }
+    }
+    // The engine's last bits depend on the order in which it loses bodies, and a rollback reshuffles the query's.
+    spent.sort_unstable();
+    for (_, entity) in spent.drain(..) {
+        commands.entity(entity).despawn_reversibly();
     }
 }

@@ -2,7 +2,7 @@
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use bevy_sluice_core::physics::{
-    ContactFilters, ContactFiltersOf, Contacts, ContactsOf, Engine, PhysicsStage,
+    ContactFilters, ContactFiltersOf, Contacts, ContactsOf, Engine, PhysicsStage, add_stage_systems,
 };
 
 use super::parts::Parts;
@@ -24,11 +24,10 @@ pub(super) fn plugin<E: Engine>(app: &mut App) {
         restored: default(),
         is_touched: E::is_touched,
     })
-    .add_sensor(built_in::ON_COLLIDE, sense_touches::<E>)
-    .add_systems(
-        FixedUpdate,
-        feel_kinematic_bodies::<E>.in_set(PhysicsStage::Sensors),
-    );
+    .add_sensor(built_in::ON_COLLIDE, sense_touches::<E>);
+    add_stage_systems(app, |schedule| {
+        _ = schedule.add_systems(feel_kinematic_bodies::<E>.in_set(PhysicsStage::Sensors))
+    });
 }
 
 pub(crate) fn restore_contact(world: &mut World, element: Entity, has_contact: bool) {

@@ -13,10 +13,17 @@ use crate::{
 };
 
 /// Trigger this when a player uses an element: `commands.trigger(Interact::with(lever))`.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_wiring::*};
+/// fn use_what_was_clicked(mut commands: Commands, clicked: Entity) {
+///     commands.trigger(Interact::with(clicked));
+/// }
+/// ```
 #[derive(EntityEvent, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Interact {
-    /// The element.
+    /// The element, or anything under it, such as the mesh of a lever.
     pub entity: Entity,
 }
 
@@ -28,6 +35,13 @@ impl Interact {
 }
 
 /// Trigger this when something dies: `commands.trigger(Death::at(position))`.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_sluice_wiring::*};
+/// fn die(mut commands: Commands, body: &GlobalTransform) {
+///     commands.trigger(Death::at(body.translation()));
+/// }
+/// ```
 #[derive(Event, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Death {
@@ -42,7 +56,7 @@ impl Death {
     }
 }
 
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 struct Inbox {
     interactions: Vec<Entity>,
     deaths: Vec<Vec3>,
@@ -89,12 +103,12 @@ impl SnapshotPart for SavedInbox {
 }
 
 pub(super) fn plugin(app: &mut App) {
+    let schedule = app.tick_schedule();
     app.init_resource::<Inbox>()
         .init_resource::<TakenIn>()
         .add_snapshot_part::<SavedInbox>()
-        .add_observer(|used: On<Interact>, mut inbox: ResMut<Inbox>| {
-            inbox.interactions.push(used.entity)
-        })
+        .add_checkpoint_resource::<Inbox>(crate::checkpoint::PART)
+        .add_observer(note_interaction)
         .add_observer(|death: On<Death>, mut inbox: ResMut<Inbox>| {
             if death.position.is_finite() {
                 inbox.deaths.push(death.position);
@@ -105,12 +119,27 @@ pub(super) fn plugin(app: &mut App) {
         .add_sensor(built_in::ON_INTERACT, sense_interactions)
         .add_sensor(built_in::ON_DEATH, sense_deaths)
         .add_systems(
-            FixedUpdate,
+            schedule,
             take_in
                 .after(update_pauses)
                 .before(read_sensors)
                 .in_set(SluiceSystems::Sense),
         );
+}
+
+fn note_interaction(
+    used: On<Interact>,
+    mut inbox: ResMut<Inbox>,
+    parents: Query<&ChildOf>,
+    elements: Query<(), With<Wiring>>,
+) {
+    let mut lineage = std::iter::once(used.entity).chain(parents.iter_ancestors(used.entity));
+    // An entity under no element may still get its `Wiring` before the tick.
+    inbox.interactions.push(
+        lineage
+            .find(|&entity| elements.contains(entity))
+            .unwrap_or(used.entity),
+    );
 }
 
 fn take_in(mut inbox: ResMut<Inbox>, mut taken: ResMut<TakenIn>) {

@@ -110,7 +110,9 @@ pub(super) fn compile_edits(
     mut edits: ResMut<Edits>,
     (catalog, mut unknown): (Res<Catalog>, ResMut<UnknownNames>),
     authored: Authored,
+    ticks: bevy::ecs::system::SystemChangeTick,
 ) {
+    edits.compiled = ticks.this_run();
     network.end_pulses();
     for &entity in &edits.touched {
         match authored.wirings.contains(entity) {

@@ -3,7 +3,7 @@
 mod compile;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use bevy_sluice_core::{Digest, SluiceAppExt, SluiceSystems, SluiceTick};
+use bevy_sluice_core::{Digest, SluiceAppExt, SluiceSystems, SluiceTick, Timeline, while_any};
 
 use crate::{
     Effect, Wiring, WiringSystems,
@@ -12,7 +12,7 @@ use crate::{
     extension::read_sensors,
     network::{Network, UnknownNames},
     save::restore_saves,
-    schedule::clock,
+    schedule::{WhileWired, clock},
 };
 
 /// Reads the live values of circuits. A name that does not exist gives 0.
@@ -41,15 +41,28 @@ impl Signals<'_> {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    let compute = |mut network: ResMut<Network>, tick: Res<SluiceTick>, time: Res<Time<Fixed>>| {
-        network.compute(clock(&tick, &time))
-    };
+    let schedule = app.tick_schedule();
+    let compute =
+        |mut network: ResMut<Network>,
+         tick: Res<SluiceTick>,
+         time: Res<Time<Fixed>>,
+         timeline: Res<Timeline>| { network.compute(clock(&tick, &time, &timeline)) };
     let transport = |mut network: ResMut<Network>| network.transport();
-    app.init_resource::<Network>()
+    let has_edits = |edits: Res<crate::edits::Edits>| !edits.touched.is_empty();
+    let is_wired = while_any::<
+        Or<(
+            With<Wiring>,
+            With<crate::Circuit>,
+            With<crate::SavedCircuit>,
+            With<crate::CircuitPause>,
+        )>,
+    >;
+    app.configure_sets(schedule, WhileWired.run_if(is_wired.or_eager(has_edits)))
+        .init_resource::<Network>()
         .init_resource::<UnknownNames>()
         .add_digest("wiring", digest_elements)
         .add_systems(
-            FixedUpdate,
+            schedule,
             (
                 (
                     restore_saves,
@@ -61,7 +74,8 @@ pub(crate) fn plugin(app: &mut App) {
                     .in_set(SluiceSystems::Sense),
                 compute.in_set(WiringSystems::Compute),
                 transport.in_set(WiringSystems::Transport),
-            ),
+            )
+                .in_set(WhileWired),
         );
 }
 

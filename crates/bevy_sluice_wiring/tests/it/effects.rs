@@ -237,3 +237,40 @@ fn an_element_shows_while_its_formula_is_true() {
         assert_eq!(app.world().get(sign), Some(&expected));
     }
 }
+
+#[test]
+fn a_door_moves_and_turns_from_where_it_was_put_when_its_mesh_is_used() {
+    let mut app = app(WiringPlugin);
+    let effects = [
+        Effect::MoveBy {
+            offset: vec3(2.0, 3.0, 0.0),
+            speed: 20.0,
+        },
+        Effect::TurnBy {
+            degrees: Vec3::X * 90.0,
+            speed: 900.0,
+        },
+    ];
+    let open = effects.into_iter().fold(
+        Action::when(OutputFormula::OnInteract(1.0)),
+        Action::with_effect,
+    );
+    let facing = Quat::from_rotation_y(std::f32::consts::FRAC_PI_2);
+    let door = actor(
+        &mut app,
+        open,
+        Transform::from_xyz(20.0, 1.5, -8.0).with_rotation(facing),
+    );
+    let mesh = app.world_mut().spawn(ChildOf(door)).id();
+    // The second use sends it to the same place.
+    for _ in 0..2 {
+        app.world_mut().trigger(Interact::with(mesh));
+        run_ticks(&mut app, 30);
+        let pose = app.world().get::<Transform>(door).unwrap();
+        assert!(
+            pose.translation.abs_diff_eq(vec3(20.0, 4.5, -10.0), 1e-5),
+            "{pose:?}"
+        );
+        assert!(pose.up().abs_diff_eq(Vec3::X, 1e-5), "{pose:?}");
+    }
+}

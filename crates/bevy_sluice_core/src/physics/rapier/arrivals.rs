@@ -55,16 +55,19 @@ fn called<D: QueryData, F: QueryFilter>() -> QueryParamBuilder<impl FnOnce(&mut 
     QueryParamBuilder::new(|query| _ = query.with::<Called>())
 }
 
-pub(super) fn add_systems(app: &mut App) {
+pub(super) fn add_systems(schedule: &mut Schedule) {
     let is_any_new = |new: Query<(), Or<(NewBody, NewCollider, NewJoint)>>| !new.is_empty();
-    app.add_systems(
-        FixedUpdate,
+    schedule.add_systems(
         admit
             .run_if(is_any_new)
             .after(sync_removals)
             .before(init_rigid_bodies)
             .in_set(PhysicsSet::SyncBackend),
     );
+}
+
+pub(super) fn admit_now(world: &mut World) {
+    _ = world.run_system_cached(admit);
 }
 
 fn admit(

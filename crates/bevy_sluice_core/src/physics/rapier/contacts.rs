@@ -52,6 +52,20 @@ impl<'a> ContactGraph<'a> {
         })
     }
 
+    /// Every pair that touches or overlaps.
+    pub(super) fn touching(self) -> impl Iterator<Item = [ColliderHandle; 2]> {
+        let contacts = self
+            .0
+            .contact_pairs()
+            .map(Pair)
+            .filter(|pair| pair.is_touching());
+        let overlaps = self
+            .0
+            .intersection_pairs()
+            .filter_map(|(one, other, overlaps)| overlaps.then_some([one, other]));
+        contacts.map(Pair::colliders).chain(overlaps)
+    }
+
     pub(super) fn is_touched(self, collider: ColliderHandle) -> bool {
         self.pairs_with(collider).any(Pair::is_touching) || self.overlaps(collider).next().is_some()
     }

@@ -2,8 +2,12 @@
 
 mod arrivals;
 mod bodies;
+mod checkpoint;
 mod contacts;
+mod context;
 mod plugin;
+mod restart;
+mod schedule;
 mod shapes;
 
 use bevy::prelude::*;
@@ -12,15 +16,15 @@ use bevy_rapier3d::{
     prelude::{
         Ccd, Collider, ColliderMassProperties, GravityScale, KinematicCharacterController,
         RapierColliderHandle, RapierContextEntityLink, RapierRigidBodyHandle, RapierRigidBodySet,
-        RigidBody, Velocity,
+        RigidBody, TriMeshFlags, Velocity,
     },
 };
 
 pub use super::PhysicsStage as RapierSystems;
-use super::{Ball, Engine, Velocities};
+use super::{Ball, Engine, MeshCollider, TriangleList, Velocities};
 pub use contacts::{ContactGraph, Manifold, Pair};
 pub(crate) use plugin::finish;
-pub use plugin::{RapierTickPlugin, request_rapier};
+pub use plugin::{RapierTickPlugin, has_rapier, ignore_requests, request_rapier};
 
 /// The facets of a curved shape under a scale that is not uniform, as Rapier's default has it.
 const SCALED_SUBDIVISIONS: u32 = 10;
@@ -38,7 +42,14 @@ impl Rapier {
 /// This runs also when the app adds Rapier itself.
 pub(crate) fn build(app: &mut App) {
     super::add_engine::<Rapier>(app);
-    plugin::order_stages(app);
+    schedule::build(app);
+    checkpoint::build(app);
+}
+
+/// A body as Rapier has it.
+fn simulated(world: &World, body: Entity) -> Option<&bevy_rapier3d::rapier::prelude::RigidBody> {
+    let set = world.get::<RapierRigidBodySet>(world.get::<RapierContextEntityLink>(body)?.0)?;
+    set.bodies.get(world.get::<RapierRigidBodyHandle>(body)?.0)
 }
 
 impl Engine for Rapier {
@@ -57,25 +68,28 @@ impl Engine for Rapier {
             .is_some_and(|(simulation, handle)| ContactGraph::of(simulation).is_touched(handle.0))
     }
 
+    fn is_dynamic(body: &RigidBody) -> bool {
+        *body == RigidBody::Dynamic
+    }
+
+    fn is_asleep(world: &World, body: Entity) -> bool {
+        simulated(world, body).is_some_and(|body| body.is_sleeping())
+    }
+
+    fn restart(world: &mut World, sleep: Vec<(Entity, bool)>) {
+        world.insert_resource(restart::Restart(Some(sleep.into_iter().collect())));
+    }
+
     fn velocities(world: &World, body: Entity) -> Velocities {
         // Rapier writes the component only if the game has added it.
-        let simulated = || {
-            let set =
-                world.get::<RapierRigidBodySet>(world.get::<RapierContextEntityLink>(body)?.0)?;
-            let body = set
-                .bodies
-                .get(world.get::<RapierRigidBodyHandle>(body)?.0)?;
-            Some(Velocity {
+        match (world.get::<Velocity>(body), simulated(world, body)) {
+            (Some(&Velocity { linear, angular }), _) => Velocities { linear, angular },
+            (None, Some(body)) => Velocities {
                 linear: body.linvel(),
                 angular: body.angvel(),
-            })
-        };
-        let Velocity { linear, angular } = world
-            .get(body)
-            .copied()
-            .or_else(simulated)
-            .unwrap_or_default();
-        Velocities { linear, angular }
+            },
+            (None, None) => default(),
+        }
     }
 
     fn set_velocities(body: &mut EntityWorldMut, Velocities { linear, angular }: Velocities) {
@@ -89,6 +103,16 @@ impl Engine for Rapier {
 
     fn cuboid(half_size: Vec3) -> Collider {
         Collider::cuboid(half_size.x, half_size.y, half_size.z)
+    }
+
+    fn mesh(kind: MeshCollider, (vertices, indices): TriangleList) -> Option<Collider> {
+        match kind {
+            MeshCollider::Triangles => {
+                Collider::trimesh_with_flags(vertices, indices, TriMeshFlags::FIX_INTERNAL_EDGES)
+                    .ok()
+            }
+            MeshCollider::ConvexHull => Collider::convex_hull(&vertices),
+        }
     }
 
     fn ball(ball: Ball) -> impl Bundle {

@@ -1,21 +1,24 @@
-//! Rapier on the tick.
+//! Brings Rapier, unless the game has its own.
+//!
+//! A game may add Rapier after these plugins. So ours begins as resources alone, and gets its systems at start-up.
 
 use std::{any::TypeId, marker::PhantomData};
 
 use bevy::{
-    ecs::system::SystemParamItem,
+    ecs::{
+        change_detection::Tick,
+        schedule::ScheduleConfigs,
+        system::{ScheduleSystem, SystemParam, SystemParamItem},
+    },
     prelude::*,
-    transform::systems::{mark_dirty_trees, propagate_parent_transforms, sync_simple_transforms},
 };
-use bevy_rapier3d::prelude::*;
+use bevy_rapier3d::{plugin::RapierContextInitialization, prelude::*};
 
-use super::{
-    arrivals,
-    bodies::{OwnForces, take_back_forces},
-};
-use crate::{SluiceCorePlugin, SluiceSystems, physics::PhysicsStage};
+use crate::{SluiceAppExt, SluiceCorePlugin};
 
-/// Adds Rapier, stepping once per tick in [`SluiceSystems::Physics`], with `Hooks` as its hooks.
+/// Adds Rapier, stepping once per tick in [`SluiceSystems::Physics`](crate::SluiceSystems::Physics), with `Hooks` as its hooks.
+///
+/// It takes the place of the one in `SluicePlugins`, and gives way to a `RapierPhysicsPlugin` of the game's.
 pub struct RapierTickPlugin<Hooks = NoUserData>(PhantomData<fn() -> Hooks>);
 
 impl<Hooks> Default for RapierTickPlugin<Hooks> {
@@ -33,6 +36,10 @@ where
         app.add_plugins(SluiceCorePlugin);
         add_rapier::<Hooks>(app);
     }
+
+    fn is_unique(&self) -> bool {
+        false
+    }
 }
 
 /// Has Rapier added with `Hooks` at start-up if nothing else has added it, so a plugin works alone.
@@ -47,17 +54,44 @@ where
     }
 }
 
+/// Leaves it to the app whether it has Rapier, whatever plugins ask for.
+pub fn ignore_requests(app: &mut App) {
+    app.insert_resource(RequestsIgnored);
+}
+
+/// Whether Rapier has been added so far. Its plugin is generic, so it is known by a resource that it always adds.
+pub fn has_rapier(app: &App) -> bool {
+    app.world()
+        .contains_resource::<Messages<ContactForceEvent>>()
+}
+
 #[derive(Resource)]
 struct RequestedRapier(fn(&mut App));
 
+#[derive(Resource)]
+pub(super) struct RequestsIgnored;
+
+/// The Rapier that we have added.
+#[derive(Resource)]
+pub(super) struct OwnRapier {
+    /// Makes the system that steps it, with its hooks.
+    pub step: fn() -> ScheduleConfigs<ScheduleSystem>,
+    /// When we set the `TimestepMode`, which tells it from one that the game has set since.
+    pub mode_set: Option<Tick>,
+}
+
+/// Makes our `RapierPhysicsPlugin` a type that no game adds, since Bevy refuses a plugin twice.
+#[derive(SystemParam)]
+struct Placeholder;
+
+impl BevyPhysicsHooks for Placeholder {}
+
 /// Adds Rapier if a plugin has asked for it and the app has none.
 pub(crate) fn finish(app: &mut App) {
-    let requested = app.world_mut().remove_resource::<RequestedRapier>();
-    // Rapier's plugin is generic, so it is known by a resource that it always adds.
-    let has_rapier = app
-        .world()
-        .contains_resource::<Messages<ContactForceEvent>>();
-    if let (Some(RequestedRapier(add)), false) = (requested, has_rapier) {
+    if let Some(RequestedRapier(add)) = app.world_mut().remove_resource()
+        && !has_rapier(app)
+        && !app.world().contains_resource::<RequestsIgnored>()
+    {
         add(app);
     }
 }
@@ -67,100 +101,47 @@ where
     Hooks: 'static + BevyPhysicsHooks,
     for<'w, 's> SystemParamItem<'w, 's, Hooks>: BevyPhysicsHooks,
 {
-    let step = one_step(app.world().resource::<Time<Fixed>>(), 1);
+    let step: fn() -> _ = || RapierPhysicsPlugin::<Hooks>::get_systems(PhysicsSet::StepSimulation);
+    if let Some(mut own) = app.world_mut().get_resource_mut::<OwnRapier>() {
+        own.step = step;
+    }
+    if has_rapier(app) {
+        return;
+    }
+
+    let (tick, mode) = (app.tick_schedule(), one_step(app.world().resource(), 1));
+    let chosen = app
+        .world_mut()
+        .remove_resource::<RapierContextInitialization>();
     // Rapier inserts its messages without registering them, so they would never be cleared.
     app.add_message::<CollisionEvent>()
         .add_message::<ContactForceEvent>()
         .add_message::<MassModifiedEvent>()
-        .insert_resource(step)
-        .add_plugins(RapierPhysicsPlugin::<Hooks>::default().in_fixed_schedule())
-        .add_systems(
-            FixedUpdate,
-            (
-                // Bevy marks moved trees once a frame, which leaves children stale between ticks.
-                (follow_tick_rate, mark_dirty_trees).before(PhysicsSet::SyncBackend),
-                (
-                    mark_dirty_trees,
-                    propagate_parent_transforms,
-                    sync_simple_transforms,
-                )
-                    .chain()
-                    .after(PhysicsSet::Writeback)
-                    .before(PhysicsStage::Results),
-            )
-                .in_set(SluiceSystems::Physics),
+        .insert_resource(mode)
+        .add_plugins(
+            RapierPhysicsPlugin::<Placeholder>::default()
+                .in_schedule(tick)
+                .with_default_system_setup(false),
         );
-    arrivals::add_systems(app);
+
+    let world = app.world_mut();
+    // A later plugin of the game's would find this default, and drop its own settings.
+    world.remove_resource::<RapierContextInitialization>();
+    chosen
+        .into_iter()
+        .for_each(|chosen| world.insert_resource(chosen));
+    let mode_set = mode_changed(world);
+    world.insert_resource(OwnRapier { step, mode_set });
+    world.increment_change_tick();
 }
 
-/// Puts Rapier's own sets among the stages.
-pub(super) fn order_stages(app: &mut App) {
-    let systems = (
-        drop_cloned_handles.before(PhysicsSet::SyncBackend),
-        take_back_forces
-            .after(PhysicsSet::StepSimulation)
-            .before(PhysicsSet::Writeback),
-    );
-    app.init_resource::<OwnForces>()
-        .add_systems(FixedUpdate, systems.in_set(SluiceSystems::Physics))
-        .configure_sets(
-            FixedUpdate,
-            (
-                PhysicsSet::SyncBackend,
-                PhysicsStage::Materials,
-                PhysicsStage::Sensors,
-                PhysicsStage::Forces,
-                PhysicsSet::StepSimulation,
-                PhysicsSet::Writeback,
-                PhysicsStage::Results,
-            )
-                .chain()
-                .in_set(SluiceSystems::Physics),
-        );
+pub(super) fn mode_changed(world: &World) -> Option<Tick> {
+    world
+        .get_resource_ref::<TimestepMode>()
+        .map(|mode| mode.last_changed())
 }
 
-/// A clone of an entity has the original's handles, so Rapier would never give it a body or a collider of its own.
-fn drop_cloned_handles(
-    mut commands: Commands,
-    colliders: Query<
-        (Entity, &RapierColliderHandle, &RapierContextEntityLink),
-        Added<RapierColliderHandle>,
-    >,
-    bodies: Query<
-        (Entity, &RapierRigidBodyHandle, &RapierContextEntityLink),
-        Added<RapierRigidBodyHandle>,
-    >,
-    contexts: Query<(&RapierContextColliders, &RapierRigidBodySet)>,
-) {
-    for (entity, handle, link) in &colliders {
-        if contexts
-            .get(link.0)
-            .is_ok_and(|(colliders, _)| colliders.collider_entity(handle.0) != Some(entity))
-        {
-            commands.entity(entity).try_remove::<RapierColliderHandle>();
-        }
-    }
-    for (entity, handle, link) in &bodies {
-        if contexts
-            .get(link.0)
-            .is_ok_and(|(_, bodies)| bodies.rigid_body_entity(handle.0) != Some(entity))
-        {
-            commands
-                .entity(entity)
-                .try_remove::<RapierRigidBodyHandle>();
-        }
-    }
-}
-
-fn one_step(time: &Time<Fixed>, substeps: usize) -> TimestepMode {
+pub(super) fn one_step(time: &Time<Fixed>, substeps: usize) -> TimestepMode {
     let dt = time.timestep().as_secs_f32();
     TimestepMode::Fixed { dt, substeps }
-}
-
-fn follow_tick_rate(time: Res<Time<Fixed>>, mut mode: ResMut<TimestepMode>) {
-    let substeps = match *mode {
-        TimestepMode::Fixed { substeps, .. } => substeps,
-        _ => 1,
-    };
-    mode.set_if_neq(one_step(&time, substeps));
 }

@@ -68,7 +68,7 @@ pub(crate) struct VisibleWater<'w, 's> {
         ),
     >,
     sea: Res<'w, SeaState>,
-    time: Res<'w, Time<Fixed>>,
+    lag: Res<'w, bevy_sluice_core::FrameLag>,
 }
 
 impl VisibleWater<'_, '_> {
@@ -84,8 +84,7 @@ impl VisibleWater<'_, '_> {
 
     /// The time that is drawn, which lies between the last two ticks, by the share of the next one that has passed.
     pub fn seconds(&self) -> f64 {
-        self.sea.seconds
-            - (1.0 - self.time.overstep_fraction_f64()) * self.time.timestep().as_secs_f64()
+        self.sea.seconds - self.lag.seconds()
     }
 }
 

@@ -2,6 +2,8 @@
 
 use bevy::{ecs::system::SystemParam, math::Affine3A, prelude::*};
 
+use bevy_sluice_core::{TickMessage, TickWriter, Timeline};
+
 use crate::model::{HydroForces, RestState};
 
 /// A body has left once it is this many metres clear, so that one which skims the surface sends no stream of messages.
@@ -77,6 +79,19 @@ pub struct LeftWater {
     pub water: Entity,
 }
 
+impl TickMessage for EnteredWater {
+    fn subject(&self) -> impl std::hash::Hash {
+        // A shot that a replay fires again is another entity.
+        self.water
+    }
+}
+
+impl TickMessage for LeftWater {
+    fn subject(&self) -> impl std::hash::Hash {
+        self.water
+    }
+}
+
 /// What was found of one entity on this tick.
 pub(super) struct ImmersionSample {
     pub water: Entity,
@@ -89,8 +104,9 @@ pub(super) struct ImmersionSample {
 #[derive(SystemParam)]
 pub(super) struct Reporter<'w, 's> {
     pub commands: Commands<'w, 's>,
-    entered: MessageWriter<'w, EnteredWater>,
-    left: MessageWriter<'w, LeftWater>,
+    entered: TickWriter<'w, EnteredWater>,
+    left: TickWriter<'w, LeftWater>,
+    timeline: Res<'w, Timeline>,
 }
 
 impl Reporter<'_, '_> {
@@ -103,7 +119,7 @@ impl Reporter<'_, '_> {
         let was_in = before.as_ref().map(|before| before.water);
         let now = now.filter(|now| {
             now.forces.depth
-                > if was_in == Some(now.water) {
+                > if was_in == Some(now.water) && !self.timeline.is_resuming() {
                     -CLEAR_M
                 } else {
                     0.0

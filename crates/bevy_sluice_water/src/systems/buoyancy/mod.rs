@@ -8,8 +8,13 @@ mod sampler;
 
 use bevy::prelude::*;
 use bevy_sluice_core::{
-    WarnOnce,
-    physics::{Bodies, BodiesOf, BodyKind, BodyMotion, Engine, PhysicsStage},
+    SluiceAppExt, WarnOnce,
+    checkpoint::Components,
+    physics::{
+        Bodies, BodiesOf, BodyKind, BodyMotion, Engine, PhysicsStage, PhysicsStep,
+        add_stage_systems,
+    },
+    while_any,
 };
 
 use crate::{Buoyancy, model::FloatingBody};
@@ -28,21 +33,31 @@ fn plugin<E: Engine>(app: &mut App, too_light_warning: &'static str) {
     app.register_type::<Buoyancy>()
         .init_resource::<Workspace<E::Shape>>()
         .insert_resource(TooLightWarning(too_light_warning))
-        .add_message::<EnteredWater>()
-        .add_message::<LeftWater>()
-        .add_systems(
-            FixedUpdate,
-            (
-                (
-                    sampler::sweep::<E::Shape>,
-                    float_bodies::<E>,
-                    immerse_characters::<E>,
-                )
-                    .chain()
-                    .in_set(PhysicsStage::Forces),
-                super::dry_hulls::place.in_set(PhysicsStage::Results),
-            ),
+        .add_tick_message::<EnteredWater>()
+        .add_tick_message::<LeftWater>()
+        .add_checkpoint_component::<Buoyancy>("bodies")
+        // A restore must not look like an entry into the water.
+        .add_checkpoint_part(
+            "bodies",
+            Components::<Immersion>::default().taken_in_at(World::read_change_tick),
         );
+    add_stage_systems(app, |schedule| {
+        let is_stepping = |step: Res<PhysicsStep>| step.seconds > 0.0;
+        schedule.add_systems((
+            (
+                sampler::sweep::<E::Shape>,
+                float_bodies::<E>,
+                immerse_characters::<E>,
+            )
+                .chain()
+                .run_if(is_stepping)
+                .run_if(while_any::<Or<(With<crate::WaterBody>, With<Immersion>)>>)
+                .in_set(PhysicsStage::Forces),
+            super::dry_hulls::place
+                .run_if(while_any::<With<crate::DryHull>>)
+                .in_set(PhysicsStage::Results),
+        ));
+    });
 }
 
 fn float_bodies<E: Engine>(

@@ -6,8 +6,8 @@ use bevy::{
     prelude::*,
 };
 use bevy_sluice_core::{
-    SluiceTick, WarnOnce,
-    physics::{BodyMotion, PosedShape, Shape},
+    SluiceTick, Timeline, WarnOnce,
+    physics::{BodyMotion, PhysicsStep, PosedShape, Shape},
 };
 
 use super::{
@@ -53,7 +53,8 @@ pub(super) struct HullSampler<'w, 's> {
     pub water: WaterQuery<'w, 's>,
     tunings: Query<'w, 's, &'static Buoyancy>,
     parents: Query<'w, 's, &'static ChildOf>,
-    time: Res<'w, Time<Fixed>>,
+    step: Res<'w, PhysicsStep>,
+    timeline: Res<'w, Timeline>,
 }
 
 impl HullSampler<'_, '_> {
@@ -76,6 +77,7 @@ impl HullSampler<'_, '_> {
                     [bottom.min(bounds.min.y), top.max(bounds.max.y)]
                 });
         // What has sunk through a bed that is only nominal is still in that water.
+        let before = before.filter(|_| !self.timeline.is_resuming());
         let was_in = before.map(|before| before.water);
         let (water, surface) = self.water.highest(centre.xz(), |water, surface| {
             bottom < surface.nearest_level(centre.xz()) + surface.waves.reach()
@@ -96,7 +98,7 @@ impl HullSampler<'_, '_> {
             surface,
             seconds: self.water.seconds(),
             gravity: input.gravity,
-            step: self.time.timestep().as_secs_f32(),
+            step: self.step.seconds,
         };
         let (mut forces, mut largest) = (HydroForces::default(), (0.0, Affine3A::IDENTITY));
         for PosedShape {
@@ -123,7 +125,7 @@ impl HullSampler<'_, '_> {
             }
             let Some(hull) = workspace.hulls.of(shape) else {
                 if input.is_dynamic {
-                    commands.warn_once(part, "its collider is open or flat, so it displaces no water: use a convex hull, or give it `Buoyancy::NONE`");
+                    commands.warn_once(part, "its collider is open, flat or too large to measure, so it displaces no water: use a convex hull, or give it `Buoyancy::NONE`");
                 }
                 continue;
             };

@@ -15,7 +15,7 @@ use bevy::{
 };
 
 use super::{
-    WaterMirror, level,
+    WaterMirror, hiding, level,
     matching::match_cameras,
     projection::{mirrored, ray_through},
 };
@@ -25,9 +25,9 @@ use crate::{WaterLane, systems::is_set};
 pub(crate) fn add_systems(app: &mut App) {
     // After the game's cameras are up to date, so that a resize shows in the same frame. Bevy has by then
     // been over the mirrors too, so their derived values are filled in here.
-    app.add_systems(
+    app.add_systems(First, hiding::hide).add_systems(
         PostUpdate,
-        (place_mirrors, match_cameras)
+        (hiding::reveal, place_mirrors, match_cameras)
             .chain()
             .after(CameraUpdateSystems)
             .after(TransformSystems::Propagate)

@@ -9,7 +9,8 @@ use crate::render::shared::plan::DrawsNoWater;
 
 /// Marks a camera that the water has spawned to draw its reflections.
 ///
-/// A system that expects a single camera leaves these out with `Without<WaterMirror>`:
+/// Queries find these cameras only late in a frame, after `TransformSystems::Propagate`. Earlier, this marker is on an
+/// entity that is no camera. A late system that expects a single camera leaves them out with `Without<WaterMirror>`:
 ///
 /// ```
 /// # use {bevy::prelude::*, bevy_sluice_water::*};

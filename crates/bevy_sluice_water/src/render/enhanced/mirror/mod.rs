@@ -1,6 +1,7 @@
 //! Scenery in the water: a second camera under the surface, and a march over the picture where that does not serve.
 
 mod camera;
+mod hiding;
 mod level;
 mod lights;
 mod marker;

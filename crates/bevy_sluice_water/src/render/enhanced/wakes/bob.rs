@@ -34,7 +34,7 @@ struct Bobs {
 
 pub(crate) fn add_systems(app: &mut App) {
     app.init_resource::<Bobs>()
-        .add_systems(First, take_off)
+        .add_systems(First, take_off.before(bevy_sluice_core::TruePoseSystems))
         .add_systems(
             PostUpdate,
             put_on

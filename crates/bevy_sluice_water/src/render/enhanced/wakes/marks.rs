@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use bevy::{
     ecs::entity::EntityHashMap, math::Vec3Swizzles, prelude::*, transform::helper::TransformHelper,
 };
-use bevy_sluice_core::SluiceSystems;
+use bevy_sluice_core::SluiceAppExt;
+use bevy_sluice_core::{TickStage, sluice_replaying};
 
 use crate::render::shared::tier::Tier;
 use crate::{Swimmer, WaterLane, WaterQuery, WaterSample, model::smoothstep};
@@ -199,14 +200,20 @@ impl Wakes {
 }
 
 pub(crate) fn add_systems(app: &mut App) {
+    let schedule = app.tick_schedule();
     let follow = (
         follow_swimmers,
         #[cfg(feature = "_physics")]
         follow_bodies,
         forget,
     );
-    app.init_resource::<Wakes>()
-        .add_systems(FixedUpdate, follow.chain().after(SluiceSystems::Surfaces));
+    app.init_resource::<Wakes>().add_systems(
+        schedule,
+        follow
+            .chain()
+            .run_if(not(sluice_replaying))
+            .in_set(TickStage::After),
+    );
 }
 
 fn follow_swimmers(

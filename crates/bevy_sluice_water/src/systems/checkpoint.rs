@@ -1,0 +1,34 @@
+//! The water in a checkpoint. Surfaces and dry hulls are derived, and so are worked out again.
+
+use bevy::prelude::*;
+use bevy_sluice_core::{
+    SluiceAppExt,
+    checkpoint::{CheckpointPart, Components, Since},
+};
+
+use super::{SeaState, bodies, dry_hulls};
+use crate::{WaterBody, WaterWind};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_checkpoint_component_on::<Transform, With<WaterBody>>("water")
+        .add_checkpoint_part("water", Components::<WaterBody>::default().never_removed())
+        .add_checkpoint_resource::<WaterWind>("water")
+        .add_checkpoint_part("water", Waters);
+}
+
+struct Waters;
+
+impl CheckpointPart for Waters {
+    type Saved = SeaState;
+
+    fn capture(&mut self, world: &mut World) -> SeaState {
+        world.resource::<SeaState>().clone()
+    }
+
+    /// At once, since a game may ask for the surface before the next tick.
+    fn restore(&mut self, world: &mut World, sea: &SeaState, _: Since) {
+        world.insert_resource(sea.clone());
+        _ = world.run_system_cached(bodies::refresh);
+        _ = world.run_system_cached(dry_hulls::place);
+    }
+}
