@@ -1,7 +1,7 @@
 //! Many models are planks and boxes that touch without sharing a vertex. Liquid goes on to a part that comes up to
 //! an open edge, unless that part faces the other way.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use bevy::{platform::collections::HashMap, prelude::*};
 
@@ -19,7 +19,8 @@ const PIECE_TEXELS: f32 = 4.0;
 // Where triangles are piled on each other, as leaves are, these keep the work for a piece the same however deep the
 // pile is. Any of them will do there.
 const MAX_BOXES: u32 = 512;
-const MAX_TESTED: usize = 96;
+const MAX_TESTED: usize = 128;
+const MAX_FOUND: usize = 24;
 const MAX_NEIGHBOURS: usize = 16;
 
 pub(super) struct Cracks<'a> {
@@ -122,19 +123,22 @@ impl<'a> Cracks<'a> {
         let mut tested = 0;
         self.placed
             .near_at_most(Bounds::around(middle, reach), MAX_BOXES, |other| {
+                if self.atlas.island_of[other as usize] == island {
+                    return ControlFlow::Continue(());
+                }
+                tested += 1;
                 let [other_normal, corner] = self.planes[other as usize];
                 let [one, two] = [from, to].map(|end| other_normal.dot(end - corner));
                 let is_near_plane = one.min(two) <= widest && one.max(two) >= -widest;
-                if tested < MAX_TESTED
-                    && is_near_plane
-                    && other_normal.dot(normal) > -0.2
-                    && self.atlas.island_of[other as usize] != island
-                {
-                    tested += 1;
+                if is_near_plane && other_normal.dot(normal) > -0.2 {
                     let distance =
                         nearest_on_triangle(self.placed.corners(other), middle).distance(middle);
                     self.by_distance
                         .extend((distance <= reach).then_some((distance, other)));
+                }
+                match tested < MAX_TESTED && self.by_distance.len() < MAX_FOUND {
+                    true => ControlFlow::Continue(()),
+                    false => ControlFlow::Break(()),
                 }
             });
         self.by_distance

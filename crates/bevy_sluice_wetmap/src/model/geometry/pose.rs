@@ -1,6 +1,6 @@
 //! Where a surface is now.
 
-use std::cell::Cell;
+use std::{cell::Cell, ops::ControlFlow};
 
 use bevy::math::{Affine3A, Mat3, Mat3A, Vec3, Vec3A};
 
@@ -212,11 +212,20 @@ impl<'a> Placed<'a> {
     }
 
     /// The same, but it gives up after so many boxes of the tree.
-    pub fn near_at_most(&self, bounds: Bounds, most_boxes: u32, visit: impl FnMut(u32)) {
+    pub fn near_at_most(
+        &self,
+        bounds: Bounds,
+        most_boxes: u32,
+        mut visit: impl FnMut(u32) -> ControlFlow<()>,
+    ) {
         let (bounds, left) = (bounds.transformed(&self.from_world), Cell::new(most_boxes));
         let enters =
             |node: &Bounds| left.replace(left.get().saturating_sub(1)) > 0 && node.touches(&bounds);
-        self.surface.bvh.search(self.boxes, enters, visit);
+        self.surface.bvh.search(self.boxes, enters, |triangle| {
+            if visit(triangle).is_break() {
+                left.set(0);
+            }
+        });
     }
 
     pub fn nearest(&self, point: Vec3, reach: f32) -> Option<SurfacePoint> {
