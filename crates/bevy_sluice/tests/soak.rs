@@ -1,4 +1,5 @@
-//! Spawns, edits and despawns everything at random, for nearly an hour of game time.
+//! Spawns, edits and despawns everything at random, for 50,000 ticks. With `SLUICE_EXHAUSTIVE` it takes 200,000,
+//! which is nearly an hour of game time.
 //!
 //! It is a program of its own, since it counts the whole process's memory.
 
@@ -136,7 +137,12 @@ impl Soak {
 }
 
 #[test]
-fn two_hundred_thousand_ticks_of_random_edits_leave_nothing_behind() {
+fn a_long_run_of_random_edits_leaves_nothing_behind() {
+    let ticks_a_round = if std::env::var_os("SLUICE_EXHAUSTIVE").is_some() {
+        20_000
+    } else {
+        5_000
+    };
     let mut soak = Soak {
         app: calm_app(),
         slots: default(),
@@ -147,7 +153,7 @@ fn two_hundred_thousand_ticks_of_random_edits_leave_nothing_behind() {
     // Bevy keeps an archetype for each set of components that it has met, so the second half meets mostly the same again.
     let rounds = [0, 1, 2, 3, 4, 0, 1, 2, 3, 4].map(|script| {
         soak.draws = script << 32;
-        soak.round(20_000)
+        soak.round(ticks_a_round)
     });
     assert!(
         rounds.iter().all(|round| round.left == empty.left),

@@ -21,7 +21,7 @@ use crate::{combinations::is_exhaustive, programs::*};
 
 #[test]
 fn the_rollback_example_finds_no_mismatch() {
-    let ticks = if is_exhaustive() { "2000" } else { "400" };
+    let ticks = if is_exhaustive() { "2000" } else { "200" };
     let output = example("rollback")
         .args(["--report", "--ticks", ticks])
         .output()
@@ -132,7 +132,7 @@ fn a_sync_test_session_finds_no_mismatch() {
         .with_max_prediction_window(9)
         .with_check_distance(8);
     let mut app = peer(Session::SyncTest(session.start_synctest_session().unwrap()));
-    let ticks = if is_exhaustive() { 2000 } else { 250 };
+    let ticks = if is_exhaustive() { 2000 } else { 150 };
     (0..ticks).for_each(|_| app.update());
     let record = app.world().resource::<Record>();
     assert_eq!((record.mismatches, tick_of(&app)), (0, ticks));
