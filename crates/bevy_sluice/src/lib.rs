@@ -11,7 +11,7 @@
 //! App::new().add_plugins((DefaultPlugins, SluicePlugins::default())).run();
 //! ```
 //!
-//! Each plugin has a cargo feature, and a page that teaches it. All features are on by default.
+//! Each plugin has a cargo feature, and a page that teaches it. All but Avian's are on by default.
 //!
 //! | Feature | Brings |
 //! | --- | --- |
@@ -21,6 +21,8 @@
 //! | `wiring` | Circuits. |
 //! | `render` | Everything drawn. Without it there is no renderer in the tree, which suits a server. |
 //! | `rapier` | Rapier on the tick, buoyancy, and wiring's touches, projectiles and blocks. |
+//! | `avian` | The same on Avian. |
+//! | `materials-avian` | Materials on Avian. It implies `avian`, and not `rapier`. |
 //!
 //! What two plugins do together is in [`bridges`], and is on when both are.
 //!
@@ -49,7 +51,7 @@
 //!
 //! # In a game that exists already
 //!
-//! The plugins work round a Rapier that the game has added. [`SluicePlugins`] sets the tick's rate and schedule, and
+//! The plugins work round a Rapier or an Avian that the game has added. [`SluicePlugins`] sets the tick's rate and schedule, and
 //! turns on interpolation. A [`Checkpoint`](core::Checkpoint) serves rollback netcode.
 //!
 //! # Saving
@@ -67,17 +69,21 @@
 //! }
 //! ```
 
+#[cfg(feature = "avian")]
+mod avian;
 #[cfg(feature = "rapier")]
 mod rapier;
 
 use bevy::{app::PluginGroupBuilder, asset::AssetPath, ecs::schedule::ScheduleLabel, prelude::*};
 
+#[cfg(feature = "avian")]
+pub use avian::SluiceAvianPlugin;
 #[cfg(feature = "rapier")]
 pub use rapier::SluiceRapierPlugin;
 
 pub use bevy_sluice_bridges as bridges;
 pub use bevy_sluice_core as core;
-#[cfg(feature = "materials")]
+#[cfg(feature = "_materials")]
 pub use bevy_sluice_materials as materials;
 #[cfg(feature = "water")]
 pub use bevy_sluice_water as water;
@@ -86,11 +92,11 @@ pub use bevy_sluice_wetmap as wetmap;
 #[cfg(feature = "wiring")]
 pub use bevy_sluice_wiring as wiring;
 
-/// The names that most games need. None collides with Bevy's prelude or Rapier's.
+/// The names that most games need. None collides with Bevy's prelude, Rapier's or Avian's.
 pub mod prelude {
     #[cfg(feature = "rapier")]
     pub use crate::SluiceRapierPlugin;
-    #[cfg(feature = "materials")]
+    #[cfg(feature = "_materials")]
     pub use crate::materials::{
         BounceThreshold, CombineMode, CombinePriority, ContactModifier, Footing, Impact,
         PhysicsMaterial, ReportsImpacts, RollingResistance, StaticFriction, Surface, SurfaceMap,
@@ -98,7 +104,7 @@ pub mod prelude {
     };
     #[cfg(all(feature = "water", feature = "render"))]
     pub use crate::water::WaterMirror;
-    #[cfg(all(feature = "water", feature = "rapier"))]
+    #[cfg(all(feature = "water", any(feature = "avian", feature = "rapier")))]
     pub use crate::water::{Buoyancy, EnteredWater, Immersion, LeftWater};
     #[cfg(feature = "water")]
     pub use crate::water::{
@@ -115,6 +121,8 @@ pub mod prelude {
         Action, Circuit, CircuitEvent, CircuitSource, Death, Effect, FireMode, Firings, Interact,
         OutputFormula, SavedCircuit, Sensors, Signals, Wire, Wiring, WiringAppExt,
     };
+    #[cfg(feature = "avian")]
+    pub use crate::{SluiceAvianPlugin, core::AvianCharacter};
     pub use crate::{
         SluicePlugins,
         bridges::{Bridge, Bridges},
@@ -169,6 +177,13 @@ impl SluicePlugins {
         self.tick = self.tick.in_schedule(schedule);
         self
     }
+
+    /// Runs on Avian in a build that has Rapier too. With only one of them compiled in, it is not needed.
+    #[cfg(feature = "avian")]
+    pub fn with_avian(mut self) -> Self {
+        self.tick = self.tick.with_avian();
+        self
+    }
 }
 
 impl PluginGroup for SluicePlugins {
@@ -180,9 +195,13 @@ impl PluginGroup for SluicePlugins {
             true => group.add(core::InterpolationPlugin::default()),
             false => group,
         };
+        // A plugin that is used alone brings an engine. In the group, only that engine's member does.
+        let group = group.add(core::physics::ignore_requests);
+        #[cfg(feature = "avian")]
+        let group = group.add(SluiceAvianPlugin);
         #[cfg(feature = "rapier")]
-        let group = group.add(rapier::only_when_asked).add(SluiceRapierPlugin);
-        #[cfg(feature = "materials")]
+        let group = group.add(SluiceRapierPlugin);
+        #[cfg(feature = "_materials")]
         let group = group.add(materials::MaterialsPlugin);
         #[cfg(feature = "wetmap")]
         let group = group.add(wetmap::WetmapPlugin);

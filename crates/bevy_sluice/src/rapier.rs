@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_sluice_core::{
     RapierTickPlugin,
-    physics::rapier::{has_rapier, ignore_requests},
+    physics::{EngineKind, chosen_engine, rapier::has_rapier},
 };
 
 /// The member of [`SluicePlugins`](crate::SluicePlugins) that brings Rapier, set up for the tick and for materials.
@@ -20,17 +20,12 @@ pub struct SluiceRapierPlugin;
 
 impl Plugin for SluiceRapierPlugin {
     fn build(&self, app: &mut App) {
-        #[cfg(feature = "materials")]
+        #[cfg(feature = "_materials")]
         let rapier = RapierTickPlugin::<crate::materials::MaterialHooks>::default();
-        #[cfg(not(feature = "materials"))]
+        #[cfg(not(feature = "_materials"))]
         let rapier: RapierTickPlugin = default();
-        if !has_rapier(app) {
+        if !has_rapier(app) && chosen_engine(app) != Some(EngineKind::Avian) {
             app.add_plugins(rapier);
         }
     }
-}
-
-/// A plugin that is used alone brings Rapier. In the group, only [`SluiceRapierPlugin`] does.
-pub(crate) fn only_when_asked(app: &mut App) {
-    ignore_requests(app);
 }

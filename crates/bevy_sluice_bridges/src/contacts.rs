@@ -4,6 +4,18 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_sluice_core::physics::{Contacts, ContactsOf, Engine};
 use bevy_sluice_materials::Footing;
 
+/// Adds the bridges that read contacts.
+pub(crate) fn join_materials<E: Engine>(app: &mut App) {
+    #[cfg(feature = "wetmap")]
+    if app.is_plugin_added::<bevy_sluice_wetmap::WetmapPlugin>() {
+        crate::wetmap_materials::plugin::<E>(app);
+    }
+    #[cfg(feature = "wiring")]
+    if app.is_plugin_added::<bevy_sluice_wiring::WiringPlugin>() {
+        crate::wiring_materials::plugin::<E>(app);
+    }
+}
+
 #[derive(SystemParam)]
 pub(crate) struct TouchPoints<'w, 's, E: Engine> {
     pub contacts: ContactsOf<'w, 's, E>,

@@ -14,20 +14,35 @@
 //! ```
 //!
 //! The `bevy_sluice` umbrella sets this crate's features. Used alone it has none, so turn on `wetmap`, `materials`,
-//! `water` and `wiring` for the plugins that you have, and `rapier` for [`Bridge::WaterWetmap`].
+//! `water` and `wiring` for the plugins that you have, and `rapier` for [`Bridge::WaterWetmap`]. On Avian those two are
+//! `materials-avian` and `avian`.
 
-#[cfg(all(feature = "materials", any(feature = "wetmap", feature = "wiring")))]
+#[cfg(all(
+    feature = "_materials",
+    feature = "avian",
+    any(feature = "wetmap", feature = "wiring")
+))]
+mod avian;
+#[cfg(all(feature = "_materials", any(feature = "wetmap", feature = "wiring")))]
 mod contacts;
-#[cfg(all(feature = "wiring", any(feature = "wetmap", feature = "materials")))]
+#[cfg(all(feature = "wiring", any(feature = "wetmap", feature = "_materials")))]
 mod names;
-#[cfg(all(feature = "materials", any(feature = "wetmap", feature = "wiring")))]
+#[cfg(all(
+    feature = "_materials",
+    feature = "rapier",
+    any(feature = "wetmap", feature = "wiring")
+))]
 mod rapier;
 mod switches;
-#[cfg(all(feature = "water", feature = "wetmap", feature = "rapier"))]
+#[cfg(all(
+    feature = "water",
+    feature = "wetmap",
+    any(feature = "avian", feature = "rapier")
+))]
 mod water_wetmap;
-#[cfg(all(feature = "wetmap", feature = "materials"))]
+#[cfg(all(feature = "wetmap", feature = "_materials"))]
 mod wetmap_materials;
-#[cfg(all(feature = "wiring", feature = "materials"))]
+#[cfg(all(feature = "wiring", feature = "_materials"))]
 mod wiring_materials;
 #[cfg(all(feature = "wiring", feature = "water"))]
 mod wiring_water;
@@ -52,7 +67,11 @@ impl Plugin for BridgesPlugin {
     }
 
     fn finish(&self, _app: &mut App) {
-        #[cfg(all(feature = "water", feature = "wetmap", feature = "rapier"))]
+        #[cfg(all(
+            feature = "water",
+            feature = "wetmap",
+            any(feature = "avian", feature = "rapier")
+        ))]
         join::<bevy_sluice_water::WaterPlugin, bevy_sluice_wetmap::WetmapPlugin>(
             _app,
             water_wetmap::plugin,
@@ -68,8 +87,20 @@ impl Plugin for BridgesPlugin {
             _app,
             wiring_wetmap::plugin,
         );
-        #[cfg(all(feature = "materials", any(feature = "wetmap", feature = "wiring")))]
-        rapier::join_materials(_app);
+        #[cfg(all(feature = "_materials", any(feature = "wetmap", feature = "wiring")))]
+        if _app.is_plugin_added::<bevy_sluice_materials::MaterialsPlugin>() {
+            use bevy_sluice_core::physics::{EngineKind, add_back_end};
+            add_back_end(
+                _app,
+                "bevy_sluice_bridges",
+                &[
+                    #[cfg(feature = "avian")]
+                    (EngineKind::Avian, avian::JOIN_MATERIALS),
+                    #[cfg(feature = "rapier")]
+                    (EngineKind::Rapier, rapier::JOIN_MATERIALS),
+                ],
+            );
+        }
     }
 }
 

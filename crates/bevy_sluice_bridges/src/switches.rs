@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 #[type_path = "bevy_sluice_bridges"]
 pub enum Bridge {
-    /// Water wets what enters it, and washes stains off. It needs Rapier.
+    /// Water wets what enters it, and washes stains off. It needs a physics engine.
     WaterWetmap,
     /// Wet patches are slippery, and a surface's porosity sets what it soaks up.
     WetmapMaterials,

@@ -63,6 +63,8 @@ pub use interpolation::{Interpolated, InterpolationPlugin, InterpolationSystems}
 pub use loading::{Pending, sluice_ready};
 #[doc(inline)]
 pub use physics::MeshCollider;
+#[cfg(feature = "avian")]
+pub use physics::avian::AvianCharacter;
 #[cfg(feature = "rapier")]
 pub use physics::rapier::{RapierSystems, RapierTickPlugin};
 pub use settings::{SettingsPlugin, SettingsSection};
@@ -113,13 +115,11 @@ impl Plugin for SluiceCorePlugin {
         tick::build(app);
         checkpoint::build(app);
         level::build(app);
-        #[cfg(feature = "rapier")]
-        physics::rapier::build(app);
+        physics::choice::build(app);
     }
 
-    #[cfg(feature = "rapier")]
     fn finish(&self, app: &mut App) {
-        physics::rapier::finish(app);
+        physics::choice::finish(app);
     }
 
     fn is_unique(&self) -> bool {

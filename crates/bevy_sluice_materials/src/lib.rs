@@ -1,6 +1,7 @@
-//! A surface's grip and bounce on Rapier, with a predictable rule for any two surfaces that meet.
+//! A surface's grip and bounce, on Rapier or Avian, with a predictable rule for any two surfaces that meet.
 //!
-//! Add [`MaterialsPlugin`], or the `bevy_sluice` umbrella. It brings Rapier if nothing else does.
+//! Add [`MaterialsPlugin`], or the `bevy_sluice` umbrella. It brings the physics engine if nothing else does. The
+//! cargo features `rapier`, which is the default, and `avian` choose that engine. The examples here use Rapier.
 //!
 //! # Giving a collider a material
 //!
@@ -50,9 +51,13 @@
 //!
 //! # Cost
 //!
-//! Coefficients go straight into Rapier's colliders. [`MaterialHooks`] runs only on the colliders for which Rapier's own
-//! rules are not enough.
+//! On Rapier, coefficients go straight into the colliders. `MaterialHooks` runs only on those for which Rapier's own
+//! rules are not enough. On Avian, one pass over the awake contacts does it all, and no hook is needed.
 
+#![cfg_attr(not(any(feature = "avian", feature = "rapier")), allow(unused))]
+
+#[cfg(feature = "avian")]
+mod avian;
 mod combine;
 mod footing;
 mod hit;
@@ -62,16 +67,21 @@ mod material;
 mod model;
 mod modifier;
 mod properties;
+mod query;
+#[cfg(feature = "rapier")]
 mod rapier;
 mod settings;
 mod surface;
 mod systems;
 
 use bevy::prelude::*;
-use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin};
+use bevy_sluice_core::{
+    SluiceAppExt, SluiceCorePlugin,
+    physics::{EngineKind, add_back_end},
+};
 
 pub use bevy_sluice_core::{
-    RapierTickPlugin, SettingsPlugin, SluiceSystems, SluiceTick, SluiceTickSystems,
+    SettingsPlugin, SluiceSystems, SluiceTick, SluiceTickSystems,
     file::{FileError, Problem},
     sluice_ready,
     snapshot::Snapshot,
@@ -85,10 +95,12 @@ pub use material::PhysicsMaterial;
 pub use model::{Combined, LibrarySurface, Rule, SurfaceProperties};
 pub use modifier::ContactModifier;
 pub use properties::{BounceThreshold, RollingResistance, StaticFriction, SurfaceVelocity};
-pub use rapier::{MaterialHooks, SurfaceQuery};
+pub use query::SurfaceQuery;
 pub use surface::{Surface, SurfaceMap};
+#[cfg(feature = "rapier")]
+pub use {bevy_sluice_core::RapierTickPlugin, rapier::MaterialHooks};
 
-/// Applies materials and surfaces to Rapier's colliders. It brings Rapier if nothing else does.
+/// Applies materials and surfaces to colliders. It brings the physics engine if nothing else does.
 #[derive(Clone, Debug, Default)]
 pub struct MaterialsPlugin;
 
@@ -116,6 +128,16 @@ impl Plugin for MaterialsPlugin {
             .init_ron_asset::<SurfaceLibrary>()
             .init_asset::<LibrarySurface>()
             .add_settings_section::<settings::MaterialSettings>()
-            .add_plugins((systems::plugin, rapier::plugin));
+            .add_plugins(systems::plugin);
+        add_back_end(
+            app,
+            "bevy_sluice_materials",
+            &[
+                #[cfg(feature = "avian")]
+                (EngineKind::Avian, avian::plugin),
+                #[cfg(feature = "rapier")]
+                (EngineKind::Rapier, rapier::plugin),
+            ],
+        );
     }
 }

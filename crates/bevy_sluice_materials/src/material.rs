@@ -9,7 +9,7 @@ use crate::CombineMode;
 /// The grip and bounce of the collider on this entity, or of a body's colliders that have none.
 ///
 /// Each entity owns its copy, and it goes before a [`Surface`](crate::Surface) beside it. With neither, a collider
-/// uses Rapier's `Friction` and `Restitution` if it has them, and otherwise [`PhysicsMaterial::DEFAULT`]. A value
+/// uses the engine's `Friction` and `Restitution` if it has them, and otherwise [`PhysicsMaterial::DEFAULT`]. A value
 /// out of range is clamped with a warning.
 ///
 /// ```

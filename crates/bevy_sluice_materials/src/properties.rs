@@ -40,6 +40,10 @@ pub struct RollingResistance(pub f32);
 #[type_path = "bevy_sluice_materials"]
 pub struct SurfaceVelocity(pub Vec3);
 
+/// The speeds of a body that a conveyor must keep awake, in m/s. A slower body is held back by something, and may sleep.
+/// A faster one does not sleep in any case.
+pub(crate) const CREEPING: std::ops::Range<f32> = 0.001..0.5;
+
 /// The speed of approach, in m/s, below which nothing bounces: 0 or more. Of two surfaces, the greater counts.
 ///
 /// ```

@@ -33,7 +33,7 @@
 //!
 //! # Floating
 //!
-//! With the `rapier` feature every dynamic body floats by its density, and has an `Immersion` while it is in water.
+//! With the `rapier` or the `avian` feature every dynamic body floats by its density, and has an `Immersion` while it is in water.
 //! A [`DryHull`] keeps water out of a boat.
 //!
 //! ```
@@ -99,7 +99,7 @@ pub use {
 
 /// Simulates every [`WaterBody`] and, with a renderer, draws it as [`WaterQuality::Classic`].
 ///
-/// With the `rapier` feature it brings Rapier if nothing else does.
+/// With the `rapier` or the `avian` feature it brings that engine if nothing else does.
 #[derive(Clone, Debug, Default)]
 pub struct WaterPlugin;
 

@@ -91,7 +91,7 @@ pub use schedule::WiringSystems;
 pub use sensors::{Death, Interact, Touched};
 pub use systems::Signals;
 
-/// Runs circuits on the tick. With the `rapier` feature it brings Rapier if nothing else does.
+/// Runs circuits on the tick. With the `rapier` or the `avian` feature it brings that engine if nothing else does.
 #[derive(Clone, Debug, Default)]
 pub struct WiringPlugin;
 
@@ -121,9 +121,10 @@ impl Plugin for WiringPlugin {
                 cloning::plugin,
                 checkpoint::plugin,
             ));
-        #[cfg(feature = "rapier")]
-        physics::rapier::plugin(app);
-        #[cfg(not(feature = "rapier"))]
+        #[cfg(feature = "_physics")]
+        if physics::add_back_end(app) {
+            return;
+        }
         sensors::touch::plugin_without_physics(app);
     }
 

@@ -29,6 +29,7 @@ pub struct Components<C: Component, F: QueryFilter + 'static = ()> {
 /// One entity's component.
 pub struct Entry<C> {
     entity: Entity,
+    added: Tick,
     changed: Tick,
     value: Arc<C>,
 }
@@ -98,7 +99,7 @@ impl<C: Component<Mutability = Mutable> + Clone, F: QueryFilter + 'static> Check
             .present(world)
             .enumerate()
             .map(|(index, (entity, value))| {
-                let changed = value.last_changed();
+                let (added, changed) = (value.added(), value.last_changed());
                 let kept = last
                     .get(index)
                     .filter(|old| (old.entity, old.changed) == (entity, changed));
@@ -106,6 +107,7 @@ impl<C: Component<Mutability = Mutable> + Clone, F: QueryFilter + 'static> Check
                     kept.map_or_else(|| Arc::new(C::clone(&value)), |old| old.value.clone());
                 Entry {
                     entity,
+                    added,
                     changed,
                     value,
                 }
@@ -144,22 +146,21 @@ impl<C: Component<Mutability = Mutable> + Clone, F: QueryFilter + 'static> Check
                 continue;
             };
             let is_spared = (self.is_spared)(entity.as_readonly(), since);
-            let is_waiting =
-                intake.map(|intake| is_spared || since.is_after(entry.changed, intake));
+
             match entity.get_mut::<C>() {
-                Some(mut value) if is_spared || value.last_changed() == entry.changed => {
-                    if is_waiting == Some(true) {
-                        value.set_changed();
-                    }
-                    continue;
-                }
+                Some(value) if is_spared || value.last_changed() == entry.changed => {}
                 Some(mut value) => *value = C::clone(&entry.value),
                 None => _ = entity.insert(C::clone(&entry.value)),
             }
-            if is_waiting == Some(false)
-                && let Some(mut value) = world.get_mut::<C>(entry.entity)
-            {
-                value.set_last_added(entry.changed);
+            let Some((intake, mut value)) = intake.zip(world.get_mut::<C>(entry.entity)) else {
+                continue;
+            };
+            if !is_spared && since.is_after(entry.added, intake) {
+                value.set_added();
+            } else if is_spared || since.is_after(entry.changed, intake) {
+                value.set_changed();
+            } else {
+                value.set_last_added(entry.added);
                 value.set_last_changed(entry.changed);
             }
         }

@@ -1,6 +1,8 @@
 //! The simulation in memory, for rollback.
 
 mod components;
+#[cfg(feature = "avian")]
+mod immutables;
 mod parents;
 mod reversible;
 
@@ -14,6 +16,8 @@ use bevy::{
 use crate::{SluiceTick, Timeline, file::Problem, hierarchy::propagate_now, tick::Epoch};
 
 pub use components::Components;
+#[cfg(feature = "avian")]
+pub(crate) use immutables::Immutables;
 pub(crate) use parents::Parents;
 pub use reversible::{Retired, Reversible, ReversibleCommands};
 

@@ -61,7 +61,11 @@ fn retire(world: &mut World, root: Entity) {
     }
     for_each_under(world, root, |mut entity| {
         if entity.id() == root || !entity.contains::<Disabled>() {
-            entity.insert((Retired, Disabled));
+            // Observers of the first still find the entity in play.
+            entity.insert(Retired);
+            if entity.is_spawned() {
+                entity.insert(Disabled);
+            }
         }
     });
 }

@@ -45,21 +45,22 @@ pub(super) fn build<E: Engine>(
     for (root, &kind, was_pending) in &wanted {
         let (mut parts, mut left) = (Vec::new(), vec![(root, Affine3A::IDENTITY)]);
         while let Some((entity, above)) = left.pop() {
-            let place = match nodes.get(entity) {
-                Ok(_) if entity == root => above,
-                Ok((pose, .., false)) => above * pose.compute_affine(),
-                _ => continue,
+            let Ok((pose, mesh, children, has_own)) = nodes.get(entity) else {
+                continue;
             };
-            if let Ok((_, mesh, children, _)) = nodes.get(entity) {
-                parts.extend(mesh.map(|mesh| (mesh.id(), place)));
-                left.extend(
-                    children
-                        .into_iter()
-                        .flatten()
-                        .rev()
-                        .map(|&child| (child, place)),
-                );
-            }
+            let place = match entity == root {
+                true => above,
+                false if has_own => continue,
+                false => above * pose.compute_affine(),
+            };
+            parts.extend(mesh.map(|mesh| (mesh.id(), place)));
+            left.extend(
+                children
+                    .into_iter()
+                    .flatten()
+                    .rev()
+                    .map(|&child| (child, place)),
+            );
         }
 
         let mesh = |id| meshes.as_deref()?.get(id);
@@ -80,7 +81,10 @@ pub(super) fn build<E: Engine>(
         );
         match triangles.and_then(|triangles| E::mesh(kind, triangles).ok_or("its meshes are flat"))
         {
-            Ok(collider) => _ = commands.entity(root).try_insert(collider),
+            Ok(collider) => {
+                let insert = |mut root: EntityWorldMut| E::make_solid(&mut root, collider);
+                commands.entity(root).queue_silenced(insert);
+            }
             Err(fault) => {
                 commands.warn_once(root, format!("its MeshCollider is left out: {fault}"))
             }

@@ -3,13 +3,17 @@
 //! A plugin writes its systems once, generic over an [`Engine`]. One file of that plugin, with the engine's name in
 //! its path, then adds them for that engine. Bodies and colliders go by their entities, and shapes cross as triangles.
 
+#[cfg(feature = "avian")]
+pub mod avian;
 mod bodies;
+pub(crate) mod choice;
 mod contacts;
 mod mesh_collider;
 #[cfg(feature = "rapier")]
 pub mod rapier;
 mod shapes;
 mod snapshot;
+mod stages;
 
 use bevy::{
     ecs::{
@@ -23,9 +27,17 @@ use bevy::{
 
 use crate::{LevelSystems, SluiceAppExt, SluiceSystems, checkpoint::Components, interpolation};
 pub use bodies::{Ball, Bodies, BodyKind, BodyMotion, BodyState, Velocities};
+#[cfg(any(feature = "avian", feature = "rapier"))]
+use choice::RequestsIgnored;
+pub use choice::{BackEnd, EngineKind, add_back_end, chosen_engine, ignore_requests};
 pub use contacts::{ContactFilters, Contacts};
 pub use mesh_collider::MeshCollider;
 pub use shapes::{PartKind, PlacedCollider, PosedShape, Shape, Solid, TriangleList};
+pub use stages::add_stage_systems;
+
+/// The facets of a curved shape under a scale that is not uniform, as both engines' defaults have it.
+#[cfg(any(feature = "avian", feature = "rapier"))]
+const SCALED_SUBDIVISIONS: u32 = 10;
 
 /// Where plugins work on the physics engine's state, in this order, within [`SluiceSystems::Physics`].
 ///
@@ -70,7 +82,7 @@ pub trait Engine: Send + Sync + 'static {
     fn is_asleep(world: &World, body: Entity) -> bool;
 
     /// Has the next step start from the components alone, with nothing left of earlier steps. These bodies then
-    /// sleep or wake as given.
+    /// sleep or wake as given, if the engine can tell them to.
     fn restart(world: &mut World, sleep: Vec<(Entity, bool)>);
 
     /// A body's velocities between two ticks.
@@ -84,6 +96,14 @@ pub trait Engine: Send + Sync + 'static {
 
     /// A collider of these triangles, if they make one.
     fn mesh(kind: MeshCollider, triangles: TriangleList) -> Option<Self::Collider>;
+
+    /// Gives an entity a collider that things collide with, also where it is part of no body.
+    fn make_solid(entity: &mut EntityWorldMut, collider: Self::Collider) {
+        entity.insert(collider);
+    }
+
+    /// Has the bodies at and under each entity with `C` carry and wake what they touch as its `Transform` moves.
+    fn follow_transforms<C: Component>(_app: &mut App) {}
 
     /// The components of a dynamic ball that does not tunnel, however fast it is.
     fn ball(ball: Ball) -> impl Bundle;
@@ -118,17 +138,6 @@ impl PhysicsStep {
     }
 }
 
-#[derive(Resource, Default)]
-struct StageSystems(Vec<fn(&mut Schedule)>);
-
-/// Has `add` put systems in the schedule that the engine steps in, which is known only at start-up.
-pub fn add_stage_systems(app: &mut App, add: fn(&mut Schedule)) {
-    app.world_mut()
-        .get_resource_or_init::<StageSystems>()
-        .0
-        .push(add);
-}
-
 /// Adds a component that the engine takes in to the checkpoints' bodies.
 pub fn add_engine_component<C: Component<Mutability = Mutable> + Clone>(app: &mut App) {
     app.add_checkpoint_part(
@@ -157,6 +166,7 @@ fn start_moves<E: Engine>(
 pub fn add_engine<E: Engine>(app: &mut App) {
     use PhysicsStage::*;
     let tick = app.tick_schedule();
+    stages::build(app);
     interpolation::interpolate_with::<E::Body>(app);
     interpolation::interpolate_with::<E::Character>(app);
     interpolation::when_added(app, |app| {

@@ -11,7 +11,10 @@ use bevy::{
     prelude::*,
 };
 
-use crate::{SluiceAppExt, SluiceCorePlugin};
+use crate::{
+    SluiceAppExt, SluiceCorePlugin,
+    physics::{EngineKind, chosen_engine},
+};
 
 pub use frame_lag::FrameLag;
 pub(crate) use messages::MessageLog;
@@ -21,7 +24,7 @@ pub use timeline::{Timeline, sluice_replaying};
 
 const DEFAULT_RATE_HZ: f64 = 60.0;
 
-/// Chooses the tick's rate and schedule. Add it before any other plugin of the family.
+/// Chooses the tick's rate, schedule and physics engine. Add it before any other plugin of the family.
 ///
 /// ```
 /// # use {bevy::prelude::*, bevy_sluice_core::*};
@@ -33,6 +36,7 @@ const DEFAULT_RATE_HZ: f64 = 60.0;
 pub struct TickPlugin {
     rate: Option<f64>,
     schedule: Option<InternedScheduleLabel>,
+    engine: Option<EngineKind>,
 }
 
 impl TickPlugin {
@@ -47,6 +51,13 @@ impl TickPlugin {
         self.schedule = Some(schedule.intern());
         self
     }
+
+    /// Runs the plugins on Avian, in a build that has Rapier too.
+    #[cfg(feature = "avian")]
+    pub fn with_avian(mut self) -> Self {
+        self.engine = Some(EngineKind::Avian);
+        self
+    }
 }
 
 impl Plugin for TickPlugin {
@@ -58,6 +69,15 @@ impl Plugin for TickPlugin {
             Some(schedule) if schedule != app.tick_schedule() => {
                 error!(
                     "the tick does not run in {schedule:?}: choose its schedule before adding any other bevy_sluice plugin"
+                );
+            }
+            _ => {}
+        }
+        match (self.engine, chosen_engine(app)) {
+            (Some(engine), None) => _ = app.insert_resource(engine),
+            (Some(engine), Some(chosen)) if engine != chosen => {
+                error!(
+                    "the plugins do not run on {engine:?}: choose it before adding any other bevy_sluice plugin"
                 );
             }
             _ => {}
@@ -115,9 +135,7 @@ pub enum TickStage {
 
 /// The schedule of [`TickStage::End`].
 pub(crate) fn end_schedule(world: &World) -> InternedScheduleLabel {
-    world
-        .get_resource::<TickSchedule>()
-        .map(|chosen| chosen.0)
+    Some(schedule(world))
         .filter(|&chosen| chosen != FixedUpdate.intern())
         .unwrap_or(FixedLast.intern())
 }
@@ -139,7 +157,7 @@ pub enum SluiceSystems {
     Logic,
     /// The sea advances.
     Forces,
-    /// Rapier steps once, by exactly one tick.
+    /// The physics engine steps once, by exactly one tick.
     Physics,
     /// Wetmaps take paint, drip, spread and dry.
     Surfaces,

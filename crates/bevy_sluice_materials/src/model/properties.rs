@@ -59,7 +59,7 @@ impl SurfaceProperties {
         self.surface = Some(surface.clone());
     }
 
-    /// Whether it has anything that Rapier's two coefficients cannot say.
+    /// Whether it has anything that an engine's two coefficients cannot say.
     pub(crate) fn needs_hook(&self) -> bool {
         let has_pairs = self
             .surface

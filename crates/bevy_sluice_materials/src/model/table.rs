@@ -24,8 +24,10 @@ pub(crate) struct Entry {
     /// The entity of its body, or its own.
     pub body: Entity,
     pub least_impact: Option<f32>,
-    /// Whether the app has asked for its own `modify_solver_contacts` on it.
+    /// Whether the app has asked for a contact hook of its own on it.
     pub has_own_hook: bool,
+    /// Whether the engine's own components are all that it has.
+    pub is_native: bool,
     /// A conveyor's own axes in the world, where a negative scale has turned them away from the engine's rotation.
     pub mirrored_axes: Option<Mat3>,
 }
@@ -45,6 +47,28 @@ pub(crate) struct Side<'a> {
 }
 
 impl Entry {
+    /// The surface at a point. A contact does not say which triangle it is on, so the part is found by place.
+    #[inline]
+    pub fn at(&self, collider: &dyn PlacedCollider, point: Vec3) -> &SurfaceProperties {
+        let on_map = self.map.as_ref().and_then(|map| {
+            let part = collider.part_at(point)?;
+            map.surfaces.get(*map.parts.get(part)? as usize)
+        });
+        on_map.unwrap_or(&self.whole)
+    }
+
+    pub fn is_belt(&self) -> bool {
+        self.surfaces()
+            .iter()
+            .any(|surface| surface.surface_velocity != Vec3::ZERO)
+    }
+
+    pub fn may_resist_rolling(&self) -> bool {
+        self.surfaces()
+            .iter()
+            .any(SurfaceProperties::may_resist_rolling)
+    }
+
     pub fn surfaces(&self) -> &[SurfaceProperties] {
         self.map
             .as_ref()
@@ -53,14 +77,9 @@ impl Entry {
 }
 
 impl<'a> Side<'a> {
-    /// The surface at a point. A hook is not told which triangle a contact is on, so the part is found by place.
     #[inline]
     pub fn at(self, point: Vec3) -> &'a SurfaceProperties {
-        let on_map = self.entry.map.as_ref().and_then(|map| {
-            let part = self.collider.part_at(point)?;
-            map.surfaces.get(*map.parts.get(part)? as usize)
-        });
-        on_map.unwrap_or(&self.entry.whole)
+        self.entry.at(self.collider, point)
     }
 
     /// A surface's velocity along the world's axes.
@@ -95,13 +114,22 @@ impl Patch {
 impl Table {
     /// `None` for a collider that the engine has not stepped with yet.
     #[inline]
-    pub fn side<'a>(&'a self, collider: &'a impl PlacedCollider) -> Option<Side<'a>> {
+    pub fn side<'a>(&'a self, collider: &'a dyn PlacedCollider) -> Option<Side<'a>> {
         let entity = collider.entity()?;
         Some(Side {
             entity,
             entry: self.entries.get(&entity)?,
             collider,
         })
+    }
+
+    /// Whether a collider's contacts need more than its two coefficients.
+    #[inline]
+    pub fn needs_hook(&self, collider: Entity, entry: &Entry) -> bool {
+        entry.map.is_some()
+            || entry.least_impact.is_some()
+            || entry.whole.needs_hook()
+            || self.is_modified(collider, entry)
     }
 
     /// Whether the contact of two colliders differs from point to point.

@@ -14,11 +14,7 @@ use super::{
     contexts::{Contexts, running, wake},
     sync::DirtyColliders,
 };
-use crate::model::Table;
-
-/// The speeds of a body that a belt must keep awake, in m/s. A slower body is held back by something, and may sleep. A faster one does not sleep in any case.
-const CREEPING: std::ops::Range<f32> = 0.001..0.5;
-
+use crate::{model::Table, properties::CREEPING};
 /// The cosine within which Rapier's rotation of a collider agrees with its entity's axes.
 const SAME_AXIS: f32 = 0.999;
 

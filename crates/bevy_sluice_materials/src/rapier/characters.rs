@@ -13,13 +13,11 @@ use bevy_rapier3d::{
 
 use bevy_sluice_core::{Timeline, physics::PhysicsStep};
 
-use crate::{Combined, Footing, PhysicsMaterial, SurfaceHit, SurfaceProperties, model::Table};
-
-/// How far below its offset a character still stands on something, in metres. It is what Rapier allows.
-const GROUND_SLACK: f32 = 0.05;
-
-/// The cosine of the steepest ground, which tells it from a wall.
-const LEAST_UPWARD: f32 = 0.1;
+use crate::{
+    Footing,
+    footing::{GROUND_SLACK, LEAST_UPWARD},
+    model::Table,
+};
 
 pub(super) fn ride_belts(
     mut characters: Query<(
@@ -38,12 +36,8 @@ pub(super) fn ride_belts(
         let is_running = contexts
             .get(context.0)
             .is_ok_and(|configuration| configuration.physics_pipeline_active);
-        if let Some(ground) = footing
-            .ground()
-            .filter(|ground| is_running && ground.world_velocity != Vec3::ZERO)
-        {
-            *controller.translation.get_or_insert_default() +=
-                ground.world_velocity.reject_from_normalized(ground.normal) * step.seconds;
+        if let Some(velocity) = footing.carried_at().filter(|_| is_running) {
+            *controller.translation.get_or_insert_default() += velocity * step.seconds;
         }
     }
 }
@@ -112,19 +106,12 @@ pub(super) fn find_footing(
                     .cast_shape(&pose, -up, shape, options)
                     .filter(|(_, hit)| hit.normal1.dot(up) > LEAST_UPWARD)?;
 
-                let side = table.side(colliders.get(handle)?)?;
-                let ground = SurfaceHit::new(side, hit.witness1, hit.normal1);
-                let grip = match own.and_then(|own| table.side(own)) {
-                    Some(own) => table.combine_at([own, side], ground.point),
-                    None => Combined::new(
-                        &SurfaceProperties::plain(PhysicsMaterial::DEFAULT),
-                        &ground.properties,
-                        &table.priority,
-                        table.scales_on(side, None, ground.point).into(),
-                    ),
-                };
-                Some((ground, grip))
+                let (own, below) = (
+                    own.and_then(|own| table.side(own)),
+                    table.side(colliders.get(handle)?)?,
+                );
+                Some(Footing::on(&table, own, below, hit.witness1, hit.normal1))
             });
-        footing.set_if_neq(Footing(found));
+        footing.set_if_neq(found.unwrap_or_default());
     }
 }

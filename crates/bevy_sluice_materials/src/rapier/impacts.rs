@@ -32,9 +32,6 @@ impl PendingImpacts {
     }
 }
 
-/// The cosine within which two normals are those of one contact.
-const SAME_NORMAL: f32 = 0.95;
-
 pub(super) fn send(
     mut pending: ResMut<PendingImpacts>,
     links: Query<&RapierContextEntityLink>,
@@ -58,10 +55,8 @@ pub(super) fn send(
             .between(*handles)
             .into_iter()
             .flat_map(Pair::manifolds);
-        // Another contact of the same pair, such as the floor by a wall, does not count.
-        let is_pressed = manifolds.any(|manifold| {
-            manifold.normal().dot(impact.normal).abs() > SAME_NORMAL && manifold.is_pressed()
-        });
+        let is_pressed =
+            manifolds.any(|manifold| impact.has_normal(manifold.normal()) && manifold.is_pressed());
         // With several steps to a tick, the two may have bounced and parted already.
         let [one, other] = handles.map(|handle| {
             colliders
@@ -72,17 +67,6 @@ pub(super) fn send(
         });
         is_pressed || (one - other).dot(impact.normal) > 0.0
     });
-    let pair = |impact: &Impact| {
-        [
-            impact.colliders[0].min(impact.colliders[1]),
-            impact.colliders[0].max(impact.colliders[1]),
-        ]
-    };
-    pending.sort_unstable_by(|a, b| {
-        pair(&a.1)
-            .cmp(&pair(&b.1))
-            .then(b.1.speed.total_cmp(&a.1.speed))
-    });
-    pending.dedup_by_key(|(_, impact)| pair(impact));
+    Impact::keep_fastest(pending, |(_, impact)| impact);
     impacts.write_batch(pending.drain(..).map(|(_, impact)| impact));
 }

@@ -3,6 +3,11 @@
 mod belts;
 mod characters;
 mod contexts;
+#[path = "../parry/heightfield.rs"]
+#[allow(
+    clippy::duplicate_mod,
+    reason = "each engine has its own version of Parry"
+)]
 mod heightfield;
 mod hooks;
 mod impacts;
@@ -14,34 +19,31 @@ mod setup;
 mod sync;
 
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::{Collider, KinematicCharacterController};
-use bevy_sluice_core::while_any;
+use bevy_rapier3d::parry;
 use bevy_sluice_core::{
     SluiceAppExt,
-    physics::{PhysicsEditSystems, PhysicsStage, add_stage_systems},
+    physics::{PhysicsEditSystems, PhysicsStage, add_stage_systems, rapier::Rapier},
     request_rapier,
 };
 
-use crate::{ContactModifier, Footing};
-pub use {hooks::MaterialHooks, query::SurfaceQuery};
+use crate::systems::{MaterialSystems, follow_engine, note_removal};
+pub use {hooks::MaterialHooks, query::Colliders};
 
 pub(crate) fn plugin(app: &mut App) {
+    follow_engine::<Rapier>(app);
     app.init_resource::<impacts::PendingImpacts>()
         .init_resource::<sync::DirtyColliders>()
         .init_resource::<sync::Applied>()
         .add_checkpoint_resource::<sync::DirtyColliders>("bodies")
         .add_checkpoint_resource::<sync::Applied>("bodies")
-        .register_required_components::<KinematicCharacterController, Footing>()
-        .add_observer(sync::note_removal)
-        .add_observer(sync::note_move::<Insert>)
-        .add_observer(sync::note_move::<Remove>)
+        .add_observer(note_removal::<sync::Natives>)
         .add_observer(sync::forget_collider)
         .add_systems(Last, setup::check_hooks.run_if(run_once));
     add_stage_systems(app, |schedule| {
         schedule.add_systems((
             characters::ride_belts.in_set(PhysicsEditSystems),
             (
-                modifiers::gather,
+                modifiers::wake_under_patches,
                 sync::note_changes,
                 sync::apply,
                 belts::follow_mirrors,
@@ -49,11 +51,7 @@ pub(crate) fn plugin(app: &mut App) {
                 rolling::resist,
             )
                 .chain()
-                .run_if(
-                    while_any::<Or<(With<Collider>, With<ContactModifier>)>>
-                        .or_eager(sync::is_outdated),
-                )
-                .in_set(PhysicsStage::Materials),
+                .in_set(MaterialSystems::Apply),
             (impacts::send, characters::find_footing).in_set(PhysicsStage::Results),
         ));
     });

@@ -1,4 +1,4 @@
-//! Gathers the modifiers, and wakes the bodies on one that has changed.
+//! Wakes the bodies on a modifier that has changed.
 
 use bevy::prelude::*;
 use bevy_rapier3d::{
@@ -8,86 +8,36 @@ use bevy_rapier3d::{
         Aabb, ColliderHandle, ColliderSet, RigidBody, RigidBodyHandle, RigidBodySet,
     },
 };
-use bevy_sluice_core::{
-    WarnOnce,
-    physics::rapier::{ContactGraph, Pair},
-};
+use bevy_sluice_core::physics::rapier::{ContactGraph, Pair};
 
-use super::{
-    contexts::{Contexts, wake},
-    sync::DirtyColliders,
-};
+use super::contexts::{Contexts, wake};
 use crate::{
-    ContactModifier,
     model::{Patch, Table},
+    systems::ChangedPatches,
 };
 
 #[derive(Default)]
-pub(super) struct Gathered {
-    /// The modifiers that are new, changed or gone on this tick.
-    edits: Vec<(Entity, Option<Patch>)>,
-    /// The patches that have come or gone on this tick.
-    touched: Vec<Patch>,
+pub(super) struct Scratch {
     below: Vec<Entity>,
     against: Vec<ColliderHandle>,
     sleepers: Vec<RigidBodyHandle>,
 }
 
-pub(super) fn gather(
-    mut commands: Commands,
-    modifiers: Query<(Entity, &ContactModifier, &GlobalTransform)>,
+pub(super) fn wake_under_patches(
     (handles, children): (
         Query<(&RapierColliderHandle, &RapierContextEntityLink)>,
         Query<&Children>,
     ),
     mut contexts: Contexts,
-    (mut table, mut dirty): (ResMut<Table>, ResMut<DirtyColliders>),
-    mut gathered: Local<Gathered>,
+    (table, mut changed): (Res<Table>, ResMut<ChangedPatches>),
+    mut scratch: Local<Scratch>,
 ) {
-    let Gathered {
-        edits,
-        touched,
+    let Scratch {
         below,
         against,
         sleepers,
-    } = &mut *gathered;
-    for (entity, &modifier, place) in &modifiers {
-        let patch = Patch::new(modifier, place.translation());
-        if patch != table.patches.get(entity) {
-            edits.push((entity, patch));
-        }
-        if patch.is_none() {
-            commands.warn_once(entity, "its ContactModifier is left out: its radius and scales are 0 or more, and its scales and place are finite");
-        }
-    }
-    let gone = table
-        .patches
-        .modifiers()
-        .filter(|&entity| !modifiers.contains(entity));
-    edits.extend(gone.map(|entity| (entity, None)));
-    for (entity, new) in edits.drain(..) {
-        let patches = [table.patches.get(entity), new];
-        let hooked = |table: &Table| {
-            patches.map(|patch| {
-                patch
-                    .map(|patch| patch.modifier.target)
-                    .filter(|&target| table.patches.has_target(target))
-            })
-        };
-        let before = hooked(&table);
-        match new {
-            Some(new) => table.patches.insert(entity, new),
-            None => table.patches.remove(entity),
-        }
-        // Only a target's first modifier and its last change whether it needs the hook.
-        let changes = before.into_iter().zip(hooked(&table));
-        dirty
-            .outdated
-            .extend(changes.filter_map(|(before, after)| before.xor(after)));
-        touched.extend(patches.into_iter().flatten());
-    }
-
-    for patch in touched.drain(..) {
+    } = &mut *scratch;
+    for patch in changed.0.drain(..) {
         against.clear();
         below.extend(patch.modifier.against);
         while let Some(entity) = below.pop() {

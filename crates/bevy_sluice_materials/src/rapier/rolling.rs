@@ -1,4 +1,4 @@
-//! Rolling resistance, which Rapier lacks: a torque against the turning, from the last step's contact force.
+//! Rolling resistance on Rapier.
 
 use bevy::prelude::*;
 use bevy_rapier3d::{
@@ -11,10 +11,7 @@ use super::{
     contexts::{Contexts, running},
     sync::DirtyColliders,
 };
-use crate::model::{Side, Table};
-
-/// The least spin that counts, in radians a second. A body that turns more slowly is not looked at.
-const STILL: f32 = 1e-3;
+use crate::model::{Roller, Side, Table};
 
 pub(super) fn resist(
     mut contexts: Contexts,
@@ -31,7 +28,7 @@ pub(super) fn resist(
     for (simulation, colliders, bodies) in running(&mut contexts) {
         rolling.extend(simulation.islands.active_bodies().filter(|&body| {
             bodies.get(body).is_some_and(|body| {
-                body.is_dynamic() && body.angvel().length_squared() > STILL * STILL
+                body.is_dynamic() && body.angvel().length_squared() > Roller::STILL * Roller::STILL
             })
         }));
         for body in rolling.drain(..) {
@@ -86,26 +83,24 @@ fn resist_at(
         return;
     }
     let point = manifold.points(bodies).sum::<Vec3>() / manifold.point_count() as f32;
-    let load = manifold.impulse() * steps_a_tick;
-    let radius = (point - body.center_of_mass()).dot(normal).abs();
-    let (axis, speed) = (body.angvel() - other_spin).normalize_and_length();
-
-    // To stop a body that rolls, the torque must also stop its mass, which it reaches through friction.
-    let give = axis.dot(
+    let drag =
+        table.combine_at(sides, point).rolling_resistance * (manifold.impulse() * steps_a_tick);
+    let rolling = Roller {
+        arm: point - body.center_of_mass(),
+        normal,
+        spin: body.angvel() - other_spin,
+        mass: body.mass(),
+    };
+    if let Some(impulse) = rolling.impulse(drag, |axis| {
         body.mass_properties()
             .effective_world_inv_inertia
-            .mul_vec(axis),
-    );
-    let inertia =
-        give.recip() + body.mass() * radius * radius * axis.cross(normal).length_squared();
-    let impulse =
-        (table.combine_at(sides, point).rolling_resistance * load * radius).min(inertia * speed);
-    if impulse > 0.0 && give > 0.0 {
-        bodies[roller].apply_torque_impulse(-axis * impulse, false);
+            .mul_vec(axis)
+    }) {
+        bodies[roller].apply_torque_impulse(impulse, false);
         if let Some(partner) =
             partner.filter(|&partner| bodies.get(partner).is_some_and(RigidBody::is_dynamic))
         {
-            bodies[partner].apply_torque_impulse(axis * impulse, false);
+            bodies[partner].apply_torque_impulse(-impulse, false);
         }
     }
 }

@@ -3,8 +3,8 @@
 use bevy::{ecs::entity::EntityHashSet, prelude::*};
 use bevy_rapier3d::{
     prelude::{
-        ActiveHooks, Collider, Friction, RapierColliderHandle, RapierContextColliders,
-        RapierContextEntityLink, Restitution, RigidBody,
+        ActiveHooks, Friction, RapierColliderHandle, RapierContextColliders,
+        RapierContextEntityLink, Restitution,
     },
     rapier::prelude::ActiveHooks as RapierHooks,
 };
@@ -13,55 +13,23 @@ use bevy_sluice_core::Timeline;
 use bevy_sluice_core::physics::rapier::Rapier;
 
 use super::native::{ModesSeen, native_material, store_material};
-use crate::{model::Table, systems::Authored, *};
+use crate::{
+    model::Table,
+    systems::{Authored, Outdated},
+    *,
+};
 
 /// The colliders that need attention.
 #[derive(Resource, Clone, Default)]
 pub(super) struct DirtyColliders {
-    /// These entities and all colliders below them are to be read again.
-    pub outdated: Vec<Entity>,
     /// These keep their hook for one more tick, in which it undoes what a modifier has left in their contacts.
     lingering: EntityHashSet,
     pub belts: EntityHashSet,
     pub rolling: EntityHashSet,
 }
 
-type Sources = (
-    PhysicsMaterial,
-    Surface,
-    SurfaceMap,
-    StaticFriction,
-    RollingResistance,
-    SurfaceVelocity,
-    BounceThreshold,
-    ReportsImpacts,
-    Friction,
-    Restitution,
-    ActiveHooks,
-    RigidBody,
-);
-
-/// Removing a component resets nothing inside Rapier, and change detection does not show it.
-pub(super) fn note_removal(removal: On<Remove, Sources>, mut dirty: ResMut<DirtyColliders>) {
-    dirty.outdated.push(removal.entity);
-}
-
-/// Notes a parent that is given or taken. It may bring another body.
-pub(super) fn note_move<E: EntityEvent>(
-    change: On<E, ChildOf>,
-    branches: Query<
-        (),
-        (
-            With<Transform>,
-            Or<(With<RapierColliderHandle>, With<Children>)>,
-        ),
-    >,
-    mut dirty: ResMut<DirtyColliders>,
-) {
-    dirty
-        .outdated
-        .extend(Some(change.event_target()).filter(|&entity| branches.contains(entity)));
-}
+/// Rapier's own components, which rank below ours.
+pub(super) type Natives = (Friction, Restitution, ActiveHooks);
 
 pub(super) fn forget_collider(
     removal: On<Remove, RapierColliderHandle>,
@@ -73,50 +41,24 @@ pub(super) fn forget_collider(
     dirty.rolling.remove(&removal.entity);
 }
 
-/// A new shape may have another count of parts, which matters only under a map.
 pub(super) fn note_changes(
     changed: Query<
         Entity,
         Or<(
-            Changed<PhysicsMaterial>,
-            Changed<Surface>,
-            Changed<StaticFriction>,
-            Changed<RollingResistance>,
-            Changed<SurfaceVelocity>,
-            Changed<BounceThreshold>,
-            Changed<ReportsImpacts>,
             Changed<Friction>,
             Changed<Restitution>,
             Changed<ActiveHooks>,
+            Changed<RapierColliderHandle>,
         )>,
     >,
-    new: Query<Entity, Or<(Changed<RapierColliderHandle>, Added<RigidBody>)>>,
-    mapped: Query<
-        Entity,
-        (
-            With<SurfaceMap>,
-            Or<(Changed<SurfaceMap>, Changed<Collider>)>,
-        ),
-    >,
-    mut dirty: ResMut<DirtyColliders>,
+    mut outdated: ResMut<Outdated>,
 ) {
-    dirty
-        .outdated
-        .extend(changed.iter().chain(&new).chain(&mapped));
-}
-
-pub(super) fn is_outdated(
-    dirty: Res<DirtyColliders>,
-    table: Res<Table>,
-    priority: Res<CombinePriority>,
-) -> bool {
-    !dirty.outdated.is_empty() || table.priority != *priority || !table.patches.is_empty()
+    outdated.roots.extend(&changed);
 }
 
 /// What the table was last brought up to.
 #[derive(Resource, Clone, Default)]
 pub(super) struct Applied {
-    libraries: u64,
     modes: ModesSeen,
     colliders: Vec<Entity>,
 }
@@ -132,35 +74,23 @@ pub(super) fn apply(
     children: Query<&Children>,
     mut contexts: Query<&mut RapierContextColliders>,
     priority: Res<CombinePriority>,
-    (mut table, mut dirty): (ResMut<Table>, ResMut<DirtyColliders>),
+    (mut table, mut dirty, mut outdated): (ResMut<Table>, ResMut<DirtyColliders>, ResMut<Outdated>),
     (mut applied, timeline): (ResMut<Applied>, Res<Timeline>),
 ) {
-    let Applied {
-        libraries,
-        modes,
-        colliders,
-    } = &mut *applied;
+    let Applied { modes, colliders } = &mut *applied;
     let is_reranked = std::mem::replace(&mut table.priority, *priority) != *priority;
     // Which colliders are hooked must not depend on the modes that this app has seen before.
     if timeline.is_resuming() {
         *modes = default();
     }
-    if std::mem::replace(libraries, authored.libraries.revision) != authored.libraries.revision
-        || is_reranked
-        || timeline.is_resuming()
-    {
+    if outdated.follow(&authored.libraries) || is_reranked || timeline.is_resuming() {
         colliders.extend(handles.iter().map(|(entity, ..)| entity));
     }
     let lingered = std::mem::take(&mut dirty.lingering);
     colliders.extend(&lingered);
-    dirty.outdated.sort_unstable();
-    dirty.outdated.dedup();
-    while let Some(entity) = dirty.outdated.pop() {
-        colliders.extend(handles.contains(entity).then_some(entity));
-        dirty
-            .outdated
-            .extend(children.get(entity).into_iter().flatten());
-    }
+    outdated.drain(&children, |entity| {
+        colliders.extend(handles.contains(entity).then_some(entity))
+    });
 
     while !colliders.is_empty() {
         let modes_before = *modes;
@@ -188,20 +118,14 @@ pub(super) fn apply(
             surfaces
                 .iter()
                 .for_each(|surface| modes.add(surface.material));
-            let needs_hook = entry.map.is_some()
-                || entry.least_impact.is_some()
-                || entry.whole.needs_hook()
-                || table.is_modified(entity, &entry)
+            let needs_hook = table.needs_hook(entity, &entry)
                 || modes.needs_hook(entry.whole.material, &priority);
-            if surfaces
-                .iter()
-                .any(|surface| surface.surface_velocity != Vec3::ZERO)
-            {
+            if entry.is_belt() {
                 dirty.belts.insert(entity);
             } else {
                 dirty.belts.remove(&entity);
             }
-            if surfaces.iter().any(SurfaceProperties::may_resist_rolling) {
+            if entry.may_resist_rolling() {
                 dirty.rolling.insert(entity);
             } else {
                 dirty.rolling.remove(&entity);

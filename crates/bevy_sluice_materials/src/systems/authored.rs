@@ -76,6 +76,7 @@ impl<E: Engine> Authored<'_, '_, E> {
             ..native
         });
 
+        let unauthored = whole.clone();
         for entity in [Some(body).filter(|&body| body != collider), Some(collider)]
             .into_iter()
             .flatten()
@@ -95,6 +96,7 @@ impl<E: Engine> Authored<'_, '_, E> {
         }
         let map = map.and_then(|map| reader.map(map, shape, &whole));
         Some(Entry {
+            is_native: whole == unauthored && map.is_none(),
             whole,
             map,
             body,

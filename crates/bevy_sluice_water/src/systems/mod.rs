@@ -90,8 +90,8 @@ pub(crate) fn plugin(app: &mut App) {
                     .before(TransformSystems::Propagate),
             ),
         );
-    #[cfg(feature = "rapier")]
-    buoyancy::rapier::plugin(app);
+    #[cfg(feature = "_physics")]
+    buoyancy::plugin(app);
     if is_set("SLUICE_WATER_PROBE", "1") {
         app.add_systems(Last, probe::log_bodies);
     }

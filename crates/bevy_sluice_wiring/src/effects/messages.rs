@@ -28,7 +28,7 @@ pub struct CircuitEvent {
     pub value: f32,
 }
 
-/// An element fired a projectile. With the `rapier` feature, a body is spawned for each of these.
+/// An element fired a projectile. With a physics engine, a body is spawned for each of these.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ProjectileFired {

@@ -159,10 +159,13 @@ fn shape_blocks<E: Engine>(
 
         // Removing the collider, unlike disabling it, wakes whatever rests on it.
         match block.solid {
-            true => commands
-                .entity(entity)
-                .try_insert(E::cuboid(Vec3::splat(grid.size / 2.0))),
-            false => commands.entity(entity).try_remove::<E::Collider>(),
-        };
+            true => {
+                let cube = E::cuboid(Vec3::splat(grid.size / 2.0));
+                commands
+                    .entity(entity)
+                    .queue_silenced(|mut block: EntityWorldMut| E::make_solid(&mut block, cube));
+            }
+            false => _ = commands.entity(entity).try_remove::<E::Collider>(),
+        }
     }
 }

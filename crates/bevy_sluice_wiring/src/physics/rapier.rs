@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_sluice_core::physics::rapier::Rapier;
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     Rapier::request(app);
     super::plugin::<Rapier>(app);
 }

@@ -2,6 +2,8 @@
 
 use bevy::prelude::*;
 
+use crate::{Sensors, WiringAppExt, network::built_in};
+
 /// While this is on an element, it counts as touched. It is how a game with no physics engine supplies touches.
 ///
 /// ```
@@ -15,10 +17,7 @@ use bevy::prelude::*;
 #[type_path = "bevy_sluice_wiring"]
 pub struct Touched;
 
-#[cfg(not(feature = "_physics"))]
 pub(crate) fn plugin_without_physics(app: &mut App) {
-    use crate::{Sensors, WiringAppExt, network::built_in};
-
     fn sense_touches(mut sensors: Sensors<()>, touched: Query<(), With<Touched>>) {
         sensors.read(|element, ()| touched.contains(element).into());
     }

@@ -3,16 +3,22 @@
 mod arrivals;
 mod bodies;
 mod checkpoint;
+mod colliders;
 mod contacts;
 mod context;
 mod plugin;
 mod restart;
 mod schedule;
+#[path = "../parry/shapes.rs"]
+#[allow(
+    clippy::duplicate_mod,
+    reason = "each engine has its own version of Parry"
+)]
 mod shapes;
 
 use bevy::prelude::*;
 use bevy_rapier3d::{
-    parry::shape::SharedShape,
+    parry::{self, shape::SharedShape},
     prelude::{
         Ccd, Collider, ColliderMassProperties, GravityScale, KinematicCharacterController,
         RapierColliderHandle, RapierContextEntityLink, RapierRigidBodyHandle, RapierRigidBodySet,
@@ -21,13 +27,10 @@ use bevy_rapier3d::{
 };
 
 pub use super::PhysicsStage as RapierSystems;
-use super::{Ball, Engine, MeshCollider, TriangleList, Velocities};
+use super::{Ball, Engine, MeshCollider, SCALED_SUBDIVISIONS, TriangleList, Velocities};
 pub use contacts::{ContactGraph, Manifold, Pair};
 pub(crate) use plugin::finish;
-pub use plugin::{RapierTickPlugin, has_rapier, ignore_requests, request_rapier};
-
-/// The facets of a curved shape under a scale that is not uniform, as Rapier's default has it.
-const SCALED_SUBDIVISIONS: u32 = 10;
+pub use plugin::{RapierTickPlugin, has_rapier, request_rapier};
 
 /// Rapier, through `bevy_rapier3d`.
 pub struct Rapier;

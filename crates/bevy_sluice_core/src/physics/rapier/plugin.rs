@@ -14,7 +14,10 @@ use bevy::{
 };
 use bevy_rapier3d::{plugin::RapierContextInitialization, prelude::*};
 
-use crate::{SluiceAppExt, SluiceCorePlugin};
+use crate::{
+    SluiceAppExt, SluiceCorePlugin,
+    physics::{EngineKind, RequestsIgnored, chosen_engine},
+};
 
 /// Adds Rapier, stepping once per tick in [`SluiceSystems::Physics`](crate::SluiceSystems::Physics), with `Hooks` as its hooks.
 ///
@@ -34,7 +37,12 @@ where
 {
     fn build(&self, app: &mut App) {
         app.add_plugins(SluiceCorePlugin);
-        add_rapier::<Hooks>(app);
+        match chosen_engine(app) {
+            Some(EngineKind::Rapier) => add_rapier::<Hooks>(app),
+            _ => error!(
+                "`RapierTickPlugin` does nothing, because the plugins run on Avian in this app"
+            ),
+        }
     }
 
     fn is_unique(&self) -> bool {
@@ -54,11 +62,6 @@ where
     }
 }
 
-/// Leaves it to the app whether it has Rapier, whatever plugins ask for.
-pub fn ignore_requests(app: &mut App) {
-    app.insert_resource(RequestsIgnored);
-}
-
 /// Whether Rapier has been added so far. Its plugin is generic, so it is known by a resource that it always adds.
 pub fn has_rapier(app: &App) -> bool {
     app.world()
@@ -67,9 +70,6 @@ pub fn has_rapier(app: &App) -> bool {
 
 #[derive(Resource)]
 struct RequestedRapier(fn(&mut App));
-
-#[derive(Resource)]
-pub(super) struct RequestsIgnored;
 
 /// The Rapier that we have added.
 #[derive(Resource)]

@@ -1,14 +1,6 @@
 //! Puts the plugins' stages round Rapier's step, in whichever schedule that is.
 
-use bevy::{
-    app::MainScheduleOrder,
-    ecs::{
-        schedule::{InternedScheduleLabel, NodeId, ScheduleLabel, graph::Direction},
-        system::SystemChangeTick,
-    },
-    prelude::*,
-    transform::systems::mark_dirty_trees,
-};
+use bevy::{prelude::*, transform::systems::mark_dirty_trees};
 use bevy_rapier3d::{
     plugin::{
         RapierBevyComponentApply, RapierContextInitialization, RapierTransformPropagateSet,
@@ -21,19 +13,18 @@ use super::{
     arrivals,
     bodies::{OwnForces, take_back_forces},
     context::forget_despawned,
-    plugin::{OwnRapier, RequestsIgnored, mode_changed, one_step},
+    plugin::{OwnRapier, mode_changed, one_step},
     restart::{Restart, restart},
 };
 use crate::{
     InterpolationSystems, SluiceSystems, TickStage,
     hierarchy::propagate,
-    physics::{PhysicsEditSystems, PhysicsStage, PhysicsStep, StageSystems},
+    physics::{
+        PhysicsEditSystems, PhysicsStage, PhysicsStep, RequestsIgnored,
+        stages::{FindEngine, note_intake, place_stage_systems, schedule_with},
+    },
     tick,
 };
-
-/// Runs before every other start-up schedule, when all plugins have been added.
-#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-struct FindRapier;
 
 /// Where Rapier's own state is readied for a step.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,15 +37,14 @@ struct Stepping;
 pub(super) fn build(app: &mut App) {
     app.init_resource::<OwnForces>()
         .init_resource::<Restart>()
-        .add_systems(FindRapier, place_stages);
-    app.world_mut()
-        .get_resource_or_init::<MainScheduleOrder>()
-        .startup_labels
-        .insert(0, FindRapier.intern());
+        .add_systems(FindEngine, place_stages);
 }
 
 fn place_stages(world: &mut World) {
-    let (tick, games) = (tick::schedule(world), games_schedule(world));
+    let (tick, games) = (
+        tick::schedule(world),
+        schedule_with(world, PhysicsSet::StepSimulation),
+    );
     let own = world.remove_resource::<OwnRapier>();
     let Some(label) = games.or(own.as_ref().map(|_| tick)) else {
         if world.contains_resource::<RequestsIgnored>() {
@@ -79,15 +69,12 @@ fn place_stages(world: &mut World) {
         }
     }
 
-    world.resource_mut::<PhysicsStep>().schedule = Some(label);
-    let stage_systems = world.remove_resource::<StageSystems>().unwrap_or_default();
     let mut schedules = world.resource_mut::<Schedules>();
     schedules.add_systems(Last, reassert_markers);
     let schedule = schedules.entry(label);
     if let Some(own) = own.filter(|_| games.is_none()) {
         add_rapiers_systems(schedule, &own);
     }
-    stage_systems.0.into_iter().for_each(|add| add(schedule));
 
     let stages = || {
         use {PhysicsSet::*, PhysicsStage::*};
@@ -125,30 +112,7 @@ fn place_stages(world: &mut World) {
                 .before(TransformSystems::Propagate),
         );
     }
-}
-
-/// The schedule in which the game's own Rapier steps.
-fn games_schedule(world: &World) -> Option<InternedScheduleLabel> {
-    let mut schedules = world
-        .resource::<Schedules>()
-        .iter()
-        .map(|(_, schedule)| schedule);
-    let found = schedules.find(|schedule| {
-        let graph = schedule.graph();
-        // A system may be ordered against the set in a schedule where that is empty.
-        graph
-            .system_sets
-            .get_key(PhysicsSet::StepSimulation.intern())
-            .is_some_and(|set| {
-                graph
-                    .hierarchy()
-                    .graph()
-                    .neighbors_directed(NodeId::Set(set), Direction::Outgoing)
-                    .next()
-                    .is_some()
-            })
-    });
-    found.map(Schedule::label)
+    place_stage_systems(world, label);
 }
 
 /// Each `RapierPhysicsPlugin` would spawn a default context, and Rapier takes no body while there are two.
@@ -156,6 +120,7 @@ fn spawn_one_context(world: &mut World) {
     let chosen = world
         .remove_resource::<RapierContextInitialization>()
         .unwrap_or_default();
+    // Rapier's own system for this is private.
     if let RapierContextInitialization::InitializeDefaultRapierContext {
         integration_parameters,
         rapier_configuration,
@@ -327,8 +292,4 @@ fn measure_step(
             (due / dt).ceil().max(0.0) * dt * time_scale
         }
     };
-}
-
-fn note_intake(mut step: ResMut<PhysicsStep>, ticks: SystemChangeTick) {
-    step.taken_in = ticks.this_run();
 }

@@ -1,9 +1,11 @@
 //! Floats rigid bodies, just before the physics engine steps.
 
+#[cfg(feature = "avian")]
+mod avian;
 mod hulls;
 mod immersion;
 #[cfg(feature = "rapier")]
-pub(super) mod rapier;
+mod rapier;
 mod sampler;
 
 use bevy::prelude::*;
@@ -11,8 +13,8 @@ use bevy_sluice_core::{
     SluiceAppExt, WarnOnce,
     checkpoint::Components,
     physics::{
-        Bodies, BodiesOf, BodyKind, BodyMotion, Engine, PhysicsStage, PhysicsStep,
-        add_stage_systems,
+        Bodies, BodiesOf, BodyKind, BodyMotion, Engine, EngineKind, PhysicsStage, PhysicsStep,
+        add_back_end, add_stage_systems,
     },
     while_any,
 };
@@ -29,7 +31,20 @@ const LEAST_LIKELY_DENSITY: f32 = 1.5;
 #[derive(Resource)]
 struct TooLightWarning(&'static str);
 
-fn plugin<E: Engine>(app: &mut App, too_light_warning: &'static str) {
+pub(super) fn plugin(app: &mut App) {
+    add_back_end(
+        app,
+        "bevy_sluice_water",
+        &[
+            #[cfg(feature = "avian")]
+            (EngineKind::Avian, avian::plugin),
+            #[cfg(feature = "rapier")]
+            (EngineKind::Rapier, rapier::plugin),
+        ],
+    );
+}
+
+fn float_on<E: Engine>(app: &mut App, too_light_warning: &'static str) {
     app.register_type::<Buoyancy>()
         .init_resource::<Workspace<E::Shape>>()
         .insert_resource(TooLightWarning(too_light_warning))

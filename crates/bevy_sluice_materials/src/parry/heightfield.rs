@@ -1,40 +1,19 @@
 //! Rays against height fields. Parry's own miss where they run along the lines of the grid.
+//!
+//! Each engine has its own version of Parry, and compiles this file against it.
 
-use bevy::{math::DVec3, prelude::*};
-use bevy_rapier3d::{
-    parry::shape::{HeightField, Triangle},
-    rapier::prelude::{Aabb, ColliderHandle, QueryPipeline, Ray},
+use super::parry::{
+    bounding_volume::Aabb,
+    query::Ray,
+    shape::{HeightField, Triangle},
 };
+use bevy::{math::DVec3, prelude::*};
 
 /// A ray that passes a triangle by this share of its sides still meets it, so none slips between two.
 const SLACK: f64 = 1e-5;
 
-/// The distance to the nearest height field within `reach`, its collider, and its normal on the ray's side.
-pub(crate) fn cast_ray(
-    pipeline: &QueryPipeline,
-    ray: Ray3d,
-    mut reach: f32,
-) -> Option<(f32, ColliderHandle, Vec3)> {
-    let (ray, farthest) = (Ray::new(ray.origin, *ray.direction), reach);
-    let crossed = pipeline
-        .bvh
-        .leaves(|node| span(&node.aabb(), &ray, farthest).is_some());
-    let mut nearest = None;
-    for (collider, handle) in crossed.filter_map(|leaf| pipeline.colliders.get_unknown_gen(leaf)) {
-        if let Some(field) = collider.shape().as_heightfield()
-            && pipeline.filter.test(pipeline.bodies, handle, collider)
-            && let Some((distance, normal)) =
-                cast_local_ray(field, &ray.inverse_transform_by(collider.position()), reach)
-        {
-            reach = distance;
-            nearest = Some((distance, handle, collider.position().rotation * normal));
-        }
-    }
-    nearest
-}
-
 /// The distances at which a ray enters and leaves a box that is a little larger than this.
-fn span(aabb: &Aabb, ray: &Ray, reach: f32) -> Option<[f32; 2]> {
+pub(super) fn span(aabb: &Aabb, ray: &Ray, reach: f32) -> Option<[f32; 2]> {
     let margin = 1e-5 * (1.0 + aabb.mins.abs().max(aabb.maxs.abs()).max_element());
     let [one, other] = [
         aabb.mins.min(aabb.maxs) - margin,
@@ -48,8 +27,10 @@ fn span(aabb: &Aabb, ray: &Ray, reach: f32) -> Option<[f32; 2]> {
     (enters <= leaves).then_some([enters, leaves])
 }
 
+/// The distance to a height field within `reach`, and its normal on the ray's side.
+///
 /// It goes along the ray a cell's width at a time, so the cost follows the cells that are crossed.
-fn cast_local_ray(field: &HeightField, ray: &Ray, reach: f32) -> Option<(f32, Vec3)> {
+pub(super) fn cast_local_ray(field: &HeightField, ray: &Ray, reach: f32) -> Option<(f32, Vec3)> {
     let [enters, leaves] = span(field.root_aabb(), ray, reach)?;
     let cell = vec3(field.cell_width(), 1.0, field.cell_height()).abs();
     let cells = (ray.dir * (leaves - enters) / cell)

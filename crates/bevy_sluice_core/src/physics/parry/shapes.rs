@@ -1,24 +1,21 @@
-//! Rapier's shapes and colliders.
+//! Parry's shapes. Each engine has its own version of that crate, and compiles this file against it.
 
 use std::{
     f32::consts::{PI, TAU},
     sync::Arc,
 };
 
+use super::parry::{
+    math::Pose,
+    query::PointQuery,
+    shape::{FeatureId, SharedShape, TypedShape},
+    transformation::try_convex_hull,
+};
+use crate::physics::{PartKind, Shape, Solid};
 use bevy::{
     math::{Affine3A, bounding::Aabb3d},
     prelude::*,
 };
-use bevy_rapier3d::{
-    parry::{
-        query::PointQuery,
-        shape::{FeatureId, SharedShape, TypedShape},
-        transformation::try_convex_hull,
-    },
-    rapier::prelude::{Collider, Pose},
-};
-
-use crate::physics::{PartKind, PlacedCollider, Shape, Solid};
 
 /// The facets round a curved shape.
 const SIDES: u32 = 16;
@@ -91,40 +88,27 @@ fn support_points(shape: &SharedShape) -> Option<Vec<Vec3>> {
     )
 }
 
-impl PlacedCollider for Collider {
-    #[inline]
-    fn entity(&self) -> Option<Entity> {
-        Entity::try_from_bits(self.user_data as u64)
+/// How many parts a mesh or a height field has.
+pub(super) fn parts(shape: &SharedShape) -> Option<(usize, PartKind)> {
+    match shape.as_typed_shape() {
+        TypedShape::TriMesh(mesh) => Some((mesh.num_triangles(), PartKind::Triangles)),
+        TypedShape::HeightField(field) => Some((field.nrows() * field.ncols(), PartKind::Cells)),
+        _ => None,
     }
+}
 
-    #[inline]
-    fn rotation(&self) -> Quat {
-        self.position().rotation
-    }
-
-    fn parts(&self) -> Option<(usize, PartKind)> {
-        match self.shape().as_typed_shape() {
-            TypedShape::TriMesh(mesh) => Some((mesh.num_triangles(), PartKind::Triangles)),
-            TypedShape::HeightField(field) => {
-                Some((field.nrows() * field.ncols(), PartKind::Cells))
-            }
-            _ => None,
+/// The number of the part that is nearest to a point in the shape's own space.
+#[inline]
+pub(super) fn part_at(shape: &SharedShape, point: Vec3) -> Option<usize> {
+    match shape.as_typed_shape() {
+        TypedShape::HeightField(field) => {
+            let (row, column) = field.closest_cell_at_point(point);
+            Some(row + column * field.nrows())
         }
-    }
-
-    #[inline]
-    fn part_at(&self, point: Vec3) -> Option<usize> {
-        let local = self.position().inverse_transform_point(point);
-        match self.shape().as_typed_shape() {
-            TypedShape::HeightField(field) => {
-                let (row, column) = field.closest_cell_at_point(local);
-                Some(row + column * field.nrows())
-            }
-            TypedShape::TriMesh(mesh) => match mesh.project_local_point_and_get_feature(local).1 {
-                FeatureId::Face(triangle) => Some(triangle as usize),
-                _ => None,
-            },
+        TypedShape::TriMesh(mesh) => match mesh.project_local_point_and_get_feature(point).1 {
+            FeatureId::Face(triangle) => Some(triangle as usize),
             _ => None,
-        }
+        },
+        _ => None,
     }
 }
