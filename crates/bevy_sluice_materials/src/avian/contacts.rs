@@ -1,6 +1,6 @@
 //! Sets the coefficients of each awake contact.
 
-use avian3d::prelude::*;
+use avian3d::{dynamics::solver::constraint_graph::ContactManifoldHandle, prelude::*};
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_sluice_core::physics::avian::{Placed, Waker};
 
@@ -87,7 +87,7 @@ pub(super) fn apply(
             continue;
         };
         let sides = [first, second];
-        for manifold in &mut pair.manifolds {
+        for (manifold_index, manifold) in pair.manifolds.iter_mut().enumerate() {
             let (Some(&known), normal) = (manifold.points.first(), manifold.normal) else {
                 continue;
             };
@@ -116,7 +116,11 @@ pub(super) fn apply(
                 );
             }
             if may_resist_rolling {
-                rolling.note(bodies, manifold, |point| {
+                let handle = ContactManifoldHandle {
+                    contact_id: pair.contact_id,
+                    manifold_index,
+                };
+                rolling.note(handle, bodies, manifold, |point| {
                     table.combine_at(sides, point).rolling_resistance
                 });
             }

@@ -18,7 +18,7 @@ mod query;
 mod rolling;
 mod sync;
 
-use avian3d::{parry, prelude::*};
+use avian3d::{dynamics::solver::schedule::SubstepSolverSystems, parry, prelude::*};
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use bevy_sluice_core::physics::{PhysicsStage, add_stage_systems, avian::Avian};
 
@@ -30,17 +30,28 @@ pub use query::Colliders;
 
 pub(crate) fn plugin(app: &mut App) {
     follow_engine::<Avian>(app);
-    let after_contacts = (contacts::apply, rolling::resist)
-        .chain()
-        .after(NarrowPhaseSystems::Update)
-        .before(NarrowPhaseSystems::Last);
+    let round_solver = (
+        contacts::apply
+            .after(NarrowPhaseSystems::Update)
+            .before(NarrowPhaseSystems::Last)
+            .in_set(PhysicsStepSystems::NarrowPhase),
+        rolling::resist
+            .after(SolverSystems::StoreContactImpulses)
+            .in_set(PhysicsStepSystems::Solver),
+    );
     app.init_resource::<impacts::PendingImpacts>()
         .init_resource::<rolling::RollingContacts>()
         // Change detection does not see what happened to an entity while it was disabled.
         .add_observer(note_removal::<(Friction, Restitution, Disabled)>)
         .add_observer(sync::forget_collider)
         // Avian refuses a game's system that has no order against these.
-        .add_systems(PhysicsSchedule, after_contacts.ambiguous_with_all());
+        .add_systems(PhysicsSchedule, round_solver.ambiguous_with_all())
+        .add_systems(
+            SubstepSchedule,
+            rolling::add_loads
+                .after(SubstepSolverSystems::Relax)
+                .ambiguous_with_all(),
+        );
     add_stage_systems(app, |schedule| {
         let any_character = || any_with_component::<Footing>;
         schedule.add_systems((

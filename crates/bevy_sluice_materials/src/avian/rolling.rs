@@ -1,6 +1,9 @@
-//! Rolling resistance on Avian.
+//! Rolling resistance on Avian, just after its solver has found each contact's load.
 
-use avian3d::prelude::*;
+use avian3d::{
+    dynamics::solver::constraint_graph::{ConstraintGraph, ContactManifoldHandle},
+    prelude::*,
+};
 use bevy::prelude::*;
 use bevy_sluice_core::physics::{Bodies, BodiesOf, BodyKind, BodyState, avian::Avian};
 
@@ -14,13 +17,16 @@ struct Contact {
     bodies: [Entity; 2],
     point: Vec3,
     normal: Vec3,
-    /// The rolling resistance, times the impulse of the last substep.
-    drag: f32,
+    manifold: ContactManifoldHandle,
+    resistance: f32,
+    /// The impulse along the normal, in N·s.
+    load: f32,
 }
 
 impl RollingContacts {
     pub fn note(
         &mut self,
+        handle: ContactManifoldHandle,
         bodies: [Option<Entity>; 2],
         manifold: &ContactManifold,
         resistance_at: impl FnOnce(Vec3) -> f32,
@@ -33,28 +39,57 @@ impl RollingContacts {
                 .map(|point| point.point)
                 .sum::<Vec3>()
                 / count as f32;
-            let impulse: f32 = manifold
-                .points
-                .iter()
-                .map(|point| point.warm_start_normal_impulse)
-                .sum();
             self.0.push(Contact {
                 bodies: [one, other],
                 point,
                 normal: manifold.normal,
-                drag: resistance_at(point) * impulse,
+                manifold: handle,
+                resistance: resistance_at(point),
+                load: 0.0,
             });
         }
+    }
+}
+
+/// Avian's own total also counts the pushes that it takes back, which under a rolling ball is up to 40 % too much.
+pub(super) fn add_loads(
+    mut contacts: ResMut<RollingContacts>,
+    graph: Res<ContactGraph>,
+    solver: Res<ConstraintGraph>,
+) {
+    for Contact { manifold, load, .. } in &mut contacts.0 {
+        let place = graph
+            .get_edge_by_id(manifold.contact_id)
+            .and_then(|edge| edge.constraint_handles.get(manifold.manifold_index));
+        // A colour's constraints are in the order of its manifolds, with a few left out.
+        let constraint = place.and_then(|place| {
+            let up_to = solver.colors[usize::from(place.color_index)]
+                .contact_constraints
+                .iter()
+                .take(place.local_index + 1);
+            up_to.rev().find(|found| {
+                (found.contact_id, found.manifold_index)
+                    == (manifold.contact_id, manifold.manifold_index)
+            })
+        });
+        *load += constraint
+            .into_iter()
+            .flat_map(|constraint| &constraint.points)
+            .map(|point| point.normal_part.impulse)
+            .sum::<f32>();
     }
 }
 
 pub(super) fn resist(
     mut contacts: ResMut<RollingContacts>,
     mut bodies: ParamSet<(BodiesOf<Avian>, Query<&mut AngularVelocity>)>,
-    substeps: Res<SubstepCount>,
 ) {
     let is_dynamic = |body: &BodyState| body.kind == BodyKind::Dynamic;
-    for contact in contacts.0.drain(..).filter(|contact| contact.drag > 0.0) {
+    for contact in contacts
+        .0
+        .drain(..)
+        .filter(|contact| contact.resistance > 0.0)
+    {
         let [Some(one), Some(other)] = contact
             .bodies
             .map(|body| bodies.p0().state(body).map(|state| (body, state)))
@@ -74,7 +109,7 @@ pub(super) fn resist(
             spin: (body.motion.spin - under.motion.spin).into(),
             mass: body.mass,
         };
-        let impulse = rolling.impulse(contact.drag * substeps.0 as f32, |axis| {
+        let impulse = rolling.impulse(contact.resistance * contact.load, |axis| {
             body.inverse_inertia * axis
         });
         let Some(impulse) = impulse.filter(|_| body.motion.spin.length() > Roller::STILL) else {

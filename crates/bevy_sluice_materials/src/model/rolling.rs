@@ -1,4 +1,4 @@
-//! Rolling resistance, which neither engine has: a torque against the turning, from the last step's contact force.
+//! Rolling resistance, which neither engine has: a torque against the turning, from the contact's force.
 
 use bevy::prelude::*;
 

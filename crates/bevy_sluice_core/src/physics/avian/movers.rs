@@ -4,7 +4,10 @@
 //! of its move for one step.
 
 use avian3d::{prelude::*, schedule::LastPhysicsTick};
-use bevy::{ecs::system::SystemChangeTick, prelude::*};
+use bevy::{
+    ecs::{change_detection::Tick, system::SystemChangeTick},
+    prelude::*,
+};
 
 use super::{restart::Restart, sleep::Waker};
 use crate::physics::{PhysicsStep, add_stage_systems};
@@ -78,9 +81,9 @@ fn start_moves<C: Component>(
         let way = Vec3::from(target.translation) - position.0;
         let turn = target.rotation * rotation.0.inverse();
         let turn = if turn.w < 0.0 { -turn } else { turn }.to_scaled_axis();
-        let is_placed_by_game = [position.last_changed(), rotation.last_changed()]
-            .iter()
-            .any(|changed| changed.is_newer_than(last_step.0, ticks.this_run()));
+        let is_recent = |tick: Tick| tick.is_newer_than(last_step.0, ticks.this_run());
+        let is_placed_by_game = !is_recent(position.added())
+            && (is_recent(position.last_changed()) || is_recent(rotation.last_changed()));
         if kind.is_dynamic() || is_placed_by_game || way.length().max(turn.length()) < LEAST_MOVE {
             continue;
         }
