@@ -66,10 +66,11 @@ impl WaterQuery<'_, '_> {
     ///
     /// It is for cameras and effects. It depends on the frame rate, so keep it out of the simulation.
     pub fn sample_drawn(&self, point: Vec3) -> Option<WaterSample> {
-        let (body, surface) = self.nearest(point, |_, _| true)?;
+        let (body, _) = self.nearest(point, |_, _| true)?;
+        let surface = self.bodies.get(body).ok()?.1.drawn_surface(&self.lag)?;
         self.sample_surface(
             body,
-            surface,
+            &surface,
             point.xz(),
             self.sea.seconds - self.lag.seconds(),
         )

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use bevy::{prelude::*, transform::helper::TransformHelper};
-use bevy_sluice_core::{Pending, WarnOnce, file::Problem, is_on_its_way, spatial::SpatialIndex};
+use bevy_sluice_core::{
+    FrameLag, Pending, WarnOnce, file::Problem, is_on_its_way, spatial::SpatialIndex,
+};
 
 use super::{
     SeaState,
@@ -23,17 +25,41 @@ pub(crate) struct BodyState {
     /// The shape as last seen, and what came of it.
     shape: Option<(WaterShape, Result<Footprint, Problem>)>,
     terrain_revision: u64,
+    /// The mean level before the last tick's circuits ran, and after.
+    levels: [f32; 2],
 }
+
+/// A level that moves further than this in one tick, in metres, is drawn as a jump.
+const LONGEST_RISE: f32 = 1.5;
 
 impl BodyState {
     pub fn surface(&self) -> Option<&Arc<WaterSurface>> {
         self.surface.as_ref()
+    }
+
+    /// The surface with its level where this frame draws it, between the last two ticks.
+    pub fn drawn_surface(&self, lag: &FrameLag) -> Option<Arc<WaterSurface>> {
+        let (mut surface, [from, to]) = (self.surface.clone()?, self.levels);
+        // What the game has set since the tick is drawn as it is.
+        if from != to && (to - from).abs() < LONGEST_RISE && surface.placement.origin.y == to {
+            Arc::make_mut(&mut surface).placement.origin.y = from.lerp(to, lag.fraction());
+        }
+        Some(surface)
     }
 }
 
 /// The area of each body that can be used.
 #[derive(Resource, Default)]
 pub(crate) struct BodyPlaces(pub SpatialIndex<Entity>);
+
+/// Notes each level as the start of this tick's move, or as its end.
+pub(super) fn note_levels<const END: usize>(mut bodies: Query<&mut BodyState>) {
+    for mut state in &mut bodies {
+        state.levels[END] = state
+            .surface()
+            .map_or(f32::NAN, |surface| surface.placement.origin.y);
+    }
+}
 
 pub(super) fn refresh(
     mut commands: Commands,

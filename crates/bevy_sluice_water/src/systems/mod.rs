@@ -69,7 +69,13 @@ pub(crate) fn plugin(app: &mut App) {
                 refresh().in_set(TickStage::Before),
                 (
                     sea::advance,
-                    bodies::refresh.run_if(has_water()),
+                    (
+                        bodies::note_levels::<0>,
+                        bodies::refresh,
+                        bodies::note_levels::<1>,
+                    )
+                        .chain()
+                        .run_if(has_water()),
                     dry_hulls::place.run_if(while_any::<With<crate::DryHull>>),
                 )
                     .chain()

@@ -72,13 +72,17 @@ pub(crate) struct VisibleWater<'w, 's> {
 }
 
 impl VisibleWater<'_, '_> {
-    pub fn bodies(&self) -> impl Iterator<Item = (Entity, &Arc<WaterSurface>, &RenderLayers)> {
+    pub fn bodies(&self) -> impl Iterator<Item = (Entity, Arc<WaterSurface>, &RenderLayers)> {
         let visible = self
             .bodies
             .iter()
             .filter(|(_, _, visibility, _)| visibility.get());
         visible.filter_map(|(entity, state, _, layers)| {
-            Some((entity, state.surface()?, layers.unwrap_or_default()))
+            Some((
+                entity,
+                state.drawn_surface(&self.lag)?,
+                layers.unwrap_or_default(),
+            ))
         })
     }
 
@@ -99,7 +103,7 @@ pub(crate) fn extract_scene(
     scene.bodies.clear();
     let bodies = visible.bodies().map(|(entity, surface, layers)| SceneBody {
         entity,
-        surface: surface.clone(),
+        surface,
         layers: layers.clone(),
     });
     scene.bodies.extend(bodies);

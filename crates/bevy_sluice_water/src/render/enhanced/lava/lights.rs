@@ -85,7 +85,7 @@ fn light_lava(
                 exposure,
                 layers,
             };
-            sites.extend(sites_near(surface, eye, budget).map(site));
+            sites.extend(sites_near(&surface, eye, budget).map(site));
         }
     }
     // Two cameras may have found the same site, and the nearer one keeps it.

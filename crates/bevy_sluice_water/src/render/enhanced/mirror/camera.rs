@@ -94,7 +94,8 @@ fn place_mirrors(
         let seen = visible.bodies().filter(|(_, surface, on)| {
             on.intersects(layers.unwrap_or_default()) && surface.profile.reflectivity > 0.0
         });
-        let surfaces: Vec<_> = seen.map(|(_, surface, _)| &**surface).collect();
+        let seen: Vec<_> = seen.map(|(_, surface, _)| surface).collect();
+        let surfaces: Vec<_> = seen.iter().map(|surface| &**surface).collect();
         let tally = level::count_rays(|ndc| ray_through(pose, projection, ndc), &surfaces);
         let chosen = level::choose(
             &tally,
