@@ -4,7 +4,7 @@
 //! It is a program of its own, since it counts the whole process's memory.
 
 #[expect(dead_code, reason = "the other tests use the rest")]
-#[path = "it/yard.rs"]
+#[path = "it/suite/yard.rs"]
 mod yard;
 
 use bevy::prelude::*;
@@ -14,6 +14,7 @@ use bevy_sluice::{
     prelude::*,
 };
 
+use sluice_engines::rapier::{GROUND, cuboid, density, moving_at};
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 use yard::*;
 

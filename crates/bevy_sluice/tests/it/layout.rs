@@ -37,16 +37,17 @@ fn sources_with(text: &str) -> Vec<String> {
 }
 
 #[test]
-fn only_files_with_rapier_in_their_path_import_it_and_one_reads_its_contacts() {
-    let importers = [
-        sources_with("bevy_rapier3d"),
-        sources_with("physics::rapier::Rapier;"),
-    ]
-    .concat();
-    assert!(
-        !importers.is_empty() && importers.iter().all(|path| path.contains("rapier")),
-        "{importers:?}"
-    );
+fn only_files_with_an_engine_in_their_path_import_it_and_one_reads_rapier_s_contacts() {
+    for (engine, imports) in [
+        ("rapier", ["bevy_rapier3d", "physics::rapier::Rapier;"]),
+        ("avian", ["avian3d", "physics::avian::Avian;"]),
+    ] {
+        let importers = imports.map(sources_with).concat();
+        assert!(
+            !importers.is_empty() && importers.iter().all(|path| path.contains(engine)),
+            "{importers:?}"
+        );
+    }
     // A checkpoint copies the contacts, and does not read them.
     let mut readers = sources_with("narrow_phase");
     readers.retain(|path| !path.ends_with("rapier/context.rs"));

@@ -1,19 +1,24 @@
 //! The four plugins together, with no renderer.
 
-mod bridges;
-mod checkpoints;
+#![allow(
+    clippy::duplicate_mod,
+    reason = "the suite is compiled once for each engine"
+)]
+
+#[cfg(feature = "avian")]
+mod avian;
 mod clock;
 mod formats;
 mod group;
-mod interpolation;
 mod large_worlds;
 mod layout;
 mod limits;
 mod mistakes;
 mod order;
-mod own_rapier;
 mod pinned;
+mod rapier;
 mod same_names;
 mod settings;
 mod snapshots;
-mod yard;
+
+use rapier::suite::yard;

@@ -1,14 +1,11 @@
-//! Materials, measured on bodies that Rapier simulates.
+//! Materials, measured on bodies that each engine simulates.
 
-mod characters;
-mod combine;
-mod cost;
-mod edits;
-mod hooks;
-mod impacts;
-mod library;
-mod maps;
-mod modifiers;
-mod precedence;
-mod properties;
-mod rig;
+#![allow(
+    clippy::duplicate_mod,
+    reason = "the suite is compiled once for each engine"
+)]
+
+#[cfg(feature = "avian")]
+mod avian;
+mod files;
+mod rapier;

@@ -36,37 +36,6 @@ fn the_dry_space_has_the_mesh_s_shape_and_follows_its_transform() {
 }
 
 #[test]
-fn cargo_under_the_waterline_of_a_dry_boat_does_not_float() {
-    let (mut app, _) = still(WaterKind::Lake);
-    let hull = DryHull::from_mesh(&Cuboid::new(8.0, 2.0, 8.0).into()).unwrap();
-    // Cargo cannot be inside the collider that displaces water, so the two pass through each other.
-    let apart = bevy_rapier3d::prelude::CollisionGroups::new(
-        default(),
-        bevy_rapier3d::prelude::Group::NONE,
-    );
-    let boat = drop_in(&mut app, Collider::cuboid(4.0, 1.0, 4.0), 499.0, default());
-    let floor = (
-        Collider::cuboid(4.0, 0.05, 4.0),
-        Buoyancy::NONE,
-        Transform::from_xyz(0.0, -0.95, 0.0),
-    );
-    app.world_mut()
-        .entity_mut(boat)
-        .insert((hull, apart))
-        .with_child(floor);
-    let cork = drop_in(
-        &mut app,
-        Collider::cuboid(0.2, 0.2, 0.2),
-        200.0,
-        Transform::from_xyz(0.0, -0.5, 0.0),
-    );
-    run_ticks(&mut app, 300);
-    assert_near(height(&app, boat), 0.0, 0.01);
-    assert_near(height(&app, cork), -0.7, 0.02);
-    assert!(app.world().get::<Immersion>(cork).is_none());
-}
-
-#[test]
 fn a_mesh_with_no_inside_is_refused() {
     for (mesh, cause) in [
         (Mesh::from(Plane3d::default()), "no volume"),

@@ -1,20 +1,28 @@
 //! The simulated surface, through a real app with no renderer.
 
+#![allow(
+    clippy::duplicate_mod,
+    reason = "the suite is compiled once for each engine"
+)]
+
+#[cfg(feature = "avian")]
+mod avian;
 mod bodies;
 mod dry_hulls;
-mod floating;
-mod immersion;
 mod profiles;
+mod rapier;
 mod shore;
 mod waves;
 
 use bevy::{ecs::system::SystemState, prelude::*};
-use bevy_rapier3d::prelude::{Collider, ColliderMassProperties, RigidBody, Sleeping, Velocity};
 use bevy_sluice_core::testing::*;
 use bevy_sluice_water::*;
 
 fn app_with(body: impl Bundle, wind_speed: f32) -> App {
-    let mut app = app(WaterPlugin);
+    in_wind(app(WaterPlugin), body, wind_speed)
+}
+
+fn in_wind(mut app: App, body: impl Bundle, wind_speed: f32) -> App {
     app.insert_resource(WaterWind::new(wind_speed, 0.0))
         .world_mut()
         .spawn(body);
@@ -50,37 +58,16 @@ fn significant_height(app: &mut App, side: f32) -> f32 {
 
 /// Flat water of a kind, to the horizon, with its entity.
 fn still(kind: WaterKind) -> (App, Entity) {
-    let mut app = app(WaterPlugin);
+    with_still(app(WaterPlugin), kind)
+}
+
+fn with_still(mut app: App, kind: WaterKind) -> (App, Entity) {
     let water = app
         .insert_resource(WaterWind::new(0.0, 0.0))
         .world_mut()
         .spawn(WaterBody::new(kind, WaterShape::Sea))
         .id();
     (app, water)
-}
-
-fn drop_in(app: &mut App, collider: Collider, density: f32, pose: Transform) -> Entity {
-    let body = (RigidBody::Dynamic, Velocity::zero(), Sleeping::default());
-    app.world_mut()
-        .spawn((
-            body,
-            collider,
-            ColliderMassProperties::Density(density),
-            pose,
-        ))
-        .id()
-}
-
-fn metre_cube() -> Collider {
-    Collider::cuboid(0.5, 0.5, 0.5)
-}
-
-fn get<C: Component + Copy>(app: &App, entity: Entity) -> C {
-    *app.world().get(entity).unwrap()
-}
-
-fn height(app: &App, entity: Entity) -> f32 {
-    get::<Transform>(app, entity).translation.y
 }
 
 #[track_caller]

@@ -139,3 +139,16 @@ proptest! {
         prop_assert!((here.velocity.y - rising - slope.dot(vec2(here.velocity.x, here.velocity.z))).abs() < 0.02);
     }
 }
+
+#[test]
+fn many_samples_at_once_are_the_single_ones() {
+    let (mut app, water) = still(WaterKind::Ocean);
+    app.insert_resource(WaterWind::new(12.0, 30.0));
+    run_ticks(&mut app, 1);
+    let places = [vec2(3.0, 4.0), Vec2::NAN, vec2(1e5, -7.0)];
+    ask(&mut app, |query| {
+        let many: Vec<_> = query.sample_many(water, places).collect();
+        assert_eq!(many, places.map(|place| query.sample_body(water, place)));
+        assert!(many[0].unwrap().height != 0.0 && many[1].is_none());
+    });
+}

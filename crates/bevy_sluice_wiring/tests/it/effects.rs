@@ -1,24 +1,8 @@
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::*;
 use bevy_sluice_core::testing::*;
 use bevy_sluice_wiring::*;
 
 use crate::*;
-
-fn actor(app: &mut App, action: Action, parts: impl Bundle) -> Entity {
-    app.world_mut()
-        .spawn((Wiring::default().with_action(action), parts))
-        .id()
-}
-
-fn shots(app: &mut App) -> Vec<Vec3> {
-    let world = app.world_mut();
-    world
-        .query_filtered::<&Transform, With<Projectile>>()
-        .iter(world)
-        .map(|shot| shot.translation)
-        .collect()
-}
 
 #[test]
 fn a_sensor_lights_a_lamp_in_the_same_tick() {
@@ -65,74 +49,6 @@ fn an_action_fires_on_every_tick_at_or_above_its_threshold() {
         run_ticks(&mut app, 4);
         assert_eq!(shots(&mut app).len(), expected);
     }
-}
-
-#[test]
-fn a_projectile_flies_along_the_rotation_reports_its_hit_and_expires() {
-    let mut app = app(WiringPlugin);
-    let spec = ProjectileSpec::default()
-        .with_speed(12.0)
-        .with_gravity(0.0)
-        .with_lifetime(1.0);
-    let aimed = Transform::default().looking_to(Vec3::X, Vec3::Y);
-    let gun = actor(
-        &mut app,
-        Action::when(OutputFormula::OnInteract(1.0)).with_effect(Effect::SpawnProjectile(spec)),
-        (aimed, Collider::ball(0.5)),
-    );
-    let wall = app
-        .world_mut()
-        .spawn((
-            Collider::cuboid(0.1, 2.0, 2.0),
-            Transform::from_xyz(8.0, 0.0, 0.0),
-        ))
-        .id();
-    run_ticks(&mut app, 1);
-    app.world_mut().trigger(Interact::with(gun));
-    run_ticks(&mut app, 15);
-    let before = shots(&mut app)[0];
-    run_ticks(&mut app, 15);
-    assert!((shots(&mut app)[0] - before).abs_diff_eq(Vec3::X * 3.0, 1e-3));
-
-    let mut hits = Vec::new();
-    for _ in 0..31 {
-        run_ticks(&mut app, 1);
-        hits.extend(
-            app.world_mut()
-                .resource_mut::<Messages<ProjectileHit>>()
-                .drain()
-                .map(|hit| (hit.element, hit.collider)),
-        );
-    }
-    assert_eq!(hits, [(gun, wall)]);
-    assert_eq!(shots(&mut app), []);
-}
-
-#[test]
-fn a_sleeping_body_falls_through_a_block_that_opens() {
-    let mut app = app(WiringPlugin);
-    let coords = ivec3(2, 0, -1);
-    app.world_mut().spawn(Block::solid(coords));
-    let cargo = (
-        RigidBody::Dynamic,
-        Collider::cuboid(0.2, 0.2, 0.2),
-        Sleeping::default(),
-        Transform::from_xyz(2.0, 0.7, -1.0),
-    );
-    let cargo = app.world_mut().spawn(cargo).id();
-    let lever = actor(
-        &mut app,
-        Action::when(OutputFormula::OnInteract(1.0)).with_effect(Effect::SetBlockCollidability {
-            coords,
-            solid: false,
-        }),
-        (),
-    );
-    run_ticks(&mut app, 300);
-    assert!(app.world().get::<Sleeping>(cargo).unwrap().sleeping);
-    app.world_mut().trigger(Interact::with(lever));
-    run_ticks(&mut app, 60);
-    assert!(app.world().get::<Transform>(cargo).unwrap().translation.y < -3.5);
 }
 
 #[test]
@@ -186,35 +102,6 @@ fn one_pulse_moves_and_turns_an_element_all_the_way_at_its_speed() {
             "{transform:?}"
         );
     }
-}
-
-#[test]
-fn a_lift_carries_a_body_that_had_fallen_asleep_on_it() {
-    let mut app = app(WiringPlugin);
-    let rise = Action::when(OutputFormula::OnInteract(1.0)).with_effect(Effect::MoveTo {
-        position: Vec3::Y * 2.0,
-        speed: 1.0,
-    });
-    let lift = actor(
-        &mut app,
-        rise,
-        (
-            RigidBody::KinematicPositionBased,
-            Collider::cuboid(1.0, 0.1, 1.0),
-        ),
-    );
-    let cargo = app
-        .world_mut()
-        .spawn((
-            RigidBody::Dynamic,
-            Collider::cuboid(0.2, 0.2, 0.2),
-            Transform::from_xyz(0.0, 0.3, 0.0),
-        ))
-        .id();
-    run_ticks(&mut app, 300);
-    interact(&mut app, lift);
-    run_ticks(&mut app, 180);
-    assert!((app.world().get::<Transform>(cargo).unwrap().translation.y - 2.3).abs() < 0.02);
 }
 
 #[test]

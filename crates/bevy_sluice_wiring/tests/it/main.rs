@@ -1,6 +1,13 @@
 //! Circuits, through a real app.
 
+#![allow(
+    clippy::duplicate_mod,
+    reason = "the suite is compiled once for each engine"
+)]
+
 mod actions;
+#[cfg(feature = "avian")]
+mod avian;
 mod clones;
 mod cost;
 mod debugging;
@@ -12,6 +19,7 @@ mod interpreter;
 mod live_edits;
 mod memory;
 mod oracle;
+mod rapier;
 mod saves;
 mod sensors;
 mod sub_circuits;
@@ -153,5 +161,20 @@ fn errors(app: &App) -> Vec<String> {
         .0
         .iter()
         .map(ToString::to_string)
+        .collect()
+}
+
+fn actor(app: &mut App, action: Action, parts: impl Bundle) -> Entity {
+    app.world_mut()
+        .spawn((Wiring::default().with_action(action), parts))
+        .id()
+}
+
+fn shots(app: &mut App) -> Vec<Vec3> {
+    let world = app.world_mut();
+    world
+        .query_filtered::<&Transform, With<Projectile>>()
+        .iter(world)
+        .map(|shot| shot.translation)
         .collect()
 }

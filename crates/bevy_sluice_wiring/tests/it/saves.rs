@@ -204,40 +204,6 @@ fn a_cut_altered_or_future_save_is_refused() {
 }
 
 #[test]
-fn a_save_made_on_a_plate_loads_with_no_false_edge() {
-    use bevy_rapier3d::prelude::{Collider, RigidBody, Sensor};
-    let pressed = || {
-        let mut app = app(WiringPlugin);
-        let edges = [FireMode::Rising, FireMode::Falling]
-            .map(|fire| sender(OutputFormula::OnCollide(1.0)).with_fire(fire));
-        let wiring = edges
-            .into_iter()
-            .fold(Wiring::default(), Wiring::with_action);
-        let world = app.world_mut();
-        let player = world
-            .spawn((
-                RigidBody::KinematicPositionBased,
-                Collider::ball(0.3),
-                Transform::default(),
-            ))
-            .id();
-        let plate = world
-            .spawn((wiring, Collider::cuboid(1.0, 1.0, 1.0), Sensor))
-            .id();
-        (app, plate, player)
-    };
-    let (mut saved, plate, _) = pressed();
-    assert_eq!(firing_ticks(&mut saved, 5), [1]);
-    let save = SavedCircuit::capture(saved.world(), plate);
-
-    let (mut loaded, plate, player) = pressed();
-    loaded.world_mut().entity_mut(plate).insert(save);
-    assert_eq!(firing_ticks(&mut loaded, 5), [0; 0]);
-    loaded.world_mut().despawn(player);
-    assert_eq!(firing_ticks(&mut loaded, 5).len(), 1);
-}
-
-#[test]
 fn unnamed_uses_of_one_file_wait_for_it_and_each_take_their_own_state() {
     let twins = || {
         let (mut app, folder) = app_with_files(&[("a", VAULT)]);

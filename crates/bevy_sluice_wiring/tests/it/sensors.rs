@@ -1,5 +1,4 @@
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::*;
 use bevy_sluice_core::testing::*;
 use bevy_sluice_wiring::*;
 
@@ -42,51 +41,6 @@ fn deaths_count_within_the_radius_and_on_its_boundary() {
 }
 
 #[test]
-fn a_plate_feels_what_rests_on_it_even_asleep() {
-    let mut app = app(WiringPlugin);
-    let plate = element(&mut app, OutputFormula::OnCollide(3.0));
-    app.world_mut()
-        .entity_mut(plate)
-        .with_child((Collider::cuboid(1.0, 0.1, 1.0), Transform::default()));
-    let weight = app
-        .world_mut()
-        .spawn((
-            RigidBody::Dynamic,
-            Collider::cuboid(0.2, 0.2, 0.2),
-            Transform::from_xyz(0.0, 1.0, 0.0),
-        ))
-        .id();
-    let values = trace(&mut app, plate, 300);
-    assert_eq!((values[15], values[40], values[299]), (0.0, 3.0, 3.0));
-    app.world_mut().despawn(weight);
-    assert_eq!(trace(&mut app, plate, 3)[2], 0.0);
-}
-
-#[test]
-fn a_sensor_feels_a_kinematic_character() {
-    let mut app = app(WiringPlugin);
-    let zone = element(&mut app, OutputFormula::OnCollide(1.0));
-    app.world_mut()
-        .entity_mut(zone)
-        .insert((Collider::ball(1.0), Sensor));
-    let walker = app
-        .world_mut()
-        .spawn((
-            RigidBody::KinematicPositionBased,
-            Collider::ball(0.3),
-            Transform::from_xyz(5.0, 0.0, 0.0),
-        ))
-        .id();
-    assert_eq!(trace(&mut app, zone, 3)[2], 0.0);
-    app.world_mut()
-        .get_mut::<Transform>(walker)
-        .unwrap()
-        .translation
-        .x = 0.5;
-    assert_eq!(trace(&mut app, zone, 4)[3], 1.0);
-}
-
-#[test]
 fn a_game_may_supply_touches_itself() {
     let mut app = app(WiringPlugin);
     let plate = element(&mut app, OutputFormula::OnCollide(1.0));
@@ -94,23 +48,4 @@ fn a_game_may_supply_touches_itself() {
     assert_eq!(trace(&mut app, plate, 1), [1.0]);
     app.world_mut().entity_mut(plate).remove::<Touched>();
     assert_eq!(trace(&mut app, plate, 1), [0.0]);
-}
-
-#[test]
-fn an_element_feels_a_kinematic_body_that_was_there_before_it() {
-    let mut app = app(WiringPlugin);
-    let zone = app
-        .world_mut()
-        .spawn((Collider::ball(1.0), Sensor, Transform::default()))
-        .id();
-    app.world_mut().spawn((
-        RigidBody::KinematicPositionBased,
-        Collider::ball(0.3),
-        Transform::default(),
-    ));
-    run_ticks(&mut app, 5);
-    app.world_mut()
-        .entity_mut(zone)
-        .insert(Wiring::default().with_output("out", OutputFormula::OnCollide(1.0)));
-    assert_eq!(trace(&mut app, zone, 3)[2], 1.0);
 }

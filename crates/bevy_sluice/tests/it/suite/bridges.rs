@@ -1,10 +1,9 @@
 //! Each test runs with its bridge on and off.
 
 use bevy::{ecs::system::RunSystemOnce, prelude::*};
-use bevy_rapier3d::prelude::*;
-use bevy_sluice::{core::testing::*, prelude::*, wetmap::Texel};
+use bevy_sluice::{prelude::*, wetmap::Texel};
 
-use crate::yard::*;
+use super::*;
 
 fn on_and_off<T>(bridge: Bridge, run: impl Fn(&mut App) -> T) -> [T; 2] {
     [true, false].map(|is_on| {
@@ -43,7 +42,7 @@ fn a_floating_crate_is_wet_to_its_waterline_is_washed_and_then_drips_and_dries()
         let cargo = paintable(app, "crate", vec3(2.0, 1.0, 2.0), default());
         app.world_mut()
             .entity_mut(cargo)
-            .insert((RigidBody::Dynamic, ColliderMassProperties::Density(499.0)));
+            .insert((RigidBody::Dynamic, density(499.0)));
         wait_for_files(app);
         paint(
             app,
@@ -57,7 +56,7 @@ fn a_floating_crate_is_wet_to_its_waterline_is_washed_and_then_drips_and_dries()
         let [under, over] = [-0.2, 0.3].map(|y| texel(app, cargo, vec3(1.0, y, 0.0)));
 
         app.world_mut().despawn(water);
-        app.world_mut().entity_mut(cargo).insert(RigidBody::Fixed);
+        app.world_mut().entity_mut(cargo).insert(FIXED);
         let dripped = |app: &App| {
             app.world()
                 .get::<WetCanvas>(cargo)
@@ -103,9 +102,9 @@ fn oil_is_slippery_exactly_where_it_lies_and_water_only_until_it_dries() {
             run_ticks(app, 3);
             app.world_mut()
                 .entity_mut(puck)
-                .insert(Velocity::linear(Vec3::X * 3.0));
+                .insert(moving_at(Vec3::X * 3.0));
             run_ticks(app, 20);
-            let slowing = (3.0 - app.world().get::<Velocity>(puck).unwrap().linear.x) * 3.0;
+            let slowing = (3.0 - velocity(app, puck).x) * 3.0;
             app.world_mut().despawn(puck);
             slowing / 9.81
         };
@@ -133,8 +132,8 @@ fn a_character_s_footing_knows_of_oil() {
     let [on, off] = on_and_off(Bridge::WetmapMaterials, |app| {
         let floor = floor(app);
         let character = (
-            KinematicCharacterController::default(),
-            Collider::capsule_y(0.5, 0.3),
+            character(),
+            capsule(0.5, 0.3),
             Transform::from_xyz(0.0, 0.82, 0.0),
         );
         let character = app.world_mut().spawn(character).id();
@@ -229,10 +228,9 @@ fn a_circuit_sprays_oil_under_a_puck_on_a_slope_and_senses_it() {
         let floor = floor(app);
         let puck = puck(app, 0.0, 0.0, 0.0);
         // A fifth of its weight, which dry friction holds.
-        app.world_mut().entity_mut(puck).insert(ExternalForce {
-            force: Vec3::X * 8.0 * 9.81 * 0.2,
-            ..default()
-        });
+        app.world_mut()
+            .entity_mut(puck)
+            .insert(force(Vec3::X * 8.0 * 9.81 * 0.2));
         let [nozzle, of_oil, of_water] =
             [1.0, 0.1, 0.1].map(|y| app.world_mut().spawn(Transform::from_xyz(0.0, y, 0.0)).id());
         wait_for_files(app);
@@ -280,7 +278,7 @@ fn a_belt_starts_for_metal_alone_and_turns_to_ice() {
                 .entity_mut(puck)
                 .insert(Surface::named(surface));
             run_ticks(app, 60);
-            app.world().get::<Velocity>(puck).unwrap().linear.x
+            velocity(app, puck).x
         };
         let [wood, steel] = ["wood", "steel"].map(|surface| speed_as(app, surface));
         app.world_mut().trigger(Interact::with(belt));

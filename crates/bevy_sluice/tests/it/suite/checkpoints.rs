@@ -1,17 +1,16 @@
 //! Checkpoints. The examples' tests roll back a whole scene.
 
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::*;
 use bevy_sluice::{
     core::{
         Checkpoint, DigestDetails, Reversible, ReversibleCommands, SluiceAppExt, TickMessages,
-        state_digest, testing::*,
+        state_digest,
     },
     prelude::*,
     wiring::Block,
 };
 
-use crate::yard::*;
+use super::*;
 
 fn digests(app: &mut App, ticks: u32) -> Vec<u64> {
     let tick = |_| {
@@ -33,14 +32,9 @@ fn sliding() -> (App, Entity, Entity) {
 #[test]
 fn an_edit_is_undone_if_it_came_after_and_applied_once_if_it_was_waiting() {
     let edits: [fn(&mut World, Entity, Entity); 8] = [
-        |world, _, puck| {
-            _ = world.entity_mut(puck).insert(ExternalImpulse {
-                impulse: Vec3::Y * 9.0,
-                ..default()
-            })
-        },
-        |world, _, puck| _ = world.entity_mut(puck).insert(Velocity::linear(Vec3::Z)),
-        |world, _, puck| _ = world.entity_mut(puck).insert(Collider::ball(0.1)),
+        |world, _, puck| kick(world, puck, Vec3::Y * 9.0),
+        |world, _, puck| _ = world.entity_mut(puck).insert(moving_at(Vec3::Z)),
+        |world, _, puck| _ = world.entity_mut(puck).insert(ball(0.1)),
         |world, floor, _| _ = world.entity_mut(floor).insert(Surface::named("ice")),
         |world, floor, _| _ = world.entity_mut(floor).insert(Sensor),
         |world, floor, _| _ = world.entity_mut(floor).remove::<Collider>(),
@@ -119,10 +113,11 @@ fn a_reversible_entity_comes_and_goes_and_is_freed_with_the_last_checkpoint() {
     let second = puck(&mut app, 0.0, 2.0, 1.0);
     app.world_mut().entity_mut(second).insert(Reversible);
     run_ticks(&mut app, 10);
+    let mut bodies = app.world_mut().query::<&RigidBody>();
     assert_eq!(
-        app.world_mut()
-            .query::<&RigidBody>()
+        bodies
             .iter(app.world())
+            .filter(|&&body| body == RigidBody::Dynamic)
             .count(),
         1
     );
@@ -146,7 +141,8 @@ fn a_level_that_streams_in_and_out_keeps_working_through_a_restore() {
     let new_floor = app
         .world_mut()
         .spawn((
-            Collider::cuboid(50.0, 0.1, 5.0),
+            GROUND,
+            cuboid(50.0, 0.1, 5.0),
             Surface::named("ice"),
             Transform::from_xyz(0.0, -1.1, 0.0),
         ))
@@ -226,7 +222,8 @@ fn a_game_chooses_the_parts_and_finds_where_two_states_differ() {
             .map(|found| (found.part, found.entity.unwrap()))
     };
     assert_eq!(found(&mut app), None);
-    app.world_mut().get_mut::<Velocity>(puck).unwrap().angular.y += 0.001;
+    let nudged = moving(velocity(&app, puck), spin(&app, puck) + Vec3::Y * 0.001);
+    app.world_mut().entity_mut(puck).insert(nudged);
     assert_eq!(found(&mut app), Some(("bodies".into(), "puck".into())));
 
     paint(&mut app, floor, Paint::sphere(Vec3::ZERO, 1.0));
@@ -251,8 +248,8 @@ fn picking_something_up_is_undone_also_where_the_hand_is_newer() {
     let world = app.world_mut();
     let cup = world
         .spawn((
-            RigidBody::Fixed,
-            Collider::ball(0.1),
+            FIXED,
+            ball(0.1),
             Reversible,
             Transform::from_xyz(5.0, 1.0, 0.0),
         ))
@@ -282,11 +279,8 @@ fn picking_something_up_is_undone_also_where_the_hand_is_newer() {
 fn the_digest_covers_a_character_that_has_no_body() {
     let [here, there] = [0.0, 3.0].map(|x| {
         let mut app = calm_app();
-        app.world_mut().spawn((
-            KinematicCharacterController::default(),
-            Collider::ball(0.3),
-            Transform::from_xyz(x, 0.0, 0.0),
-        ));
+        app.world_mut()
+            .spawn((character(), ball(0.3), Transform::from_xyz(x, 0.0, 0.0)));
         state_digest(app.world_mut())
     });
     assert_ne!(here, there);

@@ -3,13 +3,9 @@
 use std::time::Duration;
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
-use bevy_rapier3d::prelude::*;
-use bevy_sluice::{
-    core::{state_digest, testing::*},
-    prelude::*,
-};
+use bevy_sluice::{core::state_digest, prelude::*};
 
-use crate::yard::*;
+use super::*;
 
 fn at_144(plugins: SluicePlugins) -> App {
     let mut app = app(plugins);
@@ -30,13 +26,9 @@ fn drawn(app: &App, entity: Entity) -> Vec3 {
 fn boat(app: &mut App) -> Entity {
     app.world_mut()
         .spawn(WaterBody::sea().with_flow(Vec2::X * 2.0));
-    let body = (
-        RigidBody::Dynamic,
-        ColliderMassProperties::Density(500.0),
-        Velocity::linear(Vec3::X * 2.0),
-    );
+    let body = (RigidBody::Dynamic, density(500.0), moving_at(Vec3::X * 2.0));
     app.world_mut()
-        .spawn((body, Collider::cuboid(2.0, 0.3, 1.0), Transform::default()))
+        .spawn((body, cuboid(2.0, 0.3, 1.0), Transform::default()))
         .id()
 }
 
@@ -81,11 +73,11 @@ fn it_changes_no_digest_wakes_nothing_and_the_game_sees_true_poses() {
         };
         let (floor, puck) = (floor(&mut app), puck(&mut app, 0.0, 0.0, 3.0));
         app.world_mut().entity_mut(floor).remove::<WetCanvas>();
-        app.world_mut().entity_mut(puck).insert(Sleeping::default());
+
         app.update();
         app.add_systems(Update, check);
         (0..800).for_each(|_| app.update());
-        assert!(app.world().get::<Sleeping>(puck).unwrap().sleeping);
+        assert!(is_asleep(&app, puck));
         state_digest(app.world_mut())
     });
     assert_eq!(digests[0], digests[1]);
@@ -114,4 +106,33 @@ fn a_teleport_does_not_smear_on_the_tick_or_between_ticks() {
         assert!((drawn(&app, boat).z - place(&app, boat).z).abs() < 0.01);
     }
     assert!((place(&app, boat).z - 2.0).abs() < 0.05);
+}
+
+#[test]
+fn a_level_that_a_circuit_raises_is_drawn_rising_on_every_frame() {
+    let mut app = at_144(SluicePlugins::default().with_interpolation());
+    let lock = app
+        .world_mut()
+        .spawn(WaterBody::new(
+            WaterKind::Canal,
+            WaterShape::Rectangle(Vec2::splat(6.0)),
+        ))
+        .id();
+    wire(
+        &mut app,
+        lock,
+        r#"(actions: [(when: Constant(1), effects: [Custom("SetLevel", (speed: 0.5), {"level": Constant(9)})])])"#,
+    );
+    let mut next_level = || {
+        app.update();
+        let drawn = |water: WaterQuery| water.sample_drawn(Vec3::ZERO).unwrap().level;
+        app.world_mut().run_system_cached(drawn).unwrap()
+    };
+    let levels: Vec<f32> = (0..100).map(|_| next_level()).collect();
+    assert!(
+        levels[20..]
+            .windows(2)
+            .all(|pair| (144.0 * (pair[1] - pair[0]) - 0.5).abs() < 0.01),
+        "{levels:?}"
+    );
 }

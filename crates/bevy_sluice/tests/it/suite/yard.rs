@@ -1,8 +1,9 @@
 //! Parts for small worlds that use several plugins at once.
 
 use bevy::{ecs::system::RunSystemOnce, prelude::*};
-use bevy_rapier3d::prelude::*;
-use bevy_sluice::{core::testing::*, prelude::*};
+use bevy_sluice::prelude::*;
+
+use super::*;
 
 pub fn calm_app() -> App {
     let mut app = app(SluicePlugins::default());
@@ -14,10 +15,11 @@ pub fn calm_app() -> App {
 pub fn paintable(app: &mut App, name: &'static str, size: Vec3, pose: Transform) -> Entity {
     let world = app.world_mut();
     let mesh = Mesh3d(world.add_asset(Cuboid::from_size(size)));
-    let collider = Collider::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0);
+    let collider = cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0);
     world
         .spawn((
             Name::new(name),
+            GROUND,
             mesh,
             collider,
             WetCanvas::from_density(16.0),
@@ -40,13 +42,13 @@ pub fn floor(app: &mut App) -> Entity {
 pub fn puck(app: &mut App, x: f32, z: f32, speed: f32) -> Entity {
     let body = (
         RigidBody::Dynamic,
-        Velocity::linear(Vec3::X * speed),
-        ColliderMassProperties::Density(500.0),
+        moving_at(Vec3::X * speed),
+        density(500.0),
     );
     app.world_mut()
         .spawn((
             body,
-            Collider::cuboid(0.2, 0.05, 0.2),
+            cuboid(0.2, 0.05, 0.2),
             Transform::from_xyz(x, 0.05, z),
         ))
         .id()

@@ -9,7 +9,7 @@ use bevy_rapier3d::prelude::*;
 use bevy_sluice_core::{RapierTickPlugin, testing::*};
 use bevy_sluice_materials::*;
 
-use crate::rig::*;
+use super::suite::*;
 
 /// The allocations in 60 ticks of a sliding box.
 fn allocations(mut app: App, surface: impl Bundle + Clone) -> u64 {

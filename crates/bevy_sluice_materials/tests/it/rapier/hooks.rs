@@ -3,7 +3,7 @@ use bevy_rapier3d::prelude::*;
 use bevy_sluice_core::{RapierTickPlugin, testing::*};
 use bevy_sluice_materials::{CombineMode::*, *};
 
-use crate::rig::*;
+use super::suite::*;
 
 /// Like most, it trusts that it is called only for the colliders that it has flagged.
 #[derive(SystemParam)]

@@ -1,12 +1,10 @@
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::*;
-use bevy_sluice_core::testing::*;
 use bevy_sluice_materials::{
     CombineMode::{self, *},
     CombinePriority, PhysicsMaterial,
 };
 
-use crate::rig::*;
+use super::*;
 
 /// Highest first, each with the slide on 45° and the rebound that 0.8 against 0.6 gives when it wins.
 const OUTCOMES: [(CombineMode, f32, f32); 4] = [
@@ -65,47 +63,17 @@ fn any_ranking_reaches_the_contact() {
 }
 
 #[test]
-fn a_collider_with_no_material_is_the_default_or_what_rapier_has_for_it() {
+fn a_collider_with_no_material_is_the_default_or_what_the_engine_has_for_it() {
     assert_within_3_percent(
         Rig::slope(45.0, (), grip(0.1, Average)).acceleration(),
         sliding(45.0, 0.3),
     );
-    let rapiers = Friction {
-        coefficient: 0.4,
-        combine_rule: CoefficientCombineRule::Multiply,
-    };
+
     assert_within_3_percent(
-        Rig::slope(45.0, rapiers, grip(0.5, Min)).acceleration(),
+        Rig::slope(45.0, multiplied_friction(0.4), grip(0.5, Min)).acceleration(),
         sliding(45.0, 0.4),
     );
     assert!(Rig::drop(PhysicsMaterial::DEFAULT, ()).rebound(60) < 0.01);
-}
-
-#[test]
-fn only_a_collider_that_needs_the_hook_has_it() {
-    let hooked = |ground, body| {
-        let mut rig = Rig::slope(10.0, grip(0.5, ground), grip(0.5, body));
-        run_ticks(&mut rig.app, 2);
-        let world = rig.app.world_mut();
-        let context = world
-            .query::<&RapierContextColliders>()
-            .single(world)
-            .unwrap();
-        context
-            .colliders
-            .iter()
-            .filter(|(_, collider)| !collider.active_hooks().is_empty())
-            .count()
-    };
-    assert_eq!(
-        [
-            hooked(Min, Max),
-            hooked(Multiply, Average),
-            hooked(Min, Min),
-            hooked(Min, Multiply)
-        ],
-        [0, 0, 0, 1]
-    );
 }
 
 #[test]

@@ -1,9 +1,7 @@
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::*;
-use bevy_sluice_core::testing::*;
 use bevy_sluice_materials::{CombineMode::*, *};
 
-use crate::rig::*;
+use super::*;
 
 #[test]
 fn a_sleeping_box_wakes_and_slides_when_either_material_changes() {
@@ -38,7 +36,7 @@ fn the_material_outlives_its_collider() {
     run_ticks(&mut rig.app, 5);
     rig.edit(rig.body).remove::<Collider>();
     run_ticks(&mut rig.app, 1);
-    rig.edit(rig.body).insert(Collider::cuboid(0.4, 0.1, 0.4));
+    rig.edit(rig.body).insert(cuboid(0.4, 0.1, 0.4));
     assert_within_3_percent(rig.acceleration(), sliding(30.0, 0.1));
 }
 
@@ -65,13 +63,10 @@ fn a_sleeping_box_feels_each_property_come_and_go() {
 }
 
 #[test]
-fn rapier_s_own_friction_is_followed_on_a_sleeping_box() {
+fn the_engine_s_own_friction_is_followed_on_a_sleeping_box() {
     let mut rig = Rig::slope(20.0, (), Friction::new(0.6));
     rig.fall_asleep();
-    rig.edit(rig.body).insert(Friction {
-        coefficient: 0.2,
-        combine_rule: CoefficientCombineRule::Min,
-    });
+    rig.edit(rig.body).insert(least_friction(0.2));
     assert_within_3_percent(rig.acceleration(), 1.51);
 }
 
@@ -82,7 +77,7 @@ fn an_edit_that_changes_nothing_wakes_nothing() {
     rig.edit(rig.ground).insert(Surface::named("wood"));
     rig.edit(rig.body).insert(grip(0.6, Min));
     rig.run(2);
-    assert!(rig.edit(rig.body).get::<Sleeping>().unwrap().sleeping);
+    assert!(is_asleep(&rig.app, rig.body));
 }
 
 #[test]
@@ -109,7 +104,7 @@ fn the_material_outlives_a_new_parent_and_a_child_follows_its_new_body() {
     let [icy, rough] = [0.2, 0.4].map(|friction| {
         rig.app
             .world_mut()
-            .spawn((RigidBody::Fixed, Transform::default(), grip(friction, Min)))
+            .spawn((FIXED, Transform::default(), grip(friction, Min)))
             .id()
     });
     rig.edit(rig.ground).insert(ChildOf(icy));
@@ -118,6 +113,7 @@ fn the_material_outlives_a_new_parent_and_a_child_follows_its_new_body() {
     assert_within_3_percent(rig.acceleration(), sliding(30.0, 0.2));
     rig.edit(rig.ground).insert(ChildOf(rough));
     assert_within_3_percent(rig.acceleration(), sliding(30.0, 0.4));
-    rig.edit(rig.ground).remove::<ChildOf>();
+    let level = part_of_level(rig.app.world_mut());
+    rig.edit(rig.ground).remove::<ChildOf>().insert(level);
     assert_within_3_percent(rig.acceleration(), sliding(30.0, 0.5));
 }

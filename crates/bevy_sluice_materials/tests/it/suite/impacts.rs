@@ -1,22 +1,7 @@
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::*;
 use bevy_sluice_materials::{CombineMode::*, *};
 
-use crate::rig::*;
-
-fn impacts(rig: &mut Rig, ticks: u32) -> Vec<Impact> {
-    let mut all = Vec::new();
-    for _ in 0..ticks {
-        rig.run(1);
-        all.extend(
-            rig.app
-                .world_mut()
-                .resource_mut::<Messages<Impact>>()
-                .drain(),
-        );
-    }
-    all
-}
+use super::*;
 
 #[test]
 fn each_bounce_is_one_impact_with_both_surfaces_its_point_normal_and_speed() {
@@ -83,7 +68,7 @@ fn each_bounce_is_one_impact_with_both_surfaces_its_point_normal_and_speed() {
 fn a_box_that_lands_flat_is_one_impact_at_its_middle_and_sliding_is_none() {
     let mut rig = Rig::slope(0.0, (), ReportsImpacts::default());
     rig.edit(rig.body)
-        .insert((Transform::from_xyz(2.0, 1.1, 0.0), Velocity::zero()));
+        .insert((Transform::from_xyz(2.0, 1.1, 0.0), moving_at(Vec3::ZERO)));
     let landing = impacts(&mut rig, 120);
     assert!(
         matches!(&landing[..], [impact] if impact.point.xz().distance(Vec2::X * 2.0) < 0.01 && impact.surfaces == [None, None]),
@@ -94,33 +79,12 @@ fn a_box_that_lands_flat_is_one_impact_at_its_middle_and_sliding_is_none() {
 }
 
 #[test]
-fn no_bounce_is_lost_among_substeps() {
-    for height in (0..12).map(|step| 3.0 + 0.02 * step as f32) {
-        let mut rig = Rig::ball(
-            0.0,
-            height,
-            (),
-            (bounce(0.8, Max), ReportsImpacts::default()),
-        );
-        rig.app.insert_resource(TimestepMode::Fixed {
-            dt: 1.0 / 60.0,
-            substeps: 4,
-        });
-        assert_eq!(impacts(&mut rig, 70).len(), 1, "{height}");
-    }
-}
-
-#[test]
 fn a_wall_that_is_one_collider_with_its_floor_is_struck_once() {
     for start in (0..12).map(|step| 0.002 * step as f32) {
         let mut rig = Rig::ball(0.0, 0.0, (), (grip(0.0, Min), ReportsImpacts::default()));
-        let room = Collider::compound(vec![
-            (Vec3::ZERO, Quat::IDENTITY, Collider::cuboid(5.0, 0.5, 5.0)),
-            (
-                vec3(1.0 + start, 1.0, 0.0),
-                Quat::IDENTITY,
-                Collider::cuboid(0.5, 1.0, 5.0),
-            ),
+        let room = boxes(&[
+            (Vec3::ZERO, vec3(5.0, 0.5, 5.0)),
+            (vec3(1.0 + start, 1.0, 0.0), vec3(0.5, 1.0, 5.0)),
         ]);
         rig.edit(rig.ground).insert(room);
         rig.push(0.6);

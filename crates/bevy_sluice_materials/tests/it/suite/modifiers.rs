@@ -1,9 +1,7 @@
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::*;
-use bevy_sluice_core::testing::*;
 use bevy_sluice_materials::{CombineMode::*, *};
 
-use crate::rig::*;
+use super::*;
 
 fn add(rig: &mut Rig, modifier: ContactModifier, place: Vec3) -> Entity {
     rig.app
@@ -55,7 +53,7 @@ fn a_patch_wakes_only_the_bodies_that_it_comes_to() {
     rig.fall_asleep();
     rig.edit(patch).insert(Transform::from_xyz(0.0, 0.0, 60.0));
     rig.run(2);
-    assert!(rig.edit(rig.body).get::<Sleeping>().unwrap().sleeping);
+    assert!(is_asleep(&rig.app, rig.body));
     rig.edit(patch).insert(Transform::default());
     assert_within_3_percent(rig.acceleration(), 1.51);
 }
@@ -112,16 +110,6 @@ fn a_modifier_for_another_place_or_partner_wakes_nothing_as_it_comes_and_goes() 
         rig.run(2);
         rig.edit(modifier).despawn();
         rig.run(3);
-        assert!(rig.edit(rig.body).get::<Sleeping>().unwrap().sleeping);
+        assert!(is_asleep(&rig.app, rig.body));
     }
-    let world = rig.app.world_mut();
-    assert!(
-        world
-            .query::<&RapierContextColliders>()
-            .single(world)
-            .unwrap()
-            .colliders
-            .iter()
-            .all(|(_, collider)| collider.active_hooks().is_empty())
-    );
 }

@@ -1,8 +1,7 @@
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::*;
 use bevy_sluice_materials::{CombineMode::*, *};
 
-use crate::rig::*;
+use super::*;
 
 #[test]
 fn the_first_source_found_gives_the_friction() {
@@ -13,7 +12,7 @@ fn the_first_source_found_gives_the_friction() {
         .app
         .world_mut()
         .spawn((
-            RigidBody::Fixed,
+            FIXED,
             Transform::from_rotation(tilt),
             grip(0.9, Average),
             Surface::named("grass"),
@@ -24,7 +23,7 @@ fn the_first_source_found_gives_the_friction() {
         .world_mut()
         .spawn((Transform::default(), ChildOf(body)))
         .id();
-    let plane = Collider::heightfield(vec![0.0; 4], 2, 2, vec3(4000.0, 1.0, 10.0));
+    let plane = flat_field(2, 2, vec3(4000.0, 1.0, 10.0));
     let sources = (
         SurfaceMap::from_iter(["plastic"]),
         grip(0.1, Average),

@@ -1,9 +1,7 @@
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::*;
-use bevy_sluice_core::testing::*;
 use bevy_sluice_materials::{CombineMode::*, *};
 
-use crate::rig::*;
+use super::*;
 
 #[test]
 fn static_friction_holds_a_box_until_it_is_pushed() {
@@ -33,10 +31,8 @@ fn static_friction_combines_by_the_friction_s_mode_and_gives_way_past_its_angle(
 
 fn rolling(degrees: f32, speed: f32, ground: impl Bundle, body: impl Bundle) -> Rig {
     let mut rig = Rig::ball(degrees, 0.0, ground, body);
-    rig.edit(rig.body).insert(Velocity {
-        linear: Vec3::X * speed,
-        angular: Vec3::NEG_Z * speed / 0.25,
-    });
+    rig.edit(rig.body)
+        .insert(moving(Vec3::X * speed, Vec3::NEG_Z * speed / 0.25));
     rig
 }
 
@@ -64,7 +60,8 @@ fn rolling_resistance_holds_a_ball_on_a_gentler_slope_and_stops_a_spin() {
     );
 
     let mut top = Rig::ball(0.0, 0.0, RollingResistance(0.1), ());
-    top.edit(top.body).insert(Velocity::angular(Vec3::Y * 10.0));
+    top.edit(top.body)
+        .insert(moving(Vec3::ZERO, Vec3::Y * 10.0));
     top.fall_asleep();
 }
 
@@ -159,9 +156,10 @@ fn a_spinning_box_slips() {
             grip(0.0, Average),
             (grip(0.3, Max), StaticFriction(holding)),
         );
-        rig.edit(rig.body).insert(Velocity::angular(Vec3::Y * 20.0));
+        rig.edit(rig.body)
+            .insert(moving(Vec3::ZERO, Vec3::Y * 20.0));
         rig.run(20);
-        rig.edit(rig.body).get::<Velocity>().unwrap().angular.y
+        spin(&rig.app, rig.body).y
     });
     assert!(
         spins[0] < 18.0 && (spins[0] - spins[1]).abs() < 0.1,
@@ -170,54 +168,12 @@ fn a_spinning_box_slips() {
 }
 
 #[test]
-fn nothing_resists_rolling_while_rapier_is_paused() {
+fn nothing_resists_rolling_while_the_engine_is_paused() {
     let mut rig = rolling(0.0, 3.0, RollingResistance(0.1), ());
     rig.run(5);
-    rig.set_running(false);
+    set_running(rig.app.world_mut(), false);
     rig.run(120);
-    rig.set_running(true);
+    set_running(rig.app.world_mut(), true);
     rig.run(10);
     assert_within_3_percent(rig.velocity().x, 3.0 - 0.25 * 0.1 * GRAVITY * 5.0 / 7.0);
-}
-
-#[test]
-fn a_mirrored_hull_or_mesh_conveyor_runs_along_its_own_axes() {
-    let mesh = Mesh::from(Cuboid::new(40.0, 1.0, 40.0));
-    let corners: Vec<Vec3> = mesh
-        .attribute(Mesh::ATTRIBUTE_POSITION)
-        .unwrap()
-        .as_float3()
-        .unwrap()
-        .iter()
-        .map(|&corner| corner.into())
-        .collect();
-    let indices: Vec<u32> = mesh
-        .indices()
-        .unwrap()
-        .iter()
-        .map(|index| index as u32)
-        .collect();
-    let shapes = [
-        Collider::convex_hull(&corners).unwrap(),
-        Collider::trimesh(corners, indices.as_chunks().0.to_vec()).unwrap(),
-    ];
-    for (number, shape) in shapes.into_iter().enumerate() {
-        for scale in [
-            vec3(1.0, 1.0, -1.0),
-            vec3(-1.0, 1.0, 1.0),
-            vec3(-1.0, 1.0, -1.0),
-        ] {
-            let mut rig = Rig::slope(0.0, SurfaceVelocity(vec3(2.0, 0.0, 0.5)), ());
-            rig.edit(rig.ground).insert((
-                shape.clone(),
-                Transform::from_xyz(0.0, -0.5, 0.0).with_scale(scale),
-            ));
-            rig.run(90);
-            assert!(
-                rig.velocity().distance(vec3(2.0, 0.0, 0.5) * scale) < 0.05,
-                "shape {number} at {scale}: {}",
-                rig.velocity()
-            );
-        }
-    }
 }

@@ -1,11 +1,11 @@
 //! A box on a slope, and a ball over a floor.
 
 use bevy::{ecs::system::RunSystemOnce, math::ops, prelude::*};
-use bevy_rapier3d::prelude::*;
-use bevy_sluice_core::testing::*;
 use bevy_sluice_materials::{
-    CombineMode, Combined, MaterialsPlugin, PhysicsMaterial, SurfaceQuery,
+    CombineMode, Combined, Footing, Impact, MaterialsPlugin, PhysicsMaterial, SurfaceQuery,
 };
+
+use super::*;
 
 pub const GRAVITY: f32 = 9.81;
 
@@ -51,16 +51,16 @@ impl Rig {
     ) -> Self {
         let tilt = Quat::from_rotation_z(degrees.to_radians());
         let place = |y: f32| Transform::from_translation(tilt * Vec3::Y * y).with_rotation(tilt);
+        let level = part_of_level(app.world_mut());
         let ground = app
             .world_mut()
-            .spawn((Collider::cuboid(200.0, 0.5, 5.0), place(-0.5), ground))
+            .spawn((cuboid(200.0, 0.5, 5.0), place(-0.5), level, ground))
             .id();
         let body = app
             .world_mut()
             .spawn((
                 RigidBody::Dynamic,
-                Velocity::zero(),
-                Sleeping::default(),
+                moving_at(Vec3::ZERO),
                 place(height),
                 body,
             ))
@@ -73,13 +73,7 @@ impl Rig {
     }
 
     pub fn slope_within(app: App, degrees: f32, ground: impl Bundle, body: impl Bundle) -> Self {
-        Self::within(
-            app,
-            degrees,
-            ground,
-            0.1,
-            (Collider::cuboid(0.5, 0.1, 0.5), body),
-        )
+        Self::within(app, degrees, ground, 0.1, (cuboid(0.5, 0.1, 0.5), body))
     }
 
     pub fn drop(ground: impl Bundle, body: impl Bundle) -> Self {
@@ -92,12 +86,16 @@ impl Rig {
             degrees,
             ground,
             height + 0.25,
-            (Collider::ball(0.25), body),
+            (ball(0.25), body),
         )
     }
 
     pub fn velocity(&self) -> Vec3 {
-        self.app.world().get::<Velocity>(self.body).unwrap().linear
+        velocity(&self.app, self.body)
+    }
+
+    pub fn footing(&self) -> Footing {
+        self.app.world().get::<Footing>(self.body).unwrap().clone()
     }
 
     pub fn place(&self) -> Vec3 {
@@ -116,16 +114,7 @@ impl Rig {
             .get::<Transform>(self.body)
             .unwrap()
             .right();
-        self.edit(self.body).insert(Velocity::linear(along * speed));
-    }
-
-    pub fn set_running(&mut self, is_running: bool) {
-        let world = self.app.world_mut();
-        world
-            .query::<&mut RapierConfiguration>()
-            .single_mut(world)
-            .unwrap()
-            .physics_pipeline_active = is_running;
+        self.edit(self.body).insert(moving_at(along * speed));
     }
 
     pub fn run(&mut self, ticks: u32) {
@@ -158,13 +147,7 @@ impl Rig {
 
     pub fn fall_asleep(&mut self) {
         run_ticks(&mut self.app, 300);
-        assert!(
-            self.app
-                .world()
-                .get::<Sleeping>(self.body)
-                .unwrap()
-                .sleeping
-        );
+        assert!(is_asleep(&self.app, self.body));
     }
 
     /// The highest that the ball gets within `ticks` of its first landing, as a share of its drop.
@@ -185,4 +168,18 @@ impl Rig {
     pub fn edit(&mut self, entity: Entity) -> EntityWorldMut<'_> {
         self.app.world_mut().entity_mut(entity)
     }
+}
+
+pub fn impacts(rig: &mut Rig, ticks: u32) -> Vec<Impact> {
+    let mut all = Vec::new();
+    for _ in 0..ticks {
+        rig.run(1);
+        all.extend(
+            rig.app
+                .world_mut()
+                .resource_mut::<Messages<Impact>>()
+                .drain(),
+        );
+    }
+    all
 }

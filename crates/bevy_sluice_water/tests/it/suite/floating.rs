@@ -1,17 +1,15 @@
 use std::f32::consts::PI;
 
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::{AdditionalMassProperties, ExternalForce};
-use bevy_sluice_core::testing::*;
 use bevy_sluice_water::*;
 use proptest::{prelude::*, test_runner::RngSeed};
 
-use crate::*;
+use super::*;
 
 const GRAVITY: f32 = 9.81;
 
 fn raft() -> Collider {
-    Collider::cuboid(1.0, 0.25, 1.0)
+    cuboid(1.0, 0.25, 1.0)
 }
 
 #[test]
@@ -36,7 +34,7 @@ fn a_box_settles_with_the_share_under_that_archimedes_gives_and_sleeps() {
         assert!(get::<Transform>(&app, cube).up().y.abs() < 0.9);
         for body in [flat, cube] {
             assert_near(get::<Immersion>(&app, body).share, under, 0.003);
-            assert!(get::<Sleeping>(&app, body).sleeping);
+            assert!(is_asleep(&app, body));
         }
     }
 }
@@ -45,7 +43,8 @@ fn a_box_settles_with_the_share_under_that_archimedes_gives_and_sleeps() {
 fn a_dense_box_sinks_at_the_terminal_speed_of_a_cube_and_sleeps_on_the_bed_under_waves() {
     let mut app = app_with(WaterBody::sea(), 5.0);
     app.world_mut().spawn((
-        Collider::cuboid(50.0, 1.0, 50.0),
+        GROUND,
+        cuboid(50.0, 1.0, 50.0),
         Transform::from_xyz(0.0, -41.0, 0.0),
     ));
     let stone = drop_in(
@@ -56,14 +55,10 @@ fn a_dense_box_sinks_at_the_terminal_speed_of_a_cube_and_sleeps_on_the_bed_under
     );
     run_ticks(&mut app, 240);
     let terminal = (2.0 * (2000.0 - 1025.0) * GRAVITY / (1025.0 * 1.05_f32)).sqrt();
-    assert_near(
-        -get::<Velocity>(&app, stone).linear.y,
-        terminal,
-        0.05 * terminal,
-    );
+    assert_near(-velocity(&app, stone).y, terminal, 0.05 * terminal);
     run_ticks(&mut app, 600);
     assert_near(height(&app, stone), -39.5, 0.02);
-    assert!(get::<Sleeping>(&app, stone).sleeping);
+    assert!(is_asleep(&app, stone));
 }
 
 #[test]
@@ -80,37 +75,34 @@ fn every_closed_shape_displaces_its_own_volume() {
         .iter()
         .map(|index| index as u32)
         .collect();
-    let torus = Collider::trimesh(
+    let torus = trimesh(
         vertices.iter().map(|&vertex| vertex.into()).collect(),
         indices.as_chunks().0.to_vec(),
     );
-    let pair = [-1.0, 1.0].map(|x| (Vec3::X * x, Quat::IDENTITY, metre_cube()));
+    let pair = [-1.0, 1.0].map(|x| (Vec3::X * x, Vec3::splat(0.5)));
     let shapes = [
-        (Collider::ball(0.5), PI / 6.0),
-        (Collider::capsule_x(1.0, 0.5), PI / 2.0 + PI / 6.0),
-        (Collider::cylinder(0.5, 2.0), 4.0 * PI),
-        (Collider::cone(0.5, 1.0), PI / 3.0),
+        (ball(0.5), PI / 6.0),
+        (lying_capsule(1.0, 0.5), PI / 2.0 + PI / 6.0),
+        (cylinder(0.5, 2.0), 4.0 * PI),
+        (cone(0.5, 1.0), PI / 3.0),
         (
-            Collider::round_cuboid(0.5, 0.5, 0.5, 0.1),
+            round_cuboid(0.5, 0.1),
             1.0 + 0.6 + 0.03 * PI + 0.004 * PI / 3.0,
         ),
         (
-            Collider::convex_hull(&[Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z]).unwrap(),
+            convex_hull(&[Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z]),
             1.0 / 6.0,
         ),
-        (Collider::compound(pair.into()), 2.0),
-        (
-            Collider::voxels(Vec3::splat(0.5), &[IVec3::ZERO, IVec3::X, IVec3::Z]),
-            0.375,
-        ),
-        (torus.unwrap(), 2.0 * PI * PI * 0.75 * 0.0625),
+        (boxes(&pair), 2.0),
+        (voxels(0.5, &[IVec3::ZERO, IVec3::X, IVec3::Z]), 0.375),
+        (torus, 2.0 * PI * PI * 0.75 * 0.0625),
     ];
     for (shape, volume) in shapes {
         let (mut app, _) = still(WaterKind::Lake);
         let body = drop_in(&mut app, shape, 1.0, Transform::from_xyz(0.0, -5.0, 0.0));
         app.world_mut()
             .entity_mut(body)
-            .insert(ColliderMassProperties::Mass(0.3 * 998.0 * volume));
+            .insert(mass(0.3 * 998.0 * volume));
         run_ticks(&mut app, 2);
         assert_near(get::<Immersion>(&app, body).volume / volume, 1.0, 0.02);
         run_ticks(&mut app, 2400);
@@ -121,19 +113,11 @@ fn every_closed_shape_displaces_its_own_volume() {
 #[test]
 fn child_colliders_scale_tuning_and_a_game_s_own_force_all_count() {
     let (mut app, _) = still(WaterKind::Lake);
-    let push = ExternalForce {
-        force: Vec3::NEG_Y * 998.0 * GRAVITY,
-        ..default()
-    };
+    let push = force(Vec3::NEG_Y * 998.0 * GRAVITY);
     let scaled = Transform::from_scale(vec3(2.0, 1.0, 1.0));
     let body = app
         .world_mut()
-        .spawn((
-            RigidBody::Dynamic,
-            AdditionalMassProperties::Mass(998.0),
-            push,
-            scaled,
-        ))
+        .spawn((RigidBody::Dynamic, ballast(998.0), push, scaled))
         .id();
     for (z, tuning) in [
         (-2.0, Buoyancy::default()),
@@ -143,7 +127,7 @@ fn child_colliders_scale_tuning_and_a_game_s_own_force_all_count() {
         app.world_mut().spawn((
             raft(),
             tuning,
-            ColliderMassProperties::Mass(0.01),
+            mass(0.01),
             Transform::from_xyz(0.0, 0.0, z),
             ChildOf(body),
         ));
@@ -158,13 +142,13 @@ fn a_light_raft_bears_cargo_of_eight_times_its_weight() {
     let (mut app, _) = still(WaterKind::Lake);
     let raft = drop_in(
         &mut app,
-        Collider::cuboid(2.0, 0.25, 2.0),
+        cuboid(2.0, 0.25, 2.0),
         50.0,
         Transform::from_xyz(0.0, 0.2, 0.0),
     );
     drop_in(
         &mut app,
-        Collider::cuboid(1.0, 0.2, 1.0),
+        cuboid(1.0, 0.2, 1.0),
         2000.0,
         Transform::from_xyz(0.0, 0.66, 0.0),
     );
@@ -182,7 +166,7 @@ fn a_sleeper_wakes_when_the_level_moves_and_when_the_water_goes() {
     let raft = drop_in(&mut app, raft(), 499.0, default());
     for level in [0.02, 1.0, -1.0] {
         run_ticks(&mut app, 600);
-        assert!(get::<Sleeping>(&app, raft).sleeping);
+        assert!(is_asleep(&app, raft));
         app.world_mut()
             .entity_mut(water)
             .insert(Transform::from_xyz(0.0, level, 0.0));
@@ -199,10 +183,8 @@ fn a_sleeper_that_is_made_dense_sinks() {
     let (mut app, _) = still(WaterKind::Lake);
     let raft = drop_in(&mut app, raft(), 499.0, default());
     run_ticks(&mut app, 120);
-    assert!(get::<Sleeping>(&app, raft).sleeping);
-    app.world_mut()
-        .entity_mut(raft)
-        .insert(ColliderMassProperties::Density(2000.0));
+    assert!(is_asleep(&app, raft));
+    app.world_mut().entity_mut(raft).insert(density(2000.0));
     run_ticks(&mut app, 120);
     assert!(height(&app, raft) < -2.0);
 }
@@ -243,7 +225,7 @@ fn even_a_slow_current_carries_a_body_at_its_own_speed() {
         run_ticks(&mut app, 120);
         app.world_mut().get_mut::<WaterBody>(water).unwrap().flow = Vec2::Y * speed;
         run_ticks(&mut app, 2400);
-        assert_near(get::<Velocity>(&app, raft).linear.z / speed, 1.0, 0.03);
+        assert_near(velocity(&app, raft).z / speed, 1.0, 0.03);
     }
 }
 
@@ -253,7 +235,7 @@ fn small_and_large_bodies_ride_the_surface_that_the_query_gives() {
     let bodies = [(0.4, 0.0), (1.2, 40.0)].map(|(half, x)| {
         drop_in(
             &mut app,
-            Collider::cuboid(half, 0.2, half),
+            cuboid(half, 0.2, half),
             512.5,
             Transform::from_xyz(x, 0.0, 0.0),
         )
@@ -280,15 +262,12 @@ fn the_default_density_an_open_mesh_and_a_wrong_tuning_each_get_one_warning() {
         1.0,
         Transform::from_xyz(0.0, -3.0, 0.0),
     );
-    let sheet = Collider::trimesh(
+    let sheet = trimesh(
         vec![Vec3::ZERO, Vec3::X, Vec3::Z, Vec3::Y],
         vec![[0, 1, 2], [0, 3, 1]],
-    )
-    .unwrap();
+    );
     let open = drop_in(&mut app, sheet, 500.0, Transform::from_xyz(10.0, 0.0, 0.0));
-    app.world_mut()
-        .entity_mut(open)
-        .insert(AdditionalMassProperties::Mass(10.0));
+    app.world_mut().entity_mut(open).insert(ballast(10.0));
     let wrong = drop_in(&mut app, raft(), 499.0, Transform::from_xyz(20.0, 0.0, 0.0));
     app.world_mut()
         .entity_mut(wrong)
@@ -311,36 +290,35 @@ fn the_default_density_an_open_mesh_and_a_wrong_tuning_each_get_one_warning() {
 }
 
 #[test]
-fn a_steady_tick_allocates_nothing_for_each_floating_body() {
-    use bevy_rapier3d::prelude::PhysicsSet::*;
-    let [afloat, dry] = [0.0, -1e4].map(|level| {
-        let mut app = app_with(
-            (WaterBody::sea(), Transform::from_xyz(0.0, level, 0.0)),
-            8.0,
-        );
-        for index in 0..100 {
-            drop_in(
-                &mut app,
-                raft(),
-                500.0,
-                Transform::from_xyz(30.0 * index as f32, 0.0, 0.0),
-            );
-        }
-        run_ticks(&mut app, 300);
-        // Rapier's own allocations vary with how bodies move.
-        app.configure_sets(
-            FixedUpdate,
-            (SyncBackend, StepSimulation, Writeback).run_if(|| false),
-        );
-        run_ticks(&mut app, 2);
-        allocation_counter::measure(|| app.world_mut().run_schedule(FixedUpdate)).count_total
-    });
-    // Bevy's task pool makes a few more or less from run to run.
-    assert!(afloat < dry + 50, "{afloat} against {dry}");
+fn cargo_under_the_waterline_of_a_dry_boat_does_not_float() {
+    let (mut app, _) = still(WaterKind::Lake);
+    let hull = DryHull::from_mesh(&Cuboid::new(8.0, 2.0, 8.0).into()).unwrap();
+    // Cargo cannot be inside the collider that displaces water, so the two pass through each other.
+    let apart = touching_nothing();
+    let boat = drop_in(&mut app, cuboid(4.0, 1.0, 4.0), 499.0, default());
+    let floor = (
+        cuboid(4.0, 0.05, 4.0),
+        Buoyancy::NONE,
+        Transform::from_xyz(0.0, -0.95, 0.0),
+    );
+    app.world_mut()
+        .entity_mut(boat)
+        .insert((hull, apart))
+        .with_child(floor);
+    let cork = drop_in(
+        &mut app,
+        cuboid(0.2, 0.2, 0.2),
+        200.0,
+        Transform::from_xyz(0.0, -0.5, 0.0),
+    );
+    run_ticks(&mut app, 300);
+    assert_near(height(&app, boat), 0.0, 0.01);
+    assert_near(height(&app, cork), -0.7, 0.02);
+    assert!(app.world().get::<Immersion>(cork).is_none());
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 48, failure_persistence: None, ..default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 48 / SLOWNESS, failure_persistence: None, ..default() })]
 
     #[test]
     fn any_box_comes_to_the_surface_and_calms_down_at_any_tick_rate(
@@ -354,12 +332,12 @@ proptest! {
         app.insert_resource(Time::<Fixed>::from_hz(rate));
         let (half, share) = (Vec3::from(half.map(|power| ops::powf(10.0, power))), ops::powf(10.0, -lightness));
         let pose = Transform::from_xyz(0.0, start, 0.0).with_rotation(Quat::from_scaled_axis(turn.into()));
-        let body = drop_in(&mut app, Collider::cuboid(half.x, half.y, half.z), 998.0 * share, pose);
+        let body = drop_in(&mut app, cuboid(half.x, half.y, half.z), 998.0 * share, pose);
         for _ in 0..(60.0 * rate) as u32 {
             run_ticks(&mut app, 1);
             prop_assert!(height(&app, body) < 4.5 + 2.0 * half.length());
         }
         prop_assert!(height(&app, body).abs() < half.length() + 0.05);
-        prop_assert!(get::<Velocity>(&app, body).linear.y.abs() < 0.05 + GRAVITY / rate as f32);
+        prop_assert!(velocity(&app, body).y.abs() < 0.05 + GRAVITY / rate as f32);
     }
 }

@@ -1,9 +1,7 @@
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::KinematicCharacterController;
-use bevy_sluice_core::testing::*;
 use bevy_sluice_water::*;
 
-use crate::*;
+use super::*;
 
 fn crossings(app: &mut App, ticks: u32) -> (Vec<EnteredWater>, Vec<LeftWater>) {
     let (mut entered, mut left) = (Vec::new(), Vec::new());
@@ -48,35 +46,17 @@ fn a_body_says_once_that_it_has_entered_and_once_that_it_has_left() {
 #[test]
 fn a_character_knows_how_deep_it_is_in_with_or_without_a_rigid_body() {
     let (mut app, _) = still(WaterKind::Lake);
-    let character = (
-        KinematicCharacterController::default(),
-        Collider::cuboid(0.3, 0.9, 0.3),
-    );
+    let character = || (character(), cuboid(0.3, 0.9, 0.3));
     let bare = app
         .world_mut()
-        .spawn((character.clone(), Transform::from_xyz(0.0, -0.3, 0.0)))
+        .spawn((character(), Transform::from_xyz(0.0, -0.3, 0.0)))
         .id();
     let bodied = app
         .world_mut()
-        .spawn((
-            character,
-            RigidBody::KinematicPositionBased,
-            Transform::from_xyz(5.0, -0.3, 0.0),
-        ))
+        .spawn((character(), KINEMATIC, Transform::from_xyz(5.0, -0.3, 0.0)))
         .id();
-    let custom_shape = Some((Collider::cuboid(0.3, 0.9, 0.3), Vec3::ZERO, Quat::IDENTITY));
-    let shaped = app
-        .world_mut()
-        .spawn((
-            KinematicCharacterController {
-                custom_shape,
-                ..default()
-            },
-            Transform::from_xyz(9.0, -0.3, 0.0),
-        ))
-        .id();
-    assert_eq!(crossings(&mut app, 30).0.len(), 3);
-    for entity in [bare, bodied, shaped] {
+    assert_eq!(crossings(&mut app, 30).0.len(), 2);
+    for entity in [bare, bodied] {
         assert_near(get::<Immersion>(&app, entity).depth, 1.2, 1e-4);
         assert_near(get::<Immersion>(&app, entity).share, 1.2 / 1.8, 1e-4);
         assert_eq!(height(&app, entity), -0.3);
@@ -105,17 +85,4 @@ fn the_room_under_a_pool_is_dry() {
             .map(|y| water.immersion(Vec3::Y * y))),
         [1.0, 0.0]
     );
-}
-
-#[test]
-fn many_samples_at_once_are_the_single_ones() {
-    let (mut app, water) = still(WaterKind::Ocean);
-    app.insert_resource(WaterWind::new(12.0, 30.0));
-    run_ticks(&mut app, 1);
-    let places = [vec2(3.0, 4.0), Vec2::NAN, vec2(1e5, -7.0)];
-    ask(&mut app, |query| {
-        let many: Vec<_> = query.sample_many(water, places).collect();
-        assert_eq!(many, places.map(|place| query.sample_body(water, place)));
-        assert!(many[0].unwrap().height != 0.0 && many[1].is_none());
-    });
 }

@@ -1,0 +1,7 @@
+//! The suite on Avian, and what only Avian has.
+
+mod own;
+#[path = "../suite/mod.rs"]
+mod suite;
+
+use sluice_engines::avian::*;

@@ -1,0 +1,10 @@
+//! What holds on every physics engine.
+
+mod bridges;
+mod checkpoints;
+mod interpolation;
+mod snapshots;
+pub mod yard;
+
+use super::*;
+use yard::*;

@@ -1,0 +1,6 @@
+//! The suite on Rapier.
+
+#[path = "physics.rs"]
+mod suite;
+
+use sluice_engines::rapier::*;
