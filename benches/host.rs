@@ -38,13 +38,22 @@ impl Side for Rollback {
 }
 
 fn checkpoints(criterion: &mut Criterion) {
+    checkpoints_on(criterion, "checkpoint", SluicePlugins::default());
+    checkpoints_on(
+        criterion,
+        "checkpoint-avian",
+        SluicePlugins::default().with_avian(),
+    );
+}
+
+fn checkpoints_on(criterion: &mut Criterion, group: &str, plugins: SluicePlugins) {
     in_turn(
         criterion,
-        "checkpoint",
+        group,
         &["tick", "capture-and-restore"],
         30,
         |side| {
-            let mut app = dockyard::app(SluicePlugins::default());
+            let mut app = dockyard::app(plugins.clone());
             for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
                 schedule.set_executor(bevy::ecs::schedule::SingleThreadedExecutor::new());
             }
@@ -57,19 +66,41 @@ fn checkpoints(criterion: &mut Criterion) {
 }
 
 /// 2,000 boxes slide on a floor with no friction, so that all of them move.
+///
+/// Rapier's step varies by more than interpolation costs. So that cost is the difference of two apps in which a plain
+/// system moves the boxes.
 fn interpolation(criterion: &mut Criterion) {
-    in_turn(
+    let means = in_turn(
         criterion,
         "interpolation",
-        &["plain", "interpolated"],
+        &["simulated", "moved", "moved-and-interpolated"],
         20,
         |side| {
             let plugins = SluicePlugins::default();
-            let mut app = testing::app(if side == 0 {
-                plugins
-            } else {
+            let mut app = testing::app(if side == 2 {
                 plugins.with_interpolation()
+            } else {
+                plugins
             });
+            if side > 0 {
+                let slide = |mut boxes: Query<&mut Transform, With<RigidBody>>| {
+                    boxes
+                        .iter_mut()
+                        .for_each(|mut pose| pose.translation.x += 0.01)
+                };
+                let rapier = (
+                    PhysicsSet::SyncBackend,
+                    PhysicsSet::StepSimulation,
+                    PhysicsSet::Writeback,
+                );
+                app.configure_sets(FixedUpdate, rapier.run_if(|| false))
+                    .add_systems(
+                        FixedUpdate,
+                        slide
+                            .after(PhysicsSet::StepSimulation)
+                            .before(PhysicsSet::Writeback),
+                    );
+            }
             let smooth = PhysicsMaterial {
                 friction: 0.0,
                 ..default()
@@ -93,6 +124,13 @@ fn interpolation(criterion: &mut Criterion) {
             Box::new(Frames(app))
         },
     );
+    if let Some(&[simulated, moved, interpolated]) = means.as_deref() {
+        let added = interpolated.saturating_sub(moved);
+        println!(
+            "interpolation adds {added:.2?}, which is {:.3} of the tick",
+            added.div_duration_f64(simulated)
+        );
+    }
 }
 
 criterion_group!(benches, checkpoints, interpolation);

@@ -2,7 +2,7 @@
 //!
 //! Every side has the same coefficients, so its boxes take the same paths.
 
-use std::time::{Duration, Instant};
+mod boxes;
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
@@ -11,11 +11,9 @@ use bevy_sluice::{
     materials::MaterialsPlugin,
     prelude::*,
 };
+use boxes::{BOXES, Boxes, FRICTION, layout};
 use criterion::{Criterion, criterion_group, criterion_main};
 use sluice_benches::{in_turn, print_comparison};
-
-const BOXES: u32 = 2000;
-const FRICTION: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Side {
@@ -31,7 +29,6 @@ enum Side {
 
 const SIDES: [Side; 4] = [Side::Rapier, Side::EmptyHook, Side::Native, Side::Hooked];
 
-/// Half the boxes stand in piles of five on the level, and half slide down a long slope.
 fn scene(side: Side, is_awake: bool, boxes: u32) -> App {
     let mut app = match side {
         Side::Rapier | Side::EmptyHook => testing::app(RapierTickPlugin::<NoUserData>::default()),
@@ -41,8 +38,10 @@ fn scene(side: Side, is_awake: bool, boxes: u32) -> App {
         friction: FRICTION,
         ..default()
     };
-    let mut spawn = |collider: Collider, place: Transform, is_body: bool| {
-        let mut entity = app.world_mut().spawn((collider, place));
+    for (half, place, is_body) in layout(is_awake, boxes) {
+        let mut entity = app
+            .world_mut()
+            .spawn((Collider::cuboid(half.x, half.y, half.z), place));
         match side {
             Side::Rapier => entity.insert(Friction::new(FRICTION)),
             Side::EmptyHook => {
@@ -62,53 +61,9 @@ fn scene(side: Side, is_awake: bool, boxes: u32) -> App {
                 },
             ));
         }
-    };
-    let slope = Transform::from_xyz(0.0, 0.0, 900.0)
-        .with_rotation(Quat::from_rotation_z(if is_awake { 0.32 } else { 0.0 }));
-    for ground in [Transform::default(), slope] {
-        spawn(
-            Collider::cuboid(90.0, 0.5, 400.0),
-            ground * Transform::from_xyz(0.0, -0.5, 0.0),
-            false,
-        );
-    }
-    for number in 0..boxes / 2 {
-        let (pile, level) = (number / 5, number % 5);
-        let piled = vec3(
-            (pile % 20) as f32 * 1.5,
-            0.5 + level as f32,
-            (pile / 20) as f32 * 1.5,
-        );
-        let sliding = vec3(
-            (number % 40) as f32 * 1.5,
-            0.5,
-            (number / 40) as f32 * 1.5 - 20.0,
-        );
-        spawn(
-            Collider::cuboid(0.5, 0.5, 0.5),
-            Transform::from_translation(piled),
-            true,
-        );
-        spawn(
-            Collider::cuboid(0.5, 0.5, 0.5),
-            slope * Transform::from_translation(sliding),
-            true,
-        );
     }
     testing::run_ticks(&mut app, if is_awake { 60 } else { 240 });
     app
-}
-
-struct Boxes(App);
-
-impl sluice_benches::Side for Boxes {
-    fn tick(&mut self) -> Duration {
-        let started = Instant::now();
-        self.0.world_mut().run_schedule(FixedUpdate);
-        let elapsed = started.elapsed();
-        testing::run_frame(&mut self.0, 0);
-        elapsed
-    }
 }
 
 fn boxes(criterion: &mut Criterion) {

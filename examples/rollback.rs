@@ -20,6 +20,9 @@ struct Flags {
     /// Ticks to go back by, on every tick
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..))]
     depth: u8,
+    /// Run on Avian, and not on Rapier
+    #[arg(long)]
+    avian: bool,
     /// At the end, print the figures as name=value lines
     #[arg(long)]
     report: bool,
@@ -27,7 +30,11 @@ struct Flags {
 
 fn main() -> ExitCode {
     let flags = Flags::parse();
-    let [mut straight, mut rolled] = [(); 2].map(|()| dockyard::app(SluicePlugins::default()));
+    let plugins = match flags.avian {
+        true => SluicePlugins::default().with_avian(),
+        false => SluicePlugins::default(),
+    };
+    let [mut straight, mut rolled] = [plugins.clone(), plugins].map(dockyard::app);
     // For each recent tick: the checkpoint before it, and the digests that it must end with.
     let mut recent = VecDeque::new();
     let (mut rollbacks, mut mismatches) = (0, 0);
@@ -49,12 +56,11 @@ fn main() -> ExitCode {
             .and_then(|(_, expected)| DigestDetails::of(world).first_difference(expected));
         recent[0].0.restore(world);
         rollbacks += 1;
-        for (checkpoint, _) in &mut recent {
+        for (checkpoint, expected) in &mut recent {
             *checkpoint = Checkpoint::capture(world);
             world.run_schedule(bevy::app::FixedMain);
+            difference = difference.or_else(|| DigestDetails::of(world).first_difference(expected));
         }
-        difference =
-            difference.or_else(|| DigestDetails::of(world).first_difference(&recent.back()?.1));
 
         if let Some(difference) = difference {
             mismatches += 1;

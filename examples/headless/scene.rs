@@ -1,4 +1,4 @@
-//! All four plugins and a picture, with no window and no files.
+//! The scene and its checks, for either engine.
 //!
 //! A puck slides over ice and through a tripwire, which sprays the floor. A camera looks at the sea beside them.
 //! `scripts/check-package` builds this outside the checkout, so it uses nothing else of the examples.
@@ -17,7 +17,7 @@ use bevy::{
     time::TimeUpdateStrategy,
     window::ExitCondition,
 };
-use bevy_rapier3d::prelude::*;
+
 use bevy_sluice::{prelude::*, wiring::input};
 
 const SIZE: UVec2 = uvec2(96, 64);
@@ -28,7 +28,8 @@ const BACKDROP: Color = Color::linear_rgb(1.0, 0.0, 1.0);
 #[derive(Resource)]
 struct Picture(Image);
 
-fn main() -> ExitCode {
+/// The three bundles are the engine's components of a floor 10 by 0.2 by 2 m, a puck at 2 m/s, and a sensor.
+pub fn run(sluice: SluicePlugins, parts: (impl Bundle, impl Bundle, impl Bundle)) -> ExitCode {
     let windowless = WindowPlugin {
         primary_window: None,
         exit_condition: ExitCondition::DontExit,
@@ -49,16 +50,13 @@ fn main() -> ExitCode {
     };
     let bevy = DefaultPlugins.set(windowless).set(patient);
     let mut app = App::new();
-    app.add_plugins((
-        bevy.disable::<bevy::winit::WinitPlugin>(),
-        SluicePlugins::default(),
-    ))
-    .insert_resource(ClearColor(BACKDROP))
-    .insert_resource(TimeUpdateStrategy::FixedTimesteps(0));
+    app.add_plugins((bevy.disable::<bevy::winit::WinitPlugin>(), sluice))
+        .insert_resource(ClearColor(BACKDROP))
+        .insert_resource(TimeUpdateStrategy::FixedTimesteps(0));
     app.finish();
     app.cleanup();
 
-    let [floor, puck, tripwire] = build(app.world_mut());
+    let [floor, puck, tripwire] = build(app.world_mut(), parts);
     let target = Image::new_target_texture(SIZE.x, SIZE.y, TextureFormat::Rgba8UnormSrgb, None);
     let target = app.world_mut().add_asset(target);
     let eye = Transform::from_xyz(0.0, 3.0, -10.0);
@@ -100,7 +98,7 @@ fn main() -> ExitCode {
         .get(floor)
         .map_or(0, |canvas: &WetCanvas| canvas.ledger().wet);
     let findings = [
-        // Rapier's own friction would stop it in 0.4 m.
+        // The engine's own friction would stop it in 0.4 m.
         ("the puck slid over 3 m of ice", slid > 3.0),
         (
             "it tripped the wire",
@@ -118,7 +116,10 @@ fn main() -> ExitCode {
     ExitCode::from(u8::from(findings.iter().any(|(_, holds)| !holds)))
 }
 
-fn build(world: &mut World) -> [Entity; 3] {
+fn build(
+    world: &mut World,
+    (floor, puck, sensor): (impl Bundle, impl Bundle, impl Bundle),
+) -> [Entity; 3] {
     world.spawn((WaterBody::sea(), Transform::from_xyz(0.0, -2.0, 0.0)));
     let sun = Transform::from_xyz(1.0, 1.0, 1.0).looking_at(Vec3::ZERO, Vec3::Y);
     world.spawn((DirectionalLight::default(), sun));
@@ -128,27 +129,19 @@ fn build(world: &mut World) -> [Entity; 3] {
         MeshMaterial3d::<StandardMaterial>(world.add_asset(Color::WHITE)),
         WetCanvas::from_density(16.0),
     );
-    let ice = (Collider::cuboid(5.0, 0.1, 1.0), Surface::named("ice"));
-    let floor = world.spawn((look, ice)).id();
-    let puck = world.spawn((
-        RigidBody::Dynamic,
-        Collider::cuboid(0.2, 0.05, 0.2),
-        Transform::from_xyz(0.0, 0.15, 0.0),
-        Velocity::linear(Vec3::X * 2.0),
-    ));
-    let puck = puck.id();
+    let floor = world.spawn((look, floor, Surface::named("ice"))).id();
+    let puck = world
+        .spawn((puck, Transform::from_xyz(0.0, 0.15, 0.0)))
+        .id();
 
     let spray = Effect::custom("Spray", "(direction: (0, -1, 0))", []);
     let on_trip = Action::when(input("tripped")).with_fire(FireMode::Rising);
     let wiring = Wiring::default()
         .with_output("tripped", OutputFormula::OnCollide(1.0).latch(0.0))
         .with_action(on_trip.with_effect(spray));
-    let volume = (
-        Collider::ball(0.15),
-        Sensor,
-        Transform::from_xyz(2.0, 0.3, 0.0),
-    );
-    let tripwire = world.spawn((wiring, volume)).id();
+    let tripwire = world
+        .spawn((wiring, sensor, Transform::from_xyz(2.0, 0.3, 0.0)))
+        .id();
     let wire = Wire::new(tripwire, "tripped", tripwire, "tripped");
     world.spawn(Circuit::new([wire]));
     [floor, puck, tripwire]

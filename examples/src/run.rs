@@ -43,7 +43,12 @@ pub struct Example {
 impl Example {
     /// Reads the command line and runs.
     pub fn run(self) -> ExitCode {
-        match self.run_with(Flags::parse()) {
+        self.run_on(SluicePlugins::default())
+    }
+
+    /// The same, with a group of the example's own.
+    pub fn run_on(self, sluice: SluicePlugins) -> ExitCode {
+        match self.run_with(Flags::parse(), sluice) {
             Ok(()) => ExitCode::SUCCESS,
             Err(cause) => {
                 eprintln!("error: {}", cause.trim_start_matches("error: "));
@@ -52,7 +57,7 @@ impl Example {
         }
     }
 
-    fn run_with(self, flags: Flags) -> Result<(), String> {
+    fn run_with(self, flags: Flags, sluice: SluicePlugins) -> Result<(), String> {
         let wanted = flags.scene.as_deref().unwrap_or(self.scenes[0].0);
         let Some(&(_, build)) = self.scenes.iter().find(|(name, _)| *name == wanted) else {
             let names: Vec<_> = self.scenes.iter().map(|(name, _)| *name).collect();
@@ -67,8 +72,8 @@ impl Example {
             .map(AssetPath::from_path_buf)
             .or(self.settings.map(AssetPath::from))
         {
-            Some(path) => SluicePlugins::default().with_settings(path),
-            None => SluicePlugins::default(),
+            Some(path) => sluice.with_settings(path),
+            None => sluice,
         };
         let (own, own_flags) = (self.plugin, flags.clone());
         let plugins = (sluice.with_interpolation(), move |app: &mut App| {

@@ -1,11 +1,32 @@
 //! A scene for rollback, with no picture: 50 boxes piled and afloat, a jointed chain, 10 canvases, and a circuit that shoots.
 
+mod avian;
+mod rapier;
+
 use bevy::{app::Plugins, prelude::*, time::TimeUpdateStrategy};
-use bevy_rapier3d::prelude::*;
 use bevy_sluice::{
+    core::physics::{EngineKind, chosen_engine},
     prelude::*,
     wiring::{ProjectileSpec, input},
 };
+
+/// The scene's parts, in one engine's components. Boxes go by their half sizes.
+trait Parts {
+    fn ground(half_size: Vec3) -> impl Bundle;
+    fn cargo(half_size: Vec3) -> impl Bundle;
+    /// What a game may add to read a body's state.
+    fn readouts() -> impl Bundle;
+    fn hook() -> impl Bundle;
+    /// Makes a ball of an entity, and hangs it from another.
+    fn link(world: &mut World, link: Entity, above: Entity);
+    fn ram(half_size: Vec3) -> impl Bundle;
+    fn sensor(half_size: Vec3) -> impl Bundle;
+}
+
+const DENSITY: f32 = 450.0;
+const LINK_RADIUS: f32 = 0.15;
+/// From a link's centre to its joint with the next.
+const LINK_END: Vec3 = vec3(-0.2, 0.0, 0.0);
 
 /// The element that fires a heavy shot at the pile on each `Interact`.
 #[derive(Resource)]
@@ -27,7 +48,10 @@ pub fn app<M>(plugins: impl Plugins<M>) -> App {
     .insert_resource(TimeUpdateStrategy::FixedTimesteps(0));
     app.finish();
     app.cleanup();
-    build(app.world_mut());
+    match chosen_engine(&app) {
+        Some(EngineKind::Avian) => build::<avian::Avian>(app.world_mut()),
+        _ => build::<rapier::Rapier>(app.world_mut()),
+    }
     app.update();
     while !app
         .world_mut()
@@ -40,7 +64,7 @@ pub fn app<M>(plugins: impl Plugins<M>) -> App {
     app
 }
 
-fn build(world: &mut World) {
+fn build<P: Parts>(world: &mut World) {
     world.spawn((
         Name::new("sea"),
         WaterBody::sea(),
@@ -49,7 +73,7 @@ fn build(world: &mut World) {
     let quay = world
         .spawn((
             Name::new("quay"),
-            Collider::cuboid(5.0, 0.5, 5.0),
+            P::ground(vec3(5.0, 0.5, 5.0)),
             Surface::named("stone"),
             CatchesDrips,
             Transform::from_xyz(0.0, -0.5, 0.0),
@@ -71,11 +95,12 @@ fn build(world: &mut World) {
         };
         let mut body = world.spawn((
             Name::new(format!("box {number}")),
-            solid(Collider::cuboid(0.3, 0.3, 0.3), place),
+            P::cargo(Vec3::splat(0.3)),
+            Transform::from_translation(place),
         ));
         match number % 3 {
             0 => body.insert((Surface::named("wood"), ReportsImpacts::default())),
-            1 => body.insert((Velocity::default(), Sleeping::default())),
+            1 => body.insert(P::readouts()),
             _ => &mut body,
         };
         if number % 6 == 0 {
@@ -93,36 +118,18 @@ fn build(world: &mut World) {
     let mut above = world
         .spawn((
             Name::new("hook"),
-            RigidBody::Fixed,
+            P::hook(),
             Transform::from_xyz(-2.0, 4.0, 2.0),
         ))
         .id();
     for number in 1..=8_u8 {
-        let joint = SphericalJointBuilder::new()
-            .local_anchor1(Vec3::NEG_X * 0.2)
-            .local_anchor2(Vec3::X * 0.2);
-        let link = solid(
-            Collider::ball(0.15),
-            vec3(-2.0 - 0.4 * f32::from(number), 4.0, 2.0),
-        );
-        above = world
-            .spawn((
-                Name::new(format!("link {number}")),
-                link,
-                ImpulseJoint::new(above, joint),
-            ))
+        let place = Transform::from_xyz(-2.0 - 0.4 * f32::from(number), 4.0, 2.0);
+        let link = world
+            .spawn((Name::new(format!("link {number}")), place))
             .id();
+        P::link(world, link, std::mem::replace(&mut above, link));
     }
-    wire(world);
-}
-
-fn solid(collider: Collider, place: Vec3) -> impl Bundle {
-    (
-        RigidBody::Dynamic,
-        collider,
-        ColliderMassProperties::Density(450.0),
-        Transform::from_translation(place),
-    )
+    wire::<P>(world);
 }
 
 fn add_canvas(world: &mut World, entity: Entity, size: Vec3, density: f32, paint: Paint) {
@@ -135,7 +142,7 @@ fn add_canvas(world: &mut World, entity: Entity, size: Vec3, density: f32, paint
 }
 
 /// A clock works a gun, a hose and a ram, and a plate counts what passes through it.
-fn wire(world: &mut World) {
+fn wire<P: Parts>(world: &mut World) {
     let shot = |size| {
         Effect::SpawnProjectile(
             ProjectileSpec::default()
@@ -197,13 +204,10 @@ fn wire(world: &mut World) {
         vec3(2.0, 0.9, 4.5),
     );
 
-    world.entity_mut(pusher).insert((
-        RigidBody::KinematicPositionBased,
-        Collider::cuboid(0.2, 0.3, 0.5),
-    ));
+    world.entity_mut(pusher).insert(P::ram(vec3(0.2, 0.3, 0.5)));
     world
         .entity_mut(plate)
-        .insert((Sensor, Collider::cuboid(0.5, 0.5, 0.3)));
+        .insert(P::sensor(vec3(0.5, 0.5, 0.3)));
     world.spawn((
         Name::new("circuit"),
         Circuit::new([gun, hose, pusher].map(|to| Wire::new(clock, "out", to, "in"))),

@@ -19,24 +19,38 @@ use sluice_examples::dockyard::{self, Cannon};
 
 use crate::{combinations::is_exhaustive, programs::*};
 
+fn on_each_engine() -> [SluicePlugins; 2] {
+    [
+        SluicePlugins::default(),
+        SluicePlugins::default().with_avian(),
+    ]
+}
+
 #[test]
-fn the_rollback_example_finds_no_mismatch() {
-    let ticks = if is_exhaustive() { "2000" } else { "200" };
-    let output = example("rollback")
-        .args(["--report", "--ticks", ticks])
-        .output()
-        .unwrap();
-    assert!(
-        text(&output.stdout).starts_with(&format!("rollbacks={ticks}\nmismatches=0\n")),
-        "{}",
-        text(&output.stderr)
-    );
+fn the_rollback_example_finds_no_mismatch_on_either_engine() {
+    let ticks = if is_exhaustive() { "2000" } else { "150" };
+    for engine in [None, Some("--avian")] {
+        let output = example("rollback")
+            .args(["--report", "--ticks", ticks])
+            .args(engine)
+            .output()
+            .unwrap();
+        assert!(
+            text(&output.stdout).starts_with(&format!("rollbacks={ticks}\nmismatches=0\n")),
+            "{engine:?}: {}",
+            text(&output.stderr)
+        );
+    }
 }
 
 #[test]
 fn apps_with_different_pasts_go_on_alike_from_one_snapshot() {
+    on_each_engine().into_iter().for_each(join_late);
+}
+
+fn join_late(sluice: SluicePlugins) {
     let mut apps = [(150, 0), (0, 0), (70, 3)].map(|(ticks, shots)| {
-        let mut app = dockyard::app(SluicePlugins::default());
+        let mut app = dockyard::app(sluice.clone());
         let cannon = app.world().resource::<Cannon>().0;
         for tick in 0..ticks {
             if tick % 10 == 0 && tick / 10 < shots {
@@ -76,7 +90,7 @@ struct Record {
 }
 
 /// The listing of docs/multiplayer.md, with each player firing the cannon at a pace of its own.
-fn peer(session: Session<Config>) -> App {
+fn peer(sluice: SluicePlugins, session: Session<Config>) -> App {
     let save = |world: &mut World| {
         let saved = Saved(Checkpoint::capture(world), state_digest(world));
         world
@@ -114,9 +128,7 @@ fn peer(session: Session<Config>) -> App {
                 record.mismatches += 1
             });
     };
-    let sluice = SluicePlugins::default()
-        .in_schedule(GgrsSchedule)
-        .with_interpolation();
+    let sluice = sluice.in_schedule(GgrsSchedule).with_interpolation();
     let mut app = dockyard::app((GgrsPlugin::<Config>::default(), sluice, netcode));
     app.insert_resource(session);
     app
@@ -128,10 +140,17 @@ fn tick_of(app: &App) -> u64 {
 
 #[test]
 fn a_sync_test_session_finds_no_mismatch() {
+    on_each_engine().into_iter().for_each(sync_test);
+}
+
+fn sync_test(sluice: SluicePlugins) {
     let session = SessionBuilder::<Config>::new()
         .with_max_prediction_window(9)
         .with_check_distance(8);
-    let mut app = peer(Session::SyncTest(session.start_synctest_session().unwrap()));
+    let mut app = peer(
+        sluice,
+        Session::SyncTest(session.start_synctest_session().unwrap()),
+    );
     let ticks = if is_exhaustive() { 2000 } else { 150 };
     (0..ticks).for_each(|_| app.update());
     let record = app.world().resource::<Record>();
@@ -141,6 +160,10 @@ fn a_sync_test_session_finds_no_mismatch() {
 
 #[test]
 fn two_peers_on_loopback_have_one_digest_at_every_confirmed_tick() {
+    on_each_engine().into_iter().for_each(play_on_loopback);
+}
+
+fn play_on_loopback(sluice: SluicePlugins) {
     const TICKS: u64 = 300;
     let addresses: [SocketAddr; 2] = [(); 2]
         .map(|()| UdpSocket::bind("127.0.0.1:0").unwrap())
@@ -155,7 +178,7 @@ fn two_peers_on_loopback_have_one_digest_at_every_confirmed_tick() {
                     UdpNonBlockingSocket::bind_to_port(addresses[own].port()).unwrap(),
                 )
             });
-        peer(Session::P2P(session.unwrap()))
+        peer(sluice.clone(), Session::P2P(session.unwrap()))
     });
     let started = Instant::now();
     // Each runs a few frames at a time, and so has to guess the other's inputs. It can guess 8 ahead at the most.

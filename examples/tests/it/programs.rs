@@ -106,11 +106,39 @@ fn the_readme_lists_the_minimal_example() {
 #[test]
 fn the_headless_example_finds_all_four_plugins_at_work_with_no_assets_folder() {
     let nowhere = tempfile::tempdir().unwrap();
-    let mut command = example("headless");
-    let output = command
-        .env("BEVY_ASSET_ROOT", nowhere.path())
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "{}", text(&output.stderr));
-    assert_eq!(text(&output.stdout).matches(": true").count(), 4);
+    for name in ["headless", "headless_avian"] {
+        let output = example(name)
+            .env("BEVY_ASSET_ROOT", nowhere.path())
+            .output()
+            .unwrap();
+        assert!(
+            output.status.success(),
+            "{name}: {}{}",
+            text(&output.stdout),
+            text(&output.stderr)
+        );
+        assert_eq!(text(&output.stdout).matches(": true").count(), 4);
+    }
+}
+
+#[test]
+fn the_avian_example_paints_its_crates_and_carries_them_into_the_sea() {
+    let played = capture(example("avian").args(["--ticks", "420"]));
+    assert!(
+        !played.log.contains("bevy_sluice") && !played.log.contains("avian3d"),
+        "{}",
+        played.log
+    );
+    assert_eq!(
+        (&*played.report["painted"], &*played.report["afloat"]),
+        ("5", "3")
+    );
+    let is_paint =
+        |colour: bevy::math::Vec3| colour.x > 2.0 * colour.y && colour.x > 2.0 * colour.z;
+    assert!(
+        played
+            .picture
+            .share(bevy::math::Rect::new(0.0, 0.0, 1.0, 1.0), is_paint)
+            > 0.001
+    );
 }
