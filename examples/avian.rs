@@ -43,8 +43,8 @@ fn block(world: &mut World, size: Vec3, colour: Srgba, pose: Transform) -> impl 
 fn build(world: &mut World) {
     Weather::DAY.with_sun(vec3(-0.3, 0.7, 0.6)).spawn(
         world,
-        vec3(2.5, 4.2, 9.5),
-        vec3(0.8, 0.8, 0.0),
+        vec3(4.0, 4.2, 10.0),
+        vec3(2.6, 0.8, 0.0),
     );
     world.insert_resource(WaterWind::new(3.0, 90.0));
     world.spawn(WaterBody::sea().with_flow(Vec2::X * 0.4));

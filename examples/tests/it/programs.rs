@@ -123,7 +123,8 @@ fn the_headless_example_finds_all_four_plugins_at_work_with_no_assets_folder() {
 
 #[test]
 fn the_avian_example_paints_its_crates_and_carries_them_into_the_sea() {
-    let played = capture(example("avian").args(["--ticks", "420"]));
+    // In 7.5 s at 1 m/s, five crates reach the tripwire, and three go on for the 2.5 s from there to the water.
+    let played = capture(example("avian").args(["--ticks", "450"]));
     assert!(
         !played.log.contains("bevy_sluice") && !played.log.contains("avian3d"),
         "{}",
@@ -134,7 +135,7 @@ fn the_avian_example_paints_its_crates_and_carries_them_into_the_sea() {
         ("5", "3")
     );
     let is_paint =
-        |colour: bevy::math::Vec3| colour.x > 2.0 * colour.y && colour.x > 2.0 * colour.z;
+        |colour: bevy::math::Vec3| colour.z > 0.3 && colour.z > 2.2 * colour.x.max(colour.y);
     assert!(
         played
             .picture
