@@ -35,7 +35,7 @@ impl Lease {
     }
 }
 
-/// Marks what is `Disabled` in place of being despawned.
+/// Marks what is about to be despawned, or is `Disabled` in place of that.
 #[derive(Component)]
 pub struct Retired;
 
@@ -55,17 +55,19 @@ impl ReversibleCommands for EntityCommands<'_> {
 }
 
 fn retire(world: &mut World, root: Entity) {
+    // The physics engine lets go of it in the same way whether a checkpoint holds it or not.
+    for_each_under(world, root, |mut entity| {
+        if entity.id() == root || !entity.contains::<Disabled>() {
+            entity.insert(Retired);
+        }
+    });
     if !world.get::<Lease>(root).is_some_and(Lease::is_held) {
         _ = world.try_despawn(root);
         return;
     }
     for_each_under(world, root, |mut entity| {
-        if entity.id() == root || !entity.contains::<Disabled>() {
-            // Observers of the first still find the entity in play.
-            entity.insert(Retired);
-            if entity.is_spawned() {
-                entity.insert(Disabled);
-            }
+        if entity.contains::<Retired>() {
+            entity.insert_if_new(Disabled);
         }
     });
 }

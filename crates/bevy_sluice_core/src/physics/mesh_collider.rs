@@ -28,11 +28,25 @@ pub enum MeshCollider {
     ConvexHull,
 }
 
-pub(super) fn build<E: Engine>(
+/// Marks an entity whose meshes have been read. A restore takes it away with the collider, which is then made again.
+#[derive(Component, Clone)]
+#[component(clone_behavior = Ignore)]
+pub(super) struct Built;
+
+/// It runs once a frame and before each step, since a replay has no frames. Both share one record of changes.
+pub(super) fn build_once<E: Engine>(world: &mut World) {
+    _ = world.run_system_cached(build::<E>);
+}
+
+fn build<E: Engine>(
     mut commands: Commands,
     wanted: Query<
         (Entity, &MeshCollider, Has<Pending<MeshCollider>>),
-        Or<(Changed<MeshCollider>, With<Pending<MeshCollider>>)>,
+        Or<(
+            Changed<MeshCollider>,
+            With<Pending<MeshCollider>>,
+            Without<Built>,
+        )>,
     >,
     nodes: Query<(
         &Transform,
@@ -74,6 +88,7 @@ pub(super) fn build<E: Engine>(
         if is_pending {
             continue;
         }
+        commands.entity(root).try_insert(Built);
         let triangles = gather(
             parts
                 .iter()

@@ -33,6 +33,7 @@ pub use choice::{BackEnd, EngineKind, add_back_end, chosen_engine, ignore_reques
 pub use contacts::{ContactFilters, Contacts};
 pub use mesh_collider::MeshCollider;
 pub use shapes::{PartKind, PlacedCollider, PosedShape, Shape, Solid, TriangleList};
+pub use snapshot::Unsaved;
 pub use stages::add_stage_systems;
 
 /// The facets of a curved shape under a scale that is not uniform, as both engines' defaults have it.
@@ -174,11 +175,20 @@ pub fn add_engine<E: Engine>(app: &mut App) {
             _ = schedule.add_systems(start_moves::<E>.in_set(Sensors))
         });
     });
+    add_stage_systems(app, |schedule| {
+        let build = mesh_collider::build_once::<E>.run_if(any_with_component::<MeshCollider>);
+        schedule.add_systems(
+            build
+                .in_set(PhysicsEditSystems)
+                .ambiguous_with(PhysicsEditSystems),
+        );
+    });
     let colliders_from_meshes =
-        mesh_collider::build::<E>.run_if(any_with_component::<MeshCollider>);
+        mesh_collider::build_once::<E>.run_if(any_with_component::<MeshCollider>);
     app.init_resource::<PhysicsStep>()
         .register_type::<MeshCollider>()
         .add_observer(mesh_collider::release)
+        .add_checkpoint_component::<mesh_collider::Built>("bodies")
         .add_systems(PostUpdate, colliders_from_meshes.in_set(LevelSystems))
         .add_checkpoint_component_on::<Transform, Or<(With<E::Body>, With<E::Collider>, With<E::Character>)>>("bodies")
         .add_snapshot_part::<snapshot::SavedBodies<E>>()

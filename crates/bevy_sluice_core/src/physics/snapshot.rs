@@ -29,9 +29,17 @@ impl SavedBody {
     }
 }
 
+/// Keeps a body that has a name out of snapshots.
+#[derive(Component)]
+pub struct Unsaved;
+
 /// Only named bodies are saved. The rest are mostly shots and debris, which would be taken for each other.
 fn saved<E: Engine>(world: &mut World) -> StableIds {
-    StableIds::of::<(Or<(With<E::Body>, With<E::Character>)>, With<Name>)>(world)
+    StableIds::of::<(
+        Or<(With<E::Body>, With<E::Character>)>,
+        With<Name>,
+        Without<Unsaved>,
+    )>(world)
 }
 
 impl<E: Engine> SnapshotPart for SavedBodies<E> {

@@ -3,7 +3,7 @@
 #![cfg_attr(not(any(feature = "avian", feature = "rapier")), allow(dead_code))]
 
 use bevy::{
-    app::MainScheduleOrder,
+    app::{FixedMainScheduleOrder, MainScheduleOrder},
     ecs::{
         schedule::{InternedScheduleLabel, NodeId, ScheduleLabel, graph::Direction},
         system::SystemChangeTick,
@@ -12,6 +12,7 @@ use bevy::{
 };
 
 use super::PhysicsStep;
+use crate::tick;
 
 /// Runs before every other start-up schedule, when all plugins have been added.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
@@ -59,6 +60,32 @@ pub(super) fn schedule_with(world: &World, set: impl SystemSet) -> Option<Intern
         .map(|(_, schedule)| schedule)
         .find(is_filled)
         .map(Schedule::label)
+}
+
+pub(super) fn is_fixed_schedule(world: &World, label: InternedScheduleLabel) -> bool {
+    world
+        .get_resource::<FixedMainScheduleOrder>()
+        .is_some_and(|order| order.labels.contains(&label))
+}
+
+/// Says what is lost where the engine does not step with the tick. `call` is what takes the engine's schedule.
+pub(super) fn check_schedule(
+    world: &World,
+    engine: &str,
+    label: InternedScheduleLabel,
+    repeats: bool,
+    call: &str,
+) {
+    let tick = tick::schedule(world);
+    if label != tick && !is_fixed_schedule(world, tick) {
+        error!(
+            "{engine} steps in {label:?} and the tick runs in {tick:?}, so a rollback leaves its bodies behind: write `{call}({tick:?})`"
+        );
+    } else if !repeats {
+        info!(
+            "{engine} steps in {label:?} and not on the tick, so runs with rigid bodies do not repeat exactly"
+        );
+    }
 }
 
 pub(super) fn note_intake(mut step: ResMut<PhysicsStep>, ticks: SystemChangeTick) {

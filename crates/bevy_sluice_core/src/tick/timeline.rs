@@ -41,7 +41,7 @@ pub struct Timeline {
     replay_until: u64,
     is_replay: bool,
     is_resuming: bool,
-    pub(super) is_ticking: bool,
+    pub(crate) is_ticking: bool,
     /// Counts the ticks that have begun, replays included.
     pub(super) runs: u64,
     /// Counts the restarts and the loaded saves.

@@ -4,7 +4,7 @@ use bevy::{prelude::*, transform::helper::TransformHelper};
 use bevy_sluice_core::{
     Reversible, ReversibleCommands, SluiceAppExt, SluiceSystems, TickMessage, TickMessages,
     TickWriter,
-    physics::{Ball, Contacts, ContactsOf, Engine, PhysicsStage, add_stage_systems},
+    physics::{Ball, Contacts, ContactsOf, Engine, PhysicsStage, Unsaved, add_stage_systems},
     tick_rate,
 };
 
@@ -125,6 +125,7 @@ fn launch<E: Engine>(
                 has_hit: false,
             },
             Name::new("projectile"),
+            Unsaved,
             Reversible,
             Transform::from_translation(origin + direction * muzzle).looking_to(velocity, Vec3::Y),
             E::ball(Ball {

@@ -1,6 +1,7 @@
 //! The suite on Avian, and what only Avian has.
 
 mod own;
+mod state;
 #[path = "../suite/mod.rs"]
 mod suite;
 

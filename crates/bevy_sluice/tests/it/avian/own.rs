@@ -125,3 +125,16 @@ fn a_mesh_collider_is_solid_with_no_body_and_is_part_of_the_body_above_it() {
         place(&app, body)
     );
 }
+
+#[test]
+fn an_avian_that_is_not_in_the_game_s_rollback_schedule_gets_the_line_to_write() {
+    #[derive(bevy::ecs::schedule::ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+    struct Rollback;
+
+    let ours = SluicePlugins::default().with_avian().in_schedule(Rollback);
+    let logged = warnings(|| _ = app((ours, THEIRS)));
+    assert!(
+        matches!(&logged[..], [line] if line.contains("PhysicsPlugins::new(Rollback)")),
+        "{logged:?}"
+    );
+}

@@ -285,3 +285,83 @@ fn the_digest_covers_a_character_that_has_no_body() {
     });
     assert_ne!(here, there);
 }
+
+#[test]
+fn what_slept_on_a_despawned_body_falls_alike_whether_a_checkpoint_holds_it_or_not() {
+    for is_dynamic in [true, false] {
+        let [held, free] = [true, false].map(|is_held| {
+            let mut app = calm_app();
+            let world = app.world_mut();
+            world.spawn((
+                GROUND,
+                cuboid(9.0, 0.5, 9.0),
+                Transform::from_xyz(0.0, -0.5, 0.0),
+            ));
+            let kind = if is_dynamic {
+                RigidBody::Dynamic
+            } else {
+                FIXED
+            };
+            let part = (cuboid(0.5, 0.5, 0.5), Transform::default());
+            let lower = world
+                .spawn((
+                    kind,
+                    Reversible,
+                    Transform::from_xyz(0.0, 0.5, 0.0),
+                    children![part],
+                ))
+                .id();
+            let upper = world
+                .spawn((
+                    RigidBody::Dynamic,
+                    cuboid(0.4, 0.5, 0.4),
+                    Transform::from_xyz(0.0, 1.5, 0.0),
+                ))
+                .id();
+            run_ticks(&mut app, 200);
+            assert!(is_asleep(&app, upper));
+            let _checkpoint = is_held.then(|| Checkpoint::capture(app.world_mut()));
+            app.world_mut()
+                .commands()
+                .entity(lower)
+                .despawn_reversibly();
+            app.world_mut().flush();
+            let digests = digests(&mut app, 90);
+            assert!(
+                (place(&app, upper).y - 0.5).abs() < 0.02,
+                "{}",
+                place(&app, upper)
+            );
+            digests
+        });
+        assert!(held == free);
+    }
+}
+
+#[test]
+fn a_mesh_collider_that_the_tick_spawns_is_there_in_a_replay_too() {
+    let (mut app, ..) = sliding();
+    let mesh = Mesh3d(app.world_mut().add_asset(Cuboid::from_length(0.5)));
+    let spawn = move |mut commands: Commands| {
+        let hull = (bevy_sluice::core::MeshCollider::ConvexHull, mesh.clone());
+        commands.spawn((
+            RigidBody::Dynamic,
+            Reversible,
+            hull,
+            Transform::from_xyz(0.0, 0.35, 2.0),
+        ));
+    };
+    app.add_systems(
+        FixedUpdate,
+        spawn
+            .run_if(|tick: Res<SluiceTick>| tick.0 == 7)
+            .before(SluiceTickSystems),
+    );
+    let checkpoint = Checkpoint::capture(app.world_mut());
+    let expected = digests(&mut app, 30);
+    checkpoint.restore(app.world_mut());
+    for digest in expected {
+        app.world_mut().run_schedule(bevy::app::FixedMain);
+        assert_eq!(state_digest(app.world_mut()), digest);
+    }
+}

@@ -88,3 +88,26 @@ fn sensors_have_no_false_edge_and_a_press_is_kept_through_a_load_and_a_rollback_
         [1.0; 3]
     );
 }
+
+#[test]
+fn shots_in_flight_are_not_in_a_snapshot_and_cause_no_warning() {
+    let [mut host, mut guest] = [20, 2].map(|ticks| {
+        let mut app = calm_app();
+        let gun = app
+            .world_mut()
+            .spawn((Name::new("gun"), Transform::default()))
+            .id();
+        wire(
+            &mut app,
+            gun,
+            "(actions: [(when: Constant(1), cooldown: 3, effects: [SpawnProjectile()])])",
+        );
+        run_ticks(&mut app, ticks);
+        app
+    });
+    let snapshot = Snapshot::capture(host.world_mut()).unwrap();
+    assert_eq!(
+        warnings(|| snapshot.restore(guest.world_mut()).unwrap()),
+        [""; 0]
+    );
+}

@@ -20,18 +20,21 @@ use avian3d::{
     prelude::*,
     schedule::LastPhysicsTick,
 };
-use bevy::{ecs::change_detection::Tick, prelude::*};
+use bevy::{
+    ecs::{change_detection::Tick, entity::EntityHashSet},
+    prelude::*,
+};
 
 use super::{
     AvianCharacter,
-    restart::Restart,
+    restart::{Restart, reset},
     shots::Shot,
     simulation::{Graphs, Members},
     sleep::Sleepers,
 };
 use crate::{
     SluiceAppExt,
-    checkpoint::{CheckpointPart, Components, Immutables, Since},
+    checkpoint::{CheckpointPart, Components, Immutables, Phase, Since},
 };
 
 pub(super) fn build(app: &mut App) {
@@ -56,6 +59,7 @@ pub(super) fn build(app: &mut App) {
         SphericalJoint,
         JointDisabled
     );
+    app.add_checkpoint_part("bodies", JointCollisions);
     add_components!(NoAutoMass, NoAutoAngularInertia, NoAutoCenterOfMass);
     // A game sets these.
     add_components!(
@@ -109,7 +113,11 @@ pub(super) fn build(app: &mut App) {
         JointForces,
         PrismaticJointSolverData,
         RevoluteJointSolverData,
-        Shot
+        Shot,
+        RayCaster,
+        RayHits,
+        ShapeCaster,
+        ShapeHits
     );
     app.init_resource::<Sleepers>()
         .add_checkpoint_resource::<Sleepers>("bodies")
@@ -123,13 +131,50 @@ fn last_step(world: &World) -> Tick {
         .map_or(Tick::new(0), |&LastPhysicsTick(tick)| tick)
 }
 
+/// The joints whose bodies do not collide.
+struct JointCollisions;
+
+impl CheckpointPart for JointCollisions {
+    type Saved = EntityHashSet;
+    const PHASE: Phase = Phase::Components;
+
+    fn capture(&mut self, world: &mut World) -> EntityHashSet {
+        let list = |joints: Query<Entity, With<JointCollisionDisabled>>| -> EntityHashSet {
+            joints.iter().collect()
+        };
+        world.run_system_cached(list).unwrap_or_default()
+    }
+
+    fn restore(&mut self, world: &mut World, saved: &EntityHashSet, since: Since) {
+        for &entity in self.capture(world).symmetric_difference(saved) {
+            let Some(mut joint) = world
+                .get_entity_mut(entity)
+                .ok()
+                .filter(|joint| !since.holds(joint.spawn_tick()))
+            else {
+                continue;
+            };
+            match (saved.contains(&entity), joint.contains::<JointDisabled>()) {
+                (false, _) => joint.remove::<JointCollisionDisabled>(),
+                (true, true) => joint.insert(JointCollisionDisabled),
+                // Avian panics if it is given to a joint whose bodies touch.
+                (true, false) => joint
+                    .insert(JointDisabled)
+                    .insert(JointCollisionDisabled)
+                    .remove::<JointDisabled>(),
+            };
+        }
+    }
+}
+
 struct Simulation;
 
 struct Saved {
     graphs: Graphs,
     members: Members,
-    /// These two are in the order of the members.
-    bodies: Vec<SavedBody>,
+    /// Every body that has ever moved. One that is disabled or static by now keeps state too.
+    bodies: Vec<(Entity, SavedBody)>,
+    /// These are in the order of the members' colliders.
     proxies: Vec<Option<ColliderTreeProxyKey>>,
     /// The gravity, and whether it was still to wake every body.
     gravity: (Vec3, bool),
@@ -140,19 +185,34 @@ struct SavedBody {
     colliders: Option<RigidBodyColliders>,
     is_asleep: bool,
     /// The linear and the angular acceleration that the next step has been given.
-    accelerations: Option<[Vec3; 2]>,
+    accelerations: [Vec3; 2],
 }
 
 impl SavedBody {
-    fn of(body: EntityRef) -> Self {
-        let accelerations = body.get::<VelocityIntegrationData>();
-        Self {
-            node: body.get().cloned(),
-            colliders: body.get().cloned(),
-            is_asleep: body.contains::<Sleeping>(),
-            accelerations: accelerations
-                .map(|data| [data.linear_increment, data.angular_increment]),
-        }
+    fn all(
+        bodies: Query<(
+            Entity,
+            &VelocityIntegrationData,
+            Option<&BodyIslandNode>,
+            Option<&RigidBodyColliders>,
+            Has<Sleeping>,
+        )>,
+    ) -> Vec<(Entity, Self)> {
+        let saved = bodies
+            .iter()
+            .map(|(body, data, node, colliders, is_asleep)| {
+                let accelerations = [data.linear_increment, data.angular_increment];
+                (
+                    body,
+                    Self {
+                        node: node.cloned(),
+                        colliders: colliders.cloned(),
+                        is_asleep,
+                        accelerations,
+                    },
+                )
+            });
+        saved.collect()
     }
 
     fn put_in(&self, mut body: EntityWorldMut) {
@@ -166,11 +226,8 @@ impl SavedBody {
         {
             colliders.clone_from(saved);
         }
-        if let Some((mut data, saved)) = body
-            .get_mut::<VelocityIntegrationData>()
-            .zip(self.accelerations)
-        {
-            [data.linear_increment, data.angular_increment] = saved;
+        if let Some(mut data) = body.get_mut::<VelocityIntegrationData>() {
+            [data.linear_increment, data.angular_increment] = self.accelerations;
         }
         // Its island agrees by now, so Avian's hooks have nothing more to wake or to put to sleep.
         match (self.is_asleep, body.contains::<Sleeping>()) {
@@ -186,13 +243,10 @@ impl CheckpointPart for Simulation {
 
     fn capture(&mut self, world: &mut World) -> Self::Saved {
         let (graphs, members) = (Graphs::of(world)?, Members::of(world));
+        let bodies = world.run_system_cached(SavedBody::all).ok()?;
         let gravity = world.get_resource_ref::<Gravity>()?;
         Some(Saved {
-            bodies: members
-                .bodies
-                .iter()
-                .map(|&body| SavedBody::of(world.entity(body)))
-                .collect(),
+            bodies,
             proxies: members
                 .colliders
                 .iter()
@@ -236,8 +290,9 @@ impl CheckpointPart for Simulation {
                 *present = key;
             }
         }
-        for (&body, state) in saved.members.bodies.iter().zip(&saved.bodies) {
-            _ = world.get_entity_mut(body).map(|body| state.put_in(body));
+        reset::<VelocityIntegrationData>(world);
+        for (body, state) in &saved.bodies {
+            _ = world.get_entity_mut(*body).map(|body| state.put_in(body));
         }
         if present.joints != saved.members.joints {
             saved.members.line_up_joints(world);

@@ -98,7 +98,8 @@ impl Engine for Avian {
     }
 
     fn set_velocities(body: &mut EntityWorldMut, Velocities { linear, angular }: Velocities) {
-        if matches!(body.get(), Some(RigidBody::Dynamic | RigidBody::Kinematic)) {
+        // A static body's velocity counts too, in how early its contacts are found.
+        if body.contains::<RigidBody>() {
             body.insert((LinearVelocity(linear), AngularVelocity(angular)));
         }
     }

@@ -4,7 +4,11 @@
 //! and islands at a time which differs from run to run.
 
 use avian3d::{
-    collider_tree::ColliderTreeProxyKey, dynamics::solver::joint_graph::JointComponentId,
+    collider_tree::ColliderTreeProxyKey,
+    dynamics::{
+        rigid_body::mass_properties::components::RecomputeMassProperties,
+        solver::joint_graph::JointComponentId,
+    },
     prelude::*,
 };
 use bevy::{
@@ -15,8 +19,20 @@ use bevy::{
 use crate::checkpoint::Retired;
 
 pub(super) fn observe(world: &mut World) {
+    world.add_observer(let_go);
     world.add_observer(hide);
     world.add_observer(show);
+}
+
+/// Avian cannot wake an island once one of its bodies is disabled, and does not weigh a body anew for a disabled collider.
+fn let_go(retired: On<Add, Retired>, mut commands: Commands, owners: Query<&ColliderOf>) {
+    let body = owners
+        .get(retired.entity)
+        .map_or(retired.entity, |owner| owner.body);
+    commands.queue_silenced(WakeBody(body));
+    if body != retired.entity {
+        commands.entity(body).try_insert(RecomputeMassProperties);
+    }
 }
 
 fn hide(

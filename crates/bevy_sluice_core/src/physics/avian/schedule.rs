@@ -3,15 +3,18 @@
 use std::time::Duration;
 
 use avian3d::{physics_transform::PhysicsTransformSystems, prelude::*};
-use bevy::{app::FixedMainScheduleOrder, prelude::*};
+use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
 
 use super::{movers, restart, retirement, shots, sleep};
 use crate::{
-    InterpolationSystems, SluiceSystems,
+    InterpolationSystems, SluiceSystems, Timeline,
     hierarchy::propagate,
     physics::{
         PhysicsEditSystems, PhysicsStage, PhysicsStep, RequestsIgnored,
-        stages::{FindEngine, note_intake, place_stage_systems, schedule_with},
+        stages::{
+            FindEngine, check_schedule, is_fixed_schedule, note_intake, place_stage_systems,
+            schedule_with,
+        },
     },
     tick,
 };
@@ -46,15 +49,10 @@ fn place_stages(world: &mut World) {
         return;
     };
     let is_in_tick = label == tick::schedule(world);
-    let is_fixed = is_in_tick
-        || world
-            .get_resource::<FixedMainScheduleOrder>()
-            .is_some_and(|order| order.labels.contains(&label));
-    if !is_fixed {
-        info!(
-            "Avian steps in {label:?} and not on the tick, so runs with rigid bodies do not repeat exactly"
-        );
-    }
+    let is_fixed = is_in_tick || is_fixed_schedule(world, label);
+    check_schedule(world, "Avian", label, is_fixed, "PhysicsPlugins::new");
+    let follows_tick =
+        label == FixedPostUpdate.intern() && tick::schedule(world) == FixedUpdate.intern();
     retirement::observe(world);
     sleep::install(world);
     let mut schedules = world.resource_mut::<Schedules>();
@@ -91,6 +89,10 @@ fn place_stages(world: &mut World) {
                 .before(TransformSystems::Propagate),
         )),
     };
+    // A run condition that holds the tick holds Avian's default schedule too.
+    if follows_tick {
+        schedule.configure_sets(stages().run_if(|timeline: Res<Timeline>| timeline.is_ticking));
+    }
     let measure =
         move |mut step: ResMut<PhysicsStep>,
               clocks: (Res<Time>, Res<Time<Fixed>>, Res<Time<Physics>>)| {

@@ -65,6 +65,7 @@ pub(super) fn wake_sleepers(
 
 pub(super) fn install(world: &mut World) {
     world.add_observer(wake_those_on::<Discard, Collider>);
+    world.add_observer(wake_those_on::<Discard, RigidBody>);
     world.add_observer(wake_those_on::<Add, Retired>);
     let settle = settle_split
         .after(PhysicsStepSystems::Sleeping)
@@ -77,16 +78,22 @@ pub(super) fn install(world: &mut World) {
 /// Avian leaves bodies asleep in the air when the static collider under them goes.
 fn wake_those_on<E: EntityEvent, C: Component>(
     going: On<E, C>,
-    (owners, bodies): (Query<&ColliderOf>, Query<&RigidBody>),
+    (owners, bodies, parts): (
+        Query<&ColliderOf>,
+        Query<&RigidBody>,
+        Query<&RigidBodyColliders>,
+    ),
     graph: Res<ContactGraph>,
     mut waker: Waker,
 ) {
-    let collider = going.event_target();
-    if owners
-        .get(collider)
-        .is_ok_and(|owner| bodies.get(owner.body).is_ok_and(RigidBody::is_static))
-    {
-        waker.wake_touching(&graph, collider);
+    let entity = going.event_target();
+    for collider in parts.get(entity).into_iter().flatten().chain([entity]) {
+        if owners
+            .get(collider)
+            .is_ok_and(|owner| bodies.get(owner.body).is_ok_and(RigidBody::is_static))
+        {
+            waker.wake_touching(&graph, collider);
+        }
     }
 }
 

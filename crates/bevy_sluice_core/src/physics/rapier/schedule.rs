@@ -21,7 +21,7 @@ use crate::{
     hierarchy::propagate,
     physics::{
         PhysicsEditSystems, PhysicsStage, PhysicsStep, RequestsIgnored,
-        stages::{FindEngine, note_intake, place_stage_systems, schedule_with},
+        stages::{FindEngine, check_schedule, note_intake, place_stage_systems, schedule_with},
     },
     tick,
 };
@@ -60,13 +60,15 @@ fn place_stages(world: &mut World) {
     if own.is_some() {
         spawn_one_context(world);
     }
-    if label != tick {
-        info!(
-            "Rapier steps in {label:?} and not on the tick, so runs with rigid bodies do not repeat exactly"
-        );
-        if is_mode_ours {
-            world.insert_resource(TimestepMode::default());
-        }
+    check_schedule(
+        world,
+        "Rapier",
+        label,
+        label == tick,
+        "RapierPhysicsPlugin::<MaterialHooks>::default().in_schedule",
+    );
+    if label != tick && is_mode_ours {
+        world.insert_resource(TimestepMode::default());
     }
 
     let mut schedules = world.resource_mut::<Schedules>();
