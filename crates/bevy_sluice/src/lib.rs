@@ -109,7 +109,8 @@ pub mod prelude {
     #[cfg(feature = "water")]
     pub use crate::water::{
         DryHull, GridFill, LiquidGrid, Swimmer, WaterBed, WaterBody, WaterHour, WaterKind,
-        WaterLane, WaterLanes, WaterProfile, WaterQuality, WaterQuery, WaterShape, WaterWind,
+        WaterLane, WaterLanes, WaterProfile, WaterQuality, WaterQuery, WaterShape, WaterSwells,
+        WaterWeather, WaterWind,
     };
     #[cfg(feature = "wetmap")]
     pub use crate::wetmap::{

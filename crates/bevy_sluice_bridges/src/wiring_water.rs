@@ -1,8 +1,8 @@
-//! Circuits that sense water, move its level and set the wind.
+//! Circuits that sense water, move its level, and set the wind and the swells.
 
 use bevy::{prelude::*, transform::helper::TransformHelper};
 use bevy_sluice_core::{WarnOnce, tick_rate};
-use bevy_sluice_water::{WaterBody, WaterQuery, WaterWind};
+use bevy_sluice_water::{Swell, WaterBody, WaterQuery, WaterSwells, WaterWind};
 use bevy_sluice_wiring::{Firing, Firings, Sensors, WiringAppExt};
 use serde::Deserialize;
 
@@ -15,11 +15,19 @@ struct SetLevel {
     speed: f32,
 }
 
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+struct SetSwell {
+    /// Its place among the swells, from 0.
+    index: usize,
+}
+
 pub(crate) fn plugin(app: &mut App) {
     app.add_sensor("Depth", sense_depth)
         .add_sensor("WaterLevel", sense_level)
         .add_effect("SetLevel", ["level"], set_level)
-        .add_effect("SetWind", ["speed", "direction"], set_wind);
+        .add_effect("SetWind", ["speed", "direction"], set_wind)
+        .add_effect("SetSwell", ["height", "period", "direction"], set_swell);
 }
 
 fn place_of(element: Entity, transforms: &TransformHelper, bridges: &Bridges) -> Option<Vec3> {
@@ -99,5 +107,31 @@ fn set_wind(firings: Firings<(), 2>, mut wind: ResMut<WaterWind>, bridges: Res<B
         .filter(|_| bridges.is_on(Bridge::WiringWater))
     {
         wind.set_if_neq(WaterWind::new(speed, direction));
+    }
+}
+
+fn set_swell(
+    firings: Firings<SetSwell, 3>,
+    mut commands: Commands,
+    mut swells: ResMut<WaterSwells>,
+    bridges: Res<Bridges>,
+) {
+    for Firing {
+        element,
+        parameters: &SetSwell { index },
+        values: [height, period, direction],
+        ..
+    } in firings
+        .iter()
+        .filter(|_| bridges.is_on(Bridge::WiringWater))
+    {
+        let swell = Swell::new(height, period, direction);
+        if index >= WaterSwells::MAX {
+            commands.warn_once(element, "SetSwell needs an `index` from 0 to 3");
+        } else if swells.0.get(index) != Some(&swell) {
+            let count = swells.0.len().max(index + 1);
+            swells.0.resize(count, Swell::new(0.0, 10.0, 0.0));
+            swells.0[index] = swell;
+        }
     }
 }

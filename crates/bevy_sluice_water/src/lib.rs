@@ -78,9 +78,9 @@ use bevy::prelude::*;
 use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin};
 
 pub use authored::{
-    DryHull, GridFill, LavaBloom, LavaGlow, LiquidGrid, PaletteKey, Swimmer, WaterBed, WaterBody,
-    WaterHour, WaterKind, WaterLane, WaterLanes, WaterPalette, WaterProfile, WaterProfilePath,
-    WaterQuality, WaterShape, WaterWind,
+    DryHull, GridFill, LavaBloom, LavaGlow, LiquidGrid, PaletteKey, Swell, Swimmer, WaterBed,
+    WaterBody, WaterHour, WaterKind, WaterLane, WaterLanes, WaterPalette, WaterProfile,
+    WaterProfilePath, WaterQuality, WaterShape, WaterSwells, WaterWeather, WaterWind,
 };
 pub use bevy_sluice_core::{
     SettingsPlugin, SluiceSystems, SluiceTick, SluiceTickSystems,

@@ -4,6 +4,7 @@ use bevy::{ecs::system::SystemParam, math::Vec3Swizzles, prelude::*};
 use bevy_sluice_core::{FrameLag, spatial::box_at};
 
 use crate::{
+    WaterWind,
     model::WaterSurface,
     systems::{BodyPlaces, BodyState, SeaState, dry_hulls::DryHulls},
 };
@@ -74,6 +75,11 @@ impl WaterQuery<'_, '_> {
             point.xz(),
             self.sea.seconds - self.lag.seconds(),
         )
+    }
+
+    /// The wind that the waves feel, which is on its way to the [`WaterWind`] that the game has set.
+    pub fn wind(&self) -> WaterWind {
+        self.sea.felt_wind()
     }
 
     /// How many metres `point` lies under the surface. It is 0 in the air, under the bed and in a [`DryHull`](crate::DryHull).

@@ -177,3 +177,36 @@ fn a_save_never_leaves_half_a_file() {
     assert!(matches!(late.save(&taken), Err(SnapshotError::File(..))));
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2);
 }
+
+#[test]
+fn weather_from_a_file_and_a_circuit_goes_on_alike_from_a_snapshot_and_a_checkpoint() {
+    let folder = tempfile::tempdir().unwrap();
+    let settings = "(water: (wind: (speed: 15), swells: [(height: 2, period: 12)], weather: (change_seconds: 9, calm_seconds: 30)))";
+    std::fs::write(folder.path().join("a.ron"), settings).unwrap();
+    let [mut saved, mut loaded] = [(); 2].map(|()| {
+        let mut app = app_with_assets(folder.path(), SluicePlugins::default().with_settings("a.ron"));
+        let sea = app.world_mut().spawn((Name::new("sea"), WaterBody::sea())).id();
+        wait_for_files(&mut app);
+        wire(&mut app, sea, r#"(actions: [(when: Total(add: Constant(1)), threshold: 10, fire: Rising, effects: [
+            Custom("SetWind", (), {"speed": Constant(2), "direction": Constant(40)}),
+            Custom("SetSwell", (index: 2), {"height": Constant(1), "period": Constant(7), "direction": Constant(90)}),
+        ])])"#);
+        app
+    });
+    run_ticks(&mut saved, 100);
+    let swells = &saved.world().resource::<WaterSwells>().0;
+    assert_eq!(
+        swells.iter().map(|swell| swell.height).collect::<Vec<_>>(),
+        [2.0, 0.0, 1.0]
+    );
+    let checkpoint = bevy_sluice::core::Checkpoint::capture(saved.world_mut());
+    Snapshot::capture(saved.world_mut())
+        .unwrap()
+        .restore(loaded.world_mut())
+        .unwrap();
+    let expected = next_ticks(&mut saved);
+    assert!(next_ticks(&mut loaded) == expected);
+    saved.insert_resource(WaterSwells::default());
+    checkpoint.restore(saved.world_mut());
+    assert!(next_ticks(&mut saved) == expected);
+}

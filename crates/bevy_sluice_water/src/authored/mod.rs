@@ -10,6 +10,8 @@ mod palette;
 mod profile;
 mod quality;
 mod settings;
+mod swell;
+mod weather;
 mod wind;
 
 use bevy::prelude::*;
@@ -24,6 +26,8 @@ pub use lava::{LavaBloom, LavaGlow};
 pub use palette::{PaletteKey, WaterHour, WaterPalette};
 pub use profile::{WaterKind, WaterProfile};
 pub use quality::{WaterLane, WaterLanes, WaterQuality};
+pub use swell::{Swell, WaterSwells};
+pub use weather::WaterWeather;
 pub use wind::WaterWind;
 
 pub(crate) fn plugin(app: &mut App) {
@@ -36,6 +40,8 @@ pub(crate) fn plugin(app: &mut App) {
             WaterQuality,
             WaterLanes,
             WaterWind,
+            WaterSwells,
+            WaterWeather,
             WaterHour,
             WaterPalette,
             LavaGlow,
@@ -43,6 +49,8 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<WaterQuality>()
         .init_resource::<WaterLanes>()
         .init_resource::<WaterWind>()
+        .init_resource::<WaterSwells>()
+        .init_resource::<WaterWeather>()
         .init_resource::<WaterHour>()
         .init_resource::<WaterPalette>()
         .init_resource::<LavaGlow>()

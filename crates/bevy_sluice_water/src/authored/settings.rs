@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{
     LavaBloom, LavaGlow, PaletteKey, WaterHour, WaterLane, WaterLanes, WaterPalette, WaterQuality,
-    WaterWind,
+    WaterSwells, WaterWeather, WaterWind,
 };
 
 #[derive(Deserialize, Default, PartialEq)]
@@ -15,6 +15,8 @@ pub(super) struct WaterSettings {
     quality: Option<WaterQuality>,
     lanes_off: Option<Vec<WaterLane>>,
     wind: Option<WindSettings>,
+    swells: Option<WaterSwells>,
+    weather: Option<WeatherSettings>,
     hour: Option<f32>,
     palette: Option<Vec<PaletteKey>>,
     lava: Option<LavaSettings>,
@@ -25,6 +27,13 @@ pub(super) struct WaterSettings {
 struct WindSettings {
     speed: Option<f32>,
     direction: Option<f32>,
+}
+
+#[derive(Deserialize, Clone, Copy, Default, PartialEq)]
+#[serde(rename = "WaterWeather", default, deny_unknown_fields)]
+struct WeatherSettings {
+    change_seconds: Option<f32>,
+    calm_seconds: Option<f32>,
 }
 
 #[derive(Deserialize, Clone, Copy, Default, PartialEq)]
@@ -51,6 +60,13 @@ impl WindSettings {
     }
 }
 
+impl WeatherSettings {
+    fn apply(&self, before: &Self, mut live: WaterWeather) -> WaterWeather {
+        follow_fields!(live: WaterWeather, before, self, change_seconds, calm_seconds);
+        live
+    }
+}
+
 impl LavaSettings {
     fn apply(&self, before: &Self, mut live: LavaGlow) -> LavaGlow {
         follow_fields!(live: LavaGlow, before, self, lights, gain, bloom);
@@ -66,6 +82,14 @@ impl SettingsSection for WaterSettings {
             .iter()
             .try_for_each(|wind| wind.apply(&default(), default()).check())
             .map_err(|problem| problem.within("wind"))?;
+        self.swells
+            .iter()
+            .try_for_each(WaterSwells::check)
+            .map_err(|problem| problem.within("swells"))?;
+        self.weather
+            .iter()
+            .try_for_each(|weather| weather.apply(&default(), default()).check())
+            .map_err(|problem| problem.within("weather"))?;
         self.hour
             .into_iter()
             .try_for_each(|hour| Problem::check_range("hour", hour, 0.0..=24.0))?;
@@ -96,6 +120,10 @@ impl SettingsSection for WaterSettings {
         let [old, new] = [before, self].map(|file| file.wind.unwrap_or_default());
         let mut wind = world.resource_mut::<WaterWind>();
         wind.set_if_neq(new.apply(&old, *wind));
+        follow(world, &before.swells, &self.swells, WaterSwells::clone);
+        let [old, new] = [before, self].map(|file| file.weather.unwrap_or_default());
+        let mut weather = world.resource_mut::<WaterWeather>();
+        weather.set_if_neq(new.apply(&old, *weather));
         follow(world, &before.hour, &self.hour, |&hour| WaterHour(hour));
         follow(world, &before.palette, &self.palette, |keys| {
             WaterPalette::new(keys.clone()).unwrap_or_default()

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 /// The wind that raises every outdoor wave.
 ///
 /// A change blends in: the speed at 0.75 m/s each second, and a new direction within 20 seconds.
+/// [`WaterWeather`](crate::WaterWeather) slows that.
 ///
 /// ```
 /// # use {bevy::prelude::*, bevy_sluice_water::*};
@@ -18,7 +19,7 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 #[type_path = "bevy_sluice_water"]
 pub struct WaterWind {
-    /// The wind's speed, in m/s: 0 to 30.
+    /// The wind's speed, in m/s: 0 to 40.
     pub speed: f32,
     /// The degrees that it blows toward: 0 is +X and 90 is +Z. Waves follow to the nearest 5.
     pub direction: f32,
@@ -31,7 +32,7 @@ impl Default for WaterWind {
 }
 
 impl WaterWind {
-    const MAX_SPEED: f32 = 30.0;
+    const MAX_SPEED: f32 = 40.0;
 
     /// A wind of `speed` m/s toward `direction` degrees.
     pub const fn new(speed: f32, direction: f32) -> Self {

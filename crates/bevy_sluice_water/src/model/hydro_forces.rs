@@ -292,14 +292,14 @@ mod tests {
     use super::*;
     use crate::{
         WaterKind, WaterWind,
-        model::{BedMap, Placement, Sea, WaveTable, hull::tests::cuboid},
+        model::{BedMap, Placement, WaveTable, hull::tests::cuboid, sea::Forcing},
     };
 
     /// The forces of a calm sea of 1025 kg/m³ on a cube of 1 m.
     fn on_a_cube(height: f32, velocity: Vec3A) -> HydroForces {
         let profile = WaterKind::Ocean.profile();
         let surface = WaterSurface {
-            waves: WaveTable::new(Sea::settled(WaterWind::new(0.0, 0.0), 0.0).wind, &profile),
+            waves: WaveTable::new(Forcing::steady(WaterWind::new(0.0, 0.0)), &profile),
             profile,
             footprint: Footprint::Sea,
             placement: Placement::new(default()).unwrap(),

@@ -21,15 +21,16 @@ mod surface;
 #[cfg(feature = "_physics")]
 mod hydro_forces;
 mod waves;
+mod weather;
 
 pub(crate) use bed::{BedMap, BedSurvey};
 pub(crate) use dry_mask::DryMask;
 pub(crate) use footprint::{Footprint, Placement};
 pub(crate) use lattice::Lattice;
-pub(crate) use sea::Sea;
-#[cfg(feature = "render")]
-pub(crate) use spectrum::BANDS;
+pub(crate) use sea::{Sea, Wanted};
 pub(crate) use surface::WaterSurface;
+#[cfg(feature = "render")]
+pub(crate) use waves::MOST_BANDS;
 pub(crate) use waves::WaveTable;
 #[cfg(feature = "_physics")]
 pub(crate) use {

@@ -1,11 +1,14 @@
-//! The state that all bodies share: the time, and the wind as the waves have felt it so far.
+//! The state that all bodies share: the time, and the weather as the waves have felt it so far.
 
 use bevy::math::{DVec2, Vec2};
 use bevy_sluice_core::Digest;
 use serde::{Deserialize, Serialize};
 
-use super::smoothstep;
-use crate::WaterWind;
+use super::{
+    smoothstep,
+    weather::{OldSea, RunningSwell, Swells, WindRamp},
+};
+use crate::{WaterSwells, WaterWeather, WaterWind};
 
 /// How fast the felt wind may change, in m/s². Any faster, and the sea would rise quicker than its own waves move.
 const WIND_ACCELERATION: f32 = 0.75;
@@ -35,9 +38,33 @@ impl Shift {
     }
 }
 
+/// The weather that a game asks for, with every value in range.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Wanted {
+    pub wind: WaterWind,
+    pub swells: Swells,
+    pub weather: WaterWeather,
+}
+
 /// What the waves are made from. While this holds still, so do the wave tables.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Forcing {
+    pub(super) wind: FeltWind,
+    pub(super) swells: Swells,
+    pub(super) old_sea: OldSea,
+}
+
+impl Forcing {
+    pub fn steady(wind: WaterWind) -> Self {
+        Self {
+            wind: FeltWind::steady(wind),
+            swells: Swells::default(),
+            old_sea: OldSea::default(),
+        }
+    }
+}
 #[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
-pub(crate) struct FeltWind {
+pub(super) struct FeltWind {
     pub(super) speed: f32,
     pub(super) shifts: [Shift; SHIFTS],
 }
@@ -45,7 +72,7 @@ pub(crate) struct FeltWind {
 impl FeltWind {
     pub(super) fn steady(wind: WaterWind) -> Self {
         let shift = Shift {
-            heading_degrees: heading_of(wind),
+            heading_degrees: heading_of(wind.direction),
             presence: 1.0,
         };
         Self {
@@ -63,26 +90,36 @@ impl FeltWind {
     }
 }
 
-fn heading_of(wind: WaterWind) -> f32 {
-    ((wind.direction / HEADING_STEP_DEGREES).round() * HEADING_STEP_DEGREES).rem_euclid(360.0)
+pub(super) fn heading_of(direction: f32) -> f32 {
+    ((direction / HEADING_STEP_DEGREES).round() * HEADING_STEP_DEGREES).rem_euclid(360.0)
 }
 
 #[derive(Serialize, Deserialize, Clone, Debug)]
 pub(crate) struct Sea {
     pub seconds: f64,
-    pub wind: FeltWind,
+    wind: FeltWind,
     /// The shift whose turn it is to follow the wind.
     turning: usize,
     is_fading_out: bool,
     /// How far the gusts had been carried by `gusts_since`, which is when the wind last changed.
     gusts_before: DVec2,
     gusts_since: f64,
+    /// This and the old sea are kept only while the game's [`WaterWeather`] asks for them.
+    #[serde(default)]
+    wind_ramp: Option<WindRamp>,
+    #[serde(default)]
+    old_sea: Option<OldSea>,
+    #[serde(default)]
+    swells: [RunningSwell; WaterSwells::MAX],
 }
 
 impl Sea {
-    /// The sea after `wind` has blown for ever.
-    pub fn settled(wind: WaterWind, seconds: f64) -> Self {
+    /// The sea after this weather has held for ever.
+    pub fn settled(Wanted { wind, swells, .. }: Wanted, seconds: f64) -> Self {
         Self {
+            wind_ramp: None,
+            old_sea: None,
+            swells: swells.map(RunningSwell::settled),
             seconds,
             wind: FeltWind::steady(wind),
             turning: 0,
@@ -93,13 +130,52 @@ impl Sea {
     }
 
     /// Moves on to `seconds`, by a tick of `step` seconds.
-    pub fn advance(&mut self, wind: WaterWind, seconds: f64, step: f32) {
+    pub fn advance(
+        &mut self,
+        Wanted {
+            mut wind,
+            swells,
+            weather,
+        }: Wanted,
+        seconds: f64,
+        step: f32,
+    ) {
+        let felt = self.felt_wind();
+        self.wind_ramp =
+            (weather.change_seconds > 0.0).then(|| self.wind_ramp.unwrap_or(WindRamp::at(felt)));
+        if let Some(ramp) = &mut self.wind_ramp {
+            wind = ramp.follow(wind, weather.change_seconds, step);
+        }
+        self.old_sea = (weather.calm_seconds > 0.0).then(|| self.old_sea.unwrap_or_default());
+        if let Some(old_sea) = &mut self.old_sea {
+            old_sea.follow(felt.speed, weather.calm_seconds, step);
+        }
+        for (swell, wanted) in self.swells.iter_mut().zip(swells) {
+            swell.follow(wanted, weather.change_seconds, step);
+        }
         if self.wind != FeltWind::steady(wind) {
             self.gusts_before = self.gusts_carried(self.seconds);
             self.gusts_since = self.seconds;
             self.ease_toward(wind, step);
         }
         self.seconds = seconds;
+    }
+
+    pub fn forcing(&self) -> Forcing {
+        Forcing {
+            wind: self.wind,
+            swells: self.swells.map(|swell| swell.now()),
+            old_sea: self.old_sea.unwrap_or_default(),
+        }
+    }
+
+    pub fn felt_wind(&self) -> WaterWind {
+        let degrees = self.wind.heading().to_angle().to_degrees();
+        // Rounded, so that a settled wind has exactly the heading of its waves.
+        WaterWind::new(
+            self.wind.speed,
+            ((degrees * 100.0).round() / 100.0).rem_euclid(360.0),
+        )
     }
 
     fn ease_toward(&mut self, wind: WaterWind, step: f32) {
@@ -109,7 +185,7 @@ impl Sea {
             *speed + WIND_ACCELERATION * step,
         );
 
-        let heading = heading_of(wind);
+        let heading = heading_of(wind.direction);
         // Shifts take strict turns, or a wind that keeps veering would never get past the first.
         let shift = &mut shifts[self.turning];
         if shift.presence == 1.0 {
@@ -139,6 +215,9 @@ impl Sea {
         self.turning < SHIFTS
             && WaterWind::new(self.wind.speed, 0.0).check().is_ok()
             && self.wind.shifts.iter().all(is_sound)
+            && self.wind_ramp.is_none_or(|ramp| ramp.is_sound())
+            && self.old_sea.is_none_or(|old_sea| old_sea.is_sound())
+            && self.swells.iter().all(RunningSwell::is_sound)
             && (self.seconds + self.gusts_since + self.gusts_before.element_sum()).is_finite()
     }
 
@@ -147,6 +226,12 @@ impl Sea {
         for shift in self.wind.shifts {
             digest.floats(&[shift.heading_degrees, shift.presence]);
         }
+        for swell in self.swells.iter().filter_map(RunningSwell::now) {
+            digest.floats(&[swell.height, swell.period, swell.direction]);
+        }
+        self.old_sea
+            .iter()
+            .for_each(|old_sea| digest.floats(&old_sea.0));
     }
 }
 
@@ -156,12 +241,14 @@ mod tests {
 
     #[test]
     fn a_new_wind_blends_in_at_its_stated_rates_and_ends_as_if_it_had_always_blown() {
-        let (mut sea, wind) = (
-            Sea::settled(WaterWind::new(3.0, 0.0), 0.0),
-            WaterWind::new(12.0, 91.0),
-        );
+        let [before, wanted] =
+            [WaterWind::new(3.0, 0.0), WaterWind::new(12.0, 91.0)].map(|wind| Wanted {
+                wind,
+                ..Wanted::default()
+            });
+        let mut sea = Sea::settled(before, 0.0);
         for tick in 1..=20 * 60 {
-            sea.advance(wind, f64::from(tick) / 60.0, 1.0 / 60.0);
+            sea.advance(wanted, f64::from(tick) / 60.0, 1.0 / 60.0);
             let expected = (3.0 + 0.75 * tick as f32 / 60.0).min(12.0);
             assert!((sea.wind.speed - expected).abs() < 1e-2 && sea.is_sound());
         }

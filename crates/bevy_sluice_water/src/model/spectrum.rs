@@ -7,12 +7,12 @@ use std::f64::consts::TAU;
 use super::{dispersion::GRAVITY, smoothstep};
 
 /// The number of bands, from 400 m down to 12 cm.
-pub(crate) const BANDS: usize = 48;
-const LONGEST_M: f64 = 400.0;
+pub(super) const BANDS: usize = 48;
+pub(super) const LONGEST_M: f64 = 400.0;
 const LENGTH_RATIO: f64 = 1.188;
 
-/// The shortest wave that moves the surface spans over four vertices at the mesh's base spacing. Shorter bands only shade.
-pub(super) const SHORTEST_DISPLACING_M: f32 = 4.5;
+/// The longest bands move the surface, down to 4.5 m, which spans over four vertices at the mesh's base spacing. The rest only shade.
+pub(super) const DISPLACING_BANDS: usize = 27;
 
 /// The Pierson-Moskowitz constants, with α raised from 0.0081 so that Hs = 0.22·U²/g for the wind at 10 m.
 const ALPHA: f64 = 0.0094;

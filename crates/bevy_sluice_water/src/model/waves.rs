@@ -9,13 +9,17 @@ use super::{
     band::{Band, Motion},
     band_sum::{BandSum, Phases},
     bed::Shore,
-    dispersion::deep_frequency,
-    sea::{FeltWind, SHIFTS},
+    dispersion::{GRAVITY, deep_frequency},
+    sea::{Forcing, SHIFTS},
     smoothstep,
-    spectrum::{self, BANDS, SHORTEST_DISPLACING_M},
+    spectrum::{self, BANDS, DISPLACING_BANDS, LONGEST_M},
     surf::Surf,
 };
-use crate::{WaterProfile, WaterWind};
+use crate::{WaterProfile, WaterSwells, WaterWind};
+
+pub(crate) const MOST_BANDS: usize = BANDS + WaterSwells::MAX;
+/// How much the other bands may grow for those that have faded to turn. A shift that has all of the sea must still fade.
+const MOST_MAKING_UP: f32 = 1.5;
 
 /// The draught that stirs an indoor pool.
 const INDOOR_WIND: WaterWind = WaterWind::new(5.0, 0.0);
@@ -26,7 +30,7 @@ const INDOOR_WIND: WaterWind = WaterWind::new(5.0, 0.0);
     expect(dead_code, reason = "only drawing or buoyancy needs some")
 )]
 pub(crate) struct WaveTable {
-    /// The bands, longest first. The first `displacing` move the surface, and the rest only shade it.
+    /// The swells, and then the wind's bands from the longest. The first `displacing` move the surface, and the rest only shade it.
     pub bands: Vec<Band>,
     pub displacing: usize,
     pub choppiness: f32,
@@ -38,41 +42,116 @@ pub(crate) struct WaveTable {
     pub mean_wavenumber: f32,
     pub surf: Surf,
     sum: BandSum,
-    wind: FeltWind,
+    forcing: Forcing,
+}
+
+/// The share of a wave of this length that a body has.
+fn share_in(profile: &WaterProfile, length: f64) -> f32 {
+    1.0 - smoothstep(
+        1.0,
+        1.3,
+        length.min(LONGEST_M) as f32 / profile.longest_wave,
+    )
+}
+
+fn swell_bands(forcing: &Forcing, profile: &WaterProfile) -> impl Iterator<Item = Band> {
+    let bands = forcing
+        .swells
+        .into_iter()
+        .enumerate()
+        .filter_map(|(index, swell)| {
+            let frequency = TAU / f64::from(swell?.period);
+            let wavenumber = frequency * frequency / GRAVITY;
+            Some(Band {
+                wave_vector: Vec2::from_angle(swell?.direction.to_radians()) * wavenumber as f32,
+                frequency,
+                amplitude: swell?.height / 2.0
+                    * profile.wave_energy
+                    * share_in(profile, TAU / wavenumber),
+                phase: spectrum::first_phase(BANDS + index) * TAU,
+            })
+        });
+    bands.filter(|band| band.amplitude > 0.0)
+}
+
+/// Adds the wind's bands that have any height, and gives the number of all that displace.
+fn add_wind_bands(
+    bands: &mut Vec<Band>,
+    Forcing { wind, old_sea, .. }: &Forcing,
+    profile: &WaterProfile,
+) -> usize {
+    let (first, mut displacing) = (bands.len(), bands.len());
+    // The sum of the squared amplitudes with no band turning, and as it is.
+    let (mut whole, mut present) = (0.0, 0.0);
+    for index in 0..BANDS {
+        let (length, shift) = (spectrum::wavelength(index), wind.shifts[index % SHIFTS]);
+        let wavenumber = TAU / length;
+        let raised = spectrum::steepness(length, wind.speed)
+            .max(old_sea.0.get(index).copied().unwrap_or(0.0));
+        let steepness = raised * profile.wave_energy * share_in(profile, length);
+        if steepness == 0.0 {
+            continue;
+        }
+        let [full, amplitude] =
+            [1.0, shift.strength()].map(|strength| steepness * strength / wavenumber as f32);
+        let heading =
+            Vec2::from_angle((shift.heading_degrees + spectrum::bearing(index)).to_radians());
+        bands.push(Band {
+            wave_vector: heading * wavenumber as f32,
+            frequency: deep_frequency(wavenumber),
+            amplitude,
+            phase: spectrum::first_phase(index) * TAU,
+        });
+        if index < DISPLACING_BANDS {
+            (displacing, whole, present) = (
+                displacing + 1,
+                whole + full * full,
+                present + amplitude * amplitude,
+            );
+        }
+    }
+    // Otherwise a wind that wanders would pump the sea up and down.
+    if present < whole {
+        let gain = (whole / present).sqrt().min(MOST_MAKING_UP);
+        bands[first..]
+            .iter_mut()
+            .for_each(|band| band.amplitude *= gain);
+    }
+    displacing
 }
 
 impl WaveTable {
-    pub fn new(wind: FeltWind, profile: &WaterProfile) -> Self {
-        let wind = if profile.indoor {
-            FeltWind::steady(INDOOR_WIND)
+    pub fn new(forcing: Forcing, profile: &WaterProfile) -> Self {
+        let forcing = if profile.indoor {
+            Forcing::steady(INDOOR_WIND)
         } else {
-            wind
+            forcing
         };
-        let (mut bands, mut displacing, mut lift, mut variance) = (Vec::new(), 0, 0.0, 0.0);
-        for index in 0..BANDS {
-            let (length, shift) = (spectrum::wavelength(index), wind.shifts[index % SHIFTS]);
-            let wavenumber = TAU / length;
-            let kept = 1.0 - smoothstep(1.0, 1.3, length as f32 / profile.longest_wave);
-            let steepness = spectrum::steepness(length, wind.speed) * profile.wave_energy * kept;
-            if steepness == 0.0 {
-                continue;
-            }
-            let amplitude = steepness * shift.strength() / wavenumber as f32;
-            let heading =
-                Vec2::from_angle((shift.heading_degrees + spectrum::bearing(index)).to_radians());
-            bands.push(Band {
-                wave_vector: heading * wavenumber as f32,
-                frequency: deep_frequency(wavenumber),
-                amplitude,
-                phase: spectrum::first_phase(index) * TAU,
-            });
-            if length as f32 >= SHORTEST_DISPLACING_M {
-                displacing += 1;
-                lift += profile.choppiness * wavenumber as f32 * amplitude * amplitude / 2.0;
-                variance += amplitude * amplitude / 2.0;
-            }
+        let mut bands = Vec::with_capacity(MOST_BANDS);
+        bands.extend(swell_bands(&forcing, profile));
+        let (swells, displacing) = (bands.len(), add_wind_bands(&mut bands, &forcing, profile));
+        let (mut lift, mut variance) = (0.0, 0.0);
+        for &Band {
+            frequency,
+            amplitude,
+            ..
+        } in &bands[..displacing]
+        {
+            lift += profile.choppiness
+                * (frequency * frequency / GRAVITY) as f32
+                * amplitude
+                * amplitude
+                / 2.0;
+            variance += amplitude * amplitude / 2.0;
         }
         let significant_height = 4.0 * variance.sqrt();
+        // The surf comes from where most of the energy does.
+        let by_wind = forcing.wind.heading();
+        let heading = bands[..swells].iter().fold(by_wind, |heading, swell| {
+            heading
+                + (swell.wave_vector.normalize() - by_wind)
+                    * (swell.amplitude * swell.amplitude / 2.0 / variance.max(f32::MIN_POSITIVE))
+        });
         let weighted = bands[..displacing]
             .iter()
             .map(|band: &Band| band.wave_vector.length() * band.amplitude * band.amplitude / 2.0);
@@ -84,8 +163,8 @@ impl WaveTable {
             choppiness: profile.choppiness,
             lift,
             significant_height,
-            surf: Surf::new(significant_height, wind.heading(), profile),
-            wind,
+            surf: Surf::new(significant_height, heading, profile),
+            forcing,
         }
     }
 
@@ -94,9 +173,9 @@ impl WaveTable {
         2.5 * self.significant_height + 0.05
     }
 
-    /// Whether this table still holds in `wind`.
-    pub fn is_for(&self, wind: FeltWind, profile: &WaterProfile) -> bool {
-        profile.indoor || self.wind == wind
+    /// Whether this table still holds in this weather.
+    pub fn is_for(&self, forcing: &Forcing, profile: &WaterProfile) -> bool {
+        profile.indoor || self.forcing == *forcing
     }
 
     /// How far the surface gets from its place of rest: five standard deviations, or the tallest breaker.
@@ -120,15 +199,15 @@ impl WaveTable {
 #[cfg(feature = "render")]
 impl WaveTable {
     pub fn wind_speed(&self) -> f32 {
-        self.wind.speed
+        self.forcing.wind.speed
     }
 
     pub fn peak_wavelength(&self) -> f32 {
-        spectrum::peak_wavelength(self.wind.speed)
+        spectrum::peak_wavelength(self.wind_speed())
     }
 
     pub fn whitecap_share(&self) -> f32 {
-        spectrum::whitecap_share(self.wind.speed)
+        spectrum::whitecap_share(self.wind_speed())
     }
 }
 
@@ -167,7 +246,7 @@ mod tests {
     fn a_fully_developed_sea_has_the_height_of_pierson_and_moskowitz() {
         for speed in [8.0, 10.0, 15.0] {
             let table = WaveTable::new(
-                FeltWind::steady(WaterWind::new(speed, 0.0)),
+                Forcing::steady(WaterWind::new(speed, 0.0)),
                 &WaterKind::Ocean.profile(),
             );
             let ratio = table.significant_height / (0.22 * speed * speed / 9.81);

@@ -77,6 +77,7 @@ pub(super) fn refresh(
     sea: Res<SeaState>,
     mut places: ResMut<BodyPlaces>,
 ) {
+    let forcing = sea.forcing();
     for (entity, body, mut state, was_loading) in &mut bodies {
         let own_profile = body.profile.as_ref().map(|handle| profiles.get(handle));
         let is_loading = body
@@ -115,7 +116,7 @@ pub(super) fn refresh(
             if let Some(old) = previous.as_ref().filter(|old| {
                 !is_bed_stale
                     && (old.placement, old.flow, &old.profile) == (placement, body.flow, &profile)
-                    && old.waves.is_for(sea.wind, &profile)
+                    && old.waves.is_for(&forcing, &profile)
             }) {
                 return Ok(old.clone());
             }
@@ -129,7 +130,7 @@ pub(super) fn refresh(
                 .filter(|old| !is_bed_stale && keeps_bed(old, placement, &profile))
                 .map(|old| old.bed.clone());
             let mut surface = WaterSurface {
-                waves: WaveTable::new(sea.wind, &profile),
+                waves: WaveTable::new(forcing, &profile),
                 bed: BedMap::of_one_depth(profile.depth),
                 flow: body.flow,
                 profile,

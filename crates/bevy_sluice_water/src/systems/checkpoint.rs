@@ -7,12 +7,13 @@ use bevy_sluice_core::{
 };
 
 use super::{SeaState, bodies, dry_hulls};
-use crate::{WaterBody, WaterWind};
+use crate::{WaterBody, WaterSwells, WaterWind};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_checkpoint_component_on::<Transform, With<WaterBody>>("water")
         .add_checkpoint_part("water", Components::<WaterBody>::default().never_removed())
         .add_checkpoint_resource::<WaterWind>("water")
+        .add_checkpoint_resource::<WaterSwells>("water")
         .add_checkpoint_part("water", Waters);
 }
 

@@ -68,6 +68,7 @@ pub(crate) fn plugin(app: &mut App) {
             (
                 refresh().in_set(TickStage::Before),
                 (
+                    sea::check,
                     sea::advance,
                     (
                         bodies::note_levels::<0>,

@@ -1,4 +1,4 @@
-//! The sea, the wind and each body's place and flow, in the family's snapshot.
+//! The sea, the wind, the swells and each body's place and flow, in the family's snapshot.
 
 use bevy::prelude::*;
 use bevy_sluice_core::{
@@ -8,12 +8,15 @@ use bevy_sluice_core::{
 use serde::{Deserialize, Serialize};
 
 use super::SeaState;
-use crate::{WaterBody, WaterWind};
+use crate::{WaterBody, WaterSwells, WaterWind};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Waters {
     sea: SeaState,
     wind: WaterWind,
+    /// A snapshot from before there were swells leaves the game's as they are.
+    #[serde(default)]
+    swells: Option<WaterSwells>,
     bodies: Vec<(String, (Transform, Vec2))>,
 }
 
@@ -31,6 +34,7 @@ impl SnapshotPart for Waters {
         to_text(&Self {
             sea: world.resource::<SeaState>().clone(),
             wind: *world.resource(),
+            swells: world.get_resource().cloned(),
             bodies: ids.iter().filter_map(body).collect(),
         })
     }
@@ -47,6 +51,9 @@ impl SnapshotPart for Waters {
     fn restore(self, world: &mut World) {
         world.insert_resource(self.sea);
         world.insert_resource(self.wind);
+        self.swells
+            .into_iter()
+            .for_each(|swells| world.insert_resource(swells));
         for (entity, (pose, flow)) in StableIds::of::<With<WaterBody>>(world).pair(self.bodies) {
             if let Some(mut body) = world.entity_mut(entity).insert(pose).get_mut::<WaterBody>() {
                 body.flow = flow;

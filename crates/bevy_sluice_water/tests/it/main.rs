@@ -13,6 +13,7 @@ mod profiles;
 mod rapier;
 mod shore;
 mod waves;
+mod weather;
 
 use bevy::{ecs::system::SystemState, prelude::*};
 use bevy_sluice_core::testing::*;

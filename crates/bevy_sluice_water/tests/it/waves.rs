@@ -57,7 +57,7 @@ fn waves_run_the_way_that_the_wind_blows() {
 }
 
 /// The largest change of height in one tick, near the origin and 100 km out.
-fn largest_step(app: &mut App, ticks: u32) -> f32 {
+pub fn largest_step(app: &mut App, ticks: u32) -> f32 {
     let heights = |app: &mut App| {
         ask(app, |water| {
             [0.0, 17.0, 41.0, 1e5, 1e5 + 23.0].map(|x| water.sample(Vec3::X * x).unwrap().height)

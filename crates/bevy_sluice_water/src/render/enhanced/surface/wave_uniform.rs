@@ -2,11 +2,11 @@
 
 use bevy::{math::DVec2, prelude::*, render::render_resource::ShaderType};
 
-use crate::model::{BANDS, WaveTable};
+use crate::model::{MOST_BANDS, WaveTable};
 
 #[derive(ShaderType, Clone)]
 pub(crate) struct WaveUniform {
-    bands: [Vec4; BANDS],
+    bands: [Vec4; MOST_BANDS],
     sways: [Vec4; 3],
     heading: Vec2,
     count: u32,
@@ -21,7 +21,7 @@ pub(crate) struct WaveUniform {
 
 impl WaveUniform {
     pub fn new(table: &WaveTable, eye: DVec2, seconds: f64) -> Self {
-        let mut bands = [Vec4::ZERO; BANDS];
+        let mut bands = [Vec4::ZERO; MOST_BANDS];
         for (slot, band) in bands.iter_mut().zip(&table.bands) {
             *slot = (
                 band.wave_vector,

@@ -2,8 +2,8 @@
 #define_import_path bevy_sluice::waves
 
 struct Waves {
-    // The wave vector, the amplitude and the phase at the eye. Longest first.
-    bands: array<vec4<f32>, 48>,
+    // The wave vector, the amplitude and the phase at the eye. Those that displace come first.
+    bands: array<vec4<f32>, 52>,
     // A wave vector and its phase at the eye.
     sways: array<vec4<f32>, 3>,
     heading: vec2<f32>,

@@ -195,10 +195,16 @@ impl Gpu {
     }
 }
 
-/// A body in a wind of 9 m/s. With `shore`, a beach rises to the surface 40 m along X from there.
+/// A body in a wind of 9 m/s, with a swell across it. With `shore`, a beach rises to the surface 40 m along X from there.
 fn surface(kind: WaterKind, shore: Option<Vec2>) -> WaterSurface {
     let profile = kind.profile();
-    let waves = WaveTable::new(Sea::settled(WaterWind::new(9.0, 30.0), 0.0).wind, &profile);
+    let swells = [Some(crate::Swell::new(0.5, 9.0, 100.0)), None, None, None];
+    let wanted = crate::model::Wanted {
+        wind: WaterWind::new(9.0, 30.0),
+        swells,
+        ..default()
+    };
+    let waves = WaveTable::new(Sea::settled(wanted, 0.0).forcing(), &profile);
     let beach = shore.and_then(|centre| {
         let mut survey = BedSurvey::new(Rect::from_center_size(centre, Vec2::splat(140.0)));
         survey.add_heights(|place| {
