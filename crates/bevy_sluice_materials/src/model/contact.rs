@@ -59,7 +59,7 @@ impl Rule {
 
 impl Combined {
     /// The scales are those of friction and restitution.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(
         one: &SurfaceProperties,
         other: &SurfaceProperties,

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{Side, Table};
+use super::{Combined, Side, Table};
 
 /// The speed from which a contact slips, in m/s. Slower than this a contact counts as holding, since the solver leaves one at rest a little noise.
 const SLIP_SPEED: f32 = 0.05;
@@ -29,24 +29,35 @@ impl Table {
         motion: impl FnOnce() -> Velocity,
     ) -> Coefficients {
         let count = points.len();
-        let samples = if self.varies(sides) { count } else { 1 };
         // Sliding and static friction, restitution and threshold.
-        let (mut sum, mut belt) = (Vec4::ZERO, Vec3::ZERO);
-        for point in points.clone().take(samples) {
-            let surfaces = [sides[0].at(point), sides[1].at(point)];
-            let combined = self.combine(sides, surfaces, point);
-            sum += Vec4::new(
+        let figures = |combined: Combined| {
+            Vec4::new(
                 combined.friction,
                 combined.static_friction,
                 combined.restitution,
                 combined.bounce_threshold,
-            );
-            belt += sides[0].belt(surfaces[0]) - sides[1].belt(surfaces[1]);
-        }
-        let [mut friction, holding, mut restitution, threshold] = (sum / samples as f32).to_array();
-        if belt != Vec3::ZERO {
-            belt = belt.reject_from_normalized(normal) / samples as f32;
-        }
+            )
+        };
+        let (mean, belt) = if self.varies(sides) {
+            let (mut sum, mut belt) = (Vec4::ZERO, Vec3::ZERO);
+            for point in points.clone() {
+                let surfaces = [sides[0].at(point), sides[1].at(point)];
+                sum += figures(self.combine(sides, surfaces, point));
+                belt += sides[0].belt(surfaces[0]) - sides[1].belt(surfaces[1]);
+            }
+            (
+                sum / count as f32,
+                belt.reject_from_normalized(normal) / count as f32,
+            )
+        } else {
+            let [one, other] = [&sides[0].entry.whole, &sides[1].entry.whole];
+            let belt = sides[0].belt(one) - sides[1].belt(other);
+            (
+                figures(Combined::new(one, other, &self.priority, [1.0; 2])),
+                belt.reject_from_normalized(normal),
+            )
+        };
+        let [mut friction, holding, mut restitution, threshold] = mean.to_array();
         let is_threshold_felt = restitution > 0.0 && threshold > 0.0;
         if holding > friction || is_threshold_felt {
             let velocity_at = motion();

@@ -135,9 +135,9 @@ impl Table {
     /// Whether the contact of two colliders differs from point to point.
     #[inline]
     pub fn varies(&self, sides: [Side; 2]) -> bool {
-        sides
-            .iter()
-            .any(|side| side.entry.map.is_some() || self.is_modified(side.entity, side.entry))
+        let varies =
+            |side: Side| side.entry.map.is_some() || self.is_modified(side.entity, side.entry);
+        varies(sides[0]) || varies(sides[1])
     }
 
     #[inline]
