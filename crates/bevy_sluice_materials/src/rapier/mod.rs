@@ -11,6 +11,7 @@ mod contexts;
 mod heightfield;
 mod hooks;
 mod impacts;
+mod limits;
 mod modifiers;
 mod native;
 mod query;

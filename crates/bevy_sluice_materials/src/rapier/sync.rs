@@ -12,7 +12,10 @@ use bevy_rapier3d::{
 use bevy_sluice_core::Timeline;
 use bevy_sluice_core::physics::rapier::Rapier;
 
-use super::native::{ModesSeen, native_material, store_material};
+use super::{
+    limits::Limits,
+    native::{ModesSeen, native_material, store_material},
+};
 use crate::{
     model::Table,
     systems::{Authored, Outdated},
@@ -64,7 +67,7 @@ pub(super) struct Applied {
 }
 
 pub(super) fn apply(
-    mut authored: Authored<Rapier>,
+    (mut authored, mut limits): (Authored<Rapier>, Limits),
     natives: Query<(
         Option<&Friction>,
         Option<&Restitution>,
@@ -134,6 +137,7 @@ pub(super) fn apply(
             let Some(collider) = context.colliders.get_mut(handle.0) else {
                 continue;
             };
+            limits.check(entity, collider, entry.body);
             let lingers = !needs_hook
                 && collider
                     .active_hooks()

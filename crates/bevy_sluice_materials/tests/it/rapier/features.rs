@@ -134,3 +134,38 @@ fn a_modifier_that_has_gone_leaves_no_hook() {
             .all(|(_, collider)| collider.active_hooks().is_empty())
     );
 }
+
+#[test]
+fn each_thing_that_rapier_cannot_do_gets_one_warning() {
+    let mut rig = Rig::slope(0.0, (), ());
+    let world = rig.app.world_mut();
+    let [old, new] = [(); 2].map(|()| {
+        world
+            .spawn((RigidBody::Fixed, Transform::from_xyz(0.0, 9.0, 0.0)))
+            .id()
+    });
+    let part = world
+        .spawn((
+            Name::new("part"),
+            Collider::ball(0.1),
+            Transform::default(),
+            ChildOf(old),
+        ))
+        .id();
+    let logged = warnings(|| {
+        rig.run(2);
+        rig.edit(part).insert(ChildOf(new));
+        for x in [9.0, 12.0] {
+            let mirrored = Transform::from_xyz(x, 9.0, 0.0).with_scale(vec3(-1.0, 1.0, 1.0));
+            rig.run(2);
+            rig.app
+                .world_mut()
+                .spawn((Collider::cuboid(1.0, 1.0, 1.0), mirrored));
+        }
+        rig.run(2);
+    });
+    assert!(
+        matches!(&logged[..], [moved, mirrored] if moved.contains("old body") && moved.contains("part") && mirrored.contains("mirror")),
+        "{logged:?}"
+    );
+}
