@@ -189,3 +189,20 @@ fn a_run_condition_on_the_tick_pauses_avian_s_default_schedule_too() {
     );
     assert_eq!(place(&app, crates[0]), before);
 }
+
+#[test]
+fn a_body_that_is_despawned_leaves_no_bounds_in_avian_s_trees() {
+    let Yard {
+        mut app,
+        crates,
+        joint,
+        ..
+    } = yard(5);
+    let world = app.world_mut();
+    world.despawn(joint);
+    world.despawn(crates[0]);
+    let trees = world
+        .resource::<avian3d::collider_tree::ColliderTrees>()
+        .iter_trees();
+    assert_eq!(trees.map(|tree| tree.proxies.len()).sum::<usize>(), 2);
+}

@@ -52,6 +52,9 @@ pub struct Avian;
 
 /// This runs also when the app adds Avian itself.
 pub(super) fn build(app: &mut App) {
+    // A despawn runs observers in the order that their components were registered. If `ColliderOf` comes first, Avian
+    // keeps the collider's bounds in its trees, where they hide real pairs.
+    app.world_mut().register_component::<Collider>();
     super::add_engine::<Avian>(app);
     app.register_type::<AvianCharacter>();
     schedule::build(app);
