@@ -6,7 +6,7 @@
 use bevy::prelude::*;
 
 use crate::{
-    FrameLag, SluiceCorePlugin,
+    FrameLag, OriginShifted, SluiceCorePlugin,
     hierarchy::propagate,
     tick::{TickStage, end_schedule},
 };
@@ -25,6 +25,7 @@ impl Plugin for InterpolationPlugin {
         let end = end_schedule(app.world());
         let was_drawn = |drawn: Res<IsAnyMoved>| drawn.0;
         app.init_resource::<IsAnyMoved>()
+            .add_observer(shift_tracks)
             .add_systems(end, record.in_set(TickStage::End))
             .add_systems(First, propagate().in_set(TruePoseSystems))
             .configure_sets(First, TruePoseSystems.run_if(was_drawn))
@@ -145,6 +146,14 @@ pub fn interpolate_with<C: Component>(app: &mut App) {
             );
         }
     });
+}
+
+fn shift_tracks(shift: On<OriginShifted>, mut movers: Query<&mut Interpolated, Without<ChildOf>>) {
+    for mut drawn in &mut movers {
+        if let Some(track) = &mut drawn.bypass_change_detection().track {
+            track.places = track.places.map(|place| place - shift.by);
+        }
+    }
 }
 
 fn record(mut movers: Query<(&Transform, &mut Interpolated)>) {

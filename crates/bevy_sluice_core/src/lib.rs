@@ -37,6 +37,7 @@ mod idle;
 mod interpolation;
 mod level;
 mod loading;
+mod origin;
 #[doc(hidden)]
 pub mod physics;
 mod settings;
@@ -61,6 +62,7 @@ pub use checkpoint::{Checkpoint, Reversible, ReversibleCommands};
 pub use digest::{Difference, Digest, DigestDetails, state_digest};
 pub use interpolation::{Interpolated, InterpolationPlugin, InterpolationSystems};
 pub use loading::{Pending, sluice_ready};
+pub use origin::{FollowOrigin, OriginShifted, ShiftOrigin, WorldOrigin};
 #[doc(inline)]
 pub use physics::MeshCollider;
 #[cfg(feature = "avian")]
@@ -84,6 +86,7 @@ pub use {
     interpolation::{TruePoseSystems, interpolate_with},
     level::{FileByPath, LevelSystems, follow_paths},
     loading::{Loading, Scenes, is_on_its_way},
+    origin::{OriginPlaced, Poses},
     tick::{FrameLag, TickMessage, TickStage, TickWriter, Timeline},
     triangles::Triangles,
 };
@@ -107,6 +110,7 @@ impl Plugin for SluiceCorePlugin {
         }
 
         app.init_resource::<loading::PendingCount>()
+            .init_resource::<WorldOrigin>()
             .init_resource::<digest::Contributors>()
             .init_resource::<settings::Sections>()
             .init_resource::<snapshot::Parts>()

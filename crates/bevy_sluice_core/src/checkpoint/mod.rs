@@ -10,10 +10,13 @@ use std::{any::Any, marker::PhantomData, sync::Arc};
 
 use bevy::{
     ecs::{change_detection::Tick, world::WorldId},
+    math::DVec3,
     prelude::*,
 };
 
-use crate::{SluiceTick, Timeline, file::Problem, hierarchy::propagate_now, tick::Epoch};
+use crate::{
+    SluiceTick, Timeline, WorldOrigin, file::Problem, hierarchy::propagate_now, origin, tick::Epoch,
+};
 
 pub use components::Components;
 #[cfg(feature = "avian")]
@@ -143,6 +146,7 @@ struct Contents {
     world: WorldId,
     tick: u64,
     epoch: Epoch,
+    origin: DVec3,
     is_resuming: bool,
     captured: Tick,
     alive: reversible::Alive,
@@ -192,6 +196,7 @@ impl Checkpoint {
             epoch: timeline.epoch,
             is_resuming: timeline.is_resuming(),
             world: world.id(),
+            origin: world.resource::<WorldOrigin>().offset(),
             tick: world.resource::<SluiceTick>().0,
             alive: reversible::capture(world),
             parts,
@@ -209,6 +214,7 @@ impl Checkpoint {
             );
         }
         world.flush();
+        origin::shift_to(world, contents.origin);
         let from = std::mem::replace(&mut world.resource_mut::<SluiceTick>().0, contents.tick);
         let mut timeline = world.resource_mut::<Timeline>();
         timeline.epoch = contents.epoch;

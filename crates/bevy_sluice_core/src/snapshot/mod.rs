@@ -15,11 +15,12 @@ use std::{
     sync::Arc,
 };
 
-use bevy::prelude::*;
+use bevy::{math::DVec3, prelude::*};
 
 use crate::{
-    SluiceTick,
+    SluiceTick, WorldOrigin,
     file::{Envelope, EnvelopeError, Problem, write_atomically},
+    origin,
 };
 pub use encoding::{from_text, to_text};
 #[doc(hidden)]
@@ -27,6 +28,9 @@ pub use encoding::{pack, unpack_each};
 pub use ids::StableIds;
 use name_counts::Counts;
 pub(crate) use name_counts::NameCounts;
+
+/// Written only once the origin has moved. It is restored before the other parts, whose places are measured from it.
+const ORIGIN_PART: &str = "sluice-origin";
 
 const VERSION: u32 = 1;
 const ENVELOPE: Envelope = Envelope {
@@ -145,6 +149,10 @@ impl Snapshot {
             name_counts::PART,
             to_text(&name_counts).map_err(counts_error)?,
         ));
+        let origin = world.resource::<WorldOrigin>().offset();
+        if origin != DVec3::ZERO {
+            captured.push((ORIGIN_PART, to_text(&origin).map_err(origin_error)?));
+        }
         let bytes = ENVELOPE.seal([&tick.to_le_bytes()[..], &pack(captured)]);
         Ok(Self {
             tick,
@@ -157,6 +165,7 @@ impl Snapshot {
     /// A part that this app lacks the plugin for is skipped, and so is the state of an entity that it lacks, with a warning.
     pub fn restore(&self, world: &mut World) -> Result<(), SnapshotError> {
         let (mut restores, mut name_counts) = (Vec::new(), None::<BTreeMap<String, Counts>>);
+        let mut origin = DVec3::ZERO;
         let (_, parts) = ENVELOPE
             .body(&self.bytes)
             .and_then(parts_of)
@@ -166,6 +175,7 @@ impl Snapshot {
                 _ if name == name_counts::PART => {
                     name_counts = Some(from_text(bytes).map_err(counts_error)?)
                 }
+                _ if name == ORIGIN_PART => origin = read_origin(bytes).map_err(origin_error)?,
                 Some((&name, part)) => restores.push((
                     name,
                     (part.read)(bytes).map_err(|problem| SnapshotError::Part(name, problem))?,
@@ -175,6 +185,7 @@ impl Snapshot {
                 ),
             }
         }
+        origin::shift_to(world, origin);
         world.insert_resource(SluiceTick(self.tick));
         world.resource_mut::<crate::Timeline>().resume();
         for (name, restore) in restores {
@@ -243,6 +254,16 @@ impl std::fmt::Debug for Snapshot {
 
 fn counts_error(problem: Problem) -> SnapshotError {
     SnapshotError::Part(name_counts::PART, problem)
+}
+
+fn origin_error(problem: Problem) -> SnapshotError {
+    SnapshotError::Part(ORIGIN_PART, problem)
+}
+
+fn read_origin(bytes: &[u8]) -> Result<DVec3, Problem> {
+    Some(from_text::<DVec3>(bytes)?)
+        .filter(|origin| origin.as_vec3().is_finite())
+        .ok_or_else(|| Problem::new("the origin is not finite"))
 }
 
 /// Splits a snapshot's body into its tick and its named parts.

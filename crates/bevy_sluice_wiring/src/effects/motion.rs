@@ -1,7 +1,7 @@
 //! The effects that move and turn an element.
 
 use bevy::prelude::*;
-use bevy_sluice_core::tick_rate;
+use bevy_sluice_core::{OriginShifted, WorldOrigin, tick_rate};
 use serde::{Deserialize, Serialize};
 
 use crate::{Firings, Wiring, network::Origin};
@@ -45,23 +45,39 @@ impl Motion {
 
 type Movers<'w, 's> = Query<'w, 's, (Option<&'static mut Motion>, &'static Transform)>;
 
-pub(super) fn start_moves(firings: Firings<Goal>, commands: Commands, movers: Movers) {
-    start(firings, commands, movers, Motion::start_move);
+pub(super) fn start_moves(
+    firings: Firings<Goal>,
+    commands: Commands,
+    movers: Movers,
+    children: Query<(), With<ChildOf>>,
+    origin: Res<WorldOrigin>,
+) {
+    // A file's places are those of the whole world, wherever the origin is by now.
+    let goals = firings.iter().map(|firing| match *firing.parameters {
+        (place, speed, from) if from != Origin::Home && !children.contains(firing.element) => (
+            firing.element,
+            ((place.as_dvec3() - origin.offset()).as_vec3(), speed, from),
+        ),
+        goal => (firing.element, goal),
+    });
+    start(goals, commands, movers, Motion::start_move);
 }
 
 pub(super) fn start_turns(firings: Firings<Goal>, commands: Commands, movers: Movers) {
-    start(firings, commands, movers, Motion::start_turn);
+    let goals = firings
+        .iter()
+        .map(|firing| (firing.element, *firing.parameters));
+    start(goals, commands, movers, Motion::start_turn);
 }
 
 fn start(
-    firings: Firings<Goal>,
+    goals: impl Iterator<Item = (Entity, Goal)>,
     mut commands: Commands,
     mut movers: Movers,
     begin: fn(&mut Motion, Goal, &Transform),
 ) {
-    for firing in firings.iter() {
-        let goal = *firing.parameters;
-        match movers.get_mut(firing.element) {
+    for (element, goal) in goals {
+        match movers.get_mut(element) {
             Ok((_, pose)) if goal.2 == Origin::Home && !pose.is_finite() => {}
             Ok((Some(mut motion), pose)) => begin(&mut motion, goal, pose),
             Ok((None, &pose)) => {
@@ -72,10 +88,17 @@ fn start(
                         &pose,
                     )
                 };
-                commands.entity(firing.element).queue_silenced(begin);
+                commands.entity(element).queue_silenced(begin);
             }
             Err(_) => {}
         }
+    }
+}
+
+pub(super) fn shift(shift: On<OriginShifted>, mut movers: Query<&mut Motion, Without<ChildOf>>) {
+    for mut motion in &mut movers {
+        motion.position = (motion.position).map(|(target, speed)| (target - shift.by, speed));
+        motion.home = (motion.home).map(|(place, rotation)| (place - shift.by, rotation));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::{platform::collections::HashMap, prelude::*};
 use bevy_sluice_core::SluiceAppExt;
-use bevy_sluice_core::{SluiceSystems, WarnOnce, physics::Engine};
+use bevy_sluice_core::{OriginShifted, SluiceSystems, WarnOnce, physics::Engine};
 
 use crate::{SetBlockCollidability, WiringSystems};
 
@@ -93,6 +93,10 @@ pub(super) fn plugin<E: Engine>(app: &mut App) {
         .init_resource::<BlockGrid>()
         .init_resource::<BlockPlaces>()
         .add_plugins(bevy_sluice_core::physics::add_engine_component::<Block>)
+        // The blocks have moved already, so they keep their colliders.
+        .add_observer(|shift: On<OriginShifted>, mut grid: ResMut<BlockGrid>| {
+            grid.bypass_change_detection().origin -= shift.by;
+        })
         .add_observer(|removal: On<Remove, Block>, mut commands: Commands| {
             commands.entity(removal.entity).try_remove::<E::Collider>();
         })

@@ -47,6 +47,23 @@ pub(crate) fn build(app: &mut App) {
     super::add_engine::<Rapier>(app);
     schedule::build(app);
     checkpoint::build(app);
+    app.add_observer(shift_kinematic_bodies);
+}
+
+/// Other bodies are teleported by their transforms. These would sweep there in one tick, and fling what they carry.
+fn shift_kinematic_bodies(
+    shift: On<crate::OriginShifted>,
+    mut sets: Query<&mut RapierRigidBodySet>,
+) {
+    for mut set in &mut sets {
+        for (_, body) in set
+            .bodies
+            .iter_mut()
+            .filter(|(_, body)| body.is_kinematic())
+        {
+            body.set_translation(body.translation() - shift.by, false);
+        }
+    }
 }
 
 /// A body as Rapier has it.
