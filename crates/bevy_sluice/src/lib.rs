@@ -104,14 +104,14 @@ pub mod prelude {
     };
     #[cfg(all(feature = "water", feature = "render"))]
     pub use crate::water::WaterMirror;
-    #[cfg(all(feature = "water", any(feature = "avian", feature = "rapier")))]
-    pub use crate::water::{Buoyancy, EnteredWater, Immersion, LeftWater};
     #[cfg(feature = "water")]
     pub use crate::water::{
-        DryHull, GridFill, LiquidGrid, Swimmer, WaterBed, WaterBody, WaterHour, WaterKind,
-        WaterLane, WaterLanes, WaterProfile, WaterQuality, WaterQuery, WaterShape, WaterSwells,
-        WaterWeather, WaterWind,
+        Beaufort, BedHeights, DryHull, GridFill, LiquidGrid, Swimmer, WaterBed, WaterBlend,
+        WaterBody, WaterHour, WaterKind, WaterLane, WaterLanes, WaterProfile, WaterQuality,
+        WaterQuery, WaterRain, WaterShape, WaterSwells, WaterWeather, WaterWind, WaveZone,
     };
+    #[cfg(all(feature = "water", any(feature = "avian", feature = "rapier")))]
+    pub use crate::water::{Buoyancy, EnteredWater, Immersion, LeftWater};
     #[cfg(feature = "wetmap")]
     pub use crate::wetmap::{
         CatchesDrips, Drip, Liquid, LiquidSource, Paint, PaintCommands, StaysDry, WetCanvas,
@@ -128,8 +128,8 @@ pub mod prelude {
         SluicePlugins,
         bridges::{Bridge, Bridges},
         core::{
-            SluiceSystems, SluiceTick, SluiceTickSystems, file::FileError, sluice_ready,
-            snapshot::Snapshot,
+            ShiftOrigin, SluiceSystems, SluiceTick, SluiceTickSystems, file::FileError,
+            sluice_ready, snapshot::Snapshot,
         },
     };
 }

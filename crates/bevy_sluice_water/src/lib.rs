@@ -1,7 +1,8 @@
 //! Seas, lakes, rivers, canals, pools and lava, with waves that the CPU can query.
 //!
 //! Add the `bevy_sluice` umbrella, or [`WaterPlugin`] and `EnhancedWaterPlugin`. The first simulates, and draws the
-//! Classic tier. The second adds the other two tiers. Their WGSL modules may change in any release.
+//! Classic tier. The second adds the other two tiers. Their WGSL modules may change in any release,
+//! apart from those whose names end in a version.
 //!
 //! # A sea and a coast
 //!
@@ -78,19 +79,23 @@ use bevy::prelude::*;
 use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin};
 
 pub use authored::{
-    DryHull, GridFill, LavaBloom, LavaGlow, LiquidGrid, PaletteKey, Swell, Swimmer, WaterBed,
-    WaterBody, WaterHour, WaterKind, WaterLane, WaterLanes, WaterPalette, WaterProfile,
-    WaterProfilePath, WaterQuality, WaterShape, WaterSwells, WaterWeather, WaterWind,
+    Beaufort, BedHeights, DryHull, GridFill, LavaBloom, LavaGlow, LiquidGrid, PaletteKey, Swell,
+    Swimmer, WaterBed, WaterBlend, WaterBody, WaterHour, WaterKind, WaterLane, WaterLanes,
+    WaterPalette, WaterProfile, WaterProfilePath, WaterQuality, WaterRain, WaterShape, WaterSwells,
+    WaterWeather, WaterWind, WaveZone,
 };
 pub use bevy_sluice_core::{
-    SettingsPlugin, SluiceSystems, SluiceTick, SluiceTickSystems,
+    FollowOrigin, OriginShifted, SettingsPlugin, ShiftOrigin, SluiceSystems, SluiceTick,
+    SluiceTickSystems, WorldOrigin,
     file::{FileError, Problem},
     sluice_ready,
     snapshot::Snapshot,
 };
 pub use query::{WaterQuery, WaterSample};
 #[cfg(feature = "render")]
-pub use render::{EnhancedWaterPlugin, WaterMirror};
+pub use render::{
+    EnhancedWaterPlugin, Splash, SplashCause, WaterHeightMap, WaterLookPlugin, WaterMirror,
+};
 #[cfg(feature = "_physics")]
 pub use {
     authored::Buoyancy,
@@ -107,7 +112,8 @@ impl Plugin for WaterPlugin {
     fn build(&self, app: &mut App) {
         app.add_plugins((SluiceCorePlugin, authored::plugin, systems::plugin));
         #[cfg(feature = "render")]
-        app.register_required_components::<WaterBody, Visibility>();
+        app.register_required_components::<WaterBody, Visibility>()
+            .add_message::<Splash>();
     }
 
     /// This runs late, so that Bevy's own plugins come first wherever they stand in the list.

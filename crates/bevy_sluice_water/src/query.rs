@@ -86,7 +86,7 @@ impl WaterQuery<'_, '_> {
     pub fn immersion(&self, point: Vec3) -> f32 {
         let water = self.highest(point.xz(), |_, surface| {
             (surface.bed_height(point.xz()) - BED_TOLERANCE_M
-                ..surface.nearest_level(point.xz()) + surface.waves.reach())
+                ..surface.nearest_level(point.xz()) + surface.reach())
                 .contains(&point.y)
         });
         (water.filter(|_| !self.dry_hulls.contain(point))).map_or(0.0, |(_, surface)| {

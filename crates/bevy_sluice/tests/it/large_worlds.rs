@@ -57,6 +57,8 @@ fn each_pond_has_its_own_bed_and_dry_hull() {
             .id()
     };
     shuffle(&mut app, spawn, |app, ponds, round| {
+        // Beds are measured a little on each tick.
+        run_ticks(app, 20);
         for (number, &pond) in ponds.iter().enumerate() {
             let place = plot(number, round);
             let ask = move |water: WaterQuery| {

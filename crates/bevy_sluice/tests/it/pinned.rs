@@ -101,7 +101,7 @@ fn canvases_circuits_and_the_sea_give_the_pinned_digest() {
     run_ticks(&mut app, TICKS);
     // The circuit has felt the sea, so the digest covers the waves too.
     assert_eq!(app.world().resource::<WaterWind>().speed, 9.0);
-    assert_eq!(state_digest(app.world_mut()), 0xc23e_14fa_7972_55fe);
+    assert_eq!(state_digest(app.world_mut()), 0x43e1_6897_9298_95ce);
 }
 
 /// Rapier repeats only on one platform.
@@ -215,5 +215,5 @@ fn rigid_bodies_give_the_pinned_digest() {
             > 2
     );
     assert!(world.get::<WetCanvas>(wet).unwrap().ledger().wet > 0);
-    assert_eq!(state_digest(world), 0xfdee_943b_eac6_bfd9);
+    assert_eq!(state_digest(world), 0x7225_4901_9e79_36f0);
 }

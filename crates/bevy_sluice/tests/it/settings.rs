@@ -84,6 +84,12 @@ fn each_wrong_value_is_named() {
         ("(water: (swells: [(), (), (), (), ()]))", "the limit is 4"),
         ("(water: (swells: [(hight: 1)]))", "did you mean `height`?"),
         ("(water: (weather: (calm_seconds: -1)))", "from 0 to 3600"),
+        ("(water: (beaufort: 13))", "from 0 to 12"),
+        ("(water: (rain: -1))", "from 0 to 200"),
+        (
+            "(water: (lanes_on_enhanced: [Whitecap]))",
+            "did you mean `Whitecaps`?",
+        ),
         ("(water: (palette: []))", "one key"),
         ("(Water: ())", "did you mean `water`?"),
         ("(version: 2)", "newer"),
@@ -188,4 +194,33 @@ fn an_edit_made_while_the_file_loads_is_seen() {
     wait_until(&mut app, |world| {
         world.resource::<WetSettings>().dry_ticks == 901
     });
+}
+
+#[test]
+fn a_preset_fills_in_what_the_file_leaves_out_and_goes_with_its_line() {
+    let (mut app, folder) = start(
+        "(water: (beaufort: 9, weather: (calm_seconds: 5), rain: 12, lanes_on_enhanced: [Spray]))",
+    );
+    let world = app.world();
+    assert!((20.8..24.4).contains(&world.resource::<WaterWind>().speed));
+    assert_eq!(
+        *world.resource::<WaterWeather>(),
+        WaterWeather::NATURAL.with_calm_seconds(5.0)
+    );
+    assert_eq!(*world.resource::<WaterRain>(), WaterRain(12.0));
+    let lanes = [WaterLane::Spray, WaterLane::Whitecaps];
+    assert_eq!(
+        lanes.map(|lane| world.resource::<WaterLanes>().is_on_enhanced(lane)),
+        [true, false]
+    );
+
+    save(&folder, "(water: (weather: (shelter: true)))");
+    wait_until(&mut app, |world| {
+        *world.resource::<WaterWind>() == WaterWind::default()
+    });
+    assert_eq!(
+        *app.world().resource::<WaterWeather>(),
+        WaterWeather::default().with_shelter(true)
+    );
+    assert_eq!(*app.world().resource::<WaterLanes>(), WaterLanes::default());
 }

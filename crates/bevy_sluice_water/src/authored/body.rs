@@ -106,7 +106,7 @@ pub enum WaterShape {
 /// Marks the meshes at and under this entity as terrain, which waves feel and surf breaks on.
 ///
 /// The highest marked surface at each place is the bed, so leave bridges, roofs and hulls unmarked.
-/// Moving terrain has the depths measured anew, which is slow.
+/// Terrain that comes, goes or changes is measured a little on each tick, and the waves then blend to it.
 ///
 /// ```
 /// # use {bevy::prelude::*, bevy_sluice_water::*};

@@ -1,14 +1,18 @@
 //! What a game says about its water: components, resources, profiles and the settings section.
 
+mod beaufort;
+mod bed_heights;
 mod body;
 #[cfg(feature = "_physics")]
 mod buoyancy;
 mod dry_hull;
 mod grid;
+mod influence;
 mod lava;
 mod palette;
 mod profile;
 mod quality;
+mod rain;
 mod settings;
 mod swell;
 mod weather;
@@ -17,15 +21,19 @@ mod wind;
 use bevy::prelude::*;
 use bevy_sluice_core::SluiceAppExt;
 
+pub use beaufort::Beaufort;
+pub use bed_heights::BedHeights;
 pub use body::{Swimmer, WaterBed, WaterBody, WaterProfilePath, WaterShape};
 #[cfg(feature = "_physics")]
 pub use buoyancy::Buoyancy;
 pub use dry_hull::DryHull;
 pub use grid::{GridFill, LiquidGrid};
+pub use influence::{WaterBlend, WaveZone};
 pub use lava::{LavaBloom, LavaGlow};
 pub use palette::{PaletteKey, WaterHour, WaterPalette};
 pub use profile::{WaterKind, WaterProfile};
 pub use quality::{WaterLane, WaterLanes, WaterQuality};
+pub use rain::WaterRain;
 pub use swell::{Swell, WaterSwells};
 pub use weather::WaterWeather;
 pub use wind::WaterWind;
@@ -35,6 +43,7 @@ pub(crate) fn plugin(app: &mut App) {
         app.insert_resource(quality);
     }
     app.register_type::<(WaterBody, WaterBed, Swimmer, DryHull, WaterProfilePath)>()
+        .register_type::<(BedHeights, WaveZone, WaterBlend)>()
         .add_plugins(bevy_sluice_core::follow_paths::<WaterProfilePath>)
         .register_type::<(
             WaterQuality,
@@ -43,6 +52,7 @@ pub(crate) fn plugin(app: &mut App) {
             WaterSwells,
             WaterWeather,
             WaterHour,
+            WaterRain,
             WaterPalette,
             LavaGlow,
         )>()
@@ -52,6 +62,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<WaterSwells>()
         .init_resource::<WaterWeather>()
         .init_resource::<WaterHour>()
+        .init_resource::<WaterRain>()
         .init_resource::<WaterPalette>()
         .init_resource::<LavaGlow>()
         .init_ron_asset::<WaterProfile>()

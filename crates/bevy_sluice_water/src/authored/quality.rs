@@ -38,7 +38,7 @@ pub enum WaterQuality {
     /// Waves, refraction, a reflected sky, and every lane that is not High's.
     #[default]
     Enhanced,
-    /// Enhanced, with scenery reflections, whitecaps and a finer mesh nearby.
+    /// Enhanced, with scenery reflections, whitecaps, spray and a finer mesh nearby.
     High,
 }
 
@@ -105,6 +105,8 @@ pub enum WaterLane {
     Wakes,
     /// The view from under the surface.
     Underwater,
+    /// High: spray from crests, bows, rocks and whatever falls in.
+    Spray,
 }
 
 impl WaterLane {
@@ -122,12 +124,15 @@ impl WaterLane {
         Self::Lava,
         Self::Wakes,
         Self::Underwater,
+        Self::Spray,
     ];
 
-    /// The lowest tier that draws this lane.
+    /// The lowest tier that draws this lane, unless [`WaterLanes::set_on_enhanced`] lowers it.
     pub fn tier(self) -> WaterQuality {
         match self {
-            Self::Mirror | Self::March | Self::Whitecaps | Self::Refinement => WaterQuality::High,
+            Self::Mirror | Self::March | Self::Whitecaps | Self::Refinement | Self::Spray => {
+                WaterQuality::High
+            }
             _ => WaterQuality::Enhanced,
         }
     }
@@ -149,6 +154,8 @@ impl WaterLane {
 #[type_path = "bevy_sluice_water"]
 pub struct WaterLanes {
     off: u32,
+    #[reflect(default)]
+    on_enhanced: u32,
 }
 
 impl WaterLanes {
@@ -160,6 +167,16 @@ impl WaterLanes {
     /// Switches a lane on or off.
     pub fn set(&mut self, lane: WaterLane, is_on: bool) {
         self.off = self.off & !lane.bit() | if is_on { 0 } else { lane.bit() };
+    }
+
+    /// Whether Enhanced draws a lane, as long as it is switched on.
+    pub fn is_on_enhanced(&self, lane: WaterLane) -> bool {
+        lane.tier() <= WaterQuality::Enhanced || self.on_enhanced & lane.bit() != 0
+    }
+
+    /// Has Enhanced draw one of High's lanes too, or no longer.
+    pub fn set_on_enhanced(&mut self, lane: WaterLane, is_on: bool) {
+        self.on_enhanced = self.on_enhanced & !lane.bit() | if is_on { lane.bit() } else { 0 };
     }
 
     /// The same, with a lane switched off.

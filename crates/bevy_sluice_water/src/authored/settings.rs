@@ -5,8 +5,8 @@ use bevy_sluice_core::{SettingsSection, file::Problem};
 use serde::Deserialize;
 
 use super::{
-    LavaBloom, LavaGlow, PaletteKey, WaterHour, WaterLane, WaterLanes, WaterPalette, WaterQuality,
-    WaterSwells, WaterWeather, WaterWind,
+    Beaufort, LavaBloom, LavaGlow, PaletteKey, WaterHour, WaterLane, WaterLanes, WaterPalette,
+    WaterQuality, WaterRain, WaterSwells, WaterWeather, WaterWind,
 };
 
 #[derive(Deserialize, Default, PartialEq)]
@@ -14,6 +14,9 @@ use super::{
 pub(super) struct WaterSettings {
     quality: Option<WaterQuality>,
     lanes_off: Option<Vec<WaterLane>>,
+    lanes_on_enhanced: Option<Vec<WaterLane>>,
+    beaufort: Option<f32>,
+    rain: Option<f32>,
     wind: Option<WindSettings>,
     swells: Option<WaterSwells>,
     weather: Option<WeatherSettings>,
@@ -34,6 +37,7 @@ struct WindSettings {
 struct WeatherSettings {
     change_seconds: Option<f32>,
     calm_seconds: Option<f32>,
+    shelter: Option<bool>,
 }
 
 #[derive(Deserialize, Clone, Copy, Default, PartialEq)]
@@ -62,7 +66,7 @@ impl WindSettings {
 
 impl WeatherSettings {
     fn apply(&self, before: &Self, mut live: WaterWeather) -> WaterWeather {
-        follow_fields!(live: WaterWeather, before, self, change_seconds, calm_seconds);
+        follow_fields!(live: WaterWeather, before, self, change_seconds, calm_seconds, shelter);
         live
     }
 }
@@ -74,10 +78,43 @@ impl LavaSettings {
     }
 }
 
+/// A preset fills in the fields that the file leaves out.
+impl WaterSettings {
+    fn wind(&self) -> WindSettings {
+        let mut wind = self.wind.unwrap_or_default();
+        wind.speed = wind
+            .speed
+            .or(self.beaufort.map(|force| Beaufort(force).wind_speed()));
+        wind
+    }
+
+    fn weather(&self) -> WeatherSettings {
+        let (own, preset) = (
+            self.weather.unwrap_or_default(),
+            self.beaufort.map(|_| WaterWeather::NATURAL),
+        );
+        WeatherSettings {
+            change_seconds: own
+                .change_seconds
+                .or(preset.map(|preset| preset.change_seconds)),
+            calm_seconds: own
+                .calm_seconds
+                .or(preset.map(|preset| preset.calm_seconds)),
+            shelter: own.shelter.or(preset.map(|preset| preset.shelter)),
+        }
+    }
+}
+
 impl SettingsSection for WaterSettings {
     const NAME: &'static str = "water";
 
     fn check(&self) -> Result<(), Problem> {
+        self.beaufort
+            .into_iter()
+            .try_for_each(|force| Beaufort(force).check())?;
+        self.rain
+            .into_iter()
+            .try_for_each(|rain| WaterRain(rain).check())?;
         self.wind
             .iter()
             .try_for_each(|wind| wind.apply(&default(), default()).check())
@@ -111,19 +148,28 @@ impl SettingsSection for WaterSettings {
             follow(world, &before.quality, &self.quality, |&quality| quality);
         }
         for &lane in WaterLane::ALL {
-            let [was_off, is_off] =
-                [before, self].map(|file| file.lanes_off.iter().flatten().any(|&off| off == lane));
-            if was_off != is_off {
+            let edit = |list: fn(&Self) -> &Option<Vec<WaterLane>>| {
+                let [was_listed, is_listed] = [before, self]
+                    .map(|file| list(file).iter().flatten().any(|&listed| listed == lane));
+                (was_listed != is_listed).then_some(is_listed)
+            };
+            if let Some(is_off) = edit(|file| &file.lanes_off) {
                 world.resource_mut::<WaterLanes>().set(lane, !is_off);
             }
+            if let Some(is_on) = edit(|file| &file.lanes_on_enhanced) {
+                world
+                    .resource_mut::<WaterLanes>()
+                    .set_on_enhanced(lane, is_on);
+            }
         }
-        let [old, new] = [before, self].map(|file| file.wind.unwrap_or_default());
+        let [old, new] = [before, self].map(Self::wind);
         let mut wind = world.resource_mut::<WaterWind>();
         wind.set_if_neq(new.apply(&old, *wind));
         follow(world, &before.swells, &self.swells, WaterSwells::clone);
-        let [old, new] = [before, self].map(|file| file.weather.unwrap_or_default());
+        let [old, new] = [before, self].map(Self::weather);
         let mut weather = world.resource_mut::<WaterWeather>();
         weather.set_if_neq(new.apply(&old, *weather));
+        follow(world, &before.rain, &self.rain, |&rain| WaterRain(rain));
         follow(world, &before.hour, &self.hour, |&hour| WaterHour(hour));
         follow(world, &before.palette, &self.palette, |keys| {
             WaterPalette::new(keys.clone()).unwrap_or_default()

@@ -1,9 +1,9 @@
-//! How fast the sea follows its weather.
+//! How the sea follows its weather.
 
 use bevy::prelude::*;
 use bevy_sluice_core::file::Problem;
 
-/// How fast the sea follows a change of [`WaterWind`](crate::WaterWind) or [`WaterSwells`](crate::WaterSwells).
+/// How fast the sea follows a change of [`WaterWind`](crate::WaterWind) or [`WaterSwells`](crate::WaterSwells), and whether land shelters it.
 ///
 /// ```
 /// # use {bevy::prelude::*, bevy_sluice_water::*};
@@ -19,9 +19,24 @@ pub struct WaterWeather {
     /// The time in which waves 100 m long lose half their height once the wind has dropped: 0 to 3600. Shorter waves go
     /// sooner. With the default of 0, all go with the wind.
     pub calm_seconds: f32,
+    /// Whether marked terrain shelters the sea, so that a lee is calmer and a lagoon is calm. It is off by default.
+    pub shelter: bool,
 }
 
 impl WaterWeather {
+    /// What the [`Beaufort`](crate::Beaufort) presets have: changes in 30 seconds, a sea that halves in 120, and shelter.
+    pub const NATURAL: Self = Self {
+        change_seconds: 30.0,
+        calm_seconds: 120.0,
+        shelter: true,
+    };
+
+    /// Switches shelter on or off.
+    pub const fn with_shelter(mut self, shelter: bool) -> Self {
+        self.shelter = shelter;
+        self
+    }
+
     /// Sets how long a change takes.
     pub const fn with_change_seconds(mut self, seconds: f32) -> Self {
         self.change_seconds = seconds;

@@ -1,7 +1,7 @@
 //! How a wave's length and period go together: ω² = g·k·tanh(k·h).
 
 /// The acceleration of gravity, in m/s².
-pub(super) const GRAVITY: f64 = 9.81;
+pub(crate) const GRAVITY: f64 = 9.81;
 
 /// Radians per second of a deep-water wave of `wavenumber` radians per metre.
 pub(super) fn deep_frequency(wavenumber: f64) -> f64 {

@@ -21,6 +21,13 @@ pub(crate) struct Placement {
 }
 
 impl Placement {
+    pub const IDENTITY: Self = Self {
+        origin: Vec3::ZERO,
+        world_from_local: Mat2::IDENTITY,
+        local_from_world: Mat2::IDENTITY,
+        height_scale: 1.0,
+    };
+
     pub fn new(transform: Affine3A) -> Result<Self, Problem> {
         let axes = transform.matrix3;
         let levelled = |axis: Vec3A| axis.xz().normalize_or_zero() * axis.length();
@@ -46,6 +53,14 @@ impl Placement {
         self.world_from_local * local + self.origin.xz()
     }
 
+    /// The box in the world round a rectangle of its own space.
+    pub fn bounds_of(self, Rect { min, max }: Rect) -> Rect {
+        let corners = [min, max, Vec2::new(min.x, max.y), Vec2::new(max.x, min.y)];
+        (corners.into_iter()).fold(Rect::EMPTY, |bounds, corner| {
+            bounds.union_point(self.to_world(corner))
+        })
+    }
+
     /// The turn without the scale, which is what a velocity takes.
     pub fn turn(self) -> Mat2 {
         Mat2::from_cols(
@@ -64,6 +79,8 @@ pub(crate) enum Footprint {
     /// The height; 1 plus the opacity, negative where the cell that starts here is a hole; and the flow.
     Grid {
         field: Arc<Lattice>,
+        /// The depths that stand in for the terrain, in the first channel.
+        depths: Option<Arc<Lattice>>,
         #[cfg_attr(
             not(feature = "render"),
             expect(dead_code, reason = "only drawing needs it")
@@ -139,8 +156,15 @@ impl Footprint {
             has_opacities: opacities.is_some(),
             has_flows: grid.flows.iter().any(|&flow| flow != Vec2::ZERO),
         };
+        let depths = match &grid.fill {
+            GridFill::Depths(depths) if !depths.is_empty() => Some(Arc::new(
+                grid.lattice(|index| [depths[index], 0.0, 0.0, 0.0]),
+            )),
+            _ => None,
+        };
         Self::Grid {
             field: Arc::new(field),
+            depths,
             traits,
         }
     }

@@ -292,20 +292,14 @@ mod tests {
     use super::*;
     use crate::{
         WaterKind, WaterWind,
-        model::{BedMap, Placement, WaveTable, hull::tests::cuboid, sea::Forcing},
+        model::{WaveTable, hull::tests::cuboid, sea::Forcing},
     };
 
     /// The forces of a calm sea of 1025 kg/m³ on a cube of 1 m.
     fn on_a_cube(height: f32, velocity: Vec3A) -> HydroForces {
         let profile = WaterKind::Ocean.profile();
-        let surface = WaterSurface {
-            waves: WaveTable::new(Forcing::steady(WaterWind::new(0.0, 0.0)), &profile),
-            profile,
-            footprint: Footprint::Sea,
-            placement: Placement::new(default()).unwrap(),
-            flow: Vec2::ZERO,
-            bed: BedMap::of_one_depth(100.0),
-        };
+        let waves = WaveTable::new(Forcing::steady(WaterWind::new(0.0, 0.0)), &profile);
+        let surface = WaterSurface::open(profile, waves);
         let hull = Hull::of(Solid::Polyhedron(cuboid(Vec3::splat(0.5)))).unwrap();
         let motion = BodyMotion {
             centre: Vec3A::Y * height,

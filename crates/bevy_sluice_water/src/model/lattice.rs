@@ -27,11 +27,6 @@ impl Lattice {
         }
     }
 
-    /// One value for the whole plane.
-    pub fn constant(value: [f32; 4]) -> Self {
-        Self::from_fn(Vec2::ZERO, 1.0, UVec2::ONE, |_| value)
-    }
-
     pub fn index(&self, vertex: UVec2) -> usize {
         (vertex.y * self.size.x + vertex.x) as usize
     }

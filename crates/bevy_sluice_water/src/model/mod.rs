@@ -1,5 +1,6 @@
 //! Waves, shapes and depths, in plain Rust with no `World`.
 
+mod area;
 mod band;
 mod band_sum;
 mod bed;
@@ -10,10 +11,10 @@ mod floating;
 mod footprint;
 #[cfg(feature = "_physics")]
 mod hull;
+mod influence;
 mod lattice;
 mod polygon;
 mod sea;
-mod shoreline;
 mod spectrum;
 mod surf;
 mod surface;
@@ -23,21 +24,41 @@ mod hydro_forces;
 mod waves;
 mod weather;
 
-pub(crate) use bed::{BedMap, BedSurvey};
+pub(crate) use area::Area;
+pub(crate) use bed::{Bed, BedJob, BedMap, Site, Survey};
 pub(crate) use dry_mask::DryMask;
 pub(crate) use footprint::{Footprint, Placement};
+pub(crate) use influence::{Bounded, Influences, Mouth, Scattered, Zone};
 pub(crate) use lattice::Lattice;
 pub(crate) use sea::{Sea, Wanted};
 pub(crate) use surface::WaterSurface;
 #[cfg(feature = "render")]
-pub(crate) use waves::MOST_BANDS;
+pub(crate) use waves::MOST_DISPLACING;
 pub(crate) use waves::WaveTable;
+#[cfg(feature = "render")]
+pub(crate) use {bed::REGION_M, dispersion::GRAVITY};
 #[cfg(feature = "_physics")]
 pub(crate) use {
     floating::{FloatingBody, RestState},
     hull::Hull,
     hydro_forces::{HydroForces, WaterContext, WetVertex},
 };
+
+/// Equal only to itself, which spares comparing all that it holds.
+#[derive(Debug)]
+pub(crate) struct Shared<T: ?Sized>(pub std::sync::Arc<T>);
+
+impl<T: ?Sized> Clone for Shared<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T: ?Sized> PartialEq for Shared<T> {
+    fn eq(&self, other: &Self) -> bool {
+        std::sync::Arc::ptr_eq(&self.0, &other.0)
+    }
+}
 
 /// Hermite's ease from 0 at `low` to 1 at `high`, as WGSL has it.
 pub(crate) fn smoothstep(low: f32, high: f32, value: f32) -> f32 {

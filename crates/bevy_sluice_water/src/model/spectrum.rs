@@ -25,20 +25,30 @@ pub(super) fn wavelength(band: usize) -> f64 {
     LONGEST_M / libm::pow(LENGTH_RATIO, band as f64)
 }
 
-/// The length of the most energetic wave of a fully developed sea.
-#[cfg(feature = "render")]
-pub(super) fn peak_wavelength(wind_speed: f32) -> f32 {
-    0.83 * wind_speed * wind_speed
+/// How many times steeper a sea's waves are than a fully developed sea's of the same height.
+///
+/// A gale seldom blows for the days and the hundreds of miles that it needs, so its waves stay shorter.
+fn youth(wind_speed: f32) -> f32 {
+    1.0 + 0.9 * smoothstep(10.0, 22.0, wind_speed)
 }
 
-/// Amplitude times wavenumber, in a fully developed sea.
+/// The length of the most energetic wave.
+#[cfg(feature = "render")]
+pub(super) fn peak_wavelength(wind_speed: f32) -> f32 {
+    0.83 * wind_speed * wind_speed / youth(wind_speed)
+}
+
+/// Amplitude times wavenumber.
 pub(super) fn steepness(wavelength: f64, wind_speed: f32) -> f32 {
-    let age = GRAVITY * wavelength / (TAU * f64::from(wind_speed * wind_speed));
+    let youth = youth(wind_speed);
+    let age = GRAVITY * wavelength / (TAU * f64::from(wind_speed * wind_speed / youth));
+    // The shortest waves are as steep as they can be already.
+    let steepening = 1.0 + (youth - 1.0) * smoothstep(2.0, 11.0, wavelength as f32);
     let squared = (ALPHA * libm::log(LENGTH_RATIO) * libm::exp(-BETA * age * age)) as f32;
     // The spectrum's tail ignores the wind, but Cox and Munk found that slopes grow with it.
     let ripple = 1.0 - smoothstep(1.0, 2.5, wavelength as f32);
     let roughening = 1.0 + ripple * ((wind_speed / 5.5).min(1.5) - 1.0);
-    ((squared * roughening).sqrt() - NEGLIGIBLE_STEEPNESS).max(0.0)
+    ((squared * roughening).sqrt() * steepening - NEGLIGIBLE_STEEPNESS).max(0.0)
 }
 
 /// The degrees between a band and the wind. Short waves scatter wider, and no two neighbours run alike.

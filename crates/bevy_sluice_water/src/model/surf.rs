@@ -9,9 +9,8 @@ use bevy::math::{DVec2, Vec2, Vec3, Vec3Swizzles, ops};
 
 use super::{
     band::{Band, Motion},
-    bed::Shore,
+    bed::{SHALLOWEST_M, Shore},
     dispersion::GRAVITY,
-    shoreline::SHALLOWEST_M,
     smoothstep,
 };
 use crate::WaterProfile;
@@ -93,17 +92,18 @@ impl LocalSurf {
         let reach = 1.0 - smoothstep(2.5 * offshore + 0.5, 6.0 * offshore + 2.0, shore.depth);
         let arriving = offshore
             * reach
+            * shore.exposure
             * (0.75 * shore.shoreward.length() + 0.25 * shore.shoreward.dot(heading));
         if arriving <= 0.0 {
             return;
         }
         let [long, short, sets] = self.sways.map(|sway| sway.dot(rest.extend(1.0)));
         let phase = shore.phase + self.phase + 0.55 * ops::sin(long) + 0.25 * ops::sin(short);
-        let arriving = arriving * (1.0 + 0.25 * ops::sin(sets + 0.3 * shore.phase));
+        let felt_depth = shore.depth.max(SHALLOWEST_M);
+        let arriving = arriving * (1.0 + 0.25 * ops::sin(sets + 3.0 * felt_depth.sqrt()));
 
         // Green's law raises the wave until the breaker index caps it.
         let deep_wavenumber = self.surf.deep_wavenumber();
-        let felt_depth = shore.depth.max(SHALLOWEST_M);
         let shoaled = arriving
             * (4.0 * deep_wavenumber * felt_depth)
                 .recip()

@@ -1,7 +1,7 @@
 //! One body, ready to be asked and drawn.
 
 use bevy::{
-    math::{Vec3Swizzles, bounding::Aabb3d},
+    math::{DVec2, DVec3, Vec3Swizzles, bounding::Aabb3d},
     prelude::*,
 };
 use bevy_sluice_core::spatial::box_over;
@@ -9,8 +9,9 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::{
     band::Motion,
-    bed::BedMap,
+    bed::{BedMap, Shore, Water},
     footprint::{Footprint, Placement},
+    influence::{Influence, Influences},
     waves::WaveTable,
 };
 use crate::WaterProfile;
@@ -30,6 +31,9 @@ pub(crate) struct WaterSurface {
     pub flow: Vec2,
     pub bed: BedMap,
     pub waves: WaveTable,
+    pub influences: Influences,
+    /// Where the origin of every other place here lies in the whole world.
+    pub origin: DVec3,
 }
 
 /// The surface straight over or under a place.
@@ -42,6 +46,51 @@ pub(crate) struct SurfacePoint {
 }
 
 impl WaterSurface {
+    /// A sea at the origin, with no terrain.
+    pub fn open(profile: WaterProfile, waves: WaveTable) -> Self {
+        Self {
+            profile,
+            footprint: Footprint::Sea,
+            placement: Placement::IDENTITY,
+            flow: Vec2::ZERO,
+            bed: default(),
+            waves,
+            influences: default(),
+            origin: DVec3::ZERO,
+        }
+    }
+
+    /// A place in the whole world.
+    pub fn absolute(&self, place: Vec2) -> DVec2 {
+        self.origin.xz() + place.as_dvec2()
+    }
+
+    pub fn water(&self) -> Water {
+        Water {
+            level: self.origin.y + f64::from(self.placement.origin.y),
+            open_depth: self.profile.depth,
+            heading: self.waves.surf.heading,
+        }
+    }
+
+    /// How far the surface gets from its place of rest.
+    pub fn reach(&self) -> f32 {
+        self.waves.reach() * (1.0 + self.influences.most_growth)
+    }
+
+    /// The bed as the waves feel it at `rest` from a place, and what is laid over it there.
+    #[inline(always)]
+    pub fn shore_at(&self, place: Vec2, rest: Vec2, seconds: f64) -> (Shore, Influence) {
+        let influence = self.influences.at(place + rest, self.placement.origin.y);
+        let mut shore = self.bed.shore(
+            self.absolute(place) + rest.as_dvec2(),
+            self.water(),
+            seconds,
+        );
+        shore.exposure *= influence.scale;
+        (shore, influence)
+    }
+
     /// The mean level at a place, if the body is there.
     pub fn level_at(&self, place: Vec2) -> Option<f32> {
         self.footprint
@@ -59,17 +108,14 @@ impl WaterSurface {
     /// The depth at the mean level, negative on land.
     pub fn depth_at(&self, place: Vec2) -> f32 {
         self.bed
-            .shore(place - self.bed.field.corner, self.placement.origin.y)
+            .latest
+            .shore(self.absolute(place), self.water())
             .depth
     }
 
     /// The world's X and Z that the body lies within. A sea has no bounds.
     pub fn world_bounds(&self) -> Option<Rect> {
-        let Rect { min, max } = self.footprint.bounds()?;
-        let corners = [min, max, Vec2::new(min.x, max.y), Vec2::new(max.x, min.y)];
-        Some(corners.into_iter().fold(Rect::EMPTY, |bounds, corner| {
-            bounds.union_point(self.placement.to_world(corner))
-        }))
+        Some(self.placement.bounds_of(self.footprint.bounds()?))
     }
 
     /// The same for a spatial index, where a sea is endless.
@@ -91,17 +137,12 @@ impl WaterSurface {
 
     #[inline(always)]
     fn solve<S: Simd>(&self, simd: S, place: Vec2, seconds: f64) -> SurfacePoint {
-        let waves = self.waves.near(place.as_dvec2(), seconds);
-        let shore_at = |rest| {
-            self.bed.shore(
-                place - self.bed.field.corner + rest,
-                self.placement.origin.y,
-            )
-        };
+        let waves = self.waves.near(self.absolute(place), seconds);
 
         // Waves move water sideways, so Newton's method finds the place of rest of what is here now.
         let mut rest = Vec2::ZERO;
-        let mut motion = waves.motion(simd, rest, shore_at(rest));
+        let (mut shore, mut influence) = self.shore_at(place, rest, seconds);
+        let mut motion = waves.motion(simd, rest, shore);
         for _ in 0..MAX_STEPS {
             let miss = rest + motion.offset.xz();
             if miss.length() < TOLERANCE_M {
@@ -113,7 +154,8 @@ impl WaterSurface {
             } else {
                 miss
             };
-            motion = waves.motion(simd, rest, shore_at(rest));
+            (shore, influence) = self.shore_at(place, rest, seconds);
+            motion = waves.motion(simd, rest, shore);
         }
 
         let Motion {
@@ -123,9 +165,10 @@ impl WaterSurface {
             velocity,
         } = motion;
         let flow = self.placement.turn()
-            * (self.flow + self.footprint.spot(self.placement.to_local(place)).flow);
+            * (self.flow + self.footprint.spot(self.placement.to_local(place)).flow)
+            + influence.flow;
         SurfacePoint {
-            height: self.nearest_level(place + rest) + offset.y,
+            height: self.nearest_level(place + rest) + influence.rise + offset.y,
             normal: along_z.cross(along_x).normalize_or(Vec3::Y),
             velocity,
             flow: flow.extend(0.0).xzy(),

@@ -17,9 +17,14 @@ use super::{
 };
 use crate::{WaterProfile, WaterSwells, WaterWind};
 
-pub(crate) const MOST_BANDS: usize = BANDS + WaterSwells::MAX;
+#[cfg(feature = "render")]
+pub(crate) const MOST_DISPLACING: usize = DISPLACING_BANDS + WaterSwells::MAX;
+
 /// How much the other bands may grow for those that have faded to turn. A shift that has all of the sea must still fade.
 const MOST_MAKING_UP: f32 = 1.5;
+
+/// The most that choppiness times the waves' RMS slope may be. With more, crests would often turn inside out.
+const MOST_GATHERING: f32 = 0.36;
 
 /// The draught that stirs an indoor pool.
 const INDOOR_WIND: WaterWind = WaterWind::new(5.0, 0.0);
@@ -33,6 +38,7 @@ pub(crate) struct WaveTable {
     /// The swells, and then the wind's bands from the longest. The first `displacing` move the surface, and the rest only shade it.
     pub bands: Vec<Band>,
     pub displacing: usize,
+    swells: usize,
     pub choppiness: f32,
     /// Sideways motion narrows crests, which would lower the mean level by this much.
     pub lift: f32,
@@ -127,9 +133,18 @@ impl WaveTable {
         } else {
             forcing
         };
-        let mut bands = Vec::with_capacity(MOST_BANDS);
+        let mut bands = Vec::with_capacity(BANDS + WaterSwells::MAX);
         bands.extend(swell_bands(&forcing, profile));
         let (swells, displacing) = (bands.len(), add_wind_bands(&mut bands, &forcing, profile));
+        let squared_steepness =
+            |band: &Band| band.wave_vector.length_squared() * band.amplitude * band.amplitude;
+        let steepness = (bands[..displacing]
+            .iter()
+            .map(squared_steepness)
+            .sum::<f32>()
+            / 2.0)
+            .sqrt();
+        let choppiness = profile.choppiness.min(MOST_GATHERING / steepness);
         let (mut lift, mut variance) = (0.0, 0.0);
         for &Band {
             frequency,
@@ -137,11 +152,8 @@ impl WaveTable {
             ..
         } in &bands[..displacing]
         {
-            lift += profile.choppiness
-                * (frequency * frequency / GRAVITY) as f32
-                * amplitude
-                * amplitude
-                / 2.0;
+            lift +=
+                choppiness * (frequency * frequency / GRAVITY) as f32 * amplitude * amplitude / 2.0;
             variance += amplitude * amplitude / 2.0;
         }
         let significant_height = 4.0 * variance.sqrt();
@@ -157,10 +169,11 @@ impl WaveTable {
             .map(|band: &Band| band.wave_vector.length() * band.amplitude * band.amplitude / 2.0);
         Self {
             mean_wavenumber: weighted.sum::<f32>() / variance.max(f32::MIN_POSITIVE),
-            sum: BandSum::new(&bands[..displacing], profile.choppiness),
+            sum: BandSum::new(&bands[..displacing], choppiness),
             bands,
             displacing,
-            choppiness: profile.choppiness,
+            swells,
+            choppiness,
             lift,
             significant_height,
             surf: Surf::new(significant_height, heading, profile),
@@ -179,7 +192,7 @@ impl WaveTable {
     }
 
     /// How far the surface gets from its place of rest: five standard deviations, or the tallest breaker.
-    pub fn reach(&self) -> f32 {
+    pub(super) fn reach(&self) -> f32 {
         (1.25 * self.significant_height + self.lift).max(1.5 * self.surf.height) + 0.15
     }
 
@@ -198,8 +211,26 @@ impl WaveTable {
 /// What only the picture needs.
 #[cfg(feature = "render")]
 impl WaveTable {
+    pub fn significant_height(&self) -> f32 {
+        self.significant_height
+    }
+
+    pub fn wind_bands(&self) -> &[Band] {
+        &self.bands[self.swells..]
+    }
+
     pub fn wind_speed(&self) -> f32 {
         self.forcing.wind.speed
+    }
+
+    /// The unit heading of each shift of bands, and the share of their amplitude that they have.
+    pub fn shifts(&self) -> [(Vec2, f32); SHIFTS] {
+        (self.forcing.wind.shifts).map(|shift| {
+            (
+                Vec2::from_angle(shift.heading_degrees.to_radians()),
+                shift.strength(),
+            )
+        })
     }
 
     pub fn peak_wavelength(&self) -> f32 {
@@ -224,7 +255,7 @@ impl LocalWaves<'_> {
     pub fn motion<S: Simd>(&self, simd: S, rest: Vec2, shore: Shore) -> Motion {
         let table = self.table;
         let depth = shore.depth.max(0.0);
-        let gain = depth / Vec2::new(depth, table.damping_depth()).length();
+        let gain = shore.exposure * depth / Vec2::new(depth, table.damping_depth()).length();
         let mut motion = table.sum.motion(simd, &self.phases, rest, gain);
         motion.offset.y += table.lift * gain * gain;
         if shore.shoreward != Vec2::ZERO {

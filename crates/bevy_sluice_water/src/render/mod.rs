@@ -6,10 +6,12 @@
 mod classic;
 mod enhanced;
 mod shared;
+mod splashes;
 
 use bevy::prelude::*;
 
-pub use enhanced::{EnhancedWaterPlugin, WaterMirror};
+pub use enhanced::{EnhancedWaterPlugin, WaterHeightMap, WaterLookPlugin, WaterMirror};
+pub use splashes::{Splash, SplashCause};
 
 /// The reference shader names the Enhanced module, and Bevy waits for every import that is named.
 #[derive(Resource)]
@@ -21,6 +23,7 @@ pub(crate) fn add_classic(app: &mut App) {
     }
     shared::build(app);
     classic::build(app);
+    splashes::build(app);
     if !app.is_plugin_added::<EnhancedWaterPlugin>() {
         let empty = Shader::from_wgsl(
             "#define_import_path bevy_sluice::enhanced",

@@ -2,19 +2,15 @@
 
 use std::sync::Arc;
 
-use bevy::{prelude::*, transform::helper::TransformHelper};
+use bevy::prelude::*;
 use bevy_sluice_core::{
-    FrameLag, Pending, WarnOnce, file::Problem, is_on_its_way, spatial::SpatialIndex,
+    FrameLag, Pending, Poses, WarnOnce, file::Problem, is_on_its_way, spatial::SpatialIndex,
 };
 
-use super::{
-    SeaState,
-    beds::{keeps_bed, measure_bed},
-    terrain::Terrain,
-};
+use super::{SeaState, beds::BedWork};
 use crate::{
-    WaterBody, WaterProfile, WaterShape,
-    model::{BedMap, Footprint, Placement, WaterSurface, WaveTable},
+    WaterBody, WaterProfile, WaterShape, WaterWeather,
+    model::{Footprint, Placement, Site, WaterSurface, WaveTable},
 };
 
 #[derive(Component, Default)]
@@ -24,7 +20,7 @@ pub(crate) struct BodyState {
     surface: Option<Arc<WaterSurface>>,
     /// The shape as last seen, and what came of it.
     shape: Option<(WaterShape, Result<Footprint, Problem>)>,
-    terrain_revision: u64,
+    pub(super) bed_work: BedWork,
     /// The mean level before the last tick's circuits ran, and after.
     levels: [f32; 2],
 }
@@ -35,6 +31,10 @@ const LONGEST_RISE: f32 = 1.5;
 impl BodyState {
     pub fn surface(&self) -> Option<&Arc<WaterSurface>> {
         self.surface.as_ref()
+    }
+
+    pub(super) fn edit_surface(&mut self, edit: impl FnOnce(&mut WaterSurface)) {
+        self.surface.as_mut().map(Arc::make_mut).map(edit);
     }
 
     /// The surface with its level where this frame draws it, between the last two ticks.
@@ -69,11 +69,10 @@ pub(super) fn refresh(
         &mut BodyState,
         Has<Pending<WaterBody>>,
     )>,
-    transforms: TransformHelper,
+    poses: Poses,
     profiles: Res<Assets<WaterProfile>>,
-    meshes: Res<Assets<Mesh>>,
     server: Res<AssetServer>,
-    terrain: Res<Terrain>,
+    weather: Res<WaterWeather>,
     sea: Res<SeaState>,
     mut places: ResMut<BodyPlaces>,
 ) {
@@ -99,13 +98,8 @@ pub(super) fn refresh(
         if is_reshaped {
             state.shape = Some((body.shape.clone(), Footprint::new(&body.shape)));
         }
-        let bounds = state.surface().and_then(|surface| surface.world_bounds());
-        let is_bed_stale = is_reshaped || terrain.has_changed(state.terrain_revision, bounds);
-        state.terrain_revision = terrain.revision;
 
-        let transform = transforms
-            .compute_global_transform(entity)
-            .unwrap_or_default();
+        let transform = poses.of(entity).unwrap_or_default();
         let previous = state.surface.take();
         let rebuild = || -> Result<Arc<WaterSurface>, Problem> {
             let footprint = state
@@ -114,7 +108,8 @@ pub(super) fn refresh(
                 .map_or(Ok(Footprint::Sea), |(_, footprint)| footprint.clone())?;
             let placement = Placement::new(transform.affine())?;
             if let Some(old) = previous.as_ref().filter(|old| {
-                !is_bed_stale
+                !is_reshaped
+                    && old.origin == poses.origin()
                     && (old.placement, old.flow, &old.profile) == (placement, body.flow, &profile)
                     && old.waves.is_for(&forcing, &profile)
             }) {
@@ -126,21 +121,16 @@ pub(super) fn refresh(
             if !body.flow.is_finite() {
                 return Err(Problem::new("its flow is not finite"));
             }
-            let kept_bed = previous
-                .filter(|old| !is_bed_stale && keeps_bed(old, placement, &profile))
-                .map(|old| old.bed.clone());
+            let waves = WaveTable::new(forcing, &profile);
             let mut surface = WaterSurface {
-                waves: WaveTable::new(forcing, &profile),
-                bed: BedMap::of_one_depth(profile.depth),
                 flow: body.flow,
-                profile,
                 footprint,
                 placement,
+                origin: poses.origin(),
+                ..WaterSurface::open(profile, waves)
             };
-            if let Some(bed) =
-                kept_bed.or_else(|| measure_bed(&surface, &body.shape, &terrain, &meshes))
-            {
-                surface.bed = bed;
+            if let Some(old) = &previous {
+                (surface.bed, surface.influences) = (old.bed.clone(), old.influences.clone());
             }
             Ok(Arc::new(surface))
         };
@@ -148,6 +138,10 @@ pub(super) fn refresh(
             commands.warn_once(entity, format!("its WaterBody is left out: {problem}"))
         };
         state.surface = rebuild().inspect_err(report).ok();
+        match &state.surface {
+            Some(surface) => state.bed_work.wanted = Some(Site::of(surface, weather.shelter)),
+            None => state.bed_work = default(),
+        }
         match state.surface() {
             Some(surface) => places.0.insert(entity, surface.index_box()),
             None => places.0.remove(entity),

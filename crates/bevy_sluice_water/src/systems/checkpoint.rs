@@ -6,7 +6,7 @@ use bevy_sluice_core::{
     checkpoint::{CheckpointPart, Components, Since},
 };
 
-use super::{SeaState, bodies, dry_hulls};
+use super::{PlaceWater, SeaState};
 use crate::{WaterBody, WaterSwells, WaterWind};
 
 pub(super) fn plugin(app: &mut App) {
@@ -26,10 +26,8 @@ impl CheckpointPart for Waters {
         world.resource::<SeaState>().clone()
     }
 
-    /// At once, since a game may ask for the surface before the next tick.
     fn restore(&mut self, world: &mut World, sea: &SeaState, _: Since) {
         world.insert_resource(sea.clone());
-        _ = world.run_system_cached(bodies::refresh);
-        _ = world.run_system_cached(dry_hulls::place);
+        world.run_schedule(PlaceWater);
     }
 }

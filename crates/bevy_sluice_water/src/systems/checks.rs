@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_sluice_core::WarnOnce;
 
-use crate::{LavaGlow, Swimmer, WaterHour};
+use crate::{LavaGlow, Swimmer, WaterHour, WaterRain};
 
 pub(super) fn check_swimmers(
     mut commands: Commands,
@@ -28,9 +28,14 @@ pub(super) fn check_swimmers(
 pub(super) fn check_looks(
     hour: Res<WaterHour>,
     glow: Res<LavaGlow>,
-    mut has_warned: Local<[bool; 2]>,
+    rain: Res<WaterRain>,
+    mut has_warned: Local<[bool; 3]>,
 ) {
-    let [of_hour, of_glow] = &mut *has_warned;
+    let [of_hour, of_glow, of_rain] = &mut *has_warned;
+    if !*of_rain && let Err(problem) = rain.check() {
+        *of_rain = true;
+        warn!("WaterRain is ignored: {problem}");
+    }
     if !hour.0.is_finite() && !std::mem::replace(of_hour, true) {
         warn!("WaterHour is {}, so the default hour is drawn", hour.0);
     }

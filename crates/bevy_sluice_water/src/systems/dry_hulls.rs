@@ -6,10 +6,9 @@ use bevy::{
     ecs::entity::EntityHashMap,
     math::{Affine3A, bounding::Aabb3d},
     prelude::*,
-    transform::helper::TransformHelper,
 };
 use bevy_sluice_core::{
-    WarnOnce,
+    Poses, WarnOnce,
     spatial::{SpatialIndex, box_around},
 };
 
@@ -72,14 +71,12 @@ pub(super) fn place(
     mut commands: Commands,
     placed: ResMut<DryHulls>,
     authored: Query<(Entity, &DryHull)>,
-    transforms: TransformHelper,
+    poses: Poses,
 ) {
     let DryHulls { hulls, places } = placed.into_inner();
     hulls.clear();
     for (entity, hull) in &authored {
-        let pose = transforms
-            .compute_global_transform(entity)
-            .unwrap_or_default();
+        let pose = poses.of(entity).unwrap_or_default();
         let world_from_unit = pose.affine() * hull.0.unit_from_local.inverse();
         if world_from_unit.is_finite() {
             hulls.insert(entity, PlacedHull::new(hull, &pose));

@@ -7,18 +7,19 @@ pub(crate) mod buoyancy;
 mod checkpoint;
 mod checks;
 pub(crate) mod dry_hulls;
+mod influences;
 mod probe;
 mod sea;
 mod snapshot;
 mod terrain;
 
-use bevy::{asset::AssetEventSystems, prelude::*};
+use bevy::{asset::AssetEventSystems, ecs::schedule::ScheduleLabel, prelude::*};
 use bevy_sluice_core::{
-    Digest, InterpolationSystems, LevelSystems, Pending, SluiceAppExt, SluiceSystems, TickStage,
-    while_any,
+    Digest, InterpolationSystems, LevelSystems, OriginPlaced, Pending, SluiceAppExt, SluiceSystems,
+    TickStage, sluice_replaying, while_any,
 };
 
-use crate::{WaterBed, WaterBody};
+use crate::{WaterBed, WaterBlend, WaterBody, WaveZone};
 pub(crate) use {
     bodies::{BodyPlaces, BodyState},
     sea::SeaState,
@@ -28,13 +29,25 @@ pub(crate) use {
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct RefreshSystems;
 
+/// Works out the surfaces and dry hulls at once, since a game may ask for them before the next tick.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct PlaceWater;
+
 pub(crate) fn plugin(app: &mut App) {
     let schedule = app.tick_schedule();
     let has_water = || while_any::<Or<(With<WaterBody>, With<WaterBed>)>>;
+    let surfaces = || {
+        (
+            bodies::refresh,
+            influences::place_zones.run_if(while_any::<With<WaveZone>>),
+            influences::place_mouths.run_if(while_any::<With<WaterBlend>>),
+        )
+            .chain()
+    };
     let refresh = || {
         (
             sea::settle,
-            (terrain::track, bodies::refresh)
+            (terrain::track, surfaces(), beds::measure_at_once)
                 .chain()
                 .run_if(has_water()),
         )
@@ -44,10 +57,16 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<dry_hulls::DryHulls>()
         .init_resource::<terrain::Terrain>()
         .init_resource::<BodyPlaces>()
+        .init_resource::<influences::Zones>()
+        .init_resource::<influences::MouthFields>()
         .register_required_components::<WaterBody, BodyState>()
         .add_digest("water", digest_water)
         .add_snapshot_part::<snapshot::Waters>()
         .add_plugins(checkpoint::plugin)
+        .add_systems(PlaceWater, (surfaces(), dry_hulls::place).chain())
+        .add_observer(|_: On<OriginPlaced>, mut commands: Commands| {
+            commands.run_schedule(PlaceWater)
+        })
         .add_observer(
             |removal: On<Remove, WaterBody>,
              mut commands: Commands,
@@ -72,7 +91,8 @@ pub(crate) fn plugin(app: &mut App) {
                     sea::advance,
                     (
                         bodies::note_levels::<0>,
-                        bodies::refresh,
+                        surfaces(),
+                        beds::measure_a_little.run_if(not(sluice_replaying)),
                         bodies::note_levels::<1>,
                     )
                         .chain()

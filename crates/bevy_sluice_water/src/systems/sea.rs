@@ -26,6 +26,12 @@ impl Default for SeaState {
     }
 }
 
+impl SeaState {
+    pub fn is_running(&self) -> bool {
+        self.is_running
+    }
+}
+
 /// What the game has set.
 #[derive(SystemParam)]
 pub(super) struct Weather<'w> {

@@ -9,9 +9,13 @@
 mod avian;
 mod bodies;
 mod dry_hulls;
+mod influences;
+mod origin;
 mod profiles;
 mod rapier;
+mod shelter;
 mod shore;
+mod streaming;
 mod waves;
 mod weather;
 
@@ -55,6 +59,35 @@ fn significant_height(app: &mut App, side: f32) -> f32 {
             .sum()
     });
     4.0 * (squares / 6400.0).sqrt()
+}
+
+/// A square of terrain with a vertex every 2 m, from the heights at the world's X and Z.
+fn terrain(corner: Vec2, side: u32, height: impl Fn(Vec2) -> f32) -> (BedHeights, Transform) {
+    let row = side / 2 + 1;
+    let heights = (0..row * row)
+        .map(|index| height(corner + 2.0 * uvec2(index % row, index / row).as_vec2()));
+    (
+        BedHeights::new(UVec2::splat(row), 2.0, heights.collect()).unwrap(),
+        Transform::from_xyz(corner.x, 0.0, corner.y),
+    )
+}
+
+/// Four standard deviations of the height at one place, over a minute.
+fn heights_at<const N: usize>(app: &mut App, places: [Vec2; N]) -> [f32; N] {
+    let moment = |_| {
+        run_frame(app, 15);
+        places.map(|place| sample(app, place.x, place.y).unwrap().height)
+    };
+    let record: Vec<_> = (0..240).map(moment).collect();
+    std::array::from_fn(|place| {
+        let heights = || record.iter().map(|heights| heights[place]);
+        let mean = heights().sum::<f32>() / 240.0;
+        4.0 * (heights()
+            .map(|height| (height - mean) * (height - mean))
+            .sum::<f32>()
+            / 240.0)
+            .sqrt()
+    })
 }
 
 /// Flat water of a kind, to the horizon, with its entity.

@@ -55,7 +55,7 @@ fn depth_is_measured_to_marked_terrain_and_follows_it() {
     app.world_mut()
         .spawn((post, Transform::from_xyz(-30.0, 0.0, 0.0)));
     let depths = |app: &mut App| {
-        run_ticks(app, 1);
+        run_ticks(app, 30);
         Vec2::from([-30.0, 10.0].map(|x| sample(app, x, 0.3).unwrap().depth))
     };
     assert!(depths(&mut app).abs_diff_eq(vec2(3.0, -1.0), 0.001));
@@ -150,6 +150,7 @@ fn a_sea_that_has_risen_has_the_surf_of_one_that_started_there() {
             .unwrap()
             .translation
             .y = 2.1;
+        run_ticks(&mut app, 900);
         record(&mut app, [10.0, 25.0, 38.0])
     });
     assert!(risen == fresh);
@@ -168,7 +169,7 @@ fn a_lake_follows_terrain_that_comes_and_goes_under_it() {
             .unwrap()
             .translation
             .z = z;
-        run_ticks(&mut app, 1);
+        run_ticks(&mut app, 30);
         assert!(
             (sample(&mut app, -30.0, 0.0).unwrap().depth - expected).abs() < 0.001,
             "terrain at {z}"

@@ -25,6 +25,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_effect(built_in::SEND, ["value"], messages::send)
         .add_observer(light::release_light)
         .add_observer(motion::stop)
+        .add_observer(motion::shift)
         .add_systems(
             schedule,
             (dispatch, motion::advance)

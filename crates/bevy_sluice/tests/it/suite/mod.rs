@@ -3,6 +3,7 @@
 mod bridges;
 mod checkpoints;
 mod interpolation;
+mod origin;
 mod snapshots;
 pub mod yard;
 

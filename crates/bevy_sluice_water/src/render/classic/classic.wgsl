@@ -2,10 +2,10 @@
 #define_import_path bevy_sluice::classic
 
 #import bevy_pbr::mesh_view_bindings::lights
-#import bevy_sluice::bed::depth_to_the_wall
+#import bevy_sluice::bed::shore_at
 #import bevy_sluice::body::{body, carried_by, footprint, Point, Spot}
 #import bevy_sluice::camera::{add_light, daylight_colour, fog_colour_or, fogged, ray_to}
-#import bevy_sluice::features::{has, FLOWING, INDOOR, MOLTEN, OPACITIES}
+#import bevy_sluice::features::{has, INDOOR, MOLTEN, OPACITIES}
 #import bevy_sluice::noise::{gaussian, noise, turned_noise}
 
 const SHALLOW_ALPHA: f32 = 0.2;
@@ -22,7 +22,7 @@ fn wobble(rest: vec2<f32>, blur: f32) -> vec2<f32> {
 fn classic_colour(point: Point, spot: Spot) -> vec4<f32> {
     let blur = footprint(point);
     var wave: vec2<f32>;
-    if has(FLOWING) {
+    if any(spot.flow != vec2(0.0)) {
         let carried = carried_by(spot.flow, 0.0);
         wave = mix(wobble(point.rest + carried.second, blur), wobble(point.rest + carried.first, blur), carried.share);
     } else {
@@ -39,8 +39,8 @@ fn classic_colour(point: Point, spot: Spot) -> vec4<f32> {
     var depth = 8.0 * ramp * ramp;
     var edge = 1.0;
     if !has(OPACITIES) {
-        depth = max(depth_to_the_wall(point.rest), 0.0);
-        ramp = 1.0 - exp(-depth * 1.8 * body.extinction.r);
+        depth = max(shore_at(point.rest).depth_to_the_wall, 0.0);
+        ramp = 1.0 - exp(-depth * 1.8 * spot.water.extinction.r);
         edge = smoothstep(0.0, 0.06, depth);
     }
 
@@ -60,8 +60,8 @@ fn classic_colour(point: Point, spot: Spot) -> vec4<f32> {
         }
     }
 
-    let bed = select(BED_ALBEDO * exp(-body.extinction * (2.4 * depth + 4.0)), vec3(0.0), has(INDOOR));
-    let tint = (body.colour + bed) * light * (1.0 + 0.07 * wave.x);
+    let bed = select(BED_ALBEDO * exp(-spot.water.extinction * (2.4 * depth + 4.0)), vec3(0.0), has(INDOOR));
+    let tint = (spot.water.colour + bed) * light * (1.0 + 0.07 * wave.x);
     let fresnel = body.reflectivity * (0.02 + 0.5 * pow(max(1.0 - abs(dot(ray, normal)), 1e-6), 5.0));
     let cover = mix(SHALLOW_ALPHA, 1.0, ramp) * (1.0 - fresnel);
     let alpha = cover + fresnel;

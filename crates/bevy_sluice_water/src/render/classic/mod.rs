@@ -86,7 +86,7 @@ fn queue(
         for draw in draws.iter_mut() {
             let key = BodyKey {
                 view: view_key,
-                flags: BodyFlags::of(&scene.bodies[draw.body].surface),
+                flags: BodyFlags::of(&scene.bodies[draw.body].surface).for_classic(),
                 lanes: default(),
             };
             // On every tier, so that it is ready when it is needed.

@@ -26,9 +26,10 @@ fn vertex(@builtin(vertex_index) index: u32, tile: Tile) -> Varyings {
     let melted = saturate((reach - tile.morph.x) / (tile.morph.y - tile.morph.x));
     let rest = tile.lattice.xy + (cells - cells % 2.0 * melted) * tile.lattice.z;
 
-    var moved = vec4(rest.x, spot_at(rest).level, rest.y, 0.0);
+    let spot = spot_at(rest);
+    var moved = vec4(rest.x, spot.level, rest.y, 0.0);
 #ifdef WATER_ENHANCED
-    moved += enhanced::vertex_offset(rest);
+    moved += enhanced::vertex_offset(rest, spot);
 #endif
     return Varyings(to_clip(moved.xyz), moved.xyz, rest, moved.w);
 }
@@ -37,7 +38,7 @@ fn vertex(@builtin(vertex_index) index: u32, tile: Tile) -> Varyings {
 fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     let point = point_of(in);
     let spot = spot_at(point.rest);
-    #ifdef WATER_ENHANCED
+#ifdef WATER_ENHANCED
     let colour = enhanced::fragment_colour(point, spot);
 #else
     let colour = classic_colour(point, spot);

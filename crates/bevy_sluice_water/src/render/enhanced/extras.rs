@@ -1,8 +1,11 @@
 //! All else that the module's shaders need for one body in one view, in the layout of `bindings.wgsl`.
 
-use bevy::{prelude::*, render::render_resource::ShaderType};
+use bevy::{math::Vec3Swizzles, prelude::*, render::render_resource::ShaderType};
 
-use super::foam::{MAX_FOLDS, fold_threshold, folds};
+use super::{
+    foam::Whitecaps,
+    surface::ripples::{OCTAVES, Octave, Ripples},
+};
 use crate::{
     model::{WaterSurface, smoothstep},
     render::shared::{extract::SceneBody, submersion::CameraSubmersion},
@@ -15,6 +18,8 @@ const NO_MIRROR: f32 = 1e30;
 pub(super) struct ViewExtras {
     pub eye: Vec3,
     pub seconds: f64,
+    /// In mm an hour.
+    pub rain: f32,
     /// The distance between the vertices near the eye, in metres.
     pub mesh_spacing: f32,
     /// The mirror's level, and its projection of places measured from the eye.
@@ -25,16 +30,16 @@ pub(super) struct ViewExtras {
 
 #[derive(ShaderType, Clone)]
 pub(super) struct ExtrasUniform {
+    octaves: [Octave; OCTAVES],
+    whitecaps: Whitecaps,
     mirror_clip_from_eye: Mat4,
     eye_from_mirror_clip: Mat4,
     skybox_from_world: Mat3,
-    folds: [Vec4; MAX_FOLDS],
     wake_focus: Vec3,
-    fold_count: u32,
+    octave_count: u32,
     is_lens_under: u32,
     mesh_spacing: f32,
-    fold_threshold: f32,
-    whitecap_share: f32,
+    rain: f32,
     mirror_level: f32,
     skybox_brightness: f32,
     capillary_roughness: f32,
@@ -50,35 +55,27 @@ impl ExtrasUniform {
         submersion: CameraSubmersion,
         wake_focus: Option<Vec3>,
     ) -> Self {
-        let WaterSurface { profile, waves, .. } = &*body.surface;
+        let WaterSurface { profile, .. } = &*body.surface;
         let (mirror_level, mirror_clip_from_eye) =
             view.mirror.unwrap_or((NO_MIRROR, Mat4::IDENTITY));
         let (skybox_rotation, skybox_brightness) = view.skybox.unwrap_or_default();
 
-        let whitecap_share = (waves.whitecap_share() * profile.whitecaps).min(0.2);
-        let folds = if whitecap_share > 1e-5 {
-            folds(&body.surface, view.eye, view.seconds)
-        } else {
-            Vec::new()
-        };
+        let eye = body.surface.absolute(view.eye.xz());
+        let ripples = Ripples::new(&body.surface, eye, view.seconds);
         Self {
+            octaves: ripples.octaves,
+            whitecaps: Whitecaps::new(&body.surface, eye, view.seconds),
             mirror_clip_from_eye,
             eye_from_mirror_clip: mirror_clip_from_eye.inverse(),
             skybox_from_world: Mat3::from_quat(skybox_rotation.inverse()),
-            fold_count: folds.len() as u32,
-            folds: std::array::from_fn(|index| folds.get(index).copied().unwrap_or_default()),
+            octave_count: ripples.count,
             wake_focus: wake_focus.unwrap_or(Vec3::ONE),
             is_lens_under: (submersion == CameraSubmersion::Under).into(),
             mesh_spacing: view.mesh_spacing,
-            fold_threshold: fold_threshold(whitecap_share),
-            whitecap_share,
+            rain: (view.rain / 50.0).sqrt().min(1.0),
             mirror_level: mirror_level - view.eye.y,
             skybox_brightness,
-            // Cox and Munk's mean square slope grows by 0.005 per m/s, and the bands hold most of it.
-            capillary_roughness: 0.0006
-                * waves.wind_speed()
-                * profile.wave_energy
-                * profile.wave_energy,
+            capillary_roughness: ripples.capillary_roughness,
             undulation: 0.007 * smoothstep(0.0, 0.05, profile.drift),
             lava_peak,
         }

@@ -4,14 +4,17 @@
 
 mod extras;
 mod foam;
+mod heights;
 mod lava;
 mod light;
+mod look;
 mod mirror;
 mod order;
 mod passes;
 mod pipelines;
 mod prepare;
 mod scene;
+mod spray;
 mod surface;
 mod underwater;
 mod wakes;
@@ -28,7 +31,7 @@ use bevy::{
 
 use super::shared::{has_renderer, tier::UpperTiers};
 use crate::systems::{SeaState, is_set};
-pub use mirror::WaterMirror;
+pub use {heights::WaterHeightMap, look::WaterLookPlugin, mirror::WaterMirror};
 
 /// Draws [`WaterQuality::Enhanced`](crate::WaterQuality::Enhanced) and
 /// [`High`](crate::WaterQuality::High). Without it, every tier draws as Classic.
@@ -57,6 +60,9 @@ impl Plugin for EnhancedWaterPlugin {
             underwater::build,
             wakes::build,
             lava::build,
+            spray::build,
+            look::build,
+            heights::build,
         ] {
             build(app);
         }

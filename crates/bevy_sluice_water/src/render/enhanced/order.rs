@@ -9,14 +9,14 @@ use bevy::{
     prelude::*,
 };
 
-use super::passes::draw_water;
+use super::passes::{AFTER_GLASS, WITH_DRY_LENS, WITH_WET_LENS, draw_water};
 
 /// Seen from the air, water comes before the atmosphere, which then hazes it, and before glass. With a wet lens it
 /// comes after, or the atmosphere would paint sky over the deep.
 pub(super) fn add_passes(render_app: &mut SubApp) {
     let (mut dry, mut wet) = (
-        draw_water::<false>.into_configs(),
-        draw_water::<true>.into_configs(),
+        draw_water::<WITH_DRY_LENS>.into_configs(),
+        draw_water::<WITH_WET_LENS>.into_configs(),
     );
     for pass in render_app
         .get_schedule(Core3d)
@@ -31,6 +31,12 @@ pub(super) fn add_passes(render_app: &mut SubApp) {
             .chain()
             .after(main_opaque_pass_3d)
             .before(main_transparent_pass_3d)
+            .in_set(Core3dSystems::MainPass),
+    );
+    render_app.add_systems(
+        Core3d,
+        draw_water::<AFTER_GLASS>
+            .after(main_transparent_pass_3d)
             .in_set(Core3dSystems::MainPass),
     );
 }

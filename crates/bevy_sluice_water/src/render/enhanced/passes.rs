@@ -19,6 +19,7 @@ use super::{
     pipelines::layout,
     prepare::{Prepared, PreparedDraw, PreparedView},
     scene::ScreenPass,
+    spray::{CREST_SPRITES, SPLASH_SPRITES},
     wakes::field::WakeFields,
 };
 use crate::render::shared::{
@@ -37,8 +38,12 @@ pub(super) fn init(mut commands: Commands, device: Res<RenderDevice>) {
     ));
 }
 
-/// It runs twice, and draws a view on the run for a wet lens or on that for a dry one.
-pub(super) fn draw_water<const IS_SUBMERGED: bool>(
+/// The places among Bevy's passes where water draws.
+pub(super) const WITH_DRY_LENS: u8 = 0;
+pub(super) const WITH_WET_LENS: u8 = 1;
+pub(super) const AFTER_GLASS: u8 = 2;
+
+pub(super) fn draw_water<const PLACE: u8>(
     world: &World,
     viewer: ViewQuery<(
         &ExtractedCamera,
@@ -56,9 +61,7 @@ pub(super) fn draw_water<const IS_SUBMERGED: bool>(
         return;
     };
     let view_bindings = world.resource::<ViewBindings>();
-    if prepared.draws.iter().any(|draw| draw.dive.is_some()) != IS_SUBMERGED
-        || !view_bindings.is_ready(entity)
-    {
+    if !view_bindings.is_ready(entity) {
         return;
     }
     let (camera, view, target, depth, prepass, resolution) = viewer.into_inner();
@@ -75,16 +78,16 @@ pub(super) fn draw_water<const IS_SUBMERGED: bool>(
         view_bindings,
         viewport: Viewport::from_viewport_and_override(camera.viewport.as_ref(), resolution),
     };
-    for (field, texture) in prepared.draws.iter().filter_map(|draw| draw.wakes.as_ref()) {
-        world
-            .resource::<WakeFields>()
-            .draw(field, texture, &cache, &mut context);
+    if PLACE == AFTER_GLASS {
+        return passes.fog_glass(view, &mut context);
     }
-    passes.draw_transparent_layer(view, &mut context);
-    passes.copy_scene(&mut context);
-    passes.draw_tops(&mut context);
-    passes.draw_dive(&mut context);
-    passes.draw_motion(prepass, &mut context);
+    if prepared.draws.iter().any(|draw| draw.dive.is_some()) == (PLACE == WITH_WET_LENS) {
+        passes.draw_surfaces(view, prepass, &mut context);
+    }
+    // The atmosphere would paint sky over spray that came before it.
+    if PLACE == WITH_WET_LENS {
+        passes.draw_spray(&mut context);
+    }
 }
 
 struct ViewPasses<'w> {
@@ -102,6 +105,98 @@ struct ViewPasses<'w> {
 }
 
 impl ViewPasses<'_> {
+    fn draw_surfaces(
+        &self,
+        view: &ExtractedView,
+        prepass: Option<&ViewPrepassTextures>,
+        context: &mut RenderContext,
+    ) {
+        for (field, texture) in self
+            .prepared
+            .draws
+            .iter()
+            .filter_map(|draw| draw.wakes.as_ref())
+        {
+            self.world
+                .resource::<WakeFields>()
+                .draw(field, texture, self.cache, context);
+        }
+        self.draw_transparent_layer(view, context);
+        self.copy_scene(context);
+        self.draw_tops(context);
+        self.draw_dive(context);
+        self.draw_motion(prepass, context);
+    }
+
+    fn draw_spray(&self, context: &mut RenderContext) {
+        for (draw, prepared) in self.draws.iter().zip(&self.prepared.draws) {
+            if prepared.crest_spray.is_none() && prepared.splashes.is_none() {
+                continue;
+            }
+            let bindings =
+                self.bindings(prepared, &self.prepared.mirror, &self.prepared.mirror_depth);
+            self.pass(
+                "water_spray",
+                self.target.get_color_attachment(),
+                true,
+                context,
+                |pass| {
+                    self.bind_view(pass);
+                    pass.set_bind_group(2, &bindings, &prepared.offsets);
+                    if self.plan.bind(draw, prepared.crest_spray, self.cache, pass) {
+                        pass.draw(0..6, 0..CREST_SPRITES);
+                    }
+                    if let Some(((pipeline, splashes), instances)) =
+                        prepared.splashes.clone().zip(self.all.splashes.buffer())
+                        && self.plan.bind(draw, Some(pipeline), self.cache, pass)
+                    {
+                        pass.set_vertex_buffer(0, instances.slice(..));
+                        pass.draw(0..6 * SPLASH_SPRITES, splashes);
+                    }
+                },
+            );
+        }
+    }
+
+    /// The layer is drawn again, now that the surface hides what is beyond it. It then holds what Bevy has added.
+    fn fog_glass(&self, view: &ExtractedView, context: &mut RenderContext) {
+        let mut draws = self.draws.iter().zip(&self.prepared.draws);
+        let fogged = draws.find_map(|(draw, prepared)| {
+            Some((draw, prepared, prepared.dive.and(prepared.glass)?))
+        });
+        if let Some(((draw, prepared, pipelines), layer)) = fogged.zip(self.prepared.layer.as_ref())
+        {
+            self.draw_transparent_layer(view, context);
+            let bindings = self.bindings(prepared, &layer.texture, &self.prepared.mirror_depth);
+            self.draw_murk(draw, prepared, pipelines, &bindings, context);
+        }
+    }
+
+    fn draw_murk(
+        &self,
+        draw: &Draw,
+        prepared: &PreparedDraw,
+        pipelines: [CachedRenderPipelineId; 2],
+        bindings: &BindGroup,
+        context: &mut RenderContext,
+    ) {
+        self.pass(
+            "water_murk",
+            self.target.get_color_attachment(),
+            false,
+            context,
+            |pass| {
+                self.bind_view(pass);
+                pass.set_bind_group(2, bindings, &prepared.offsets);
+                for pipeline in pipelines {
+                    if self.plan.bind(draw, Some(pipeline), self.cache, pass) {
+                        pass.draw(0..3, 0..1);
+                    }
+                }
+            },
+        );
+    }
+
     fn draw_transparent_layer(&self, view: &ExtractedView, context: &mut RenderContext) {
         let phase = self
             .world
@@ -156,7 +251,7 @@ impl ViewPasses<'_> {
             .prepared
             .draws
             .iter()
-            .map(|draw| self.bindings(draw, mirror_depth))
+            .map(|draw| self.bindings(draw, &self.prepared.mirror, mirror_depth))
             .collect();
         self.pass(
             "water",
@@ -175,6 +270,10 @@ impl ViewPasses<'_> {
                 {
                     if prepared.dive.is_none() || draw.submersion != CameraSubmersion::Under {
                         pass.set_bind_group(2, bindings, &prepared.offsets);
+                        prepared
+                            .look
+                            .iter()
+                            .for_each(|look| pass.set_bind_group(3, look, &[]));
                         self.plan.draw(draw, draw.enhanced, self.cache, pass);
                     }
                 }
@@ -191,22 +290,8 @@ impl ViewPasses<'_> {
             return;
         };
         let bindings = [self.depth.view(), &self.prepared.mirror_depth]
-            .map(|depth| self.bindings(prepared, depth));
-        self.pass(
-            "water_murk",
-            self.target.get_color_attachment(),
-            false,
-            context,
-            |pass| {
-                self.bind_view(pass);
-                pass.set_bind_group(2, &bindings[0], &prepared.offsets);
-                for pipeline in [dimming, glow] {
-                    if self.plan.bind(draw, Some(pipeline), self.cache, pass) {
-                        pass.draw(0..3, 0..1);
-                    }
-                }
-            },
-        );
+            .map(|depth| self.bindings(prepared, &self.prepared.mirror, depth));
+        self.draw_murk(draw, prepared, [dimming, glow], &bindings[0], context);
         self.pass(
             "water_underside",
             self.target.get_color_attachment(),
@@ -286,18 +371,24 @@ impl ViewPasses<'_> {
         span.end(&mut pass);
     }
 
-    fn bindings(&self, draw: &PreparedDraw, depth: &TextureView) -> BindGroup {
+    fn bindings(
+        &self,
+        draw: &PreparedDraw,
+        picture: &TextureView,
+        depth: &TextureView,
+    ) -> BindGroup {
         let entries = BindGroupEntries::sequential((
             &self.all.waves,
             &self.all.extras,
             &self.prepared.scene_copy,
-            &self.prepared.mirror,
+            picture,
             &self.prepared.sky,
             &self.world.resource::<ClampSampler>().0,
             depth,
             draw.wakes
                 .as_ref()
                 .map_or(self.nothing(), |(_, texture)| texture),
+            self.all.ripples.as_ref().unwrap_or(self.nothing()),
         ));
         self.bind_group(&layout(self.prepared.key), &entries)
     }

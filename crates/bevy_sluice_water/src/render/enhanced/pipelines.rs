@@ -11,6 +11,7 @@ use bevy::{
 use super::{
     extras::ExtrasUniform,
     scene::{ScreenPass, ScreenPipeline, depth_binding},
+    spray::{self, SprayPass},
     surface::WaveUniform,
     underwater::{self, UnderwaterPass},
 };
@@ -23,19 +24,31 @@ use crate::render::{
 pub(super) struct EnhancedPipeline {
     base: BasePipeline,
     underwater: Handle<Shader>,
+    spray: Handle<Shader>,
+    /// The shader and the bindings of each look that a game has added.
+    pub looks: HashMap<AssetId<Shader>, (Handle<Shader>, BindGroupLayoutDescriptor)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct EnhancedKey {
     pub body: BodyKey,
-    /// With `None`, the pipeline draws the top of the surface.
-    pub underwater: Option<UnderwaterPass>,
+    pub pass: Pass,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Pass {
+    /// The top of the surface, with a game's look or without.
+    Top(Option<AssetId<Shader>>),
+    Underwater(UnderwaterPass),
+    Spray(SprayPass),
 }
 
 pub(super) fn init(mut commands: Commands, meshes: Res<MeshPipeline>, server: Res<AssetServer>) {
     commands.insert_resource(EnhancedPipeline {
         base: BasePipeline::new(&meshes, reference_shader(&server)),
         underwater: underwater::shader(&server),
+        spray: spray::shader(&server),
+        looks: default(),
     });
 }
 
@@ -43,22 +56,35 @@ impl SpecializedRenderPipeline for EnhancedPipeline {
     type Key = EnhancedKey;
 
     fn specialize(&self, key: EnhancedKey) -> RenderPipelineDescriptor {
-        let shading = match key.underwater {
-            Some(pass) => pass.shading(self.underwater.clone()),
-            None => Shading {
+        let shading = match key.pass {
+            Pass::Top(look) => Shading {
                 label: "water_enhanced",
-                shader: self.base.shader.clone(),
+                shader: look
+                    .map_or(&self.base.shader, |look| &self.looks[&look].0)
+                    .clone(),
                 entry_point: "fragment",
                 cull_mode: Some(Face::Back),
                 blend: None,
             },
+            Pass::Underwater(pass) => pass.shading(self.underwater.clone()),
+            Pass::Spray(_) => SprayPass::shading(self.spray.clone()),
         };
         let mut descriptor = self.base.descriptor(key.body, shading, &["WATER_ENHANCED"]);
         descriptor.layout.push(layout(key.body.view));
-        if key.underwater.is_some_and(UnderwaterPass::covers_the_view) {
-            descriptor.vertex.shader = self.underwater.clone();
-            descriptor.vertex.buffers.clear();
-            descriptor.depth_stencil = None;
+        match key.pass {
+            Pass::Top(look) => descriptor
+                .layout
+                .extend(look.map(|look| self.looks[&look].1.clone())),
+            Pass::Underwater(pass) if pass.covers_the_view() => {
+                descriptor.vertex.shader = self.underwater.clone();
+                descriptor.vertex.buffers.clear();
+                descriptor.depth_stencil = None;
+            }
+            Pass::Underwater(_) => {}
+            Pass::Spray(pass) => {
+                descriptor.vertex.shader = self.spray.clone();
+                pass.adapt(&mut descriptor.vertex);
+            }
         }
         descriptor
     }
@@ -69,7 +95,7 @@ pub(super) fn layout(view: MeshPipelineKey) -> BindGroupLayoutDescriptor {
     let filtered = TextureSampleType::Float { filterable: true };
     let entries = (
         uniform_buffer::<WaveUniform>(true).visibility(ShaderStages::VERTEX_FRAGMENT),
-        uniform_buffer::<ExtrasUniform>(true),
+        uniform_buffer::<ExtrasUniform>(true).visibility(ShaderStages::VERTEX_FRAGMENT),
         texture_2d(TextureSampleType::Uint),
         texture_2d(filtered),
         if view.contains(MeshPipelineKey::ATMOSPHERE) {
@@ -80,6 +106,7 @@ pub(super) fn layout(view: MeshPipelineKey) -> BindGroupLayoutDescriptor {
         sampler(SamplerBindingType::Filtering),
         depth_binding(view.msaa_samples()),
         texture_2d(filtered),
+        texture_2d(filtered),
     );
     BindGroupLayoutDescriptor::new(
         "water_enhanced",
@@ -87,7 +114,7 @@ pub(super) fn layout(view: MeshPipelineKey) -> BindGroupLayoutDescriptor {
     )
 }
 
-/// The last pipeline that was ready, by its key without the lanes.
+/// The last pipeline that was ready, by its key without the lanes and the flags that come and go.
 #[derive(Resource, Default, Deref, DerefMut)]
 pub(super) struct LastReady(HashMap<EnhancedKey, CachedRenderPipelineId>);
 
@@ -107,6 +134,7 @@ impl Pipelines<'_> {
         let plain = EnhancedKey {
             body: BodyKey {
                 lanes: default(),
+                flags: key.body.flags.lasting(),
                 ..key.body
             },
             ..key

@@ -10,7 +10,6 @@ use bevy::{
         prepass::{MotionVectorPrepass, PreviousViewData},
     },
     ecs::{entity::EntityHashMap, query::QueryData, system::SystemParam},
-    light::Skybox,
     math::Vec3Swizzles,
     pbr::{MeshPipelineKey, ViewKeyCache, resources::AtmosphereTextures},
     prelude::*,
@@ -28,13 +27,16 @@ use bevy::{
 use super::{
     extras::{ExtrasUniform, ViewExtras},
     lava::LavaPeak,
+    light::Skies,
+    look::Looks,
     mirror::WaterMirror,
-    pipelines::{EnhancedKey, Pipelines},
+    pipelines::{EnhancedKey, Pass, Pipelines},
     scene::{
         COPY_FORMAT, Reprojection, ScreenPass,
         transparent_layer::{self, TransparentLayerUniform},
     },
-    surface::WaveUniform,
+    spray::{self, Bursts, SprayPass},
+    surface::{WaveUniform, ripples},
     underwater::UnderwaterPass,
     wakes::{
         ExtractedMarks,
@@ -77,15 +79,37 @@ pub(super) struct PreparedDraw {
     pub wakes: Option<(WakeField, TextureView)>,
     /// The underside, the dimming and the glow, if the lens is in this body.
     pub dive: Option<[CachedRenderPipelineId; 3]>,
+    /// The dimming and the glow of transparent things, if there are any then.
+    pub glass: Option<[CachedRenderPipelineId; 2]>,
+    pub look: Option<BindGroup>,
+    pub crest_spray: Option<CachedRenderPipelineId>,
+    pub splashes: Option<(CachedRenderPipelineId, Range<u32>)>,
 }
 
-#[derive(Resource, Default)]
+#[derive(Resource)]
 pub(super) struct Prepared {
     pub views: EntityHashMap<PreparedView>,
     pub waves: DynamicUniformBuffer<WaveUniform>,
     pub extras: DynamicUniformBuffer<ExtrasUniform>,
     pub layers: DynamicUniformBuffer<TransparentLayerUniform>,
     pub reprojections: DynamicUniformBuffer<Reprojection>,
+    pub splashes: RawBufferVec<spray::Instance>,
+    /// It is made when the first water is seen.
+    pub ripples: Option<TextureView>,
+}
+
+impl Default for Prepared {
+    fn default() -> Self {
+        Self {
+            views: default(),
+            waves: default(),
+            extras: default(),
+            layers: default(),
+            reprojections: default(),
+            splashes: RawBufferVec::new(BufferUsages::VERTEX),
+            ripples: None,
+        }
+    }
 }
 
 #[derive(QueryData)]
@@ -93,7 +117,6 @@ pub(super) struct Viewer {
     view: &'static ExtractedView,
     camera: &'static ExtractedCamera,
     resolution: Option<&'static MainPassResolutionOverride>,
-    skybox: Option<&'static Skybox>,
     atmosphere: Option<&'static AtmosphereTextures>,
     previous: Option<&'static PreviousViewData>,
     has_motion_vectors: Has<MotionVectorPrepass>,
@@ -106,6 +129,9 @@ pub(super) struct Preparer<'w, 's> {
     scene: Res<'w, WaterScene>,
     marks: Res<'w, ExtractedMarks>,
     lava_peak: Res<'w, LavaPeak>,
+    skies: Res<'w, Skies>,
+    looks: Res<'w, Looks>,
+    bursts: Res<'w, Bursts>,
     mirrors: Query<
         'w,
         's,
@@ -139,6 +165,7 @@ pub(super) fn prepare_views(
     prepared.extras.clear();
     prepared.layers.clear();
     prepared.reprojections.clear();
+    prepared.splashes.clear();
     preparer.wake_fields.clear();
     if !preparer.scene.is_enhanced || plan.views.is_empty() {
         return;
@@ -158,6 +185,10 @@ pub(super) fn prepare_views(
     prepared.extras.write_buffer(device, &queue);
     prepared.layers.write_buffer(device, &queue);
     prepared.reprojections.write_buffer(device, &queue);
+    prepared.splashes.write_buffer(device, &queue);
+    prepared.ripples.get_or_insert_with(|| {
+        textures::mipped("water_ripples", &ripples::mip_chain(), device, &queue)
+    });
     preparer
         .wake_fields
         .upload(device, &queue, &preparer.pipelines.cache);
@@ -184,17 +215,17 @@ impl Preparer<'_, '_> {
             .and_then(|(mirror, view, depth)| {
                 Some((mirror, view, depth, self.images.get(&mirror.image)?))
             });
-        let skybox = (viewer.skybox).and_then(|skybox| {
-            Some((
-                skybox,
-                self.images
-                    .get(skybox.image.as_ref()?)
-                    .filter(|image| is_cube(image))?,
-            ))
-        });
+        let skybox =
+            (self.skies.get(&view.retained_view_entity.main_entity.id())).and_then(|sky| {
+                Some((
+                    sky,
+                    self.images.get(sky.image).filter(|image| is_cube(image))?,
+                ))
+            });
         let extras = ViewExtras {
             eye,
             seconds: self.scene.seconds,
+            rain: self.scene.rain,
             mesh_spacing: patches::spacing(self.scene.finest_level()),
             mirror: mirror
                 .map(|(mirror, mirror_view, ..)| (mirror.level(), clip_from_eye(mirror_view, eye))),
@@ -221,9 +252,16 @@ impl Preparer<'_, '_> {
             .clone();
 
         let copy = self.pipelines.screen(ScreenPass::Copy(samples));
+        let phase = self
+            .transparent
+            .get(&view.retained_view_entity)
+            .filter(|_| !viewer.has_oit);
+        let (batches, layers) = phase.map_or_else(default, |phase| {
+            transparent_layer::find(phase, view, viewport, draws, &self.scene)
+        });
         let prepared_draws = draws
             .iter_mut()
-            .map(|draw| self.draw(draw, view, key, &extras))
+            .map(|draw| self.draw(draw, view, key, &extras, !batches.is_empty()))
             .collect();
         let Some(copy) = copy else {
             draws.iter_mut().for_each(|draw| draw.enhanced = None);
@@ -239,13 +277,6 @@ impl Preparer<'_, '_> {
                     .push(&Reprojection::new(view, previous, viewport));
                 Some((self.pipelines.screen(ScreenPass::Motion(samples))?, offset))
             });
-        let phase = self
-            .transparent
-            .get(&view.retained_view_entity)
-            .filter(|_| !viewer.has_oit);
-        let (batches, layers) = phase.map_or_else(default, |phase| {
-            transparent_layer::find(phase, view, viewport, draws, &self.scene)
-        });
         Some(PreparedView {
             key,
             copy: (copy, self.prepared.layers.push(&layers)),
@@ -278,6 +309,7 @@ impl Preparer<'_, '_> {
         view: &ExtractedView,
         key: MeshPipelineKey,
         extras: &ViewExtras,
+        has_glass: bool,
     ) -> PreparedDraw {
         let body = &self.scene.bodies[draw.body];
         let field = self
@@ -287,28 +319,69 @@ impl Preparer<'_, '_> {
         let lanes = (self.scene.lanes)
             .without(WaterLane::Refinement, true)
             .without(WaterLane::Underwater, true)
+            .without(WaterLane::Spray, true)
             .without(WaterLane::Whitecaps, profile.whitecaps == 0.0)
             .without(WaterLane::Surf, profile.surf == 0.0)
             .without(WaterLane::Swimmers, field.is_none())
             .without(WaterLane::Wakes, field.is_none());
-        let flags = BodyFlags::of(&body.surface).with_skybox(extras.skybox.is_some());
-        let mut pipeline = |underwater| {
+        let flags = BodyFlags::of(&body.surface)
+            .with_skybox(extras.skybox.is_some())
+            .with_rain(extras.rain > 0.0 && !profile.indoor);
+        let mut pipeline = |pass| {
+            // Spray is the same with any lanes.
+            let lanes = if matches!(pass, Pass::Spray(_)) {
+                lanes.only(WaterLane::Sheltered)
+            } else {
+                lanes
+            };
             self.pipelines.water(EnhancedKey {
                 body: BodyKey {
                     view: key,
                     flags,
                     lanes,
                 },
-                underwater,
+                pass,
             })
         };
         let dive = (draw.submersion > CameraSubmersion::Dry)
-            .then(|| UnderwaterPass::ALL.map(Some).map(&mut pipeline));
-        draw.enhanced = pipeline(None);
+            .then(|| UnderwaterPass::ALL.map(Pass::Underwater).map(&mut pipeline));
+        let glass = (has_glass && draw.submersion.is_wet()).then(|| {
+            UnderwaterPass::FOR_GLASS
+                .map(Pass::Underwater)
+                .map(&mut pipeline)
+        });
+        // A look that does not compile leaves the water its own.
+        let look = (self.looks.get(&body.entity).filter(|_| !profile.molten)).and_then(
+            |(shader, bindings)| Some((pipeline(Pass::Top(Some(*shader)))?, bindings.clone())),
+        );
+        draw.enhanced = look
+            .as_ref()
+            .map(|&(id, _)| id)
+            .or_else(|| pipeline(Pass::Top(None)));
+
+        let has_spray = self.scene.lanes.has(WaterLane::Spray)
+            && !profile.molten
+            && draw.submersion != CameraSubmersion::Under;
+        let is_torn =
+            profile.whitecaps > 0.0 && body.surface.waves.wind_speed() > spray::LEAST_WIND;
+        let crest_spray = (has_spray && is_torn)
+            .then(|| pipeline(Pass::Spray(SprayPass::Crests)))
+            .flatten();
+        let splashes = has_spray
+            .then(|| {
+                self.bursts.push_to(
+                    &mut self.prepared.splashes,
+                    body,
+                    extras.eye,
+                    extras.seconds,
+                )
+            })
+            .filter(|splashes| !splashes.is_empty())
+            .and_then(|splashes| Some((pipeline(Pass::Spray(SprayPass::Splashes))?, splashes)));
 
         let waves = WaveUniform::new(
             &body.surface.waves,
-            extras.eye.xz().as_dvec2(),
+            body.surface.absolute(extras.eye.xz()),
             extras.seconds,
         );
         let extras = ExtrasUniform::new(
@@ -332,6 +405,10 @@ impl Preparer<'_, '_> {
             dive: dive
                 .filter(|_| draw.submersion.is_wet())
                 .and_then(|[underside, dimming, glow]| Some([underside?, dimming?, glow?])),
+            glass: glass.and_then(|[dimming, glow]| Some([dimming?, glow?])),
+            look: look.map(|(_, bindings)| bindings),
+            crest_spray,
+            splashes,
         }
     }
 

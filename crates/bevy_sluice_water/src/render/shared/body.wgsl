@@ -1,10 +1,12 @@
 // One body as one view sees it. Places are measured from the eye, so they stay exact far from the origin.
 #define_import_path bevy_sluice::body
 
-#import bevy_sluice::features::{has, BOUNDED, GRID, POLYGON}
+#import bevy_sluice::features::{has, BOUNDED, GRID, INFLUENCED, POLYGON}
+#import bevy_sluice::influence::{with_mouth, zone_scale, Influence, Influences, MAX_SCALE}
 #import bevy_sluice::lattice::{blend, lattice_cell}
 
 struct Body {
+    influences: Influences,
     // Two 2x2 matrices, column by column.
     local_from_world: vec4<f32>,
     turn: vec4<f32>,
@@ -48,11 +50,26 @@ struct Spot {
     level: f32,
     opacity: f32,
     flow: vec2<f32>,
+    water: Influence,
+}
+
+fn influence_at(rest: vec2<f32>) -> Influence {
+    var water = Influence(body.colour, body.extinction, 1.0, 0.0, vec2(0.0), 1.0, 0.0);
+    if has(INFLUENCED) {
+        for (var index = 0u; index < body.influences.zone_count; index += 1u) {
+            water.scale *= zone_scale(body.influences.zones[index], rest);
+        }
+        water.scale = min(water.scale, MAX_SCALE);
+        for (var index = 0u; index < body.influences.mouth_count; index += 1u) {
+            water = with_mouth(water, body.influences.mouths[index], rest);
+        }
+    }
+    return water;
 }
 
 fn spot_at(rest: vec2<f32>) -> Spot {
     let local = body.eye_local + mat2x2(body.local_from_world.xy, body.local_from_world.zw) * rest;
-    var spot = Spot(true, body.level, 0.0, body.flow);
+    var spot = Spot(true, body.level, 0.0, body.flow, influence_at(rest));
     if has(BOUNDED) {
         spot.is_inside = all(local >= body.bounds.xy) && all(local <= body.bounds.zw);
     }
@@ -72,7 +89,8 @@ fn spot_at(rest: vec2<f32>) -> Spot {
             spot.flow += value.zw;
         }
     }
-    spot.flow = mat2x2(body.turn.xy, body.turn.zw) * spot.flow;
+    spot.flow = mat2x2(body.turn.xy, body.turn.zw) * spot.flow + spot.water.flow;
+    spot.level += spot.water.rise;
     return spot;
 }
 

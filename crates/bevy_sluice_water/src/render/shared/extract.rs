@@ -9,7 +9,7 @@ use bevy::{
 
 use super::{features::LaneSet, tier::Tier};
 use crate::{
-    DryHull, PaletteKey, WaterHour, WaterLane, WaterPalette,
+    DryHull, PaletteKey, WaterHour, WaterLane, WaterPalette, WaterRain,
     model::WaterSurface,
     systems::{BodyState, SeaState, dry_hulls::PlacedHull},
 };
@@ -24,6 +24,8 @@ pub(crate) struct WaterScene {
     /// How far the wind has carried its gusts, in metres.
     pub gusts: DVec2,
     pub colours: PaletteKey,
+    /// In mm an hour.
+    pub rain: f32,
 }
 
 impl Default for WaterScene {
@@ -37,6 +39,7 @@ impl Default for WaterScene {
             seconds: 0.0,
             gusts: DVec2::ZERO,
             colours,
+            rain: 0.0,
         }
     }
 }
@@ -99,6 +102,7 @@ pub(crate) fn extract_scene(
     tier: Extract<Tier>,
     palette: Extract<Res<WaterPalette>>,
     hour: Extract<Res<WaterHour>>,
+    rain: Extract<Res<WaterRain>>,
 ) {
     scene.bodies.clear();
     let bodies = visible.bodies().map(|(entity, surface, layers)| SceneBody {
@@ -118,4 +122,5 @@ pub(crate) fn extract_scene(
     scene.seconds = visible.seconds();
     scene.gusts = visible.sea.gusts_carried(scene.seconds);
     scene.colours = palette.at(hour.0);
+    scene.rain = rain.check().map_or(0.0, |()| rain.0);
 }

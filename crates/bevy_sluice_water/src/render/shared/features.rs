@@ -4,7 +4,7 @@ use bevy::{prelude::*, shader::ShaderDefVal};
 
 use crate::{
     WaterLane,
-    model::{Footprint, WaterSurface},
+    model::{Footprint, Influences, WaterSurface},
 };
 
 /// The lanes that are drawn, with a bit for each.
@@ -18,6 +18,10 @@ impl LaneSet {
 
     pub fn without(self, lane: WaterLane, is_unwanted: bool) -> Self {
         Self(self.0 & !if is_unwanted { lane.bit() } else { 0 })
+    }
+
+    pub fn only(self, lane: WaterLane) -> Self {
+        Self(self.0 & lane.bit())
     }
 
     pub fn shader_def(self) -> ShaderDefVal {
@@ -44,6 +48,9 @@ impl BodyFlags {
     const INDOOR: u32 = 1 << 5;
     const MOLTEN: u32 = 1 << 6;
     const SKYBOX: u32 = 1 << 7;
+    const SHELTER: u32 = 1 << 8;
+    const INFLUENCED: u32 = 1 << 9;
+    const RAIN: u32 = 1 << 10;
 
     pub fn of(surface: &WaterSurface) -> Self {
         let shape = match &surface.footprint {
@@ -54,7 +61,14 @@ impl BodyFlags {
                 .with(Self::OPACITIES, traits.has_opacities)
                 .with(Self::FLOWING, traits.has_flows),
         };
+        let Influences { zones, mouths, .. } = &surface.influences;
         shape
+            .with(
+                Self::SHELTER,
+                surface.bed.in_use().any(|bed| bed.has_shelter()),
+            )
+            .with(Self::INFLUENCED, zones.is_some() || mouths.is_some())
+            .with(Self::FLOWING, mouths.is_some())
             .with(Self::FLOWING, surface.flow != Vec2::ZERO)
             .with(Self::INDOOR, surface.profile.indoor)
             .with(Self::MOLTEN, surface.profile.molten)
@@ -62,6 +76,25 @@ impl BodyFlags {
 
     pub fn with_skybox(self, has_skybox: bool) -> Self {
         self.with(Self::SKYBOX, has_skybox)
+    }
+
+    pub fn with_rain(self, is_raining: bool) -> Self {
+        self.with(Self::RAIN, is_raining)
+    }
+
+    /// Without those that come and go in play. A pipeline that differs only in them can stand in while another compiles.
+    pub fn lasting(self) -> Self {
+        Self(self.0 & !(Self::FLOWING | Self::SHELTER | Self::INFLUENCED | Self::RAIN))
+    }
+
+    /// Classic has nothing to stand in for it, so its one pipeline serves whatever comes in play.
+    pub fn for_classic(self) -> Self {
+        Self(self.lasting().0 | Self::INFLUENCED)
+    }
+
+    /// For a map of heights, likewise.
+    pub fn for_any_weather(self) -> Self {
+        Self(self.for_classic().0 | Self::SHELTER)
     }
 
     fn with(self, bits: u32, is_wanted: bool) -> Self {

@@ -29,6 +29,9 @@ const FLOWING: u32 = 1u << 4u;
 const INDOOR: u32 = 1u << 5u;
 const MOLTEN: u32 = 1u << 6u;
 const SKYBOX: u32 = 1u << 7u;
+const SHELTER: u32 = 1u << 8u;
+const INFLUENCED: u32 = 1u << 9u;
+const RAIN: u32 = 1u << 10u;
 
 const BODY_FLAGS: u32 = #{WATER_BODY_FLAGS}u;
 

@@ -1,9 +1,11 @@
 //! What every tier needs: the bodies, their mesh, and the first two bind groups.
 
+pub(crate) mod atlas;
 mod dry_hulls;
 pub(crate) mod extract;
 pub(crate) mod features;
-mod noise;
+mod influences;
+pub(crate) mod noise;
 pub(crate) mod patches;
 pub(crate) mod pipeline;
 pub(crate) mod plan;
@@ -25,11 +27,13 @@ pub(super) fn has_renderer(app: &App) -> bool {
 }
 
 pub(super) fn build(app: &mut App) {
+    load_shader_library!(app, "atlas.wgsl");
     load_shader_library!(app, "bed.wgsl");
     load_shader_library!(app, "body.wgsl");
     load_shader_library!(app, "camera.wgsl");
     load_shader_library!(app, "dry_hulls.wgsl");
     load_shader_library!(app, "features.wgsl");
+    load_shader_library!(app, "influence.wgsl");
     load_shader_library!(app, "lattice.wgsl");
     load_shader_library!(app, "noise.wgsl");
     load_shader_library!(app, "raster.wgsl");

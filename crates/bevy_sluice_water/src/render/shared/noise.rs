@@ -29,13 +29,16 @@ pub(crate) fn mip_chain() -> Vec<u8> {
     let web = |uv| {
         ops::exp(-cell_edge(bent(uv, 11, 0.035), 10, 7) * (11.0 + 7.0 * gradient_noise(uv, 13, 8)))
     };
-    let mut channels = [
+    mips_of([
         standardised(field(&|uv| fractal(uv, 1))),
         standardised(field(&|uv| fractal(uv, 2))),
         equalised(field(&lace)),
         field(&web),
-    ];
+    ])
+}
 
+/// RGBA bytes of every mip level, from four channels of values from 0 to 1.
+pub(crate) fn mips_of(mut channels: [Vec<f32>; 4]) -> Vec<u8> {
     let mut bytes = Vec::new();
     for side in (0..=SIDE.ilog2()).map(|level| (SIDE >> level) as usize) {
         bytes.extend((0..side * side).flat_map(|index| {
@@ -61,7 +64,7 @@ pub(crate) fn mip_chain() -> Vec<u8> {
 }
 
 /// Two numbers from 0 to 1 for a cell of a lattice that repeats every `cells`.
-fn random(cell: IVec2, cells: i32, seed: u32) -> Vec2 {
+pub(crate) fn random(cell: IVec2, cells: i32, seed: u32) -> Vec2 {
     let cell = cell.rem_euclid(IVec2::splat(cells)).as_uvec2();
     let mut hash = cell.x.wrapping_mul(0x9e37_79b1)
         ^ cell.y.wrapping_mul(0x85eb_ca77)
@@ -104,7 +107,7 @@ fn cell_edge(uv: Vec2, cells: i32, seed: u32) -> f32 {
     2.0 * second * third / (second + third + 0.25) * 0.8
 }
 
-fn standardised(values: Vec<f32>) -> Vec<f32> {
+pub(crate) fn standardised(values: Vec<f32>) -> Vec<f32> {
     let count = values.len() as f32;
     let mean = values.iter().sum::<f32>() / count;
     let deviation = (values

@@ -37,6 +37,14 @@ fn turned_noise(rest: vec2<f32>, size: f32, velocity: vec2<f32>, blur: f32) -> v
     return look_up(at, 5.0 * size, 5.0 * velocity, 5.0 * blur);
 }
 
+// Four numbers from 0 to 1 for a cell, which differ with the seed.
+fn random(cell: vec2<u32>, seed: u32) -> vec4<f32> {
+    var hash = (cell.x * 0x9e3779b1u) ^ (cell.y * 0x85ebca77u) ^ (seed * 0xc2b2ae3du);
+    hash = (hash ^ (hash >> 16u)) * 0x7feb352du;
+    hash = (hash ^ (hash >> 15u)) * 0x846ca68bu;
+    return unpack4x8unorm(hash ^ (hash >> 16u));
+}
+
 // Both smooth fields, with a mean of 0 and a standard deviation of 1.
 fn gaussian(value: vec4<f32>) -> vec2<f32> {
     return (value.xy - 0.5) / SPREAD;

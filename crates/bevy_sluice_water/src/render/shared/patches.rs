@@ -5,12 +5,12 @@
 
 use bevy::{
     camera::primitives::{Aabb, Frustum},
-    math::{Affine3A, Vec3Swizzles},
+    math::{Affine3A, DVec2, Vec3Swizzles},
     prelude::*,
 };
 use bytemuck::{Pod, Zeroable};
 
-use crate::model::{Footprint, WaterSurface};
+use crate::model::{Area, Footprint, WaterSurface};
 
 /// The cells along a patch. They are few, since a level then reaches only 40 spacings: finer triangles would be thinner than a pixel.
 const CELLS: u16 = 8;
@@ -20,6 +20,11 @@ pub(crate) const INDEX_COUNT: u32 = 6 * CELLS as u32 * CELLS as u32;
 const FINEST_SPACING_M: f32 = 0.5;
 const REFINED_RANGE_M: [f32; 2] = [58.0, 73.0];
 const COARSEST_LEVEL: u32 = 20;
+
+/// The ranges suit a picture 1080 pixels high at Bevy's default field of view, in which the coarser level would be out by half a
+/// pixel. With a shorter focal length each level ends sooner, by up to this many metres, and the error in pixels stays the same.
+const FULL_FOCAL_PIXELS: f32 = 1300.0;
+const MOST_SOONER_M: f32 = 40.0;
 
 /// A grid with less relief than this is cut up like level water.
 const LEVEL_WITHIN_M: f32 = 0.05;
@@ -68,6 +73,8 @@ fn morph_range(level: u32) -> [f32; 2] {
 /// How a body is cut up for one view.
 pub(crate) struct PatchBuilder<'a> {
     eye: Vec3,
+    /// Where the origin of the eye and the bounds lies in the whole world, to which patches are fixed.
+    origin: DVec2,
     frustum: &'a Frustum,
     bounds: Rect,
     level: f32,
@@ -76,6 +83,7 @@ pub(crate) struct PatchBuilder<'a> {
     reach: f32,
     finest: u32,
     coarsest: u32,
+    sooner: f32,
 }
 
 impl<'a> PatchBuilder<'a> {
@@ -84,6 +92,7 @@ impl<'a> PatchBuilder<'a> {
         surface: &WaterSurface,
         eye: Vec3,
         frustum: &'a Frustum,
+        focal_pixels: f32,
         finest: Option<u32>,
     ) -> Self {
         let level = surface.placement.origin.y;
@@ -100,7 +109,7 @@ impl<'a> PatchBuilder<'a> {
         };
         let mut coarsest = level_for(bounds.size().max_element() / 2.0, side).max(1);
         let mut heights = [level; 2];
-        if let Footprint::Grid { field, traits } = &surface.footprint {
+        if let Footprint::Grid { field, traits, .. } = &surface.footprint {
             heights = [traits.lowest, traits.highest]
                 .map(|height| level + height * surface.placement.height_scale);
             if heights[1] - heights[0] > LEVEL_WITHIN_M {
@@ -118,9 +127,10 @@ impl<'a> PatchBuilder<'a> {
         // Flat water needs no fine mesh, but huge triangles would interpolate too coarsely near the eye.
         let is_flat = surface.waves.displacing == 0 || finest.is_none();
         let finest = if is_flat { 5 } else { finest.unwrap_or(1) }.min(coarsest);
-        let reach = if is_flat { 0.0 } else { surface.waves.reach() };
+        let reach = if is_flat { 0.0 } else { surface.reach() };
         Self {
             eye,
+            origin: surface.origin.xz(),
             frustum,
             bounds,
             level,
@@ -128,6 +138,8 @@ impl<'a> PatchBuilder<'a> {
             reach,
             finest,
             coarsest,
+            sooner: (REFINED_RANGE_M[0] * (1.0 - focal_pixels / FULL_FOCAL_PIXELS))
+                .clamp(0.0, MOST_SOONER_M),
         }
     }
 
@@ -135,13 +147,9 @@ impl<'a> PatchBuilder<'a> {
         if self.bounds.is_empty() || !self.is_in_view(self.bounds) {
             return;
         }
-        let side = side(self.coarsest);
-        let (first, last) = (
-            (self.bounds.min / side).floor().as_i64vec2(),
-            (self.bounds.max / side).floor().as_i64vec2(),
-        );
-        for (x, z) in (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| (x, z))) {
-            self.descend(Vec2::new(x as f32, z as f32) * side, self.coarsest, emit);
+        let side = f64::from(side(self.coarsest));
+        for cell in Area::of(self.bounds, self.origin).cells(side) {
+            self.descend(cell.as_dvec2() * side - self.origin, self.coarsest, emit);
         }
     }
 
@@ -158,7 +166,8 @@ impl<'a> PatchBuilder<'a> {
         )
     }
 
-    fn descend(&self, corner: Vec2, level: u32, emit: &mut impl FnMut(Patch)) {
+    fn descend(&self, exact_corner: DVec2, level: u32, emit: &mut impl FnMut(Patch)) {
+        let corner = exact_corner.as_vec2();
         let area = Rect::from_corners(corner, corner + side(level));
         let wet = area.intersect(self.bounds);
         if wet.is_empty() || !self.is_in_view(wet) {
@@ -170,9 +179,15 @@ impl<'a> PatchBuilder<'a> {
             .clamp(area.min, area.max)
             .extend(self.level)
             .xzy();
-        if level > self.finest && nearest.distance(self.eye) < morph_range(level - 1)[1] {
+        if level > self.finest
+            && nearest.distance(self.eye) < morph_range(level - 1)[1] - self.sooner
+        {
             for quarter in [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE] {
-                self.descend(corner + quarter * side(level - 1), level - 1, emit);
+                self.descend(
+                    exact_corner + (quarter * side(level - 1)).as_dvec2(),
+                    level - 1,
+                    emit,
+                );
             }
             return;
         }
@@ -180,14 +195,14 @@ impl<'a> PatchBuilder<'a> {
         let pairs = |place: Vec2| (place - corner) / (2.0 * spacing(level));
         let (low, high) = (pairs(wet.min).floor() * 2.0, pairs(wet.max).ceil() * 2.0);
         emit(Patch {
-            corner_from_eye: (corner - self.eye.xz()).into(),
+            corner_from_eye: (exact_corner - self.eye.xz().as_dvec2()).as_vec2().into(),
             spacing: spacing(level),
             morph: if level == self.coarsest {
                 [1e30, 2e30]
             } else {
-                morph_range(level)
+                morph_range(level).map(|distance| distance - self.sooner)
             },
-            limits: [low.x, low.y, high.x, high.y],
+            limits: [low.x, low.y, high.x, high.y].map(|limit| limit.clamp(0.0, CELLS.into())),
         });
     }
 }

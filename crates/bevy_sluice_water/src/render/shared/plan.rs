@@ -15,6 +15,7 @@ use bevy::{
 };
 
 use super::{
+    atlas::Atlas,
     dry_hulls::DryHullBuffer,
     extract::WaterScene,
     patches::{self, Patch, PatchBuilder},
@@ -54,6 +55,7 @@ pub(crate) struct Plan {
     beds: DynamicUniformBuffer<BedUniform>,
     dry_hulls: DryHullBuffer,
     textures: Textures,
+    atlas: Atlas,
 }
 
 pub(crate) fn init(mut commands: Commands, device: Res<RenderDevice>) {
@@ -72,6 +74,7 @@ pub(crate) fn init(mut commands: Commands, device: Res<RenderDevice>) {
         beds: default(),
         dry_hulls: default(),
         textures: default(),
+        atlas: Atlas::new(&device),
     });
 }
 
@@ -99,10 +102,19 @@ pub(crate) fn plan_views(
     plan.beds.clear();
     plan.dry_hulls.clear();
     plan.textures.drop_unused();
+    plan.atlas.hold(
+        scene.bodies.iter().map(|body| &*body.surface),
+        &device,
+        &queue,
+    );
 
     let finest = scene.is_enhanced.then(|| scene.finest_level());
     for (entity, view, frustum, layers) in &views {
         let eye = view.world_from_view.translation();
+        let focal_pixels = match view.clip_from_view.w_axis.w {
+            0.0 => 0.5 * view.viewport.w as f32 * view.clip_from_view.y_axis.y.abs(),
+            _ => f32::INFINITY,
+        };
         let mut draws = Vec::new();
         let dry_hulls = plan.dry_hulls.push_view(&scene.dry_hulls, eye, frustum);
         for (index, body) in scene.bodies.iter().enumerate() {
@@ -110,7 +122,7 @@ pub(crate) fn plan_views(
                 continue;
             }
             let first = plan.patches.len() as u32;
-            PatchBuilder::new(&body.surface, eye, frustum, finest)
+            PatchBuilder::new(&body.surface, eye, frustum, focal_pixels, finest)
                 .build(&mut |patch| _ = plan.patches.push(patch));
             let patches = first..plan.patches.len() as u32;
             let can_dive = scene.lanes.has(WaterLane::Underwater);
@@ -121,9 +133,19 @@ pub(crate) fn plan_views(
             };
             if !patches.is_empty() || submersion.is_wet() {
                 let offsets = [
-                    plan.bodies
-                        .push(&BodyUniform::new(&body.surface, eye, &scene, &dry_hulls)),
-                    plan.beds.push(&BedUniform::new(&body.surface, eye)),
+                    plan.bodies.push(&BodyUniform::new(
+                        &body.surface,
+                        eye,
+                        &scene,
+                        &dry_hulls,
+                        &plan.atlas,
+                    )),
+                    plan.beds.push(&BedUniform::new(
+                        &body.surface,
+                        eye,
+                        scene.seconds,
+                        &plan.atlas,
+                    )),
                 ];
                 draws.push(Draw {
                     body: index,
@@ -185,17 +207,17 @@ impl Plan {
         for draw in self.views.values().flatten() {
             self.bind_groups[draw.body].get_or_insert_with(|| {
                 let surface = &scene.bodies[draw.body].surface;
-                let bed = self.textures.lattice(&surface.bed.field, device, queue);
-                // A shape with no lattice reads none, so any will do.
-                let shape = self.textures.lattice(
-                    surface.footprint.lattice().unwrap_or(&surface.bed.field),
-                    device,
-                    queue,
-                );
+                // A shape with no lattice reads none, so any texture will do.
+                let shape = surface
+                    .footprint
+                    .lattice()
+                    .map_or(noise.clone(), |lattice| {
+                        self.textures.lattice(lattice, device, queue)
+                    });
                 let entries = BindGroupEntries::sequential((
                     &self.bodies,
                     &self.beds,
-                    &bed,
+                    &self.atlas.view,
                     &shape,
                     &noise,
                     &sampler,

@@ -41,7 +41,7 @@ impl CameraSubmersion {
         let is_near = |point: &Vec3| {
             surface
                 .level_at(point.xz())
-                .is_some_and(|level| point.y < level + surface.waves.reach() + APPROACH_M)
+                .is_some_and(|level| point.y < level + surface.reach() + APPROACH_M)
         };
         let is_over_bed = |point: &Vec3| point.y > surface.bed_height(point.xz()) - BED_TOLERANCE_M;
         if !(points.iter().any(is_near) && points.iter().any(is_over_bed)) {

@@ -39,18 +39,8 @@ impl Textures {
 
     pub fn noise(&mut self, device: &RenderDevice, queue: &RenderQueue) -> (TextureView, Sampler) {
         let upload = || {
-            let descriptor = TextureDescriptor {
-                mip_level_count: noise::SIDE.ilog2() + 1,
-                ..descriptor(
-                    "water_noise",
-                    UVec2::splat(noise::SIDE),
-                    TextureFormat::Rgba8Unorm,
-                )
-            };
-            let texture =
-                device.create_texture_with_data(queue, &descriptor, default(), &noise::mip_chain());
             (
-                texture.create_view(&default()),
+                mipped("water_noise", &noise::mip_chain(), device, queue),
                 device.create_sampler(&trilinear(AddressMode::Repeat)),
             )
         };
@@ -61,6 +51,22 @@ impl Textures {
         self.lattices
             .retain(|_, (lattice, _)| Arc::strong_count(lattice) > 1);
     }
+}
+
+/// A texture of the noise's size, from the bytes of all its levels.
+pub(crate) fn mipped(
+    label: &'static str,
+    bytes: &[u8],
+    device: &RenderDevice,
+    queue: &RenderQueue,
+) -> TextureView {
+    let descriptor = TextureDescriptor {
+        mip_level_count: noise::SIDE.ilog2() + 1,
+        ..descriptor(label, UVec2::splat(noise::SIDE), TextureFormat::Rgba8Unorm)
+    };
+    device
+        .create_texture_with_data(queue, &descriptor, default(), bytes)
+        .create_view(&default())
 }
 
 fn lattice_texture(lattice: &Lattice, device: &RenderDevice, queue: &RenderQueue) -> TextureView {

@@ -28,8 +28,14 @@ impl Tier<'_> {
         let Some(upper) = &self.upper else {
             return default();
         };
-        let is_drawn =
-            |lane: &WaterLane| *self.quality >= lane.tier() && self.switches.is_on(*lane);
+        let is_drawn = |&lane: &WaterLane| {
+            let tier = if self.switches.is_on_enhanced(lane) {
+                WaterQuality::Enhanced
+            } else {
+                lane.tier()
+            };
+            *self.quality >= tier && self.switches.is_on(lane)
+        };
         let lanes: LaneSet = WaterLane::ALL.iter().copied().filter(is_drawn).collect();
         lanes.without(WaterLane::Mirror, upper.forces_march)
     }

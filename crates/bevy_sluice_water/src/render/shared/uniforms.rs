@@ -8,8 +8,8 @@ use bevy::{
     render::render_resource::{binding_types::*, *},
 };
 
-use super::extract::WaterScene;
-use crate::model::WaterSurface;
+use super::{atlas::Atlas, extract::WaterScene, influences::InfluencesUniform};
+use crate::model::{REGION_M, WaterSurface};
 
 /// Where places and the clock wrap, as `noise.wgsl` has them.
 const NOISE_PERIOD_M: f64 = 4096.0;
@@ -17,6 +17,7 @@ const CLOCK_PERIOD_S: f64 = 1024.0;
 
 #[derive(ShaderType, Clone)]
 pub(crate) struct BodyUniform {
+    influences: InfluencesUniform,
     local_from_world: Vec4,
     turn: Vec4,
     bounds: Vec4,
@@ -45,6 +46,7 @@ impl BodyUniform {
         eye: Vec3,
         scene: &WaterScene,
         dry_hulls: &Range<u32>,
+        atlas: &Atlas,
     ) -> Self {
         let WaterSurface {
             profile,
@@ -62,16 +64,17 @@ impl BodyUniform {
         } else {
             scene.gusts
         };
+        let tint = if is_out_of_weather {
+            Vec3::ONE
+        } else {
+            scene.colours.water
+        };
         Self {
+            influences: InfluencesUniform::new(surface, eye, tint, atlas),
             local_from_world: placement.local_from_world.to_cols_array().into(),
             turn: placement.turn().to_cols_array().into(),
             bounds: (bounds.min, bounds.max).into(),
-            colour: profile.colour
-                * if is_out_of_weather {
-                    Vec3::ONE
-                } else {
-                    scene.colours.water
-                },
+            colour: profile.colour * tint,
             level: placement.origin.y - eye.y,
             extinction: profile.extinction,
             reflectivity: profile.reflectivity,
@@ -81,7 +84,7 @@ impl BodyUniform {
             shape_spacing: lattice.map_or(1.0, |lattice| lattice.spacing),
             eye_local: placement.to_local(eye.xz()),
             shape_corner: lattice.map_or(Vec2::ZERO, |lattice| lattice.corner),
-            noise_origin: wrapped(eye.xz().as_dvec2()),
+            noise_origin: wrapped(surface.absolute(eye.xz())),
             gusts: if is_out_of_weather {
                 Vec2::ZERO
             } else {
@@ -97,33 +100,53 @@ impl BodyUniform {
 }
 
 #[derive(ShaderType, Clone)]
-pub(crate) struct BedUniform {
-    eye_from_corner: Vec2,
-    spacing: f32,
+struct Version {
+    table: UVec3,
     tide: f32,
-    drop_off: f32,
+}
+
+#[derive(ShaderType, Clone)]
+pub(crate) struct BedUniform {
+    felt: Version,
+    fading: Version,
+    eye_region: IVec2,
+    eye_within: Vec2,
+    heading: Vec2,
+    open_depth: f32,
+    share: f32,
 }
 
 impl BedUniform {
-    pub fn new(surface: &WaterSurface, eye: Vec3) -> Self {
-        let bed = &surface.bed;
+    pub fn new(surface: &WaterSurface, eye: Vec3, seconds: f64, atlas: &Atlas) -> Self {
+        let (water, eye) = (surface.water(), surface.absolute(eye.xz()));
+        let (fading, share) = surface
+            .bed
+            .fading(seconds)
+            .unwrap_or((&surface.bed.felt, 1.0));
+        let [felt, fading] = [&surface.bed.felt, fading].map(|bed| Version {
+            table: atlas.table_of(bed),
+            tide: bed.tide(water.level),
+        });
+        let region = (eye / REGION_M).floor();
         Self {
-            eye_from_corner: eye.xz() - bed.field.corner,
-            spacing: bed.field.spacing,
-            tide: bed.tide(surface.placement.origin.y),
-            drop_off: bed.drop_off,
+            felt,
+            fading,
+            eye_region: region.as_ivec2(),
+            eye_within: (eye - region * REGION_M).as_vec2(),
+            heading: water.heading,
+            open_depth: water.open_depth,
+            share,
         }
     }
 }
 
 /// The second bind group of every water pipeline.
 pub(crate) fn body_layout() -> BindGroupLayoutDescriptor {
-    let lattice = texture_2d(TextureSampleType::Float { filterable: false });
     let entries = (
         uniform_buffer::<BodyUniform>(true),
         uniform_buffer::<BedUniform>(true),
-        lattice,
-        lattice,
+        texture_2d(TextureSampleType::Uint),
+        texture_2d(TextureSampleType::Float { filterable: false }),
         texture_2d(TextureSampleType::Float { filterable: true }),
         sampler(SamplerBindingType::Filtering),
         storage_buffer_read_only_sized(false, None).visibility(ShaderStages::FRAGMENT),

@@ -1,7 +1,7 @@
 //! The first bind group of every water pipeline: the part of Bevy's view bindings that water reads.
 //!
 //! Bevy's own group grows with each effect on a camera, until it leaves no room under WebGPU's limits of 8 dynamic
-//! uniform buffers and 16 textures. With this one, water takes at most 7 and 12, whatever the camera has.
+//! uniform buffers and 16 textures. With this one, water takes at most 7 and 13, whatever the camera has.
 
 use bevy::{
     core_pipeline::tonemapping::{Tonemapping, TonemappingLuts, get_lut_bindings},

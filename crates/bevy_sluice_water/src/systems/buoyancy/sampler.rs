@@ -80,7 +80,7 @@ impl HullSampler<'_, '_> {
         let before = before.filter(|_| !self.timeline.is_resuming());
         let was_in = before.map(|before| before.water);
         let (water, surface) = self.water.highest(centre.xz(), |water, surface| {
-            bottom < surface.nearest_level(centre.xz()) + surface.waves.reach()
+            bottom < surface.nearest_level(centre.xz()) + surface.reach()
                 && (was_in == Some(water) || top > surface.bed_height(centre.xz()))
         })?;
         let is_own = |hull| {

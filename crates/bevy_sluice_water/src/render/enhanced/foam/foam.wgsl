@@ -1,4 +1,4 @@
-// Where foam lies: on folding crests, behind breakers and in fast water.
+// The foam behind breakers and in fast water, and its lace.
 //
 // Fold foam with breakers
 // is an idea from WarcraftXL (https://github.com/WarcraftXL), by iThorgrim, by way of benilla
@@ -6,40 +6,12 @@
 #define_import_path bevy_sluice::foam
 
 #import bevy_sluice::bed::Shore
-#import bevy_sluice::bindings::extras
 #import bevy_sluice::body::{body, carried_by, footprint, Point, Spot}
 #import bevy_sluice::breakers::Breaker
 #import bevy_sluice::features::{has, FLOWING}
 #import bevy_sluice::noise::{detail_lost, gaussian, noise, turned_noise}
-#import bevy_sluice::waves::{resolved, waves}
 
 const LACE_SIZE: f32 = 7.3;
-
-// Seconds after a crest broke at which its foam is looked for again.
-const TRAIL_SECONDS: vec3<f32> = vec3(0.35, 0.75, 1.3);
-const TRAIL_AMOUNTS: vec3<f32> = vec3(0.6, 0.4, 0.22);
-
-// How much foam the open sea has here, from 0 to 1.
-fn whitecaps(point: Point, depth: f32, gust: vec2<f32>) -> f32 {
-    // The fold now and a while ago, in standard deviations.
-    var fold = vec4(0.0);
-    var variance = 0.0;
-    for (var index = 0u; index < extras.fold_count; index += 1u) {
-        let band = extras.folds[index];
-        let weight = band.z * resolved(0.6 * band.xy, point.per_column, point.per_row);
-        let frequency = sqrt(9.81 * length(band.xy));
-        fold += weight * cos(dot(band.xy, point.rest) + band.w + frequency * vec4(0.0, TRAIL_SECONDS));
-        variance += 0.5 * weight * weight;
-    }
-    // Gusts make some stretches break early, and a crest breaks in runs of about 5 m.
-    let run = gaussian(turned_noise(point.rest + 2.0 * gust, 43.0, vec2(0.3, 0.2), footprint(point))).x;
-    let over = 0.85 * fold + 0.35 * gust.x + 0.4 * run - extras.fold_threshold;
-    let amounts = smoothstep(vec4(-0.35), vec4(0.45), over) * vec4(1.0, TRAIL_AMOUNTS);
-    // A high wind leaves a net of old foam wherever gusts have passed.
-    let old = 2.2 * min(extras.whitecap_share, 0.08) * saturate(0.6 + 0.6 * gust.x + 0.3 * fold.w);
-    let sharp = max(max(max(amounts.x, amounts.y), max(amounts.z, amounts.w)), old);
-    return (sharp + extras.whitecap_share * saturate(1.0 - variance)) * smoothstep(0.3, 1.0, depth / waves.damping_depth);
-}
 
 // `column` is the depth to whatever is drawn behind. Only the depth to the terrain opens the gate.
 fn surf_foam(point: Point, wave: Breaker, shore: Shore, column: f32) -> f32 {
@@ -77,6 +49,8 @@ struct Foam {
     cover: f32,
     // Under 1 in the hollows between heaps of bubbles.
     shade: f32,
+    // How much air is in the water, from 0 to 1. It has no lace.
+    amount: f32,
 }
 
 // Thin foam is a lace, and thick foam a lumpy sheet.
@@ -97,5 +71,5 @@ fn foam_look(point: Point, spot: Spot, amount: f32, stirred: vec2<f32>) -> Foam 
     // Far away the lace has blurred to its mean, and the amount itself is the cover.
     let blurred = saturate(detail_lost(LACE_SIZE, blur) / 3.0 - 0.6);
     let lumps = gaussian(turned_noise(rest, 3.3, vec2(0.3, 0.2), blur)).x;
-    return Foam(mix(sharp, amount * 0.9, blurred), clamp(0.72 + 0.3 * thickness + 0.09 * lumps * amount, 0.55, 1.1));
+    return Foam(mix(sharp, amount * 0.9, blurred), clamp(0.72 + 0.3 * thickness + 0.09 * lumps * amount, 0.55, 1.1), amount);
 }

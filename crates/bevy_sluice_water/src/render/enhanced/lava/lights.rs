@@ -4,8 +4,8 @@ use bevy::{
     camera::{Exposure, visibility::RenderLayers},
     math::{Vec3Swizzles, ops},
     prelude::*,
-    transform::helper::TransformHelper,
 };
+use bevy_sluice_core::Poses;
 
 use crate::render::{
     enhanced::mirror::WaterMirror,
@@ -52,7 +52,7 @@ fn light_lava(
     mut commands: Commands,
     lights: Query<Entity, With<LavaLight>>,
     cameras: Query<(Entity, &Camera, Option<&Exposure>), (With<Camera3d>, Without<WaterMirror>)>,
-    transforms: TransformHelper,
+    poses: Poses,
     visible: VisibleWater,
     tier: Tier,
     glow: Res<LavaGlow>,
@@ -69,10 +69,7 @@ fn light_lava(
         .filter(|(_, surface, _)| surface.profile.molten && budget > 0)
     {
         for (entity, _, exposure) in cameras.iter().filter(|(_, camera, _)| camera.is_active) {
-            let eye = transforms
-                .compute_global_transform(entity)
-                .unwrap_or_default()
-                .translation();
+            let eye = poses.of(entity).unwrap_or_default().translation();
             let (colour, exposure) = (
                 surface.profile.colour,
                 exposure.copied().unwrap_or_default().exposure(),

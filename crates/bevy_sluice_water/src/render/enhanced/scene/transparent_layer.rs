@@ -46,7 +46,7 @@ pub(crate) fn find(
         let mut is_beyond = false;
         places.touching(box_at(centre.xz()), |draw| {
             let (surface, submersion) = (surface_of(&draws[draw]), draws[draw].submersion);
-            let overhang = surface.waves.reach() + OVERHANG_M;
+            let overhang = surface.reach() + OVERHANG_M;
             is_beyond |= surface
                 .level_at(centre.xz())
                 .is_some_and(|level| centre.y < level + overhang || submersion.is_wet());

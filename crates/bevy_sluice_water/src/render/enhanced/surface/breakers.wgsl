@@ -27,15 +27,15 @@ fn breaker(rest: vec2<f32>, shore: Shore) -> Breaker {
     let offshore = waves.surf_height;
     let reach = 1.0 - smoothstep(2.5 * offshore + 0.5, 6.0 * offshore + 2.0, shore.depth);
     let facing = length(shore.shoreward);
-    let steady = offshore * reach * (0.75 * facing + 0.25 * dot(shore.shoreward, waves.heading));
+    let steady = offshore * reach * shore.exposure * (0.75 * facing + 0.25 * dot(shore.shoreward, waves.heading));
     if steady < 1e-6 {
         return Breaker();
     }
     let at = vec3(rest, 1.0);
     let phase = shore.phase + waves.surf_phase + 0.55 * sin(dot(waves.sways[0].xyz, at)) + 0.25 * sin(dot(waves.sways[1].xyz, at));
-    let arriving = steady * (1.0 + 0.25 * sin(dot(waves.sways[2].xyz, at) + 0.3 * shore.phase));
-
     let felt_depth = max(shore.depth, SHALLOWEST);
+    let arriving = steady * (1.0 + 0.25 * sin(dot(waves.sways[2].xyz, at) + 3.0 * sqrt(felt_depth)));
+
     let shoaled = arriving * max(sqrt(inverseSqrt(4.0 * waves.surf_wavenumber * felt_depth)), 1.0);
     let depth = max(shore.depth, 0.0);
     let is_swash = 1.0 - smoothstep(0.0, 0.8 * offshore, depth);

@@ -1,38 +1,17 @@
 // The surface at one place, which is the same from the air and from under water.
 #define_import_path bevy_sluice::local_waves
 
-#import bevy_sluice::bed::{shore_at, Shore}
-#import bevy_sluice::body::{body, Point, Spot}
-#import bevy_sluice::breakers::{breaker, Breaker, RUN_UP}
-#import bevy_sluice::features::{is_on, SURF, SWIMMERS, WAKES, WHITECAPS}
-#import bevy_sluice::foam::{surf_foam, whitecaps}
+#import bevy_sluice::bed::Shore
+#import bevy_sluice::body::{Point, Spot}
+#import bevy_sluice::breakers::{breaker, Breaker}
+#import bevy_sluice::camera::ray_to
+#import bevy_sluice::displacement::felt_shore
+#import bevy_sluice::features::{has, is_on, FLOWING, SURF, SWIMMERS, WAKES, WHITECAPS}
+#import bevy_sluice::foam::{current_foam, foam_look, surf_foam, Foam}
 #import bevy_sluice::ripples::{gust_at, ripples, Ripples}
 #import bevy_sluice::wakes::{wakes, WakeSample}
-#import bevy_sluice::waves::{wave_sum, WaveSum}
-
-// How far over the sand the mesh is laid, to clear what the bed map misses of it.
-const SAND_CLEARANCE: f32 = 0.12;
-
-// The height over the mean level that the largest breakers reach.
-fn wet_line(wave: Breaker) -> f32 {
-    return 1.4 * RUN_UP * wave.arriving;
-}
-
-// The offset from the place of rest, and in `w` the part of its height that is no wave.
-fn mesh_offset(rest: vec2<f32>) -> vec4<f32> {
-    // Beyond the refined mesh, bands go as the spacing outgrows them.
-    let spacing = max(length(vec3(rest, body.level)) / 28.0 - 1.6, 0.0);
-    let shore = shore_at(rest);
-    let wave = breaker(rest, shore);
-    var offset = wave_sum(rest, shore.depth, vec2(spacing, 0.0), vec2(0.0, spacing)).offset;
-    offset.y += wave.rise * (1.0 - smoothstep(3.0, 7.0, spacing));
-    var lift = 0.0;
-    if is_on(SURF) {
-        let is_beach = smoothstep(0.0, 0.1, wave.arriving) * (1.0 - smoothstep(0.05, 0.3, shore.depth));
-        lift = is_beach * max(min(-shore.depth, wet_line(wave)) + SAND_CLEARANCE - offset.y, 0.0);
-    }
-    return vec4(offset.x, offset.y + lift, offset.z, lift);
-}
+#import bevy_sluice::waves::{normal_of, wave_gain, wave_sum, WaveSum}
+#import bevy_sluice::whitecaps::whitecaps
 
 // Every kind of wave at one pixel.
 struct LocalWaves {
@@ -40,31 +19,44 @@ struct LocalWaves {
     surf: Breaker,
     open_sea: WaveSum,
     gust: vec2<f32>,
+    // How far over the water a ray's meeting with it moves, for each metre that it is raised.
+    parallax: vec2<f32>,
     fine: Ripples,
     wake: WakeSample,
 }
 
 fn waves_at(point: Point, spot: Spot) -> LocalWaves {
     var here: LocalWaves;
-    here.shore = shore_at(point.rest);
+    here.shore = felt_shore(point.rest, spot);
     here.surf = breaker(point.rest, here.shore);
-    here.open_sea = wave_sum(point.rest, here.shore.depth, point.per_column, point.per_row);
+    here.open_sea = wave_sum(point.rest, wave_gain(here.shore), point.per_column, point.per_row);
     here.gust = gust_at(point);
-    here.fine = ripples(point, spot, here.gust);
+    let ray = ray_to(point.from_eye);
+    here.parallax = ray.xz * (-1.0 / (abs(dot(ray, normal_of(here.open_sea, vec2(0.0)))) + 0.13));
+    here.fine = ripples(point, spot, here.gust, here.shore.exposure, here.parallax);
     if is_on(SWIMMERS | WAKES) {
         here.wake = wakes(point);
     }
     return here;
 }
 
-// How much foam the waves have made, from 0 to 1. `column` is the depth of the water under the pixel.
-fn foam_amount(point: Point, here: LocalWaves, column: f32) -> f32 {
+// All the foam at one pixel. `column` is the depth of the water under it.
+fn foam_at(point: Point, spot: Spot, here: LocalWaves, column: f32) -> Foam {
     var amount = here.wake.foam;
     if is_on(SURF) {
         amount = max(amount, surf_foam(point, here.surf, here.shore, column));
     }
-    if is_on(WHITECAPS) {
-        amount = max(amount, whitecaps(point, here.shore.depth, here.gust));
+    if has(FLOWING) {
+        amount = max(amount, current_foam(spot, column) * smoothstep(0.0, 0.04, column));
     }
-    return amount;
+    var foam = Foam(0.0, 1.0, 0.0);
+    if amount > 0.002 {
+        foam = foam_look(point, spot, amount, here.shore.shoreward * -2.0 * here.surf.rise + 0.25 * here.gust);
+    }
+    if is_on(WHITECAPS) {
+        let caps = whitecaps(point, wave_gain(here.shore), here.gust, 0.8 * here.parallax * here.fine.height);
+        let cover = foam.cover + caps.cover * (1.0 - foam.cover);
+        foam = Foam(cover, mix(caps.shade, foam.shade, foam.cover / max(cover, 1e-6)), max(foam.amount, caps.amount));
+    }
+    return foam;
 }

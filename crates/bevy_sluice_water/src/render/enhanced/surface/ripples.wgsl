@@ -1,36 +1,55 @@
 // The bands that are too short to move the mesh, and only shade.
 #define_import_path bevy_sluice::ripples
 
-#import bevy_sluice::bindings::extras
+#import bevy_sluice::bindings::{extras, ripple_texture, Octave}
 #import bevy_sluice::body::{body, carried_by, footprint, Point, Spot}
-#import bevy_sluice::features::{has, is_on, FLOWING, SHELTERED}
-#import bevy_sluice::noise::{gaussian, noise, turned_noise}
-#import bevy_sluice::waves::{resolved, waves}
+#import bevy_sluice::features::{has, is_on, FLOWING, RAIN, SHELTERED}
+#import bevy_sluice::noise::{detail_lost, gaussian, noise, noise_sampler, turned_noise, SPREAD}
+#import bevy_sluice::rain::rain_rings
+
+const WAVES_PER_TILE: f32 = 16.0;
+
+// The deviations of a slope along the wind and across it, whose squares add up to 1.
+const SLOPE_SHARES: vec2<f32> = vec2(0.82, 0.57);
 
 struct Ripples {
     slope: vec2<f32>,
     // The mean square slope of what was too fine to resolve.
     roughness: f32,
+    height: f32,
 }
 
-fn ripple_sum(rest: vec2<f32>, point: Point) -> Ripples {
+// An octave's slopes along its way and across it, and its height in wavelengths, for a root mean square slope of 1.
+fn octave_at(octave: Octave, place: vec2<f32>, blur: f32) -> vec3<f32> {
+    let axis = octave.axis_and_offset.xy;
+    let uv = vec2(dot(axis, place), axis.x * place.y - axis.y * place.x) + octave.axis_and_offset.zw;
+    let pair = textureSampleLevel(ripple_texture, noise_sampler, uv, detail_lost(WAVES_PER_TILE * octave.wavelength, 0.7 * blur)) - 0.5;
+    let slope = (pair.xy * octave.turn.x + pair.zw * octave.turn.y) * SLOPE_SHARES;
+    return vec3(slope, (pair.z * octave.turn.x - pair.x * octave.turn.y) / 6.2831853) / SPREAD;
+}
+
+// A ray meets a raised ripple sooner, by `parallax` for each metre. Without that, ripples look combed flat at a grazing angle.
+fn ripple_sum(rest: vec2<f32>, point: Point, parallax: vec2<f32>) -> Ripples {
     var sum = Ripples();
-    var jostle = 0.0;
     let blur = footprint(point);
-    let broad = gaussian(turned_noise(rest, 53.0, vec2(0.2, 0.1), blur + 0.5));
-    let close = gaussian(noise(rest, 9.7, vec2(-0.06, 0.09), 3.0 * blur + 0.1));
-    for (var index = waves.displacing; index < waves.count; index += 1u) {
-        let band = waves.bands[index];
-        let kept = resolved(1.25 * band.xy, point.per_column, point.per_row);
-        // Each wanders out of step in a way of its own, or the few that a far pixel resolves would form a lattice.
-        let squared_wavenumber = dot(band.xy, band.xy);
-        let own = fract(squared_wavenumber * vec2(0.377, 0.613)) - 0.5;
-        let wander = 6.0 * dot(own, mix(broad, close, saturate(squared_wavenumber / 90.0)));
-        // Each band rides on the one before, which breaks its long crests into the short ones of real water.
-        let phase = dot(band.xy, rest) + band.w + wander + jostle;
-        jostle = 1.3 * cos(phase);
-        sum.slope -= band.xy * (band.z * kept * sin(phase) * (1.0 + 0.4 * jostle));
-        sum.roughness += 0.5 * squared_wavenumber * band.z * band.z * (1.0 - kept * kept);
+    var place = rest;
+    var index = 0u;
+    while index < extras.octave_count && blur < 0.6 * extras.octaves[index].wavelength {
+        let octave = extras.octaves[index];
+        let per_wave = blur / octave.wavelength;
+        let kept = 1.0 - smoothstep(0.35, 0.6, per_wave);
+        let own = octave_at(octave, place, blur) * (kept * octave.slope);
+        let way = octave.axis_and_offset.xy * (WAVES_PER_TILE * octave.wavelength);
+        let slope = way * own.x + vec2(-way.y, way.x) * own.y;
+        // Shorter ripples crowd on the crests of longer ones.
+        place += (parallax * own.z - 0.3 * slope) * octave.wavelength;
+        sum.height += own.z * octave.wavelength;
+        sum.slope += slope;
+        sum.roughness += octave.slope * octave.slope * (1.0 - kept * kept * exp(-7.0 * per_wave * per_wave));
+        index += 1u;
+    }
+    for (; index < extras.octave_count; index += 1u) {
+        sum.roughness += extras.octaves[index].slope * extras.octaves[index].slope;
     }
     return sum;
 }
@@ -42,8 +61,8 @@ fn undulation(rest: vec2<f32>, blur: f32) -> vec2<f32> {
     return (gaussian(one) + gaussian(other)) * extras.undulation;
 }
 
-fn ripples_at(rest: vec2<f32>, point: Point) -> Ripples {
-    var sum = ripple_sum(rest, point);
+fn ripples_at(rest: vec2<f32>, point: Point, parallax: vec2<f32>) -> Ripples {
+    var sum = ripple_sum(rest, point, parallax);
     if is_on(SHELTERED) && extras.undulation > 0.0 {
         sum.slope += undulation(rest, footprint(point));
     }
@@ -58,20 +77,26 @@ fn gust_at(point: Point) -> vec2<f32> {
     return 0.7 * (near + far);
 }
 
-fn ripples(point: Point, spot: Spot, gust: vec2<f32>) -> Ripples {
-    let rest = point.rest + 0.6 * gust;
+// `exposure` is the share of the open sea's waves that is here. The wind ruffles a lee too.
+fn ripples(point: Point, spot: Spot, gust: vec2<f32>, exposure: f32, parallax: vec2<f32>) -> Ripples {
+    let rest = point.rest + 1.5 * gust;
     var sum: Ripples;
-    var gain = clamp(1.0 + 0.22 * gust.x, 0.4, 1.6);
+    var gain = clamp(1.0 + 0.22 * gust.x, 0.4, 1.6) * (spot.water.own_ripples * mix(0.5, 1.0, saturate(exposure)) + spot.water.other_ripples);
     if has(FLOWING) {
         let carried = carried_by(spot.flow, gaussian(noise(point.rest, 37.0, vec2(0.0), 0.5)).x * 0.3);
-        let first = ripples_at(rest + carried.first, point);
-        let second = ripples_at(rest + carried.second, point);
+        let first = ripples_at(rest + carried.first, point, parallax);
+        let second = ripples_at(rest + carried.second, point, parallax);
         // Two unrelated patterns partly cancel, and this gives back what they lose.
         let slope = mix(second.slope, first.slope, carried.share) / length(vec2(carried.share, 1.0 - carried.share));
-        sum = Ripples(slope, first.roughness);
+        sum = Ripples(slope, first.roughness, 0.0);
         gain *= 1.0 + 0.3 * min(length(spot.flow), 3.0);
     } else {
-        sum = ripples_at(rest, point);
+        sum = ripples_at(rest, point, parallax);
     }
-    return Ripples(sum.slope * gain, (sum.roughness + extras.capillary_roughness) * gain * gain);
+    sum = Ripples(sum.slope * gain, (sum.roughness + extras.capillary_roughness) * gain * gain, sum.height * gain);
+    if has(RAIN) {
+        let rings = rain_rings(point);
+        sum = Ripples(sum.slope + rings.xy, sum.roughness + rings.z, sum.height);
+    }
+    return sum;
 }

@@ -6,11 +6,12 @@
 #import bevy_sluice::camera::{add_light, fogged, ray_to}
 #import bevy_sluice::caustics::caustics
 #import bevy_sluice::classic::classic_colour
-#import bevy_sluice::features::{has, is_on, CAUSTICS, FLOWING, LAVA, MOLTEN, SURF}
-#import bevy_sluice::foam::{current_foam, foam_look}
+#import bevy_sluice::displacement::{mesh_offset, wet_line}
+#import bevy_sluice::features::{has, is_on, CAUSTICS, LAVA, MOLTEN, SURF}
+#import bevy_sluice::foam::Foam
 #import bevy_sluice::lava::lava_colour
 #import bevy_sluice::lighting::{light_surface, widened, Lighting}
-#import bevy_sluice::local_waves::{foam_amount, mesh_offset, waves_at, wet_line, LocalWaves}
+#import bevy_sluice::local_waves::{foam_at, waves_at, LocalWaves}
 #import bevy_sluice::murk::meniscus
 #import bevy_sluice::optics::{fresnel, visible_normal}
 #import bevy_sluice::reflection::reflected_scenery
@@ -22,8 +23,8 @@
 const WET_SAND: vec3<f32> = vec3(0.66, 0.6, 0.5);
 const FOAM_ALBEDO: f32 = 0.8;
 
-fn vertex_offset(rest: vec2<f32>) -> vec4<f32> {
-    return mesh_offset(rest);
+fn vertex_offset(rest: vec2<f32>, spot: Spot) -> vec4<f32> {
+    return mesh_offset(rest, spot);
 }
 
 // A pixel that is not kept goes only as far as its neighbours' derivatives need.
@@ -54,6 +55,9 @@ struct Top {
     roughness: f32,
     // What the meniscus on the lens leaves of the light.
     waterline: f32,
+    // The share of daylight that deep water sends back.
+    colour: vec3<f32>,
+    foam: Foam,
 }
 
 // It takes derivatives, so call it in uniform control flow.
@@ -77,7 +81,9 @@ fn top_at(drawn: Point, spot: Spot) -> Top {
     let true_normal = normal_of(here.open_sea, here.surf.slope * smoothstep(0.0, 0.03, column) + here.fine.slope * rippling + here.wake.slope);
     let unresolved = here.open_sea.roughness + here.fine.roughness * rippling * rippling;
     let normal = visible_normal(true_normal, -ray, unresolved);
-    return Top(point, ray, straight, column, here, true_normal, normal, unresolved, widened(unresolved, true_normal), meniscus(point.from_eye));
+    let roughness = widened(unresolved, true_normal);
+    let waterline = meniscus(point.from_eye);
+    return Top(point, ray, straight, column, here, true_normal, normal, unresolved, roughness, waterline, spot.water.colour, foam_at(point, spot, here, column));
 }
 
 // The light that comes up through the surface.
@@ -91,7 +97,7 @@ struct Transmitted {
 
 fn transmitted(top: Top, spot: Spot, lighting: Lighting, sky: vec3<f32>) -> Transmitted {
     let bed = refracted(top.straight, top.point, top.ray, top.true_normal);
-    let clearness = exp(-body.extinction * path_to(bed, top.point, top.ray));
+    let clearness = exp(-spot.water.extinction * path_to(bed, top.point, top.ray));
     var bed_colour = bed.colour;
     if is_on(CAUSTICS) {
         bed_colour *= caustics(top.point, bed.from_eye, lighting, sky);
@@ -108,55 +114,58 @@ fn transmitted(top: Top, spot: Spot, lighting: Lighting, sky: vec3<f32>) -> Tran
 
     // Transparent things lie before the bed, behind less water.
     let layer = layer_beyond(bed, top.point, top.ray);
-    let layer_clearness = max(exp(-body.extinction * max(to_layer(bed, top.point, top.ray), 0.0)), clearness);
+    let layer_clearness = max(exp(-spot.water.extinction * max(to_layer(bed, top.point, top.ray), 0.0)), clearness);
     let colour = bed_colour * clearness * (1.0 - layer.a) + layer.rgb * layer_clearness;
     return Transmitted(colour, mix(clearness, layer_clearness, layer.a), presence);
 }
 
 // The colour of deep water: daylight that it scatters back, and sun that shines through its crests.
-fn scattered(lighting: Lighting, sky: vec3<f32>, ray: vec3<f32>, normal: vec3<f32>, crest: f32) -> vec3<f32> {
+fn scattered(top: Top, spot: Spot, lighting: Lighting, sky: vec3<f32>) -> vec3<f32> {
     if is_indoors() {
-        return body.colour;
+        return top.colour;
     }
+    let here = top.here;
+    let crest = (here.open_sea.offset.y + here.surf.rise + here.wake.height) / (0.35 * waves.damping_depth + 0.3) + 0.3;
     // Light reaches a shadow from the water round it.
     let daylight = mix(lighting.unshadowed, mix(lighting.direct, lighting.on_slope, 0.5), 0.65) + sky;
-    let backlit = 0.5 + 0.5 * dot(ray, lights.directional_lights[lighting.sun].direction_to_light);
-    let thinness = saturate(crest) * saturate(-dot(ray.xz, normal.xz) * 3.0 + 0.25) * (0.35 + backlit * backlit);
-    return daylight * (body.colour + thinness * length(body.colour) * exp(-3.5 * body.extinction) * vec3(0.8, 2.2, 1.4));
+    let ahead = saturate(-dot(top.ray.xz, top.true_normal.xz) * 3.0 + 0.25);
+    let tint = length(top.colour) * exp(-3.5 * spot.water.extinction) * vec3(0.8, 2.2, 1.4);
+    let backlit = 0.5 + 0.5 * dot(top.ray, lights.directional_lights[lighting.sun].direction_to_light);
+    // The waves round a trough hide some of its sky.
+    let openness = 1.0 - 0.4 * saturate(0.8 - crest) * smoothstep(3.0, 15.0, waves.damping_depth);
+    let own = daylight * (top.colour * openness + saturate(crest) * ahead * (0.2 + backlit * backlit) * tint);
+
+    // Where the surface gathers, a crest is thin, and a sun beyond it shines through.
+    let gathered = 1.0 - (here.open_sea.along_x.x * here.open_sea.along_z.z - here.open_sea.along_x.z * here.open_sea.along_z.x);
+    let thinness = saturate(0.25 + 0.45 * crest) * smoothstep(0.0, 0.7, gathered + 0.15 * crest);
+    let beyond = backlit * backlit * backlit * backlit;
+    let sunlight = lighting.direct / max(lights.directional_lights[lighting.sun].direction_to_light.y, 0.15);
+    return own + (sunlight * beyond + 0.12 * sky) * thinness * (0.3 + 0.7 * ahead) * tint * vec3(2.0, 3.6, 2.6);
 }
 
 fn light_top(top: Top, spot: Spot) -> vec3<f32> {
     let point = top.point;
-    let here = top.here;
     let sky = skylight();
     let lighting = light_surface(point, top.true_normal, -top.ray, top.roughness);
 
     // From below come the bed, dimmed by the water, and the water's own colour.
     var below = transmitted(top, spot, lighting, sky);
-    let crest = (here.open_sea.offset.y + here.surf.rise + here.wake.height) / (0.35 * waves.damping_depth + 0.3) + 0.3;
-    var own = scattered(lighting, sky, top.ray, top.true_normal, crest);
+    var own = scattered(top, spot, lighting, sky);
 
     // From above comes scenery, and sky where there is none.
     let reflectance = fresnel(dot(top.normal, -top.ray)) * body.reflectivity * below.presence;
     let scenery = reflected_scenery(point, spot, top.ray, top.normal, top.roughness);
-    let reflected_sky = sky_colour(reflect(top.ray, top.normal), sqrt(top.unresolved)) * (1.0 - scenery.a);
+    let reflected_sky = sky_colour(reflect(top.ray, top.normal), 1.5 * sqrt(top.roughness)) * (1.0 - scenery.a);
 
-    var foam = foam_amount(point, here, top.column);
-    if has(FLOWING) {
-        foam = max(foam, current_foam(spot, top.column) * below.presence);
-    }
-    var cover = 0.0;
-    var foam_colour = FOAM_ALBEDO * (mix(lighting.direct, lighting.on_slope, 0.6) + sky);
-    if foam > 0.002 {
-        let look = foam_look(point, spot, foam, here.shore.shoreward * -2.0 * here.surf.rise + 0.25 * here.gust);
-        cover = look.cover;
-        foam_colour *= look.shade;
-        // Bubbles under the foam turn the water pale.
-        let milkiness = 0.3 * foam * (1.0 - below.clearness.r);
-        own = mix(own, foam_colour * exp(-2.0 * body.extinction), milkiness);
-        below.clearness *= 1.0 - milkiness;
-        below.colour *= 1.0 - milkiness;
-    }
+    let cover = top.foam.cover;
+    // Light passes through foam, so the side away from the sun is never dark.
+    let on_foam = max(mix(lighting.direct, lighting.on_slope, 0.6), mix(lighting.direct, lighting.on_slope, 0.15));
+    let foam_colour = FOAM_ALBEDO * (on_foam + sky) * top.foam.shade;
+    // Bubbles under the foam turn the water pale.
+    let milkiness = 0.3 * top.foam.amount * smoothstep(-0.2, 0.7, top.foam.amount) * (1.0 - below.clearness.r);
+    own = mix(own, foam_colour * exp(-2.0 * spot.water.extinction), milkiness);
+    below.clearness *= 1.0 - milkiness;
+    below.colour *= 1.0 - milkiness;
     own = own * (1.0 - below.clearness) * (1.0 - reflectance) + reflected_sky * reflectance + lighting.glint * body.reflectivity * below.presence;
     own = mix(own, foam_colour, cover);
 

@@ -2,14 +2,13 @@
 
 use bevy::{math::DVec2, prelude::*, render::render_resource::ShaderType};
 
-use crate::model::{MOST_BANDS, WaveTable};
+use crate::model::{MOST_DISPLACING, WaveTable};
 
 #[derive(ShaderType, Clone)]
 pub(crate) struct WaveUniform {
-    bands: [Vec4; MOST_BANDS],
+    bands: [Vec4; MOST_DISPLACING],
     sways: [Vec4; 3],
     heading: Vec2,
-    count: u32,
     displacing: u32,
     choppiness: f32,
     lift: f32,
@@ -20,9 +19,19 @@ pub(crate) struct WaveUniform {
 }
 
 impl WaveUniform {
+    /// The same with no waves, as Classic draws it.
+    pub fn flattened(self) -> Self {
+        Self {
+            displacing: 0,
+            lift: 0.0,
+            surf_height: 0.0,
+            ..self
+        }
+    }
+
     pub fn new(table: &WaveTable, eye: DVec2, seconds: f64) -> Self {
-        let mut bands = [Vec4::ZERO; MOST_BANDS];
-        for (slot, band) in bands.iter_mut().zip(&table.bands) {
+        let mut bands = [Vec4::ZERO; MOST_DISPLACING];
+        for (slot, band) in bands.iter_mut().zip(&table.bands[..table.displacing]) {
             *slot = (
                 band.wave_vector,
                 band.amplitude,
@@ -35,7 +44,6 @@ impl WaveUniform {
             bands,
             sways: surf.sways.map(|sway| sway.extend(0.0)),
             heading: table.surf.heading,
-            count: table.bands.len() as u32,
             displacing: table.displacing as u32,
             choppiness: table.choppiness,
             lift: table.lift,

@@ -1,13 +1,14 @@
 // The wave table, and the bands that move the surface. `waves.rs` does the same sum on the CPU.
 #define_import_path bevy_sluice::waves
 
+#import bevy_sluice::bed::Shore
+
 struct Waves {
-    // The wave vector, the amplitude and the phase at the eye. Those that displace come first.
-    bands: array<vec4<f32>, 52>,
+    // The wave vector, the amplitude and the phase at the eye.
+    bands: array<vec4<f32>, 31>,
     // A wave vector and its phase at the eye.
     sways: array<vec4<f32>, 3>,
     heading: vec2<f32>,
-    count: u32,
     displacing: u32,
     choppiness: f32,
     lift: f32,
@@ -33,9 +34,13 @@ struct WaveSum {
     roughness: f32,
 }
 
-fn wave_sum(rest: vec2<f32>, depth: f32, one_way: vec2<f32>, other_way: vec2<f32>) -> WaveSum {
-    let wet = max(depth, 0.0);
-    let gain = wet / length(vec2(wet, waves.damping_depth));
+// The share of the open sea's waves that the land and the bed leave.
+fn wave_gain(shore: Shore) -> f32 {
+    let wet = max(shore.depth, 0.0);
+    return shore.exposure * wet / length(vec2(wet, waves.damping_depth));
+}
+
+fn wave_sum(rest: vec2<f32>, gain: f32, one_way: vec2<f32>, other_way: vec2<f32>) -> WaveSum {
     var sum = WaveSum(vec3(0.0, waves.lift * gain * gain, 0.0), vec3(1.0, 0.0, 0.0), vec3(0.0, 0.0, 1.0), 0.0);
     for (var index = 0u; index < waves.displacing; index += 1u) {
         let band = waves.bands[index];

@@ -1,39 +1,59 @@
 //! Runs the shipped WGSL through wgpu, against the CPU's query and against physics.
 
+use std::sync::Arc;
+
 use bevy::{
     math::{Vec3Swizzles, ops},
     prelude::*,
-    render::render_resource::encase::UniformBuffer,
+    render::{
+        render_resource::encase::UniformBuffer,
+        renderer::{RenderQueue, WgpuWrapper},
+    },
     tasks::block_on,
 };
-use naga_oil::compose::{ComposableModuleDescriptor, Composer, NagaModuleDescriptor};
+use naga_oil::compose::{
+    ComposableModuleDescriptor, Composer, NagaModuleDescriptor, ShaderDefValue,
+};
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
 use super::WaveUniform;
-use crate::render::shared::{textures, uniforms::BedUniform};
+use crate::render::shared::{
+    atlas::Atlas,
+    extract::WaterScene,
+    uniforms::{BedUniform, BodyUniform},
+};
 use crate::{
     WaterKind, WaterWind,
-    model::{BedMap, BedSurvey, Footprint, Placement, Sea, WaterSurface, WaveTable},
+    model::{
+        Area, Bed, BedJob, BedMap, Footprint, Mouth, Placement, Scattered, Sea, Shared, Site,
+        WaterSurface, WaveTable, Zone,
+    },
 };
 
-const MODULES: [&str; 5] = [
+const MODULES: [&str; 10] = [
+    include_str!("../../shared/features.wgsl"),
     include_str!("../../shared/lattice.wgsl"),
+    include_str!("../../shared/atlas.wgsl"),
     include_str!("../../shared/bed.wgsl"),
+    include_str!("../../shared/influence.wgsl"),
+    include_str!("../../shared/body.wgsl"),
     include_str!("waves.wgsl"),
     include_str!("breakers.wgsl"),
+    include_str!("displacement.wgsl"),
     include_str!("../light/optics.wgsl"),
 ];
 
 const SURFACE: &str = "
-    #import bevy_sluice::{bed::shore_at, breakers::breaker, waves::{normal_of, wave_sum}}
+    #import bevy_sluice::{body::influence_at, body::Spot, breakers::breaker, displacement::felt_shore, waves::{normal_of, wave_gain, wave_sum}}
     @group(0) @binding(0) var<storage, read_write> cells: array<array<vec4<f32>, 2>>;
     @compute @workgroup_size(1)
     fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         let rest = cells[id.x][0].xy;
-        let shore = shore_at(rest);
+        let water = influence_at(rest);
+        let shore = felt_shore(rest, Spot(true, 0.0, 0.0, vec2(0.0), water));
         let wave = breaker(rest, shore);
-        let sum = wave_sum(rest, shore.depth, vec2(0.0), vec2(0.0));
-        cells[id.x] = array(vec4(vec3(rest.x, wave.rise, rest.y) + sum.offset, 0.0), vec4(normal_of(sum, wave.slope), 0.0));
+        let sum = wave_sum(rest, wave_gain(shore), vec2(0.0), vec2(0.0));
+        cells[id.x] = array(vec4(vec3(rest.x, wave.rise + water.rise, rest.y) + sum.offset, 0.0), vec4(normal_of(sum, wave.slope), 0.0));
     }";
 
 const REFLECTANCE: &str = "
@@ -64,6 +84,9 @@ impl Gpu {
         let module = composer
             .make_naga_module(NagaModuleDescriptor {
                 source,
+                shader_defs: [("WATER_LANES", 0), ("WATER_BODY_FLAGS", !0)]
+                    .map(|(name, bits)| (name.to_owned(), ShaderDefValue::UInt(bits)))
+                    .into(),
                 ..default()
             })
             .unwrap();
@@ -163,17 +186,19 @@ impl Gpu {
         seconds: f64,
         places: &[Vec2],
     ) -> Vec<[Vec3; 2]> {
-        let field = &surface.bed.field;
-        let descriptor = textures::descriptor("bed", field.size, wgpu::TextureFormat::Rgba32Float);
-        let texture = self.device.create_texture_with_data(
-            &self.queue,
-            &descriptor,
-            default(),
-            bytemuck::cast_slice(&field.values),
+        let device = self.device.clone().into();
+        let mut atlas = Atlas::new(&device);
+        atlas.hold(
+            [surface].into_iter(),
+            &device,
+            &RenderQueue(Arc::new(WgpuWrapper::new(self.queue.clone()))),
         );
+        let lens = eye.extend(0.0).xzy();
+        let body = BodyUniform::new(surface, lens, &WaterScene::default(), &(0..0), &atlas);
+        let body = self.uniform(|bytes| bytes.write(&body).unwrap());
         let bed = self.uniform(|bytes| {
             bytes
-                .write(&BedUniform::new(surface, eye.extend(0.0).xzy()))
+                .write(&BedUniform::new(surface, lens, seconds, &atlas))
                 .unwrap()
         });
         let waves = self.uniform(|bytes| {
@@ -181,13 +206,13 @@ impl Gpu {
                 .write(&WaveUniform::new(&surface.waves, eye.as_dvec2(), seconds))
                 .unwrap()
         });
-        let lattice = texture.create_view(&default());
         self.run(
             places,
             &[
                 &[
+                    (0, body.as_entire_binding()),
                     (1, bed.as_entire_binding()),
-                    (2, wgpu::BindingResource::TextureView(&lattice)),
+                    (2, wgpu::BindingResource::TextureView(&atlas.view)),
                 ],
                 &[(0, waves.as_entire_binding())],
             ],
@@ -195,8 +220,8 @@ impl Gpu {
     }
 }
 
-/// A body in a wind of 9 m/s, with a swell across it. With `shore`, a beach rises to the surface 40 m along X from there.
-fn surface(kind: WaterKind, shore: Option<Vec2>) -> WaterSurface {
+/// A body in a wind of 9 m/s, with a swell across it.
+fn open(kind: WaterKind) -> WaterSurface {
     let profile = kind.profile();
     let swells = [Some(crate::Swell::new(0.5, 9.0, 100.0)), None, None, None];
     let wanted = crate::model::Wanted {
@@ -205,25 +230,63 @@ fn surface(kind: WaterKind, shore: Option<Vec2>) -> WaterSurface {
         ..default()
     };
     let waves = WaveTable::new(Sea::settled(wanted, 0.0).forcing(), &profile);
-    let beach = shore.and_then(|centre| {
-        let mut survey = BedSurvey::new(Rect::from_center_size(centre, Vec2::splat(140.0)));
-        survey.add_heights(|place| {
-            0.06 * (place.x - centre.x - 40.0) + 0.3 * ops::sin((place.y - centre.y) / 9.0)
+    WaterSurface::open(profile, waves)
+}
+
+/// A beach that rises to the surface `shoreline` metres along X from `centre`, and shelters the water.
+fn beach(surface: &WaterSurface, centre: Vec2, shoreline: f32) -> Arc<Bed> {
+    let edits = vec![Area::of(
+        Rect::from_center_size(centre, Vec2::splat(200.0)),
+        default(),
+    )];
+    let mut job = BedJob::new(default(), Site::of(surface, true), edits, false);
+    let bed = job.run(&mut (i64::MAX / 2), |survey, _| {
+        let corner = survey.area.measured_from(centre.as_dvec2()).min;
+        survey.set_heights(|place| {
+            0.06 * (corner.x + place.x - shoreline) + 0.3 * ops::sin((corner.y + place.y) / 9.0)
         });
-        survey.finish(|_| 0.0, Some(0.0), Some(waves.surf.frequency))
+        true
     });
-    let (bed, placement) = (
-        beach.unwrap_or(BedMap::of_one_depth(profile.depth)),
-        Placement::new(default()).unwrap(),
-    );
+    Arc::new(bed.unwrap())
+}
+
+fn on_beach(kind: WaterKind, centre: Vec2) -> WaterSurface {
+    let surface = open(kind);
     WaterSurface {
-        profile,
-        footprint: Footprint::Sea,
-        placement,
-        flow: Vec2::ZERO,
-        bed,
-        waves,
+        bed: BedMap::settled(beach(&surface, centre, 40.0)),
+        ..surface
     }
+}
+
+/// The same while it blends into another beach, with a zone and a river's mouth on it.
+fn with_everything(centre: Vec2, seconds: f64) -> WaterSurface {
+    let mut surface = on_beach(WaterKind::Ocean, centre);
+    surface.bed.latest = beach(&surface, centre, 47.0);
+    surface.bed = surface.bed.advanced(seconds - 2.0).unwrap();
+    let zone = Zone {
+        centre,
+        axis: vec2(0.6, 0.8),
+        half_size: vec2(9.0, 3.0),
+        radius: 2.0,
+        fade: 40.0,
+        scale: 1.4,
+    };
+    let river = Footprint::Rectangle(Rect::new(-30.0, -5.0, 30.0, 5.0));
+    let pose = Transform::from_xyz(centre.x + 30.0, 0.1, centre.y - 30.0)
+        .with_rotation(Quat::from_rotation_y(0.3));
+    let mouth = Mouth {
+        field: Shared(Arc::new(Mouth::field(&river, 40.0).unwrap())),
+        placement: Placement::new(pose.compute_affine()).unwrap(),
+        flow: Vec2::X,
+        colour: Vec3::ONE,
+        extinction: Vec3::ONE,
+        wave_energy: 0.2,
+    };
+    (surface.influences.zones, surface.influences.mouths) = (
+        Scattered::new(vec![zone], None),
+        Scattered::new(vec![mouth], None),
+    );
+    surface
 }
 
 #[test]
@@ -241,12 +304,12 @@ fn the_shader_and_the_query_agree_within_a_millimetre_and_half_a_degree() {
         .into_iter()
         .flat_map(|eye| [0.0, 30.0 * 86_400.0].map(|seconds| (eye, seconds)))
     {
-        for (kind, shore) in [
-            (WaterKind::Ocean, None),
-            (WaterKind::Ocean, Some(eye)),
-            (WaterKind::Lake, Some(eye)),
+        for (kind, surface) in [
+            ("the open sea", open(WaterKind::Ocean)),
+            ("a beach", on_beach(WaterKind::Ocean, eye)),
+            ("a lake", on_beach(WaterKind::Lake, eye)),
+            ("a changing estuary", with_everything(eye, seconds)),
         ] {
-            let surface = surface(kind, shore);
             let mut tallest: f32 = 0.0;
             for [drawn, normal] in gpu.displace(&surface, eye, seconds, &places) {
                 // 100 km out an `f32` place is only good to 8 mm, so go along the surface to the one that is asked.
@@ -255,17 +318,17 @@ fn the_shader_and_the_query_agree_within_a_millimetre_and_half_a_degree() {
                 let asked = surface.point_at(place, seconds);
                 assert!(
                     (asked.height - height).abs() < 0.001,
-                    "{kind:?} at {place}: {} asked, {height} drawn",
+                    "{kind} at {place}: {} asked, {height} drawn",
                     asked.height
                 );
                 assert!(
                     asked.normal.angle_between(normal).to_degrees() < 0.5,
-                    "{kind:?} at {place}: {} asked, {normal} drawn",
+                    "{kind} at {place}: {} asked, {normal} drawn",
                     asked.normal
                 );
                 tallest = tallest.max(height);
             }
-            assert!(tallest > 0.01, "{kind:?} is flat, so nothing was compared");
+            assert!(tallest > 0.01, "{kind} is flat, so nothing was compared");
         }
     }
 }

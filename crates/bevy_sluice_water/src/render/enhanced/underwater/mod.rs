@@ -27,17 +27,26 @@ pub(super) enum UnderwaterPass {
     Dimming,
     /// The light that the water adds to the view.
     Glow,
+    /// The same two for transparent things, once Bevy has drawn them.
+    GlassDimming,
+    GlassGlow,
 }
 
 impl UnderwaterPass {
     pub const ALL: [Self; 3] = [Self::Underside, Self::Dimming, Self::Glow];
+    pub const FOR_GLASS: [Self; 2] = [Self::GlassDimming, Self::GlassGlow];
 
     pub fn shading(self, shader: Handle<Shader>) -> Shading {
         let blend = |src_factor, dst_factor| {
+            let operation = if self == Self::GlassDimming {
+                BlendOperation::ReverseSubtract
+            } else {
+                BlendOperation::Add
+            };
             let color = BlendComponent {
                 src_factor,
                 dst_factor,
-                operation: BlendOperation::Add,
+                operation,
             };
             Some(BlendState {
                 color,
@@ -55,6 +64,18 @@ impl UnderwaterPass {
             Self::Glow => (
                 "water_glow",
                 "glow",
+                None,
+                blend(BlendFactor::One, BlendFactor::One),
+            ),
+            Self::GlassDimming => (
+                "water_glass_dimming",
+                "glass_dimming",
+                None,
+                blend(BlendFactor::One, BlendFactor::One),
+            ),
+            Self::GlassGlow => (
+                "water_glass_glow",
+                "glass_glow",
                 None,
                 blend(BlendFactor::One, BlendFactor::One),
             ),

@@ -29,6 +29,12 @@ fn daylight() -> Lighting {
     return sum;
 }
 
+// The share of the daylight that reaches a place. Indoors and at night lamps light things, wherever they are.
+fn daylight_left(from_eye: vec3<f32>) -> vec3<f32> {
+    let by_day = select(smoothstep(0.0, 0.05, daylight().sun_strength), 0.0, is_indoors());
+    return exp(-DIFFUSE_EXTINCTION * body.extinction * max(body.level - from_eye.y, 0.0) * by_day);
+}
+
 // Toward the sun, as seen from under a level surface.
 fn to_refracted_sun(sun: u32) -> vec3<f32> {
     let slant = lights.directional_lights[sun].direction_to_light.xz / REFRACTIVE_INDEX;

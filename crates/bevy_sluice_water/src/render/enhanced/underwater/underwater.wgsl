@@ -1,23 +1,22 @@
 // The view from under the surface: its underside, and the water before everything else.
 
 #import bevy_pbr::mesh_view_bindings::{lights, view}
-#import bevy_sluice::bed::shore_at
-#import bevy_sluice::bindings::{depth_texture, extras}
+#import bevy_sluice::bindings::{depth_texture, extras, mirror_texture}
 #import bevy_sluice::body::{body, spot_at, Point, Spot}
-#import bevy_sluice::camera::{add_light, daylight_colour, is_orthographic, ray_to, unproject}
+#import bevy_sluice::camera::{add_light, daylight_colour, is_orthographic, ray_to, to_view, unproject}
 #import bevy_sluice::caustics::caustics
+#import bevy_sluice::displacement::{felt_shore, mesh_offset}
 #import bevy_sluice::dry_hulls::is_in_dry_hull
 #import bevy_sluice::features::{has, is_on, BOUNDED, CAUSTICS, MARCH}
-#import bevy_sluice::foam::foam_look
 #import bevy_sluice::lighting::{daylight_shadow, widened}
-#import bevy_sluice::local_waves::{foam_amount, mesh_offset, waves_at}
-#import bevy_sluice::murk::{abyss, daylight, meniscus, murk}
+#import bevy_sluice::local_waves::{foam_at, waves_at}
+#import bevy_sluice::murk::{abyss, daylight, daylight_left, meniscus, murk}
 #import bevy_sluice::optics::{fresnel, REFRACTIVE_INDEX}
 #import bevy_sluice::raster::{is_water, point_of, Varyings}
 #import bevy_sluice::reflection::from_march
 #import bevy_sluice::scene::{scene_at, layer_beyond}
 #import bevy_sluice::sky::{sky_colour, skylight}
-#import bevy_sluice::waves::{normal_of, wave_sum}
+#import bevy_sluice::waves::{normal_of, wave_gain, wave_sum}
 
 // The cosine of the critical angle, 48.6°. Beyond it the underside is a mirror.
 const WINDOW_EDGE: f32 = 0.6612;
@@ -26,7 +25,8 @@ const WINDOW_EDGE: f32 = 0.6612;
 const ENDLESS: f32 = 2000.0;
 
 fn mesh_vertex(rest: vec2<f32>) -> vec3<f32> {
-    return vec3(rest.x, spot_at(rest).level, rest.y) + mesh_offset(rest).xyz;
+    let spot = spot_at(rest);
+    return vec3(rest.x, spot.level, rest.y) + mesh_offset(rest, spot).xyz;
 }
 
 // For a place on the lens. It goes by the mesh's own triangle, which puts the line exactly where the mesh is cut off.
@@ -34,10 +34,10 @@ fn is_under(from_eye: vec3<f32>) -> bool {
     if extras.is_lens_under != 0u {
         return true;
     }
-    let depth = shore_at(from_eye.xz).depth;
+    let gain = wave_gain(felt_shore(from_eye.xz, spot_at(from_eye.xz)));
     var rest = from_eye.xz;
     for (var attempt = 0; attempt < 4; attempt += 1) {
-        rest = from_eye.xz - wave_sum(rest, depth, vec2(0.0), vec2(0.0)).offset.xz;
+        rest = from_eye.xz - wave_sum(rest, gain, vec2(0.0), vec2(0.0)).offset.xz;
     }
     let within = fract((rest + body.noise_origin) / extras.mesh_spacing);
     let corner = rest - within * extras.mesh_spacing;
@@ -116,12 +116,9 @@ fn underside_colour(point: Point, spot: Spot, lens: vec3<f32>) -> vec4<f32> {
     below = mix(below, 0.3 * (day.unshadowed + skylight()) * (1.0 - bed.a), clearness);
     var own = mix(below, above, passing);
 
-    let foam = foam_amount(point, here, here.shore.depth + here.surf.rise);
-    if foam > 0.002 {
-        let look = foam_look(point, spot, foam, 0.25 * here.gust);
-        own = mix(own, 0.4 * (day.unshadowed + skylight()) / look.shade, look.cover);
-        pictured *= 1.0 - look.cover;
-    }
+    let foam = foam_at(point, spot, here, here.shore.depth + here.surf.rise);
+    own = mix(own, 0.4 * (day.unshadowed + skylight()) / foam.shade, foam.cover);
+    pictured *= 1.0 - foam.cover;
 
     let path = max(dot(point.from_eye - lens, ray), 0.0);
     let left = exp(-body.extinction * path);
@@ -175,9 +172,9 @@ fn sight_of(in: Sample) -> Sight {
 @fragment
 fn dimming(in: Sample) -> @location(0) vec4<f32> {
     let sight = sight_of(in);
-    var left = exp(-body.extinction * sight.path);
+    let seen = sight.lens + sight.ray * sight.path;
+    var left = exp(-body.extinction * sight.path) * select(vec3(1.0), daylight_left(seen), sight.path > 0.0);
     if is_on(CAUSTICS) && sight.path > 0.0 && left.g + left.b > 0.02 {
-        let seen = sight.lens + sight.ray * sight.path;
         let breadth = select(sight.path, 1.0, is_orthographic()) * 2.0 / (view.clip_from_view[1].y * view.main_pass_viewport.w);
         let stretched = breadth / max(abs(sight.ray.y), 0.2);
         let over = Point(in.position.xy, vec3(seen.x, spot_at(seen.xz).level, seen.z), seen.xz, vec2(breadth, 0.0), vec2(0.0, stretched), 0.0);
@@ -194,4 +191,27 @@ fn glow(in: Sample) -> @location(0) vec4<f32> {
         return vec4(0.0);
     }
     return vec4(add_light(vec3(0.0), murk(sight.lens, sight.ray, sight.path)), 1.0);
+}
+
+// The way to the transparent things at a pixel, which Bevy has drawn as if through air. For these two passes, their
+// picture is bound in place of the mirror's.
+fn sight_of_glass(pixel: vec2<f32>) -> Sight {
+    let lens = lens_at(pixel);
+    let ray = ray_to(lens);
+    let path = max((scene_at(pixel).layer_distance + to_view(lens).z) / -to_view(ray).z, 0.0);
+    return Sight(lens, ray, min(path, ENDLESS) * f32(is_under(lens)));
+}
+
+// Is taken from the picture.
+@fragment
+fn glass_dimming(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+    let sight = sight_of_glass(position.xy);
+    return vec4(textureLoad(mirror_texture, vec2<i32>(position.xy), 0).rgb * (1.0 - exp(-body.extinction * sight.path)), 0.0);
+}
+
+// Adds to the picture.
+@fragment
+fn glass_glow(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+    let sight = sight_of_glass(position.xy);
+    return vec4(add_light(vec3(0.0), murk(sight.lens, sight.ray, sight.path)) * textureLoad(mirror_texture, vec2<i32>(position.xy), 0).a, 0.0);
 }

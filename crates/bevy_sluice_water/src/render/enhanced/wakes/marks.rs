@@ -3,10 +3,13 @@
 use std::collections::VecDeque;
 
 use bevy::{
-    ecs::entity::EntityHashMap, math::Vec3Swizzles, prelude::*, transform::helper::TransformHelper,
+    ecs::entity::EntityHashMap,
+    math::{DVec3, Vec3Swizzles},
+    prelude::*,
 };
-use bevy_sluice_core::SluiceAppExt;
-use bevy_sluice_core::{TickStage, sluice_replaying};
+use bevy_sluice_core::{
+    OriginPlaced, Poses, SluiceAppExt, TickStage, WorldOrigin, sluice_replaying,
+};
 
 use crate::render::shared::tier::Tier;
 use crate::{Swimmer, WaterLane, WaterQuery, WaterSample, model::smoothstep};
@@ -90,6 +93,8 @@ pub(crate) struct Wakes {
     /// The marks, oldest first.
     pub marks: VecDeque<Mark>,
     tracks: EntityHashMap<Track>,
+    /// What their places are measured from.
+    origin: DVec3,
 }
 
 impl Wakes {
@@ -207,18 +212,34 @@ pub(crate) fn add_systems(app: &mut App) {
         follow_bodies,
         forget,
     );
-    app.init_resource::<Wakes>().add_systems(
-        schedule,
-        follow
-            .chain()
-            .run_if(not(sluice_replaying))
-            .in_set(TickStage::After),
-    );
+    app.init_resource::<Wakes>()
+        .add_observer(follow_origin)
+        .add_systems(
+            schedule,
+            follow
+                .chain()
+                .run_if(not(sluice_replaying))
+                .in_set(TickStage::After),
+        );
+}
+
+fn follow_origin(_: On<OriginPlaced>, mut wakes: ResMut<Wakes>, origin: Res<WorldOrigin>) {
+    let by = (origin.offset() - std::mem::replace(&mut wakes.origin, origin.offset())).as_vec3();
+    if by != Vec3::ZERO {
+        wakes
+            .marks
+            .iter_mut()
+            .for_each(|mark| mark.place -= by.xz());
+        wakes
+            .tracks
+            .values_mut()
+            .for_each(|track| track.centre -= by);
+    }
 }
 
 fn follow_swimmers(
     swimmers: Query<(Entity, &Swimmer)>,
-    transforms: TransformHelper,
+    poses: Poses,
     water: WaterQuery,
     mut wakes: ResMut<Wakes>,
     tier: Tier,
@@ -226,9 +247,7 @@ fn follow_swimmers(
     let lane = WaterLane::Swimmers;
     for (entity, swimmer) in swimmers.iter().take_while(|_| tier.lanes().has(lane)) {
         if swimmer.has_sound_radius()
-            && let Ok(centre) = transforms
-                .compute_global_transform(entity)
-                .map(|pose| pose.translation())
+            && let Some(centre) = poses.of(entity).map(|pose| pose.translation())
         {
             let source = Source {
                 entity,
@@ -278,7 +297,7 @@ fn follow_bodies(
 }
 
 fn forget(mut wakes: ResMut<Wakes>, water: WaterQuery) {
-    let Wakes { marks, tracks } = &mut *wakes;
+    let Wakes { marks, tracks, .. } = &mut *wakes;
     tracks.retain(|_, track| track.seconds == water.seconds());
     marks.retain(|mark| (0.0..mark.lifetime()).contains(&mark.age(water.seconds())));
     marks.drain(..marks.len().saturating_sub(MOST_MARKS));

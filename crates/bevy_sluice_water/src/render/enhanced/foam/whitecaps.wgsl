@@ -1,0 +1,137 @@
+// Foam that is born where a crest folds, and stays on the water behind it.
+//
+// Nothing is kept from frame to frame. The fold is a sum of waves, so each pixel works out what it was at the taps of the
+// last seconds. The foam is thus the same in every view, and after a restore or a shift of the origin.
+#define_import_path bevy_sluice::whitecaps
+
+#import bevy_sluice::bindings::{extras, Folds}
+#import bevy_sluice::body::{footprint, Point}
+#import bevy_sluice::foam::Foam
+#import bevy_sluice::noise::{detail_lost, gaussian, look_up, noise, turned_noise}
+
+const TAPS: i32 = 24;
+const TAP_SECONDS: f32 = 0.3;
+
+// Four bands' parts of the fold: now, at a tap, and at the one before.
+struct History {
+    now: vec4<f32>,
+    later: vec4<f32>,
+    earlier: vec4<f32>,
+    variance: f32,
+}
+
+fn phases(folds: Folds, rest: vec2<f32>) -> vec4<f32> {
+    return folds.along_x * rest.x + folds.along_z * rest.y + folds.phase;
+}
+
+fn history(folds: Folds, point: Point) -> History {
+    let per_pixel = abs(folds.along_x * point.per_column.x + folds.along_z * point.per_column.y)
+        + abs(folds.along_x * point.per_row.x + folds.along_z * point.per_row.y);
+    let weight = folds.weight * saturate(2.0 - 0.5 * per_pixel);
+    let phase = phases(folds, point.rest);
+    let real = weight * cos(phase);
+    let imaginary = weight * sin(phase);
+    let last = real * folds.cos_last - imaginary * folds.sin_last;
+    let earlier = last * folds.cos_step - (imaginary * folds.cos_last + real * folds.sin_last) * folds.sin_step;
+    return History(real, last, earlier, 0.5 * dot(weight, weight));
+}
+
+// One tap further back, by Chebyshev's recurrence.
+fn stepped(old: History, cos_step: vec4<f32>) -> History {
+    return History(old.now, old.earlier, 2.0 * cos_step * old.earlier - old.later, old.variance);
+}
+
+// The fold at a place so many seconds ago, in standard deviations.
+fn fold_at(rest: vec2<f32>, ago: f32) -> f32 {
+    var sum = vec4(0.0);
+    for (var group = 0; group < 4; group += 1) {
+        let folds = extras.whitecaps.folds[group];
+        sum += folds.weight * cos(phases(folds, rest) + folds.frequency * ago);
+    }
+    return dot(sum, vec4(1.0));
+}
+
+// Gusts make some stretches break early, and calmed water breaks late.
+fn threshold_at(gain: f32, gust: vec2<f32>) -> f32 {
+    return (extras.whitecaps.threshold - 0.36 * gust.x) / max(gain, 0.01);
+}
+
+// Noise that is drawn out along the wind, in the frame of one shift of bands.
+fn streaky(rest: vec2<f32>, shift: u32, size: f32, stretch: f32, blur: f32) -> vec4<f32> {
+    let frame = extras.whitecaps.frames[shift];
+    let place = vec2(dot(frame.xy, rest), frame.x * rest.y - frame.y * rest.x) + frame.zw;
+    let value = look_up(place / vec2(stretch, 1.0), size, vec2(0.4 / stretch, 0.0), blur);
+    return mix(vec4(0.5, 0.5, 0.5, 0.2), value, extras.whitecaps.frame_strengths[shift]);
+}
+
+// How hard the crest here is breaking now, and the foam that earlier ones have left.
+fn breaking(point: Point, threshold: f32) -> vec2<f32> {
+    let caps = &extras.whitecaps;
+    var first = history((*caps).folds[0], point);
+    var second = history((*caps).folds[1], point);
+    var third = history((*caps).folds[2], point);
+    var fourth = history((*caps).folds[3], point);
+    // What the pixel cannot resolve blurs the threshold, which keeps the mean.
+    let lost = saturate(1.0 - first.variance - second.variance - third.variance - fourth.variance);
+    let per_fold = 0.5 / (0.4 + 1.7 * sqrt(lost));
+    let fresh = saturate(0.5 + (dot(first.now + second.now + third.now + fourth.now, vec4(1.0)) - threshold) * per_fold);
+
+    // The foam of a larger wave lasts longer.
+    let kept = exp(-TAP_SECONDS / (1.6 + 0.35 * sqrt((*caps).wavelength)));
+    let at_the_end = pow(max(kept, 1e-6), f32(TAPS));
+    var left = pow(max(kept, 1e-6), (*caps).since_tap);
+    var weight = (left - at_the_end) * (*caps).since_tap;
+    var trail = 0.0;
+    for (var tap = 0; tap < TAPS; tap += 1) {
+        let broken = saturate(0.5 + (dot(first.later + second.later + third.later + fourth.later, vec4(1.0)) - threshold) * per_fold);
+        trail += broken * broken * weight;
+        left *= kept;
+        weight = left - at_the_end;
+        first = stepped(first, (*caps).folds[0].cos_step);
+        second = stepped(second, (*caps).folds[1].cos_step);
+        third = stepped(third, (*caps).folds[2].cos_step);
+        fourth = stepped(fourth, (*caps).folds[3].cos_step);
+    }
+    return vec2(fresh * fresh, trail);
+}
+
+// `gain` is the share of the open sea's waves that is here, and `rippled` how far the ripples move the foam.
+fn whitecaps(drawn: Point, gain: f32, gust: vec2<f32>, rippled: vec2<f32>) -> Foam {
+    var point = drawn;
+    point.rest += rippled;
+    let blur = footprint(point);
+    let rest = point.rest;
+    // Each pattern is bent by the next larger, so that none shows its repeat.
+    let broad = streaky(rest + 0.9 * gust, 0u, 61.0, 8.0, blur);
+    let swirl = gaussian(turned_noise(rest, 47.0, vec2(0.0), blur));
+    let fingers = streaky(rest + 0.9 * gust + 0.5 * swirl, 1u, 29.0, 2.0, blur);
+    let coarse = turned_noise(rest + 0.3 * gaussian(fingers), 13.0, vec2(0.03, 0.02), blur);
+    let ragged = 0.22 * gaussian(fingers).x + 0.15 * gaussian(broad).x + 0.12 * swirl.x + 0.11 * gaussian(coarse).x;
+    let state = breaking(point, threshold_at(gain, gust) - ragged);
+
+    // The front of a breaker is thickest. Old foam gathers in rows along the wind.
+    let fresh = state.x * exp(-0.35 * state.y);
+    let old = 0.6 * (1.0 - exp(-0.6 * state.y)) * (1.15 - 0.55 * broad.b);
+    let gale = smoothstep(12.0, 30.0, extras.whitecaps.wind_speed * min(gain, 1.0)) * saturate(extras.whitecaps.share * 20.0);
+    let row = saturate(1.0 - 2.0 * broad.b);
+    let streak = gale * smoothstep(-1.3, 1.3, gaussian(broad).y + 0.5 * gust.y) * (0.2 + 0.42 * row * row);
+    let amount = 1.0 - (1.0 - fresh) * (1.0 - old) * (1.0 - streak);
+    if amount < 0.01 {
+        return Foam(0.0, 1.0, 0.0);
+    }
+
+    let fine = noise(rest + 0.08 * gaussian(coarse), 3.7, vec2(-0.02, 0.015), blur);
+    var lace = 0.45 * fingers.b + 0.33 * coarse.b + 0.22 * fine.b - 0.035 * gaussian(fine).y - 0.05 * gaussian(coarse).y;
+    if blur < 0.06 {
+        let bubbles = turned_noise(rest, 1.1, vec2(0.02, 0.03), blur);
+        lace += (0.2 * (bubbles.b - 0.5) + 0.02 * gaussian(bubbles).x) * (1.0 - smoothstep(0.03, 0.06, blur));
+    }
+    let thickness = 1.15 * amount - lace;
+    // Lace that the pixel cannot resolve softens the edge, which keeps the mean.
+    let soft = 0.06 * min(detail_lost(13.0, blur), 5.0);
+    let film = smoothstep(-0.22 - soft, 0.12 + soft, thickness);
+    let cover = (0.3 * film * film + 0.7 * smoothstep(-soft, 0.7 + 0.5 * soft, thickness)) * smoothstep(0.01, 0.25, amount);
+    // A breaker is heaped, with hollows between its billows.
+    let heaps = 0.15 + 0.09 * gaussian(fine).x + 0.1 * gaussian(coarse).x;
+    return Foam(cover, clamp(0.9 + 0.2 * thickness + heaps * fresh, 0.7, 1.3), amount);
+}

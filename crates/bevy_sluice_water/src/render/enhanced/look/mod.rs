@@ -1,0 +1,179 @@
+//! A game's own look: its WGSL before and after the lighting, with its own bindings.
+
+use std::marker::PhantomData;
+
+use bevy::{
+    asset::AssetPath,
+    ecs::{entity::EntityHashMap, system::StaticSystemParam},
+    prelude::*,
+    render::{
+        Extract, Render, RenderApp, RenderSystems, render_resource::*, renderer::RenderDevice,
+    },
+    shader::load_shader_library,
+};
+
+use super::{pipelines::EnhancedPipeline, prepare::prepare_views};
+use crate::{
+    WaterBody,
+    render::shared::{extract::WaterScene, has_renderer, plan::Plan},
+};
+
+/// Draws each [`WaterBody`] that has the component `L` through the game's own shader, on Enhanced and High.
+///
+/// `L`'s bindings are group 3. The shader imports `bevy_sluice::look_v1::Surface`, and has two functions:
+///
+/// ```wgsl
+/// fn before_lighting(surface: Surface) -> Surface
+/// fn after_lighting(surface: Surface, colour: vec3<f32>) -> vec3<f32>
+/// ```
+///
+/// ```
+/// # use {bevy::{prelude::*, render::render_resource::AsBindGroup}, bevy_sluice_water::*};
+/// #[derive(Component, AsBindGroup, Clone)]
+/// struct Ink {
+///     #[uniform(0)]
+///     colour: LinearRgba,
+/// }
+/// App::new().add_plugins(WaterLookPlugin::<Ink>::new("ink.wgsl"));
+/// ```
+pub struct WaterLookPlugin<L> {
+    shader: AssetPath<'static>,
+    look: PhantomData<fn() -> L>,
+}
+
+impl<L> WaterLookPlugin<L> {
+    /// With the shader at this path, which is followed as it is edited.
+    pub fn new(shader: impl Into<AssetPath<'static>>) -> Self {
+        Self {
+            shader: shader.into(),
+            look: PhantomData,
+        }
+    }
+}
+
+impl<L: Component + AsBindGroup + Clone> Plugin for WaterLookPlugin<L> {
+    fn build(&self, _: &mut App) {}
+
+    fn finish(&self, app: &mut App) {
+        if !has_renderer(app) {
+            return;
+        }
+        let own = app
+            .world()
+            .resource::<AssetServer>()
+            .load(self.shader.clone());
+        app.insert_resource(Shaders::<L> {
+            own,
+            wrapper: None,
+            look: PhantomData,
+        })
+        .add_systems(PostUpdate, wrap::<L>);
+        app.sub_app_mut(RenderApp)
+            .insert_resource(Extracted::<L> {
+                shader: None,
+                looks: default(),
+            })
+            .add_systems(ExtractSchedule, extract::<L>)
+            .add_systems(
+                Render,
+                prepare::<L>
+                    .run_if(resource_exists::<Looks>)
+                    .before(prepare_views)
+                    .in_set(RenderSystems::PrepareBindGroups),
+            );
+    }
+}
+
+/// The shader and the bindings of each body that has a look in this frame.
+#[derive(Resource, Default, Deref, DerefMut)]
+pub(super) struct Looks(EntityHashMap<(AssetId<Shader>, BindGroup)>);
+
+pub(super) fn build(app: &mut App) {
+    load_shader_library!(app, "look_v1.wgsl");
+    app.sub_app_mut(RenderApp)
+        .init_resource::<Looks>()
+        .add_systems(ExtractSchedule, |mut looks: ResMut<Looks>| looks.clear());
+}
+
+#[derive(Resource)]
+struct Shaders<L> {
+    own: Handle<Shader>,
+    wrapper: Option<Handle<Shader>>,
+    look: PhantomData<fn() -> L>,
+}
+
+/// The game's file stays a module of its own, so that an error names its lines.
+fn wrap<L: Component>(mut shaders: ResMut<Shaders<L>>, mut assets: ResMut<Assets<Shader>>) {
+    if shaders.wrapper.is_none()
+        && let Some(own) = assets.get(&shaders.own)
+    {
+        let source = format!(
+            "#import {} as game\n{}",
+            own.import_path.module_name(),
+            include_str!("styled.wgsl")
+        );
+        let name = format!("the water's call of {}", own.path);
+        shaders.wrapper = Some(assets.add(Shader::from_wgsl(source, name)));
+    }
+}
+
+#[derive(Resource)]
+struct Extracted<L> {
+    shader: Option<Handle<Shader>>,
+    looks: EntityHashMap<L>,
+}
+
+fn extract<L: Component + Clone>(
+    mut extracted: ResMut<Extracted<L>>,
+    shaders: Extract<Res<Shaders<L>>>,
+    bodies: Extract<Query<(Entity, &L), With<WaterBody>>>,
+) {
+    extracted.shader = shaders.wrapper.clone();
+    extracted.looks.clear();
+    extracted
+        .looks
+        .extend(bodies.iter().map(|(body, look)| (body, look.clone())));
+}
+
+/// Bindings are made anew for each frame, so they follow an image that is replaced.
+fn prepare<L: Component + AsBindGroup>(
+    extracted: Res<Extracted<L>>,
+    (plan, scene, device, cache): (
+        Res<Plan>,
+        Res<WaterScene>,
+        Res<RenderDevice>,
+        Res<PipelineCache>,
+    ),
+    mut pipeline: ResMut<EnhancedPipeline>,
+    mut looks: ResMut<Looks>,
+    mut sources: StaticSystemParam<L::Param>,
+) {
+    let Some(shader) = extracted.shader.as_ref().filter(|_| scene.is_enhanced) else {
+        return;
+    };
+    let describe =
+        || BindGroupLayoutDescriptor::new(L::label(), &L::bind_group_layout_entries(&device, true));
+    let (_, layout) = pipeline
+        .looks
+        .entry(shader.id())
+        .or_insert_with(|| (shader.clone(), describe()));
+    for body in plan
+        .views
+        .values()
+        .flatten()
+        .map(|draw| scene.bodies[draw.body].entity)
+    {
+        let Some(look) = extracted
+            .looks
+            .get(&body)
+            .filter(|_| !looks.contains_key(&body))
+        else {
+            continue;
+        };
+        match look.as_bind_group(layout, &device, &cache, &mut sources) {
+            Ok(prepared) => _ = looks.insert(body, (shader.id(), prepared.bind_group)),
+            Err(AsBindGroupError::RetryNextUpdate) => {}
+            Err(error) => warn_once!("the water's look {} is left out: {error}", L::label()),
+        }
+    }
+}

@@ -1,0 +1,165 @@
+// Soft, lit sprites of spray.
+
+#import bevy_pbr::mesh_view_bindings::{lights, view}
+#import bevy_sluice::bindings::extras
+#import bevy_sluice::body::{body, spot_at, Point}
+#import bevy_sluice::camera::{add_light, daylight_colour, fogged, ray_to, to_clip, to_view}
+#import bevy_sluice::displacement::felt_shore
+#import bevy_sluice::lighting::daylight_shadow
+#import bevy_sluice::murk::daylight
+#import bevy_sluice::noise::{gaussian, noise_sampler, noise_texture, random}
+#import bevy_sluice::ripples::gust_at
+#import bevy_sluice::scene::scene_at
+#import bevy_sluice::sky::skylight
+#import bevy_sluice::waves::{wave_gain, waves}
+#import bevy_sluice::whitecaps::{fold_at, threshold_at}
+
+const GRAVITY: f32 = 9.81;
+
+// Crests are looked at in two lattices round the eye, of this many cells each way. A cell has one sprite at a time.
+const CELLS: u32 = 64u;
+const CREST_SECONDS: f32 = 2.0;
+
+struct Sprite {
+    from_eye: vec3<f32>,
+    radius: f32,
+    // It is drawn out by this much each way.
+    smear: vec3<f32>,
+    // The share of its life that has passed.
+    age: f32,
+    opacity: f32,
+    // From mist at 0 to drops at 1.
+    coarseness: f32,
+    pattern: vec2<f32>,
+    // The height of the water under it, from the eye.
+    water: f32,
+}
+
+struct Varyings {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) from_eye: vec3<f32>,
+    @location(1) corner: vec2<f32>,
+    // Its height over the water, in radii.
+    @location(2) clearance: f32,
+    @location(3) @interpolate(flat) pattern_and_age: vec4<f32>,
+    @location(4) @interpolate(flat) opacity_and_radius: vec2<f32>,
+}
+
+fn corner_of(sprite: Sprite, vertex: u32) -> Varyings {
+    // Two triangles.
+    let corner = 2.0 * vec2(f32((0x32u >> vertex) & 1u), f32((0x2cu >> vertex) & 1u)) - 1.0;
+    let ray = ray_to(sprite.from_eye);
+    let smear = sprite.smear - ray * dot(sprite.smear, ray) + 1e-4 * view.world_from_view[0].xyz;
+    let along = normalize(smear);
+    // One that the eye is in would fill the view.
+    let opacity = sprite.opacity * smoothstep(1.0, 3.0, length(sprite.from_eye) / sprite.radius);
+    let offset = (along * sprite.radius + smear) * corner.x + cross(along, ray) * sprite.radius * corner.y;
+    let from_eye = sprite.from_eye + offset * f32(opacity > 0.0);
+    let clearance = (from_eye.y - sprite.water) / sprite.radius;
+    return Varyings(to_clip(from_eye), from_eye, corner, clearance, vec4(sprite.pattern, sprite.age, sprite.coarseness), vec2(opacity, sprite.radius));
+}
+
+// The offset of the open sea's surface from a place of rest, so many seconds ago.
+fn offset_ago(rest: vec2<f32>, gain: f32, ago: f32) -> vec3<f32> {
+    var sum = vec3(0.0);
+    for (var index = 0u; index < waves.displacing; index += 1u) {
+        let band = waves.bands[index];
+        let wavenumber = length(band.xy);
+        let phase = dot(band.xy, rest) + band.w + sqrt(GRAVITY * wavenumber) * ago;
+        let sideways = band.xy * (-waves.choppiness * sin(phase) / wavenumber);
+        sum += band.z * vec3(sideways.x, cos(phase), sideways.y);
+    }
+    return gain * sum + vec3(0.0, waves.lift * gain * gain, 0.0);
+}
+
+// How far drag lets a sprite go in this time, for each m/s that it starts with.
+fn coasted(seconds: f32, drag: f32) -> f32 {
+    return (1.0 - exp(-drag * seconds)) / drag;
+}
+
+fn flight(start: vec3<f32>, velocity: vec3<f32>, seconds: f32, drag: f32) -> vec3<f32> {
+    let wind = 0.6 * extras.whitecaps.wind_speed * waves.heading * f32(extras.whitecaps.share > 0.0);
+    let terminal = vec3(wind.x, -GRAVITY / drag, wind.y);
+    return start + terminal * seconds + (velocity - terminal) * coasted(seconds, drag);
+}
+
+@vertex
+fn from_crest(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Varyings {
+    let is_far = instance < CELLS * CELLS;
+    let side = select(2.0, 8.0, is_far);
+    let eye = body.noise_origin / side;
+    let steps = vec2(f32(instance % CELLS), f32(instance / CELLS % CELLS)) - f32(CELLS / 2u);
+    let count = u32(4096.0 / side);
+    let cell = vec2<u32>(floor(eye) + steps + f32(count)) % count;
+    let life = body.clock / CREST_SECONDS + random(cell, u32(is_far)).x;
+    let seed = 2u + u32(is_far) + 4u * (u32(life) % 512u);
+    let own = random(cell, seed);
+    let rest = (steps + own.xy - fract(eye)) * side;
+    let seconds = fract(life) * CREST_SECONDS;
+
+    let spot = spot_at(rest);
+    let gain = wave_gain(felt_shore(rest, spot));
+    let gust = gust_at(Point(vec2(0.0), vec3(0.0), rest, vec2(0.5, 0.0), vec2(0.0, 0.5), 0.0));
+    let vigour = saturate(fold_at(rest, seconds) - threshold_at(gain, gust) - 0.1) * smoothstep(11.0, 24.0, extras.whitecaps.wind_speed);
+    let reach = length(rest) / (side * f32(CELLS / 2u));
+    let presence = (1.0 - smoothstep(0.7, 0.95, reach)) * select(1.0, smoothstep(0.15, 0.25, reach), is_far) * f32(spot.is_inside);
+
+    var sprite = Sprite(vec3(rest.x, spot.level, rest.y), 1.0, vec3(0.0), fract(life), 0.0, 0.6, random(cell, seed + 2u).xy, 0.0);
+    if vigour * presence > 0.0 {
+        let ahead = waves.heading * 0.35 * extras.whitecaps.wind_speed;
+        let velocity = vec3(ahead.x, (3.0 + 9.0 * own.z * own.z) * sqrt(vigour), ahead.y);
+        let start = sprite.from_eye + offset_ago(rest, gain, seconds);
+        sprite.from_eye = flight(start, velocity, seconds, 2.5);
+        sprite.radius = sqrt(side) * (0.3 + 0.35 * own.w) * (1.0 + 0.9 * seconds);
+        sprite.smear = (flight(start, velocity, seconds + 0.22, 2.5) - sprite.from_eye);
+        sprite.opacity = presence * sqrt(vigour);
+        sprite.water = spot.level + offset_ago(sprite.from_eye.xz - offset_ago(sprite.from_eye.xz, gain, 0.0).xz, gain, 0.0).y;
+    }
+    return corner_of(sprite, vertex);
+}
+
+struct Splash {
+    @location(0) from_eye_and_seconds: vec4<f32>,
+    @location(1) velocity_and_radius: vec4<f32>,
+    @location(2) seed: f32,
+}
+
+@vertex
+fn from_splash(@builtin(vertex_index) index: u32, splash: Splash) -> Varyings {
+    let own = random(vec2(index / 6u, u32(splash.seed)), 0u);
+    let more = random(vec2(index / 6u, u32(splash.seed)), 1u);
+    let seconds = splash.from_eye_and_seconds.w;
+    let radius = splash.velocity_and_radius.w;
+    let speed = splash.velocity_and_radius.y;
+    let outward = vec3(cos(6.2831853 * own.x), 0.0, sin(6.2831853 * own.x));
+    let start = splash.from_eye_and_seconds.xyz + outward * radius * (0.4 + 0.6 * own.y);
+    let velocity = splash.velocity_and_radius.xyz * vec3(1.0, 0.45 + 0.75 * own.z, 1.0) + outward * speed * (0.1 + 0.3 * own.y);
+    let drag = 0.25 + 0.5 * more.z;
+    let from_eye = flight(start, velocity, seconds, drag);
+    let age = saturate(seconds / (0.25 + 2.0 * velocity.y / GRAVITY));
+    let breadth = (0.3 * radius + 0.04 * speed) * (0.6 + 0.6 * own.w) + 0.08 * speed * seconds;
+    let smear = flight(start, velocity, seconds + 0.06, drag) - from_eye;
+    return corner_of(Sprite(from_eye, breadth, smear, age, f32(age < 1.0), 1.0 - 0.6 * more.z, more.xy, start.y - 0.3 * breadth), index % 6u);
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4<f32> {
+    let age = in.pattern_and_age.z;
+    let radius = in.opacity_and_radius.y;
+    let billows = gaussian(textureSample(noise_texture, noise_sampler, in.pattern_and_age.xy + in.corner * 0.11));
+    let drops = gaussian(textureSample(noise_texture, noise_sampler, in.pattern_and_age.yx + in.corner * (0.8 + 1.2 * radius))).y;
+    let shape = saturate(1.0 - dot(in.corner, in.corner));
+    let density = shape * shape * saturate(0.6 + 0.35 * billows.x) * (1.0 - age) * smoothstep(0.0, 0.08, age);
+    let cover = saturate(density * (1.0 + 0.9 * in.pattern_and_age.w * drops));
+    let gap = to_view(in.from_eye - scene_at(in.clip.xy).from_eye).z;
+    let alpha = cover * in.opacity_and_radius.x * saturate(gap / radius) * smoothstep(-0.1, 0.5, in.clearance);
+
+    // Drops scatter most light onward.
+    let day = daylight();
+    var light = skylight();
+    if day.sun_strength > 0.0 {
+        let onward = max(dot(ray_to(in.from_eye), lights.directional_lights[day.sun].direction_to_light), 0.0);
+        light += daylight_colour(day.sun) * (0.22 + 0.5 * onward * onward * onward) * daylight_shadow(day.sun, in.from_eye, in.clip.xy);
+    }
+    return vec4(add_light(vec3(0.0), fogged(0.9 * light, in.from_eye)), 1.0) * alpha;
+}

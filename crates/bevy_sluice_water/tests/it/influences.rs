@@ -1,0 +1,83 @@
+use bevy::prelude::*;
+use bevy_sluice_core::testing::*;
+use bevy_sluice_water::*;
+
+use crate::*;
+
+#[test]
+fn a_zone_scales_the_waves_inside_it_and_follows_its_entity() {
+    let mut app = app_with(WaterBody::sea(), 0.0);
+    run_ticks(
+        app.insert_resource(WaterSwells(vec![Swell::new(1.0, 6.0, 0.0)])),
+        600,
+    );
+    let turned = Transform::from_rotation(Quat::from_rotation_y(std::f32::consts::FRAC_PI_2));
+    let zone = app
+        .world_mut()
+        .spawn((WaveZone::rectangle(vec2(400.0, 20.0), 0.2), turned))
+        .id();
+    // The swell has a variance of an eighth. The second place lies half way through the fade.
+    let shares = |app: &mut App| {
+        Vec3::from(heights_at(
+            app,
+            [vec2(0.0, 190.0), vec2(30.0, 0.0), vec2(190.0, 0.0)],
+        )) / 2.0_f32.sqrt()
+    };
+    assert!(shares(&mut app).abs_diff_eq(vec3(0.2, 0.6, 1.0), 0.02));
+    app.world_mut().entity_mut(zone).insert((
+        WaveZone::circle(50.0, 2.0),
+        Transform::from_xyz(200.0, 0.0, 0.0),
+    ));
+    assert!(shares(&mut app).abs_diff_eq(vec3(1.0, 1.0, 2.0), 0.02));
+    app.world_mut().despawn(zone);
+    assert!(shares(&mut app).abs_diff_eq(Vec3::ONE, 0.02));
+}
+
+#[test]
+fn a_river_s_waves_and_current_blend_into_the_sea_over_the_set_distance() {
+    let mut app = app_with(WaterBody::sea(), 8.0);
+    let river = WaterBody::new(WaterKind::River, WaterShape::Rectangle(vec2(200.0, 30.0)))
+        .with_flow(Vec2::X * 2.0);
+    app.world_mut().spawn((
+        river,
+        WaterBlend(60.0),
+        Transform::from_xyz(-100.0, 0.0, 0.0),
+    ));
+    run_ticks(&mut app, 1);
+    let flows = [-1.0, 1.0, 33.0, 70.0].map(|x| sample(&mut app, x, 0.0).unwrap().flow.x);
+    assert!(
+        Vec4::from(flows).abs_diff_eq(vec4(2.0, 2.0, 1.0, 0.0), 0.2),
+        "{flows:?}"
+    );
+    let [mouth, halfway, beyond] = heights_at(&mut app, [1.0, 33.0, 70.0].map(|x| Vec2::X * x));
+    assert!(
+        mouth < 0.02 * beyond && (0.3..0.7).contains(&(halfway / beyond)),
+        "{mouth} {halfway} {beyond}"
+    );
+}
+
+#[test]
+fn a_wrong_zone_blend_or_rain_gets_one_warning_and_changes_nothing() {
+    let [mut app, mut plain] = [0; 2].map(|_| app_with(WaterBody::sea(), 8.0));
+    let world = app.insert_resource(WaterRain(-1.0)).world_mut();
+    world.spawn((Name::new("harbour"), WaveZone::circle(50.0, 3.0)));
+    let lake = WaterBody::new(WaterKind::Lake, WaterShape::Rectangle(Vec2::ONE));
+    world.spawn((Name::new("pond"), lake, WaterBlend(f32::NAN)));
+    let logged = warnings(|| run_ticks(&mut app, 5));
+    assert_eq!(logged.len(), 3, "{logged:?}");
+    for words in [
+        ["harbour", "`scale`"],
+        ["pond", "`distance`"],
+        ["WaterRain", "`rain`"],
+    ] {
+        assert!(
+            logged
+                .iter()
+                .any(|line| words.iter().all(|word| line.contains(word))),
+            "{logged:?}"
+        );
+    }
+    run_ticks(&mut plain, 5);
+    let [ours, theirs] = [&mut app, &mut plain].map(|app| sample(app, 5.0, 0.0).unwrap().height);
+    assert_eq!(ours, theirs);
+}
