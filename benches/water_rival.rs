@@ -18,7 +18,6 @@ use criterion::{Criterion, criterion_group, criterion_main};
 use sluice_benches::{Side, in_turn, print_comparison};
 use sluice_examples::{Renderer, Studio};
 
-const SIZE: UVec2 = uvec2(640, 360);
 const NAMES: [&str; 5] = ["dry", "enhanced", "high", "aqua", "aqua-reflecting"];
 
 struct Frames(Studio, &'static str);
@@ -38,21 +37,21 @@ impl Side for Frames {
     }
 }
 
-fn dry() -> Studio {
-    let mut studio = Studio::with_renderer(Renderer::Unlimited, SIZE, SluicePlugins::default());
+fn dry(size: UVec2) -> Studio {
+    let mut studio = Studio::with_renderer(Renderer::Unlimited, size, SluicePlugins::default());
     coast::build(studio.world_mut());
     studio
 }
 
-fn ours(tier: WaterQuality) -> Studio {
-    let mut studio = dry();
+fn ours(size: UVec2, tier: WaterQuality) -> Studio {
+    let mut studio = dry(size);
     studio.insert_resource(tier).insert_resource(coast::WIND);
     studio.world_mut().spawn(WaterBody::sea());
     studio
 }
 
 /// Its defaults, with a bed as fine as ours and the same heading of the wind.
-fn theirs(reflections: ReflectionMode) -> Studio {
+fn theirs(size: UVec2, reflections: ReflectionMode) -> Studio {
     let aqua = move |app: &mut App| {
         let bed = BedHeightMap::from_height_fn(
             &mut app.world_mut().resource_mut(),
@@ -76,7 +75,7 @@ fn theirs(reflections: ReflectionMode) -> Studio {
             .add_plugins(AquaPlugin);
     };
     let mut studio =
-        Studio::with_renderer(Renderer::Unlimited, SIZE, (SluicePlugins::default(), aqua));
+        Studio::with_renderer(Renderer::Unlimited, size, (SluicePlugins::default(), aqua));
     let world = studio.world_mut();
     let [camera, ground, props] = coast::build(world);
     world.entity_mut(camera).insert(DepthPrepass);
@@ -87,24 +86,43 @@ fn theirs(reflections: ReflectionMode) -> Studio {
 }
 
 fn frames(criterion: &mut Criterion) {
-    let means = in_turn(criterion, "water-frame", &NAMES, 1, |side| {
-        let mut studio = match side {
-            0 => dry(),
-            1 => ours(WaterQuality::Enhanced),
-            2 => ours(WaterQuality::High),
-            3 => theirs(ReflectionMode::Cubemap),
-            _ => theirs(ReflectionMode::default()),
-        };
-        studio.load().unwrap();
-        studio.settle().unwrap();
-        // A software driver compiles each pipeline when it first draws with it.
-        (0..4).for_each(|_| studio.frame(1, true).unwrap());
-        Box::new(Frames(studio, NAMES[side]))
-    });
+    compare(criterion, uvec2(640, 360), "");
+    compare(criterion, uvec2(1280, 720), "-720p");
+}
+
+fn compare(criterion: &mut Criterion, size: UVec2, ending: &str) {
+    let means = in_turn(
+        criterion,
+        &format!("water-frame{ending}"),
+        &NAMES,
+        1,
+        |side| {
+            let mut studio = match side {
+                0 => dry(size),
+                1 => ours(size, WaterQuality::Enhanced),
+                2 => ours(size, WaterQuality::High),
+                3 => theirs(size, ReflectionMode::Cubemap),
+                _ => theirs(size, ReflectionMode::default()),
+            };
+            studio.load().unwrap();
+            studio.settle().unwrap();
+            // A software driver compiles each pipeline when it first draws with it.
+            (0..4).for_each(|_| studio.frame(1, true).unwrap());
+            Box::new(Frames(studio, NAMES[side]))
+        },
+    );
     if let Some(&[dry, enhanced, high, aqua, reflecting]) = means.as_deref() {
         let added = |time: Duration| time.saturating_sub(dry);
-        print_comparison("water-enhanced", added(enhanced), added(aqua));
-        print_comparison("water-high", added(high), added(reflecting));
+        print_comparison(
+            &format!("water-enhanced{ending}"),
+            added(enhanced),
+            added(aqua),
+        );
+        print_comparison(
+            &format!("water-high{ending}"),
+            added(high),
+            added(reflecting),
+        );
     }
 }
 

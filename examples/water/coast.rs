@@ -152,7 +152,7 @@ pub fn cove(world: &mut World, wind: WaterWind, is_dark: bool) {
     });
 }
 
-fn ship(world: &mut World, x: f32, z: f32, heading: f32) {
+pub fn ship(world: &mut World, x: f32, z: f32, heading: f32) {
     moor(
         world,
         Mooring {
@@ -198,16 +198,6 @@ pub fn storm(world: &mut World) {
         vec3(0.4, 0.44, 0.47),
     );
     world.insert_resource(WaterPalette::new(vec![overcast]).expect("one key in range"));
-
-    // A sea that the wind is still raising is shorter and steeper than one that has had days of it.
-    let mut young = WaterKind::Ocean.profile();
-    (young.longest_wave, young.wave_energy, young.choppiness) = (85.0, 1.7, 1.25);
-    let profile = world.add_asset(young);
-    world
-        .query::<&mut WaterBody>()
-        .single_mut(world)
-        .expect("the cove has one sea")
-        .profile = Some(profile);
 }
 
 pub fn beach(world: &mut World) {

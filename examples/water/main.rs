@@ -1,11 +1,14 @@
 //! Water of every kind, and ways to be on it and in it: `cargo run --example water -- --scene beach --tier high`.
 
 mod afloat;
+mod archipelago;
 mod boat;
 mod coast;
 mod inland;
 mod lava;
+mod open_sea;
 mod swimmer;
+mod toon;
 mod town;
 
 use std::process::ExitCode;
@@ -31,6 +34,10 @@ const SCENES: &[Scene] = &[
     ("waterline", afloat::waterline),
     ("boat", boat::boat),
     ("split-screen", boat::split_screen),
+    ("gale", open_sea::gale),
+    ("swell", open_sea::swell),
+    ("archipelago", archipelago::build),
+    ("toon", toon::build),
 ];
 
 fn main() -> ExitCode {
@@ -38,7 +45,16 @@ fn main() -> ExitCode {
         name: "water",
         scenes: SCENES,
         settings: None,
-        plugin: |app| _ = app.add_plugins((swimmer::plugin, boat::plugin, afloat::plugin)),
+        plugin: |app| {
+            _ = app.add_plugins((
+                swimmer::plugin,
+                boat::plugin,
+                afloat::plugin,
+                open_sea::plugin,
+                archipelago::plugin,
+                toon::plugin,
+            ))
+        },
     }
     .run()
 }

@@ -118,7 +118,13 @@ impl Dial {
                 |hour: &WaterHour| hour.0,
                 |hour, value| hour.0 = value,
             ),
-            field!("wind", WaterWind.speed, 0.0..=30.0, 2.0),
+            Self::slider(
+                ("water", "rain"),
+                (0.0..=100.0, 1.0),
+                |rain: &WaterRain| rain.0,
+                |rain, value| rain.0 = value,
+            ),
+            field!("wind", WaterWind.speed, 0.0..=40.0, 2.0),
             field!("wind", WaterWind.direction, 0.0..=360.0, 0.2),
         ];
         let lanes = WaterLane::ALL.iter().map(|&lane| {
@@ -197,6 +203,7 @@ pub fn settings_text(world: &World) -> String {
     } = world.resource();
     let priority = world.resource::<CombinePriority>().ranking();
     let (quality, WaterHour(hour)) = (world.resource::<WaterQuality>(), world.resource());
+    let WaterRain(rain) = world.resource();
     let WaterWind {
         speed, direction, ..
     } = world.resource();
@@ -228,6 +235,7 @@ pub fn settings_text(world: &World) -> String {
         lanes_off: {lanes_off:?},
         wind: (speed: {speed}, direction: {direction}),
         hour: {hour},
+        rain: {rain},
         lava: (lights: {lights}, gain: {gain}, bloom: {bloom:?}),
     ),
     bridges: (off: {off:?}, grip: {grip:?}),

@@ -100,6 +100,20 @@ impl Weather {
         ..Self::DAY
     };
 
+    /// Torn cloud, with a low sun behind it over -Z.
+    pub const SQUALL: Self = Self {
+        to_sun: vec3(-0.25, 0.36, -1.0),
+        sunlight: vec3(0.85, 0.8, 0.68),
+        zenith: vec3(0.16, 0.22, 0.3),
+        horizon: vec3(0.4, 0.46, 0.5),
+        glow: vec3(0.3, 0.27, 0.2),
+        cloud_cover: 0.85,
+        cloud_light: vec3(0.46, 0.5, 0.54),
+        cloud_shade: vec3(0.07, 0.085, 0.11),
+        visibility: 2600.0,
+        ..Self::STORM
+    };
+
     /// The same with the sun elsewhere.
     pub const fn with_sun(self, to_sun: Vec3) -> Self {
         Self { to_sun, ..self }

@@ -9,6 +9,10 @@ fn is_foam(colour: Vec3) -> bool {
     colour.x > 0.3
 }
 
+fn is_thick_foam(colour: Vec3) -> bool {
+    colour.x > 0.6
+}
+
 /// Straight down on `height` metres of water, under a white sky.
 fn from_above(centre: Vec3, height: f32, wind_speed: f32) -> Stage {
     let mut stage = Stage::new(centre + Vec3::Y * 40.0, centre);
@@ -31,20 +35,26 @@ fn whitecaps_cover_the_share_of_the_sea_that_the_wind_gives() {
     stage.insert_resource(WaterQuality::High).insert_resource(
         WaterLanes::default()
             .without(WaterLane::Mirror)
-            .without(WaterLane::March),
+            .without(WaterLane::March)
+            .without(WaterLane::Spray),
     );
     stage.spawn(WaterBody::sea());
-    for (speed, expected) in [(5.0, 0.001), (10.0, 0.01), (15.0, 0.04)] {
+    for (speed, expected) in [(5.0, 0.001), (10.0, 0.01), (15.0, 0.04), (20.0, 0.1)] {
         stage.insert_resource(WaterWind::new(speed, 0.0));
         stage.settle().unwrap();
         let places =
             (0..12).map(|index| vec3(index as f32 * 311.0, 0.0, (index % 4) as f32 * 173.0));
         let shares = places.map(|place| {
             stage.look(place + Vec3::Y * 40.0, place);
-            stage.next_picture().unwrap().share(WHOLE, is_foam)
+            let picture = stage.next_picture().unwrap();
+            vec2(
+                picture.share(WHOLE, is_foam),
+                picture.share(WHOLE, is_thick_foam),
+            )
         });
-        let share = shares.sum::<f32>() / 12.0;
-        println!("whitecaps at {speed} m/s: {share}");
+        let [share, thick] = (shares.sum::<Vec2>() / 12.0).to_array();
+        println!("whitecaps at {speed} m/s: {share}, of which {thick} thick");
+        assert_in(..0.5 * share, thick);
         assert_in(expected / 2.0..expected * 2.0, share);
     }
 }
@@ -52,6 +62,7 @@ fn whitecaps_cover_the_share_of_the_sea_that_the_wind_gives() {
 #[test]
 fn whitecaps_need_their_lane_and_the_open_sea() {
     let mut stage = from_above(Vec3::ZERO, 60.0, 18.0);
+    stage.insert_resource(WaterLanes::default().without(WaterLane::Spray));
     let body = stage.spawn(WaterBody::sea());
     let [on, off] = stage.on_and_off(WaterLane::Whitecaps);
     assert_in(0.01.., on.share(WHOLE, is_foam));
@@ -62,12 +73,51 @@ fn whitecaps_need_their_lane_and_the_open_sea() {
         ],
         [0.0; 2]
     );
+    stage
+        .world_mut()
+        .resource_mut::<WaterLanes>()
+        .set_on_enhanced(WaterLane::Whitecaps, true);
+    assert_in(0.01.., stage.shoot().share(WHOLE, is_foam));
 
     stage
         .edit(body)
         .insert(WaterBody::new(WaterKind::Canal, WaterShape::Sea));
     let [on, off] = stage.on_and_off(WaterLane::Whitecaps);
     assert!(on == off && on.share(WHOLE, is_foam) == 0.0);
+}
+
+#[test]
+fn foam_stays_behind_its_crest_and_thins() {
+    let mut stage = from_above(Vec3::ZERO, 120.0, 16.0);
+    stage.resize(uvec2(384, 256));
+    stage.insert_resource(WaterQuality::High).insert_resource(
+        WaterLanes::default()
+            .without(WaterLane::Spray)
+            .without(WaterLane::Mirror)
+            .without(WaterLane::March),
+    );
+    // With no sideways motion, the water under a pixel stays the same.
+    stage.water(WaterKind::Ocean, WaterShape::Sea, |profile| {
+        profile.choppiness = 0.0
+    });
+    stage.run_ticks(1).unwrap();
+    let first = stage.shoot();
+    let born: Vec<_> = first
+        .pixels(WHOLE)
+        .filter(|&pixel| is_thick_foam(first.at(pixel)))
+        .collect();
+    let mut after = |ticks| {
+        stage.run_ticks(ticks).unwrap();
+        let picture = stage.next_picture().unwrap();
+        born.iter().map(|&pixel| picture.at(pixel).x).sum::<f32>() / born.len() as f32
+    };
+    // A crest runs 15 m in two seconds.
+    let [next_tick, soon, later] = [1, 120, 240].map(&mut after);
+    let elsewhere = first.mean(WHOLE).x;
+    assert!(
+        next_tick > 0.6 && soon < 0.8 * next_tick && soon > 2.0 * elsewhere && later < soon,
+        "{next_tick} {soon} {later} {elsewhere}"
+    );
 }
 
 #[test]

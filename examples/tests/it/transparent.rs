@@ -57,3 +57,27 @@ fn transparent_things_show_on_both_sides_of_the_surface_from_both_sides() {
             .all(|&pane| is_red(from_below.mean(stage.at(pane))))
     );
 }
+
+#[test]
+fn under_water_transparent_things_fade_with_their_distance() {
+    let mut stage = Stage::new(Vec3::NEG_Y * 2.0, Vec3::NEG_Y * 9.0);
+    stage.sky(1.0);
+    stage.water(WaterKind::Ocean, WaterShape::Sea, |profile| {
+        (profile.colour, profile.extinction) = (Vec3::Z * 0.3, Vec3::splat(0.2))
+    });
+    let panes =
+        [vec3(-1.0, -6.0, 0.0), vec3(3.0, -14.0, 0.0)].map(|centre| red_pane(&mut stage, centre));
+    for msaa in [Msaa::Off, Msaa::Sample4] {
+        stage.edit_camera().insert(msaa);
+        let picture = stage.shoot();
+        let murk = picture.mean(Rect::new(0.45, 0.0, 0.55, 0.1)).z;
+        for pane in panes {
+            let (seen, left) = (
+                picture.mean(stage.at(pane)),
+                ops::exp(-0.2 * pane.distance(Vec3::NEG_Y * 2.1)),
+            );
+            assert_in(-0.015..0.015, seen.x - 0.5 * left);
+            assert_in(-0.03..0.03, seen.z - murk * (1.0 - 0.5 * left));
+        }
+    }
+}

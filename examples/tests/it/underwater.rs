@@ -129,3 +129,22 @@ fn a_rolled_camera_half_under_shows_one_clean_waterline() {
         );
     }
 }
+
+#[test]
+fn sunlit_things_darken_with_their_depth() {
+    let mut stage = Stage::new(Vec3::NEG_Y, Vec3::NEG_Z);
+    clear_water(&mut stage, Vec3::splat(0.1));
+    stage.insert_resource(WaterLanes::default().without(WaterLane::Caustics));
+    stage.sun(vec3(0.0, 1.0, 1.0));
+    stage.lit(
+        vec3(-9.0, -40.0, -3.0),
+        vec3(9.0, -0.5, -2.0),
+        Vec3::splat(0.8),
+    );
+    let [shallow, deep] = [-3.0, -23.0].map(|y| {
+        stage.look(Vec3::Y * y, vec3(0.0, y, -1.0));
+        stage.shoot().mean(WHOLE).y
+    });
+    // Daylight dies away at three tenths of a beam's rate.
+    assert_in(-0.02..0.02, deep / shallow - ops::exp(-0.3 * 0.1 * 20.0));
+}

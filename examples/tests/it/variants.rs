@@ -88,7 +88,7 @@ fn every_variant_is_valid() {
                 .iter()
                 .for_each(|descriptor| queue(descriptor, !0, !0));
             (0..11).for_each(|bit| queue(&drawn[0], 1 << bit, 0));
-            (0..8).for_each(|bit| queue(&drawn[0], 0, 1 << bit));
+            (0..11).for_each(|bit| queue(&drawn[0], 0, 1 << bit));
         }
         queue(&drawn[0], !0, !0);
         queue(&drawn[0], 0, 0);
