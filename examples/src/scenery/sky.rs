@@ -79,8 +79,11 @@ impl Weather {
 
         // Clouds lie on a gentle dome, so they crowd toward the horizon without turning into lines.
         let on_dome = way.xz() / (way.y + 0.11) * 1.15 + 31.0;
+        let cleared = self.clearing * ease(0.3, 0.0, from_sun);
         let thickness = |place: Vec2, layers| {
-            fractal(place, layers) + 0.6 * fractal(place * 0.27, 1) + 2.0 * self.cloud_cover - 1.15
+            fractal(place, layers) + 0.6 * fractal(place * 0.27, 1) + 2.0 * self.cloud_cover
+                - 1.15
+                - cleared
         };
         let here = thickness(on_dome, 6);
         if here <= 0.0 {

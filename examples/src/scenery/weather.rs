@@ -17,6 +17,8 @@ pub struct Weather {
     pub(super) stars: f32,
     /// 0 to 1.
     pub(super) cloud_cover: f32,
+    /// How much thinner the cloud is round the sun.
+    pub(super) clearing: f32,
     pub(super) cloud_light: Vec3,
     pub(super) cloud_shade: Vec3,
     /// The distance in metres at which haze has hidden two thirds.
@@ -35,6 +37,7 @@ impl Weather {
         disc: 40.0,
         stars: 0.0,
         cloud_cover: 0.4,
+        clearing: 0.0,
         cloud_light: vec3(1.15, 1.12, 1.08),
         cloud_shade: vec3(0.42, 0.48, 0.6),
         visibility: 9000.0,
@@ -100,14 +103,16 @@ impl Weather {
         ..Self::DAY
     };
 
-    /// Torn cloud, with a low sun behind it over -Z.
+    /// Torn cloud, with a low sun breaking through over -Z.
     pub const SQUALL: Self = Self {
-        to_sun: vec3(-0.25, 0.36, -1.0),
+        to_sun: vec3(-0.25, 0.24, -1.0),
         sunlight: vec3(0.85, 0.8, 0.68),
         zenith: vec3(0.16, 0.22, 0.3),
         horizon: vec3(0.4, 0.46, 0.5),
         glow: vec3(0.3, 0.27, 0.2),
+        disc: 12.0,
         cloud_cover: 0.85,
+        clearing: 0.75,
         cloud_light: vec3(0.46, 0.5, 0.54),
         cloud_shade: vec3(0.07, 0.085, 0.11),
         visibility: 2600.0,

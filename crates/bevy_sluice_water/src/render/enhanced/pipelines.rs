@@ -93,17 +93,18 @@ impl SpecializedRenderPipeline for EnhancedPipeline {
 /// The third bind group, which is the module's own.
 pub(super) fn layout(view: MeshPipelineKey) -> BindGroupLayoutDescriptor {
     let filtered = TextureSampleType::Float { filterable: true };
+    let sky = if view.contains(MeshPipelineKey::ATMOSPHERE) {
+        texture_2d(filtered)
+    } else {
+        texture_cube(filtered)
+    };
     let entries = (
         uniform_buffer::<WaveUniform>(true).visibility(ShaderStages::VERTEX_FRAGMENT),
         uniform_buffer::<ExtrasUniform>(true).visibility(ShaderStages::VERTEX_FRAGMENT),
         texture_2d(TextureSampleType::Uint),
         texture_2d(filtered),
-        if view.contains(MeshPipelineKey::ATMOSPHERE) {
-            texture_2d(filtered)
-        } else {
-            texture_cube(filtered)
-        },
-        sampler(SamplerBindingType::Filtering),
+        sky.visibility(ShaderStages::VERTEX_FRAGMENT),
+        sampler(SamplerBindingType::Filtering).visibility(ShaderStages::VERTEX_FRAGMENT),
         depth_binding(view.msaa_samples()),
         texture_2d(filtered),
         texture_2d(filtered),

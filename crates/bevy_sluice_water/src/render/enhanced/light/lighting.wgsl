@@ -9,9 +9,10 @@
 #import bevy_pbr::mesh_view_bindings::{clustered_lights, lights, view}
 #import bevy_pbr::mesh_view_types
 #import bevy_pbr::shadows::{fetch_directional_shadow, fetch_point_shadow, fetch_spot_shadow}
-#import bevy_sluice::body::Point
+#import bevy_sluice::body::{body, footprint, Point}
 #import bevy_sluice::camera::{daylight_colour, is_orthographic, to_view}
 #import bevy_sluice::features::{is_on, GLINTS}
+#import bevy_sluice::noise::{gaussian, noise}
 #import bevy_sluice::optics::glitter
 
 // The mean square slope that spreads a point of light to the size of the sun's disc, and a little more.
@@ -48,6 +49,17 @@ fn daylight_shadow(light: u32, from_eye: vec3<f32>, pixel: vec2<f32>) -> f32 {
     return fetch_directional_shadow(light, vec4(view.world_position + from_eye, 1.0), UP, to_view(from_eye).z, pixel);
 }
 
+// Few of the facets in a pixel face the sun at once, so its glitter comes in flecks. Their mean is 1.
+fn sparkle(point: Point, roughness: f32) -> f32 {
+    let level = clamp(log2(max(14.0 * footprint(point), 1e-6)), -1.0, 11.0);
+    let size = exp2(floor(level));
+    let weights = sqrt(vec2(1.0 - fract(level), fract(level)));
+    let field = gaussian(noise(point.rest, size, vec2(0.0), 0.0)) * weights.x + gaussian(noise(point.rest, 2.0 * size, vec2(0.0), 0.0)) * weights.y;
+    let turn = 6.2831853 * fract(body.clock);
+    let spread = 1.5 * smoothstep(0.005, 0.04, roughness);
+    return exp(spread * (dot(field, vec2(cos(turn), sin(turn))) - 0.5 * spread));
+}
+
 fn light_surface(point: Point, normal: vec3<f32>, to_eye: vec3<f32>, roughness: f32) -> Lighting {
     var sum = Lighting();
     for (var light = 0u; light < lights.n_directional_lights; light += 1u) {
@@ -69,6 +81,9 @@ fn light_surface(point: Point, normal: vec3<f32>, to_eye: vec3<f32>, roughness: 
         sum.on_slope += colour * shadow * max(dot(normal, to_light), 0.0) / 3.1415927;
     }
     if is_on(GLINTS) {
+        if sum.glint.r + sum.glint.b > 0.01 {
+            sum.glint *= sparkle(point, roughness);
+        }
         add_lamps(&sum, point, normal, to_eye, roughness);
         sum.glint /= 1.0 + max(sum.glint.r, sum.glint.g) / BRIGHTEST;
     }

@@ -239,7 +239,12 @@ fn beach(surface: &WaterSurface, centre: Vec2, shoreline: f32) -> Arc<Bed> {
         Rect::from_center_size(centre, Vec2::splat(200.0)),
         default(),
     )];
-    let mut job = BedJob::new(default(), Site::of(surface, true), edits, false);
+    let mut job = BedJob::new(
+        default(),
+        Site::of(surface, surface.water().level, true),
+        edits,
+        false,
+    );
     let bed = job.run(&mut (i64::MAX / 2), |survey, _| {
         let corner = survey.area.measured_from(centre.as_dvec2()).min;
         survey.set_heights(|place| {
