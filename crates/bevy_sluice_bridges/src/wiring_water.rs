@@ -1,7 +1,7 @@
 //! Circuits that sense water, move its level, and set the wind and the swells.
 
 use bevy::{prelude::*, transform::helper::TransformHelper};
-use bevy_sluice_core::{WarnOnce, tick_rate};
+use bevy_sluice_core::{WarnOnce, WorldOrigin, tick_rate};
 use bevy_sluice_water::{Swell, WaterBody, WaterQuery, WaterSwells, WaterWind};
 use bevy_sluice_wiring::{Firing, Firings, Sensors, WiringAppExt};
 use serde::Deserialize;
@@ -52,23 +52,24 @@ fn sense_level(
     water: WaterQuery,
     bodies: Query<(), With<WaterBody>>,
     transforms: TransformHelper,
-    bridges: Res<Bridges>,
+    (bridges, origin): (Res<Bridges>, Res<WorldOrigin>),
 ) {
-    sensors.read(
-        |element, ()| match place_of(element, &transforms, &bridges) {
-            Some(place) if bodies.contains(element) => place.y,
+    sensors.read(|element, ()| {
+        let level = match place_of(element, &transforms, &bridges) {
+            Some(place) if bodies.contains(element) => Some(place.y),
             place => place
                 .and_then(|place| water.sample(place))
-                .map_or(0.0, |surface| surface.level),
-        },
-    );
+                .map(|surface| surface.level),
+        };
+        level.map_or(0.0, |level| level + origin.offset().y as f32)
+    });
 }
 
 fn set_level(
     firings: Firings<SetLevel, 1>,
     mut commands: Commands,
-    mut bodies: Query<&mut Transform, With<WaterBody>>,
-    (time, bridges): (Res<Time<Fixed>>, Res<Bridges>),
+    mut bodies: Query<(&mut Transform, Has<ChildOf>), With<WaterBody>>,
+    (time, bridges, origin): (Res<Time<Fixed>>, Res<Bridges>, Res<WorldOrigin>),
 ) {
     for Firing {
         element,
@@ -80,7 +81,13 @@ fn set_level(
         .filter(|_| bridges.is_on(Bridge::WiringWater))
     {
         match bodies.get_mut(element) {
-            Ok(mut pose) if parameters.speed >= 0.0 => {
+            Ok((mut pose, is_child)) if parameters.speed >= 0.0 => {
+                // A file's levels are those of the whole world, wherever the origin is by now.
+                let level = if is_child {
+                    level
+                } else {
+                    level - origin.offset().y as f32
+                };
                 let (height, step) = (
                     pose.translation.y,
                     parameters.speed / tick_rate(&time) as f32,

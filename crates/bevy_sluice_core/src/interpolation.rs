@@ -6,7 +6,7 @@
 use bevy::prelude::*;
 
 use crate::{
-    FrameLag, OriginShifted, SluiceCorePlugin,
+    FrameLag, OriginShifted, Shifted, SluiceCorePlugin,
     hierarchy::propagate,
     tick::{TickStage, end_schedule},
 };
@@ -148,7 +148,7 @@ pub fn interpolate_with<C: Component>(app: &mut App) {
     });
 }
 
-fn shift_tracks(shift: On<OriginShifted>, mut movers: Query<&mut Interpolated, Without<ChildOf>>) {
+fn shift_tracks(shift: On<OriginShifted>, mut movers: Query<&mut Interpolated, Shifted>) {
     for mut drawn in &mut movers {
         if let Some(track) = &mut drawn.bypass_change_detection().track {
             track.places = track.places.map(|place| place - shift.by);

@@ -86,7 +86,7 @@ pub use {
     interpolation::{TruePoseSystems, interpolate_with},
     level::{FileByPath, LevelSystems, follow_paths},
     loading::{Loading, Scenes, is_on_its_way},
-    origin::{OriginPlaced, Poses},
+    origin::{OriginPlaced, Poses, Shifted},
     tick::{FrameLag, TickMessage, TickStage, TickWriter, Timeline},
     triangles::Triangles,
 };

@@ -53,6 +53,9 @@ pub struct OriginShifted {
     pub by: Vec3,
 }
 
+/// The entities whose transforms a shift moves.
+pub type Shifted = (Without<ChildOf>, Allow<Disabled>);
+
 /// Triggered after either command, once every place can be read.
 #[derive(Event)]
 pub struct OriginPlaced;
@@ -93,12 +96,18 @@ fn announce(world: &mut World) {
 /// A restore calls this first, since the places that it holds are measured from the origin of their time.
 pub(crate) fn shift_to(world: &mut World, offset: DVec3) {
     let origin = *world.resource::<WorldOrigin>();
-    if origin.offset == offset || origin.is_followed {
+    if origin.offset == offset {
         return;
+    }
+    if origin.is_followed {
+        return warn_once!(
+            "the origin stays at {} and does not move to {offset}, because FollowOrigin gives it to another crate",
+            origin.offset
+        );
     }
     let by = (offset - origin.offset).as_vec3();
     world.resource_mut::<WorldOrigin>().offset = offset;
-    let mut roots = world.query_filtered::<&mut Transform, (Without<ChildOf>, Allow<Disabled>)>();
+    let mut roots = world.query_filtered::<&mut Transform, Shifted>();
     for mut pose in roots.iter_mut(world) {
         pose.translation -= by;
     }

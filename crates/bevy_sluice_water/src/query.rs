@@ -85,7 +85,7 @@ impl WaterQuery<'_, '_> {
     /// How many metres `point` lies under the surface. It is 0 in the air, under the bed and in a [`DryHull`](crate::DryHull).
     pub fn immersion(&self, point: Vec3) -> f32 {
         let water = self.highest(point.xz(), |_, surface| {
-            (surface.bed_height(point.xz()) - BED_TOLERANCE_M
+            (surface.floor(point.xz()) - BED_TOLERANCE_M
                 ..surface.nearest_level(point.xz()) + surface.reach())
                 .contains(&point.y)
         });

@@ -82,6 +82,23 @@ pub(crate) enum Shape {
     },
 }
 
+impl Shape {
+    /// Keeps it where it is in the whole world, when the origin moves by this much.
+    pub fn shift(&mut self, by: Vec3) {
+        match self {
+            Self::Uv { .. } | Self::Rain { .. } => {}
+            Self::Stroke { from, to, .. } => (*from, *to) = (*from - by, *to - by),
+            Self::Ray { origin, .. }
+            | Self::Stamp { origin, .. }
+            | Self::Spatter { origin, .. }
+            | Self::Drop { origin, .. } => *origin -= by,
+            Self::Hit { point, .. } | Self::Below { point, .. } | Self::Dip { point, .. } => {
+                *point -= by
+            }
+        }
+    }
+}
+
 impl Paint {
     /// A round stain where a ray first meets the canvas.
     pub fn ray(ray: Ray3d, radius: f32) -> Self {

@@ -51,9 +51,22 @@ pub struct Timeline {
 }
 
 impl Timeline {
+    /// The most ticks that are run again.
+    pub const LONGEST_REPLAY: u64 = LONGEST_REPLAY;
+
+    /// It changes with each restart and each loaded save.
+    pub fn era(&self) -> u64 {
+        self.era
+    }
+
     /// The seconds to add to a tick's number over the rate, so that time does not jump where the rate changed.
     pub fn offset(&self) -> f64 {
         self.epoch.offset
+    }
+
+    /// Whether a tick is running.
+    pub fn is_ticking(&self) -> bool {
+        self.is_ticking
     }
 
     /// Whether the running tick has run before.

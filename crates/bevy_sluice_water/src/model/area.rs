@@ -42,6 +42,19 @@ impl Area {
         }
     }
 
+    /// Smaller first, in an order that no history changes.
+    pub fn order(&self, other: &Self) -> std::cmp::Ordering {
+        let key = |area: &Self| {
+            [
+                area.size().element_product(),
+                area.min.x,
+                area.min.y,
+                area.max.x,
+            ]
+        };
+        (key(self).partial_cmp(&key(other))).unwrap_or(std::cmp::Ordering::Equal)
+    }
+
     pub fn size(self) -> DVec2 {
         self.max - self.min
     }

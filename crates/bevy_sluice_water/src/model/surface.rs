@@ -131,6 +131,15 @@ impl WaterSurface {
         self.nearest_level(place) - self.depth_at(place)
     }
 
+    /// The world's Y under which there is surely no water.
+    pub fn floor(&self, place: Vec2) -> f32 {
+        self.nearest_level(place)
+            - self
+                .bed
+                .latest
+                .greatest_depth(self.absolute(place), self.water())
+    }
+
     pub fn point_at(&self, place: Vec2, seconds: f64) -> SurfacePoint {
         dispatch!(Level::new(), simd => self.solve(simd, place, seconds))
     }

@@ -10,7 +10,7 @@ use bevy_sluice_core::{
 use super::{SeaState, beds::BedWork};
 use crate::{
     WaterBody, WaterProfile, WaterShape, WaterWeather,
-    model::{Footprint, Placement, Site, WaterSurface, WaveTable},
+    model::{Footprint, Placement, WaterSurface, WaveTable},
 };
 
 #[derive(Component, Default)]
@@ -138,8 +138,8 @@ pub(super) fn refresh(
             commands.warn_once(entity, format!("its WaterBody is left out: {problem}"))
         };
         state.surface = rebuild().inspect_err(report).ok();
-        match &state.surface {
-            Some(surface) => state.bed_work.wanted = Some(Site::of(surface, weather.shelter)),
+        match state.surface.clone() {
+            Some(surface) => state.bed_work.aim(&surface, weather.shelter),
             None => state.bed_work = default(),
         }
         match state.surface() {

@@ -2,16 +2,19 @@
 
 use bevy::prelude::*;
 use bevy_sluice_core::{
-    SluiceAppExt,
+    SluiceAppExt, SluiceTick,
     checkpoint::{CheckpointPart, Components, Since},
 };
 
-use super::{PlaceWater, SeaState};
-use crate::{WaterBody, WaterSwells, WaterWind};
+use super::{BodyState, PlaceWater, SeaState};
+use crate::{WaterBlend, WaterBody, WaterSwells, WaterWind, WaveZone};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_checkpoint_component_on::<Transform, With<WaterBody>>("water")
         .add_checkpoint_part("water", Components::<WaterBody>::default().never_removed())
+        .add_checkpoint_component_on::<Transform, With<WaveZone>>("water")
+        .add_checkpoint_component::<WaveZone>("water")
+        .add_checkpoint_component::<WaterBlend>("water")
         .add_checkpoint_resource::<WaterWind>("water")
         .add_checkpoint_resource::<WaterSwells>("water")
         .add_checkpoint_part("water", Waters);
@@ -29,5 +32,9 @@ impl CheckpointPart for Waters {
     fn restore(&mut self, world: &mut World, sea: &SeaState, _: Since) {
         world.insert_resource(sea.clone());
         world.run_schedule(PlaceWater);
+        let tick = world.resource::<SluiceTick>().0;
+        for mut state in world.query::<&mut BodyState>().iter_mut(world) {
+            state.recall_bed(tick);
+        }
     }
 }

@@ -47,7 +47,11 @@ pub(crate) fn plugin(app: &mut App) {
     let refresh = || {
         (
             sea::settle,
-            (terrain::track, surfaces(), beds::measure_at_once)
+            (
+                terrain::track,
+                surfaces(),
+                beds::measure_at_once.run_if(not(sluice_replaying)),
+            )
                 .chain()
                 .run_if(has_water()),
         )
@@ -56,6 +60,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<SeaState>()
         .init_resource::<dry_hulls::DryHulls>()
         .init_resource::<terrain::Terrain>()
+        .init_resource::<beds::Pace>()
         .init_resource::<BodyPlaces>()
         .init_resource::<influences::Zones>()
         .init_resource::<influences::MouthFields>()
@@ -92,7 +97,7 @@ pub(crate) fn plugin(app: &mut App) {
                     (
                         bodies::note_levels::<0>,
                         surfaces(),
-                        beds::measure_a_little.run_if(not(sluice_replaying)),
+                        beds::measure_a_little,
                         bodies::note_levels::<1>,
                     )
                         .chain()

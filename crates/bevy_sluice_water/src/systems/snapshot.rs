@@ -1,4 +1,4 @@
-//! The sea, the wind, the swells and each body's place and flow, in the family's snapshot.
+//! The sea, the wind, the swells, the zones and each body's place and flow, in the family's snapshot.
 
 use bevy::prelude::*;
 use bevy_sluice_core::{
@@ -8,7 +8,7 @@ use bevy_sluice_core::{
 use serde::{Deserialize, Serialize};
 
 use super::SeaState;
-use crate::{WaterBody, WaterSwells, WaterWind};
+use crate::{WaterBody, WaterSwells, WaterWind, WaveZone};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Waters {
@@ -18,6 +18,8 @@ pub(super) struct Waters {
     #[serde(default)]
     swells: Option<WaterSwells>,
     bodies: Vec<(String, (Transform, Vec2))>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    zones: Vec<(String, (Transform, WaveZone))>,
 }
 
 impl SnapshotPart for Waters {
@@ -25,6 +27,10 @@ impl SnapshotPart for Waters {
 
     fn capture(world: &mut World) -> Result<Vec<u8>, Problem> {
         let ids = StableIds::of::<With<WaterBody>>(world);
+        let zones = StableIds::of::<With<WaveZone>>(world);
+        let zone = |(id, entity): (&str, Entity)| {
+            Some((id.to_owned(), (*world.get(entity)?, *world.get(entity)?)))
+        };
         let body = |(id, entity): (&str, Entity)| {
             Some((
                 id.to_owned(),
@@ -36,6 +42,7 @@ impl SnapshotPart for Waters {
             wind: *world.resource(),
             swells: world.get_resource().cloned(),
             bodies: ids.iter().filter_map(body).collect(),
+            zones: zones.iter().filter_map(zone).collect(),
         })
     }
 
@@ -54,6 +61,9 @@ impl SnapshotPart for Waters {
         self.swells
             .into_iter()
             .for_each(|swells| world.insert_resource(swells));
+        for (entity, zone) in StableIds::of::<With<WaveZone>>(world).pair(self.zones) {
+            world.entity_mut(entity).insert(zone);
+        }
         for (entity, (pose, flow)) in StableIds::of::<With<WaterBody>>(world).pair(self.bodies) {
             if let Some(mut body) = world.entity_mut(entity).insert(pose).get_mut::<WaterBody>() {
                 body.flow = flow;

@@ -81,3 +81,27 @@ fn a_wrong_zone_blend_or_rain_gets_one_warning_and_changes_nothing() {
     let [ours, theirs] = [&mut app, &mut plain].map(|app| sample(app, 5.0, 0.0).unwrap().height);
     assert_eq!(ours, theirs);
 }
+
+#[test]
+fn a_zone_comes_back_with_a_checkpoint_and_with_a_snapshot() {
+    use bevy_sluice_core::{Checkpoint, snapshot::Snapshot};
+
+    let mut app = app_with(WaterBody::sea(), 10.0);
+    let zone = app.world_mut().spawn(WaveZone::circle(50.0, 0.0)).id();
+    let checkpoint = Checkpoint::capture(app.world_mut());
+    let snapshot = Snapshot::capture(app.world_mut()).unwrap();
+    let restores: [&dyn Fn(&mut World); 2] = [&|world| checkpoint.restore(world), &|world| {
+        snapshot.restore(world).unwrap()
+    }];
+    for restore in restores {
+        let moved = (
+            WaveZone::circle(5.0, 1.5),
+            Transform::from_xyz(500.0, 0.0, 0.0),
+        );
+        app.world_mut().entity_mut(zone).insert(moved);
+        run_ticks(&mut app, 5);
+        restore(app.world_mut());
+        run_ticks(&mut app, 1);
+        assert_eq!(sample(&mut app, 20.0, 0.0).unwrap().height, 0.0);
+    }
+}

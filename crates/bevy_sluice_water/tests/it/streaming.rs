@@ -1,5 +1,5 @@
-use bevy::prelude::*;
-use bevy_sluice_core::testing::*;
+use bevy::{mesh::VertexAttributeValues, prelude::*};
+use bevy_sluice_core::{Checkpoint, SluiceTick, snapshot::Snapshot, testing::*};
 use bevy_sluice_water::*;
 
 use crate::*;
@@ -121,4 +121,110 @@ fn a_height_field_of_the_wrong_size_is_refused() {
             .contains("5 entries, but there are 6 vertices")
     );
     assert!(BedHeights::new(uvec2(2, 2), f32::NAN, vec![0.0; 4]).is_err());
+}
+
+fn set_level(app: &mut App, level: f32) {
+    let world = app.world_mut();
+    let mut sea = world.query_filtered::<&mut Transform, With<WaterBody>>();
+    sea.single_mut(world).unwrap().translation.y = level;
+}
+
+#[test]
+fn a_tide_that_was_guessed_wrong_leaves_no_trace_after_a_replay() {
+    let [mut client, mut server] = [&[0, 1], &[0, 1]].map(|chunks| sea_on(chunks));
+    let step = |app: &mut App, error: f32| {
+        let tick = app.world().resource::<SluiceTick>().0;
+        set_level(app, tick as f32 / 500.0 + error);
+        run_ticks(app, 1);
+        surf_zone(app)
+    };
+    for _ in 0..60 {
+        let checkpoint = Checkpoint::capture(client.world_mut());
+        (0..20).for_each(|_| _ = step(&mut client, 0.6));
+        checkpoint.restore(client.world_mut());
+        assert_eq!(surf_zone(&mut client), surf_zone(&mut server));
+        (0..20).for_each(|_| assert_eq!(step(&mut client, 0.0), step(&mut server, 0.0)));
+    }
+}
+
+#[test]
+fn a_host_whose_coast_streamed_in_and_a_joiner_go_on_alike_from_a_snapshot() {
+    let [mut host, mut joiner] = [&[2, 7][..], &[0, 1, 2, 7]].map(sea_on);
+    for number in [1, 0] {
+        host.world_mut().spawn(chunk(number));
+        run_ticks(&mut host, 100);
+    }
+    set_level(&mut host, 0.8);
+    let snapshot = Snapshot::capture(host.world_mut()).unwrap();
+    let [ours, theirs] = [&mut host, &mut joiner].map(|app| {
+        snapshot.restore(app.world_mut()).unwrap();
+        run_ticks(app, 30);
+        surf_zone(app)
+    });
+    assert_eq!(ours, theirs);
+}
+
+#[test]
+fn a_diver_in_a_deep_narrow_gully_is_under_water() {
+    let mut app = app(WaterPlugin);
+    let gully = |place: Vec2| {
+        if (place.x - 56.0).abs() < 5.0 {
+            -25.0
+        } else {
+            -12.0
+        }
+    };
+    app.world_mut().spawn(terrain(Vec2::ZERO, 128, gully));
+    let mut app = in_wind(app, WaterBody::sea(), 0.0);
+    let immersions = ask(&mut app, |water| {
+        [56.0, 90.0].map(|x| water.immersion(vec3(x, -20.0, 60.0)))
+    });
+    assert_eq!(immersions, [20.0, 0.0]);
+}
+
+#[test]
+fn a_mesh_that_is_swapped_again_and_again_leaves_no_hole() {
+    let mut app = sea_on(&[]);
+    let ground = app
+        .world_mut()
+        .spawn((WaterBed, Transform::from_xyz(0.0, -3.0, 0.0)))
+        .id();
+    for round in 0..40 {
+        let mut mesh = Plane3d::default()
+            .mesh()
+            .size(128.0, 128.0)
+            .subdivisions(99)
+            .build();
+        if let Some(VertexAttributeValues::Float32x3(places)) =
+            mesh.attribute_mut(Mesh::ATTRIBUTE_POSITION)
+        {
+            places[50][1] = round as f32 / 100.0;
+        }
+        let mesh = app.world_mut().add_asset(mesh);
+        app.world_mut().entity_mut(ground).insert(Mesh3d(mesh));
+        (0..7).for_each(|_| run_frame(&mut app, 1));
+    }
+    run_ticks(&mut app, 300);
+    for index in 0..64 {
+        let place = 15.0 * (uvec2(index % 8, index / 8).as_vec2() - 3.5);
+        let found = sample(&mut app, place.x, place.y).unwrap();
+        assert_near(found.height - found.depth, -3.0, 0.01);
+    }
+}
+
+#[test]
+fn a_huge_level_sea_floor_has_its_depth_and_takes_an_island() {
+    let mut app = app(WaterPlugin);
+    let floor = BedHeights::new(uvec2(2, 2), 8000.0, vec![-40.0; 4]).unwrap();
+    app.world_mut()
+        .spawn((floor, Transform::from_xyz(-4000.0, 0.0, -4000.0)));
+    let mut app = in_wind(app, WaterBody::sea(), 0.0);
+    app.world_mut().spawn(chunk(0));
+    run_ticks(&mut app, 300);
+    assert_near(sample(&mut app, 300.0, 300.0).unwrap().depth, 40.0, 0.01);
+    assert_near(
+        sample(&mut app, 61.0, 51.0).unwrap().depth,
+        -coast(vec2(61.0, 51.0)),
+        0.02,
+    );
 }

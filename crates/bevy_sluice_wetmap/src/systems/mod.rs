@@ -12,8 +12,12 @@ mod staleness;
 mod tick;
 mod upload;
 
-use bevy::{asset::AssetEventSystems, prelude::*};
-use bevy_sluice_core::{Digest, SluiceAppExt, SluiceSystems, while_any};
+use bevy::{
+    asset::AssetEventSystems,
+    ecs::{entity_disabling::Disabled, query::Allow},
+    prelude::*,
+};
+use bevy_sluice_core::{Digest, OriginShifted, SluiceAppExt, SluiceSystems, while_any};
 
 pub(crate) use binding::Binding;
 pub(crate) use liquids::Liquids;
@@ -46,6 +50,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_checkpoint_part("wetmap", checkpoint::Canvases)
         .add_observer(binding::release_canvas)
         .add_observer(liquids::release_source)
+        .add_observer(shift_paint)
         .add_plugins(staleness::plugin)
         .add_systems(
             schedule,
@@ -90,5 +95,16 @@ fn digest_canvases(world: &mut World, digest: &mut Digest) {
                 .snapshots()
                 .for_each(|snapshot| snapshot.digest(digest));
         });
+    }
+}
+
+fn shift_paint(shift: On<OriginShifted>, mut canvases: Query<&mut WetCanvas, Allow<Disabled>>) {
+    for mut canvas in canvases
+        .iter_mut()
+        .filter(|canvas| !canvas.queued.is_empty())
+    {
+        for paint in &mut canvas.queued {
+            paint.shape.shift(shift.by);
+        }
     }
 }

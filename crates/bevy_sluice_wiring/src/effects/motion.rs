@@ -1,7 +1,7 @@
 //! The effects that move and turn an element.
 
 use bevy::prelude::*;
-use bevy_sluice_core::{OriginShifted, WorldOrigin, tick_rate};
+use bevy_sluice_core::{OriginShifted, Shifted, WorldOrigin, tick_rate};
 use serde::{Deserialize, Serialize};
 
 use crate::{Firings, Wiring, network::Origin};
@@ -23,6 +23,15 @@ pub(crate) struct Motion {
 type Goal = (Vec3, f32, Origin);
 
 impl Motion {
+    /// The same, after the origin has moved by this much.
+    pub fn shifted(self, by: Vec3) -> Self {
+        Self {
+            position: self.position.map(|(target, speed)| (target - by, speed)),
+            home: self.home.map(|(place, rotation)| (place - by, rotation)),
+            ..self
+        }
+    }
+
     fn home(&mut self, pose: &Transform) -> (Vec3, Quat) {
         *self.home.get_or_insert((pose.translation, pose.rotation))
     }
@@ -95,10 +104,9 @@ fn start(
     }
 }
 
-pub(super) fn shift(shift: On<OriginShifted>, mut movers: Query<&mut Motion, Without<ChildOf>>) {
+pub(super) fn shift(shift: On<OriginShifted>, mut movers: Query<&mut Motion, Shifted>) {
     for mut motion in &mut movers {
-        motion.position = (motion.position).map(|(target, speed)| (target - shift.by, speed));
-        motion.home = (motion.home).map(|(place, rotation)| (place - shift.by, rotation));
+        *motion = motion.shifted(shift.by);
     }
 }
 

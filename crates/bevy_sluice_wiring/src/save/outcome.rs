@@ -1,7 +1,8 @@
 //! An element's hold on the world: its contacts, and what its effects have done that lasts. An effect that
 //! fired on an edge will not fire again to redo it.
 
-use bevy::prelude::*;
+use bevy::{math::DVec3, prelude::*};
+use bevy_sluice_core::WorldOrigin;
 use serde::{Deserialize, Serialize};
 
 use super::{is_default, lookup::WorldLookup};
@@ -16,6 +17,9 @@ pub(super) struct Outcome {
     /// The transform, for an element that moves, or that has to be spawned.
     #[serde(skip_serializing_if = "is_default")]
     pub transform: Transform,
+    /// Where the origin lay, for an element with no parent.
+    #[serde(skip_serializing_if = "is_default")]
+    origin: DVec3,
     /// `Some` if the element has an effect that moves it.
     #[serde(skip_serializing_if = "is_default")]
     motion: Option<Motion>,
@@ -30,6 +34,14 @@ pub(super) struct Outcome {
     contact: Option<bool>,
 }
 
+/// No shift moves a child's transform.
+fn origin_of(world: &World, element: Entity) -> DVec3 {
+    match world.get::<ChildOf>(element) {
+        Some(_) => DVec3::ZERO,
+        None => world.resource::<WorldOrigin>().offset(),
+    }
+}
+
 impl Outcome {
     pub fn capture(world: &World, element: Entity, wiring: &Wiring, lookup: &WorldLookup) -> Self {
         let transform = world
@@ -37,6 +49,7 @@ impl Outcome {
             .filter(|transform| transform.is_finite());
         let mut outcome = Self {
             transform: transform.copied().unwrap_or_default(),
+            origin: origin_of(world, element),
             ..default()
         };
         #[cfg(feature = "_physics")]
@@ -66,15 +79,26 @@ impl Outcome {
     }
 
     pub fn is_finite(&self) -> bool {
-        self.transform.is_finite() && self.light.is_none_or(Vec3::is_finite)
+        self.transform.is_finite()
+            && self.origin.as_vec3().is_finite()
+            && self.light.is_none_or(Vec3::is_finite)
+    }
+
+    /// Its transform, measured from another origin.
+    pub fn transform_from(&self, origin: DVec3) -> Transform {
+        let by = (origin - self.origin).as_vec3();
+        self.transform
+            .with_translation(self.transform.translation - by)
     }
 
     pub fn restore(&self, world: &mut World, element: Entity) {
+        let origin = origin_of(world, element);
         let Ok(mut entity) = world.get_entity_mut(element) else {
             return;
         };
         if let Some(motion) = self.motion {
-            entity.insert((self.transform, motion));
+            let by = (origin - self.origin).as_vec3();
+            entity.insert((self.transform_from(origin), motion.shifted(by)));
         }
         if let Some(is_visible) = self.visible {
             entity.insert(if is_visible {

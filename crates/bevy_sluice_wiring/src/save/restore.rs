@@ -7,7 +7,7 @@ use bevy::{
     platform::collections::HashMap,
     prelude::*,
 };
-use bevy_sluice_core::{Scenes, WarnOnce};
+use bevy_sluice_core::{Scenes, WarnOnce, WorldOrigin};
 
 use super::{
     Member, SavedCircuit,
@@ -179,9 +179,11 @@ fn spawn_outside(world: &mut World, member: &Member, lookup: &mut WorldLookup) -
                 _ => None,
             });
     let name = Name::new(names[parent.map_or(0, |(_, depth)| depth)..].join("/"));
-    let entity = world
-        .spawn((SpawnedElement, member.outcome.transform, name))
-        .id();
+    let pose = match parent {
+        Some(_) => member.outcome.transform,
+        None => (member.outcome).transform_from(world.resource::<WorldOrigin>().offset()),
+    };
+    let entity = world.spawn((SpawnedElement, pose, name)).id();
     if let Some((parent, _)) = parent {
         world
             .entity_mut(parent)

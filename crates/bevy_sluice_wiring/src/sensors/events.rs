@@ -2,7 +2,7 @@
 
 use bevy::{prelude::*, transform::helper::TransformHelper};
 use bevy_sluice_core::{
-    SluiceAppExt, SluiceSystems,
+    OriginShifted, SluiceAppExt, SluiceSystems,
     file::Problem,
     snapshot::{SnapshotPart, StableIds, from_text, to_text},
     spatial::{SpatialIndex, box_around},
@@ -115,6 +115,9 @@ pub(super) fn plugin(app: &mut App) {
             } else {
                 warn_once!("a Death is not counted, because its position is not finite");
             }
+        })
+        .add_observer(|shift: On<OriginShifted>, mut inbox: ResMut<Inbox>| {
+            inbox.deaths.iter_mut().for_each(|place| *place -= shift.by);
         })
         .add_sensor(built_in::ON_INTERACT, sense_interactions)
         .add_sensor(built_in::ON_DEATH, sense_deaths)

@@ -55,7 +55,7 @@ fn what_floats_rides_or_is_wired_goes_on_as_if_nothing_had_happened() {
         for (ours, theirs) in ours.into_iter().zip(theirs) {
             let (ours, theirs) = (place(&shifted, ours) + SHIFT, place(&still, theirs));
             assert!(
-                ours.distance(theirs) < 0.02,
+                ours.distance(theirs) < 0.01,
                 "{ours} against {theirs} after {ticks}"
             );
         }
@@ -78,4 +78,42 @@ fn a_checkpoint_brings_back_the_origin_of_its_time() {
     );
     run_ticks(&mut app, 60);
     assert_eq!(state_digest(app.world_mut()), expected);
+}
+
+#[test]
+fn a_body_that_is_teleported_in_the_frame_of_a_shift_arrives() {
+    let (mut app, [raft, ..]) = yard();
+    let far = vec3(90.0, -9.0, 0.0);
+    app.world_mut()
+        .entity_mut(raft)
+        .insert(Transform::from_translation(far));
+    ShiftOrigin(SHIFT).apply(app.world_mut());
+    run_ticks(&mut app, 1);
+    assert!((place(&app, raft) + SHIFT).distance(far) < 0.1);
+}
+
+#[test]
+fn a_circuit_that_was_saved_before_a_shift_loads_in_its_place() {
+    let (mut app, [_, lift, ..]) = yard();
+    let saved = SavedCircuit::capture(app.world_mut(), lift);
+    ShiftOrigin(SHIFT).apply(app.world_mut());
+    app.world_mut().entity_mut(lift).insert(saved);
+    run_ticks(&mut app, 120);
+    assert!((place(&app, lift) + SHIFT).distance(Vec3::Y * 1.9) < 1e-3);
+}
+
+#[test]
+fn paint_that_waits_through_a_shift_lands_where_it_was_aimed() {
+    let mut app = app(SluicePlugins::default());
+    let mesh = app.world_mut().add_asset(Plane3d::default());
+    let floor = app
+        .world_mut()
+        .spawn((WetCanvas::new(32, 32), Mesh3d(mesh)))
+        .id();
+    run_ticks(&mut app, 2);
+    let mut canvas = app.world_mut().get_mut::<WetCanvas>(floor).unwrap();
+    canvas.paint(Paint::sphere(Vec3::ZERO, 0.2));
+    ShiftOrigin(SHIFT).apply(app.world_mut());
+    run_ticks(&mut app, 2);
+    assert!(app.world().get::<WetCanvas>(floor).unwrap().ledger().wet > 0);
 }

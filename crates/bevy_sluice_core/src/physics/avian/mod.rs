@@ -5,6 +5,7 @@ mod checkpoint;
 mod colliders;
 mod contacts;
 mod movers;
+mod origin;
 mod plugin;
 mod restart;
 mod retirement;
@@ -59,14 +60,7 @@ pub(super) fn build(app: &mut App) {
     app.register_type::<AvianCharacter>();
     schedule::build(app);
     checkpoint::build(app);
-    app.add_observer(shift_positions);
-}
-
-/// Otherwise a body that is moved by its transform would sweep to its new place in one tick.
-fn shift_positions(shift: On<crate::OriginShifted>, mut positions: Query<&mut Position>) {
-    for mut position in &mut positions {
-        position.0 -= shift.by;
-    }
+    origin::build(app);
 }
 
 impl Engine for Avian {

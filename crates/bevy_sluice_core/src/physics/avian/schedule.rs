@@ -5,7 +5,7 @@ use std::time::Duration;
 use avian3d::{physics_transform::PhysicsTransformSystems, prelude::*};
 use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
 
-use super::{movers, restart, retirement, shots, sleep};
+use super::{movers, origin, restart, retirement, shots, sleep};
 use crate::{
     InterpolationSystems, SluiceSystems, Timeline,
     hierarchy::propagate,
@@ -113,9 +113,10 @@ fn place_stages(world: &mut World) {
                 .in_set(PhysicsSystems::Prepare),
         ))
         .add_systems((
-            measure.in_set(Gap::Start),
+            (measure, origin::hide_shift).chain().in_set(Gap::Start),
             sleep::wake_sleepers.in_set(Gap::BeforeStep),
             (
+                origin::show_shift,
                 restart::restart.run_if(resource_exists::<restart::Restart>),
                 shots::sweep_first_step,
                 note_intake,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy::math::IVec2;
+use bevy::math::{IVec2, UVec2, Vec2, uvec2};
 
 use super::{
     Bed, Site, Survey,
@@ -11,7 +11,7 @@ use super::{
     survey::DROP_OFF_M,
     tiles::{Patch, REGION_M, Region, TILE_M, Tile, in_order},
 };
-use crate::model::Area;
+use crate::model::{Area, Lattice};
 
 /// The mesh's finest spacing: a finer bed could not show in the waves.
 const FINEST_SPACING_M: f64 = 0.5;
@@ -21,6 +21,12 @@ pub(super) const REGION_SPACING_M: f64 = 16.0;
 
 /// Terrain between these heights over the datum gets tiles.
 const COAST_HEIGHTS_M: [f32; 2] = [-7.0, 4.0];
+
+/// No tide or swash gets this high over the datum, so land that is all higher is far from the coast.
+const DRY_HEIGHT_M: f32 = 2.0;
+
+/// The spacing of a region that is level.
+const LEVEL_SPACING_M: f32 = 64.0;
 
 /// A coarser lattice will do if it is this near to the truth.
 const TOLERANCE_M: f32 = 0.01;
@@ -116,7 +122,7 @@ impl Builder {
         let area = Area::of_cell(key, REGION_M);
         let padded = area.inflate(DROP_OFF_M);
         let mut survey = match bed.regions.remove(&key) {
-            Some(region) => Arc::unwrap_or_clone(region.survey),
+            Some(region) => Arc::unwrap_or_clone(region.survey).unpacked(),
             None => self.blank(padded, REGION_SPACING_M).with_ranges(),
         };
         let mut parts: Vec<_> = (edits.iter())
@@ -136,8 +142,11 @@ impl Builder {
             );
         }
         if !survey.is_blank() {
-            let patch = survey.patch_with_drop_offs(area, area.min, self.site.ground.open_depth);
             self.meter.spend(4 * survey.len()).await;
+            let patch = match survey.pack() {
+                Some(height) => level_region(-height),
+                None => survey.patch_with_drop_offs(area, area.min, self.site.ground.open_depth),
+            };
             bed.regions.insert(
                 key,
                 Region {
@@ -173,6 +182,18 @@ impl Builder {
     }
 }
 
+/// A game's sea floor is often one huge plane, which should take next to no room.
+fn level_region(depth: f32) -> Patch {
+    let size = UVec2::splat((REGION_M as f32 / LEVEL_SPACING_M) as u32 + 1);
+    let field = Lattice::from_fn(Vec2::ZERO, LEVEL_SPACING_M, size, |_| {
+        [depth, 0.0, 0.0, 0.0]
+    });
+    Patch {
+        is_terrain: vec![true; field.values.len()].into(),
+        field: Arc::new(field),
+    }
+}
+
 /// Whether a region is too coarse for what lies near the surface in this tile.
 fn is_coast(region: &Survey, tile: IVec2) -> bool {
     let (area, [deepest, highest]) = (Area::of_cell(tile, TILE_M), COAST_HEIGHTS_M);
@@ -180,7 +201,8 @@ fn is_coast(region: &Survey, tile: IVec2) -> bool {
         return region.range(area.inflate(DROP_OFF_M))[1] > deepest;
     }
     let [low, high] = region.range(area);
-    high > deepest && low < highest && high - low > TOLERANCE_M
+    let is_near_water = region.range(area.inflate(DROP_OFF_M))[0] < DRY_HEIGHT_M;
+    is_near_water && high > deepest && low < highest && high - low > TOLERANCE_M
 }
 
 /// The same at the coast's spacing, if that loses nothing.
@@ -188,13 +210,11 @@ fn coarsened(fine: &Patch) -> Option<Patch> {
     const STEP: u32 = (COAST_SPACING_M / FINEST_SPACING_M) as u32;
     let field = &fine.field;
     let size = (field.size - 1) / STEP + 1;
-    let kept = |index: usize| {
-        field.index(bevy::math::uvec2(index as u32 % size.x, index as u32 / size.x) * STEP)
-    };
-    let coarse =
-        crate::model::Lattice::from_fn(field.corner, COAST_SPACING_M as f32, size, |index| {
-            field.values[kept(index)]
-        });
+    let kept =
+        |index: usize| field.index(uvec2(index as u32 % size.x, index as u32 / size.x) * STEP);
+    let coarse = Lattice::from_fn(field.corner, COAST_SPACING_M as f32, size, |index| {
+        field.values[kept(index)]
+    });
     let is_kept = |(index, value): (usize, &[f32; 4])| {
         (coarse
             .sample(field.vertex(index).as_vec2() * field.spacing)

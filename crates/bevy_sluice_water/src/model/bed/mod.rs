@@ -25,9 +25,6 @@ pub(crate) use tiles::REGION_M;
 /// Waves take this long to follow a new bed, in which the surface moves no faster than it does anyway.
 const BLEND_SECONDS: f64 = 5.0;
 
-/// A blend is kept this much longer, so that a rollback finds it as it was.
-const ROLLBACK_SECONDS: f64 = 1.0;
-
 /// Depths are blended as d / (|d| + this), since waves hardly feel a change in deep water.
 const FELT_DEPTH_M: f32 = 6.0;
 
@@ -91,15 +88,19 @@ impl BedMap {
         }
     }
 
+    /// The same with a newer bed, which waits for its turn.
+    pub fn followed_by(self, latest: Arc<Bed>) -> Self {
+        Self { latest, ..self }
+    }
+
     pub fn is_settled(&self) -> bool {
         self.fading.is_none() && Arc::ptr_eq(&self.latest, &self.felt)
     }
 
     /// The map after the blend that ends or begins at this time, if one does.
     pub fn advanced(&self, seconds: f64) -> Option<Self> {
-        let lasts = -ROLLBACK_SECONDS..BLEND_SECONDS + ROLLBACK_SECONDS;
-        let is_busy =
-            (self.fading.as_ref()).is_some_and(|(_, since)| lasts.contains(&(seconds - since)));
+        let is_busy = (self.fading.as_ref())
+            .is_some_and(|(_, since)| (0.0..BLEND_SECONDS).contains(&(seconds - since)));
         (!is_busy && !self.is_settled()).then(|| Self {
             fading: (!Arc::ptr_eq(&self.latest, &self.felt)).then(|| (self.felt.clone(), seconds)),
             ..Self::settled(self.latest.clone())

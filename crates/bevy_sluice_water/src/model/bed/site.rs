@@ -46,7 +46,13 @@ struct Grid {
 }
 
 impl Site {
-    pub fn of(surface: &WaterSurface, wants_shelter: bool) -> Self {
+    /// A site changes with a level only where this does.
+    pub fn step_of(level: f64) -> f64 {
+        (level / SHORELINE_STEP_M).round() * SHORELINE_STEP_M
+    }
+
+    /// `level` is the one in the whole world that the bed is to suit.
+    pub fn of(surface: &WaterSurface, level: f64, wants_shelter: bool) -> Self {
         let WaterSurface { profile, .. } = surface;
         let Placement {
             origin,
@@ -64,9 +70,9 @@ impl Site {
             }),
             _ => None,
         };
-        let rounded = |step: f64| (surface.water().level / step).round() * step;
-        let datum =
-            (grid.as_ref().is_none_or(|grid| grid.depths.is_none())).then(|| rounded(DATUM_STEP_M));
+        let level = Self::step_of(level);
+        let datum = (grid.as_ref().is_none_or(|grid| grid.depths.is_none()))
+            .then(|| (level / DATUM_STEP_M).round() * DATUM_STEP_M);
         let surf_frequency = (profile.surf > 0.0).then_some(surface.waves.surf.frequency);
         let has_shelter = wants_shelter && profile.longest_wave > SHELTERED_WAVE_M;
         let bounds = surface.world_bounds().map_or(Area::ALL, |bounds| {
@@ -74,7 +80,7 @@ impl Site {
         });
         Self {
             shoreline: (datum.filter(|_| has_shelter || surf_frequency.is_some()))
-                .map_or(0.0, |datum| (rounded(SHORELINE_STEP_M) - datum) as f32),
+                .map_or(0.0, |datum| (level - datum) as f32),
             ground: Ground {
                 bounds: bounds.snapped(super::builder::COAST_SPACING_M),
                 datum,

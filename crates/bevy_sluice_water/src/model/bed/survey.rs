@@ -60,7 +60,28 @@ impl Survey {
     }
 
     fn index(&self, vertex: UVec2) -> usize {
-        (vertex.y * self.size.x + vertex.x) as usize
+        // A packed survey has one value for all its vertices.
+        ((vertex.y * self.size.x + vertex.x) as usize).min(self.len() - 1)
+    }
+
+    /// If all its terrain is level, it keeps only that one height, and gives it.
+    pub(super) fn pack(&mut self) -> Option<f32> {
+        let height = self.heights[0];
+        let is_level = self.heights.iter().all(|&other| other == height)
+            && vertices(UVec2::ZERO, self.size - 1)
+                .all(|cell| self.ranges[self.index(cell)] == [height; 2]);
+        is_level.then(|| {
+            (self.heights, self.ranges) = (vec![height], vec![[height; 2]]);
+            height
+        })
+    }
+
+    /// It can then be edited again.
+    pub(super) fn unpacked(mut self) -> Self {
+        let count = self.size.element_product() as usize;
+        self.heights.resize(count, self.heights[0]);
+        self.ranges.resize(count, self.ranges[0]);
+        self
     }
 
     fn vertex_at(&self, place: DVec2) -> UVec2 {

@@ -7,8 +7,8 @@ use bevy::{
     platform::collections::HashMap,
 };
 
-use super::{Shore, Water, survey::Survey};
-use crate::model::Lattice;
+use super::{Shore, Water, builder::REGION_SPACING_M, survey::Survey};
+use crate::model::{Area, Lattice};
 
 pub(super) const TILE_M: f64 = 32.0;
 pub(crate) const REGION_M: f64 = 512.0;
@@ -110,6 +110,20 @@ impl Bed {
             shore.exposure = 1.0 - (1.0 - LEAST_EXPOSURE) * upwind;
         }
         shore
+    }
+
+    /// The most that the depth can be at a place. Far from coasts a gully may lie between the vertices.
+    pub fn greatest_depth(&self, place: DVec2, water: Water) -> f32 {
+        let depth = self.shore(place, water).depth;
+        let is_fine =
+            (self.tiles.get(&locate(place, TILE_M).0)).is_some_and(|tile| tile.is_measured);
+        match self.regions.get(&locate(place, REGION_M).0) {
+            Some(region) if !is_fine => {
+                let cell = Area::of_cell(locate(place, REGION_SPACING_M).0, REGION_SPACING_M);
+                depth.max(self.tide(water.level) - region.survey.range(cell)[0])
+            }
+            _ => depth,
+        }
     }
 
     /// The patch that has a tile's depths, and where that tile's corner is on it.

@@ -43,7 +43,7 @@ impl CameraSubmersion {
                 .level_at(point.xz())
                 .is_some_and(|level| point.y < level + surface.reach() + APPROACH_M)
         };
-        let is_over_bed = |point: &Vec3| point.y > surface.bed_height(point.xz()) - BED_TOLERANCE_M;
+        let is_over_bed = |point: &Vec3| point.y > surface.floor(point.xz()) - BED_TOLERANCE_M;
         if !(points.iter().any(is_near) && points.iter().any(is_over_bed)) {
             return Self::Dry;
         }

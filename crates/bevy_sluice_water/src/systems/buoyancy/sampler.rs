@@ -81,7 +81,7 @@ impl HullSampler<'_, '_> {
         let was_in = before.map(|before| before.water);
         let (water, surface) = self.water.highest(centre.xz(), |water, surface| {
             bottom < surface.nearest_level(centre.xz()) + surface.reach()
-                && (was_in == Some(water) || top > surface.bed_height(centre.xz()))
+                && (was_in == Some(water) || top > surface.floor(centre.xz()))
         })?;
         let is_own = |hull| {
             hull == entity

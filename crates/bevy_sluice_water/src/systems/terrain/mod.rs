@@ -74,7 +74,7 @@ impl Terrain {
                             ),
                         );
                     }
-                    self.replace(entity, Some(cover));
+                    self.replace(entity, Some(cover), meshes);
                 }
             } else if let Some(entity) = self.queue.pop_front() {
                 self.indexing = self.seen.get_mut(&entity).map(|sighting| {
@@ -88,10 +88,13 @@ impl Terrain {
         self.places.commit();
     }
 
-    fn replace(&mut self, entity: Entity, new: Option<Cover>) {
+    fn replace(&mut self, entity: Entity, new: Option<Cover>, meshes: &Assets<Mesh>) {
         self.places.remove(entity);
         let changes = match (self.covers.remove(&entity), &new) {
-            (Some(old), Some(new)) => new.changes_from(&old),
+            // A mesh that has been removed has left holes all over.
+            (Some(old), Some(new)) if old.piece.triangles(meshes).is_some() => {
+                new.changes_from(&old)
+            }
             (old, new) => old.iter().chain(new).map(Cover::area).collect(),
         };
         self.changes
@@ -107,6 +110,7 @@ impl Terrain {
         self.places.touching(index_box(area), |entity| {
             covers.push((entity, &self.covers[&entity]))
         });
+        covers.sort_by(|a, b| a.1.area().order(&b.1.area()));
         covers
     }
 
@@ -147,7 +151,8 @@ impl Terrain {
 
     /// It returns whether the piece is new or has changed.
     fn sight(&mut self, entity: Entity, piece: &Piece) -> bool {
-        let is_edited = matches!(piece.source, Source::Mesh(mesh) if self.edited.contains(&mesh));
+        let is_edited =
+            matches!(&piece.source, Source::Mesh(mesh) if self.edited.contains(&mesh.id()));
         let (look, mut is_changed) = (self.looks, false);
         let sighting = self.seen.entry(entity).or_insert_with(|| {
             is_changed = true;
@@ -169,14 +174,14 @@ impl Terrain {
     }
 
     /// Drops what this look has missed, and puts what it has queued in an order that no spawn order changes.
-    fn end_look(&mut self, first_queued: usize) {
+    fn end_look(&mut self, first_queued: usize, meshes: &Assets<Mesh>) {
         let gone: Vec<_> = self
             .seen
             .extract_if(|_, sighting| sighting.look != self.looks)
             .collect();
         for (entity, _) in gone {
             self.indexing.take_if(|(indexed, _)| *indexed == entity);
-            self.replace(entity, None);
+            self.replace(entity, None, meshes);
         }
         let place = |entity: &Entity| {
             self.seen
@@ -211,7 +216,7 @@ pub(super) fn track(
         for entity in std::iter::once(root).chain(children.iter_descendants(root)) {
             let source = match grounds.get(entity) {
                 Ok((Some(heights), _)) => Source::Heights(heights.clone()),
-                Ok((_, Some(mesh))) if meshes.contains(mesh.id()) => Source::Mesh(mesh.id()),
+                Ok((_, Some(mesh))) if meshes.contains(mesh.id()) => Source::Mesh(mesh.0.clone()),
                 Ok((_, Some(mesh))) => {
                     is_loading |= is_on_its_way(&server, mesh.id());
                     continue;
@@ -241,7 +246,7 @@ pub(super) fn track(
             Pending::<WaterBed>::set(&mut commands, root, is_loading);
         }
     }
-    terrain.end_look(first_queued);
+    terrain.end_look(first_queued, &meshes);
 }
 
 pub(super) fn note_edited_meshes(

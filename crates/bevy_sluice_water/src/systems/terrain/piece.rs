@@ -30,7 +30,8 @@ const ROUNDING_M: f64 = 1e-3;
 
 #[derive(Clone)]
 pub(super) enum Source {
-    Mesh(AssetId<Mesh>),
+    /// The handle keeps a mesh that has been swapped until the next is indexed.
+    Mesh(Handle<Mesh>),
     Heights(BedHeights),
 }
 
@@ -59,7 +60,7 @@ impl Piece {
     /// It has none if the CPU cannot read its mesh.
     pub fn triangles<'a>(&'a self, meshes: &'a Assets<Mesh>) -> Option<Reader<'a>> {
         Some(match &self.source {
-            Source::Mesh(mesh) => Reader::Mesh(Triangles::of(meshes.get(*mesh)?).ok()?),
+            Source::Mesh(mesh) => Reader::Mesh(Triangles::of(meshes.get(mesh)?).ok()?),
             Source::Heights(heights) => Reader::Heights(heights),
         })
     }
