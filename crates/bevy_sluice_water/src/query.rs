@@ -4,8 +4,8 @@ use bevy::{ecs::system::SystemParam, math::Vec3Swizzles, prelude::*};
 use bevy_sluice_core::{FrameLag, spatial::box_at};
 
 use crate::{
-    WaterWind,
-    model::WaterSurface,
+    WaterBlend, WaterWind,
+    model::{Mouth, WaterSurface},
     systems::{BodyPlaces, BodyState, SeaState, dry_hulls::DryHulls},
 };
 
@@ -32,6 +32,7 @@ pub struct WaterQuery<'w, 's> {
     pub(crate) dry_hulls: Res<'w, DryHulls>,
     places: Res<'w, BodyPlaces>,
     bodies: Query<'w, 's, (Entity, &'static BodyState)>,
+    blends: Query<'w, 's, (), With<WaterBlend>>,
 }
 
 /// The surface straight over or under a point.
@@ -59,7 +60,7 @@ impl WaterQuery<'_, '_> {
     ///
     /// Where shapes overlap, this is the body whose mean level is nearest to the point.
     pub fn sample(&self, point: Vec3) -> Option<WaterSample> {
-        let (body, surface) = self.nearest(point, |_, _| true)?;
+        let (body, surface) = self.body_at(point)?;
         self.sample_surface(body, surface, point.xz(), self.sea.seconds)
     }
 
@@ -67,7 +68,7 @@ impl WaterQuery<'_, '_> {
     ///
     /// It is for cameras and effects. It depends on the frame rate, so keep it out of the simulation.
     pub fn sample_drawn(&self, point: Vec3) -> Option<WaterSample> {
-        let (body, _) = self.nearest(point, |_, _| true)?;
+        let (body, _) = self.body_at(point)?;
         let surface = self.bodies.get(body).ok()?.1.drawn_surface(&self.lag)?;
         self.sample_surface(
             body,
@@ -127,6 +128,20 @@ impl WaterQuery<'_, '_> {
         is_wanted: impl Fn(Entity, &WaterSurface) -> bool,
     ) -> Option<(Entity, &WaterSurface)> {
         self.nearest(vec3(place.x, f32::MAX, place.y), is_wanted)
+    }
+
+    /// The nearest body, unless that is a river which a tide has drowned.
+    fn body_at(&self, point: Vec3) -> Option<(Entity, &WaterSurface)> {
+        let (body, surface) = self.nearest(point, |_, _| true)?;
+        let drowns_it = |_, other: &WaterSurface| {
+            let rise = other.nearest_level(point.xz()) - surface.nearest_level(point.xz());
+            other.influences.mouths.is_some() && rise > 0.0 && rise < Mouth::MOST_APART_M
+        };
+        let tide = self
+            .blends
+            .contains(body)
+            .then(|| self.nearest(point, drowns_it));
+        tide.flatten().or(Some((body, surface)))
     }
 
     /// Of the bodies over or under `point` that are wanted, the one whose mean level is nearest.

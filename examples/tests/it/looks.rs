@@ -101,6 +101,23 @@ fn a_look_that_does_not_compile_names_its_own_file_and_line() {
     );
 }
 
+#[test]
+fn a_look_with_a_wrong_import_or_binding_is_named() {
+    let (mut stage, _, _folder) = inked(&INK.replace("@binding(0)", "@binding(5)"));
+    let error = stage.picture().err().unwrap();
+    assert!(error.contains("ink.wgsl"), "{error}");
+
+    let (mut stage, _, _folder) = inked(&INK.replace("look_v1", "look_v9"));
+    stage.edit_schedule(PostUpdate, |schedule| {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    });
+    let logged = bevy_sluice::core::testing::warnings(|| {
+        (0..200).for_each(|_| stage.frame(0, false).unwrap());
+    });
+    let names_both = |line: &String| line.contains("ink.wgsl") && line.contains("look_v9");
+    assert!(logged.iter().any(names_both), "{logged:?}");
+}
+
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
 struct Gauge {
     #[texture(0, filterable = false)]

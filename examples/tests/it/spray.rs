@@ -132,8 +132,9 @@ fn waves_splash_on_a_cliff_and_not_on_a_beach() {
             .edit(shore)
             .insert(Transform::from_rotation(Quat::from_rotation_z(angle)));
         stage.run_ticks(400).unwrap();
-        // The terrain ends in a cliff on each side.
-        let in_the_middle = |splash: &Splash| splash.position.z.abs() < 90.0;
+        // The terrain ends in a cliff all round.
+        let in_the_middle =
+            |splash: &Splash| splash.position.z.abs() < 90.0 && splash.position.x < 50.0;
         heard(&stage)
             .into_iter()
             .filter(in_the_middle)

@@ -29,7 +29,7 @@ pub struct BedHeights {
 }
 
 impl BedHeights {
-    /// `size` counts the vertices: 2 to 8193 each way. The heights run along X first, and a NaN is a hole.
+    /// `size` counts the vertices: 2 to 8193 each way. The heights run along X first, and one that is not finite is a hole.
     pub fn new(size: UVec2, spacing: f32, heights: Vec<f32>) -> Result<Self, Problem> {
         Problem::check_range("size.x", size.x, 2..=8193)?;
         Problem::check_range("size.y", size.y, 2..=8193)?;

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_sluice_core::file::Problem;
+use serde::{Deserialize, Serialize};
 
 /// How fast the sea follows a change of [`WaterWind`](crate::WaterWind) or [`WaterSwells`](crate::WaterSwells), and whether land shelters it.
 ///
@@ -9,7 +10,7 @@ use bevy_sluice_core::file::Problem;
 /// # use {bevy::prelude::*, bevy_sluice_water::*};
 /// App::new().insert_resource(WaterWeather::default().with_change_seconds(90.0).with_calm_seconds(300.0));
 /// ```
-#[derive(Resource, Reflect, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Resource, Reflect, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Resource, Default)]
 #[non_exhaustive]
 #[type_path = "bevy_sluice_water"]

@@ -41,6 +41,8 @@ pub(crate) struct Mouth {
     /// In the smaller body's own space: the distance from it over the blend's, and its nearest height and flow.
     pub field: Shared<Lattice>,
     pub placement: Placement,
+    /// The Y of its lowest reach.
+    pub lowest: f32,
     pub flow: Vec2,
     pub colour: Vec3,
     pub extinction: Vec3,
@@ -48,6 +50,9 @@ pub(crate) struct Mouth {
 }
 
 impl Mouth {
+    /// The most that the two levels can differ by and still blend, in metres.
+    pub const MOST_APART_M: f32 = 4.0;
+
     /// `distance` is in the shape's own units. A sea has no mouth.
     pub fn field(footprint: &Footprint, distance: f32) -> Option<Lattice> {
         let bounds = footprint.bounds()?;
@@ -96,10 +101,11 @@ impl Mouth {
         let field = &self.field.0;
         let value = field.sample(self.placement.to_local(place) - field.corner);
         let above = self.placement.origin.y + value.y * self.placement.height_scale - level;
-        // Far over the larger body it is still a river, and far under it is drowned.
+        // At low tide the larger body slopes up to the lowest reach. Over that it is still a river, and far under it is drowned.
+        let ebb = (self.lowest - level).max(0.0);
         let weight = (1.0 - smoothstep(0.0, 1.0, value.x))
-            * (1.0 - smoothstep(0.25, 0.75, above))
-            * (1.0 - smoothstep(1.5, 4.0, -above));
+            * (1.0 - smoothstep(0.25, 0.75, above - ebb))
+            * (1.0 - smoothstep(3.0, Self::MOST_APART_M, above.abs()));
         influence.scale *= 1.0 - weight;
         influence.rise = influence.rise.lerp(above.max(0.0) - SINK_M, weight);
         influence.flow = influence

@@ -11,7 +11,7 @@ use super::{
     band::Motion,
     bed::{BedMap, Shore, Water},
     footprint::{Footprint, Placement},
-    influence::{Influence, Influences},
+    influence::{Influence, Influences, Mouth},
     waves::WaveTable,
 };
 use crate::WaterProfile;
@@ -75,7 +75,12 @@ impl WaterSurface {
 
     /// How far the surface gets from its place of rest.
     pub fn reach(&self) -> f32 {
-        self.waves.reach() * (1.0 + self.influences.most_growth)
+        let raised = self
+            .influences
+            .mouths
+            .as_ref()
+            .map_or(0.0, |_| Mouth::MOST_APART_M);
+        self.waves.reach() * (1.0 + self.influences.most_growth) + raised
     }
 
     /// The bed as the waves feel it at `rest` from a place, and what is laid over it there.

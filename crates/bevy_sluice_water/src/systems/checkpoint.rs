@@ -7,7 +7,7 @@ use bevy_sluice_core::{
 };
 
 use super::{BodyState, PlaceWater, SeaState};
-use crate::{WaterBlend, WaterBody, WaterSwells, WaterWind, WaveZone};
+use crate::{WaterBlend, WaterBody, WaterSwells, WaterWeather, WaterWind, WaveZone};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_checkpoint_component_on::<Transform, With<WaterBody>>("water")
@@ -17,6 +17,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_checkpoint_component::<WaterBlend>("water")
         .add_checkpoint_resource::<WaterWind>("water")
         .add_checkpoint_resource::<WaterSwells>("water")
+        .add_checkpoint_resource::<WaterWeather>("water")
         .add_checkpoint_part("water", Waters);
 }
 

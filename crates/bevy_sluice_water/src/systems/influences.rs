@@ -138,8 +138,13 @@ pub(super) fn place_mouths(
             );
             continue;
         };
+        let lowest = match &surface.footprint {
+            Footprint::Grid { traits, .. } => traits.lowest * surface.placement.height_scale,
+            _ => 0.0,
+        };
         let mouth = Mouth {
             field,
+            lowest: surface.placement.origin.y + lowest,
             placement: surface.placement,
             flow: surface.flow,
             colour: surface.profile.colour,

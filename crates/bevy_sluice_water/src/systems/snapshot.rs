@@ -1,4 +1,4 @@
-//! The sea, the wind, the swells, the zones and each body's place and flow, in the family's snapshot.
+//! The sea, its weather, the zones and each body's place and flow, in the family's snapshot.
 
 use bevy::prelude::*;
 use bevy_sluice_core::{
@@ -7,16 +7,18 @@ use bevy_sluice_core::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::SeaState;
-use crate::{WaterBody, WaterSwells, WaterWind, WaveZone};
+use super::{PlaceWater, SeaState};
+use crate::{WaterBody, WaterSwells, WaterWeather, WaterWind, WaveZone};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Waters {
     sea: SeaState,
     wind: WaterWind,
-    /// A snapshot from before there were swells leaves the game's as they are.
+    /// A snapshot without these two leaves the game's as they are.
     #[serde(default)]
     swells: Option<WaterSwells>,
+    #[serde(default)]
+    weather: Option<WaterWeather>,
     bodies: Vec<(String, (Transform, Vec2))>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     zones: Vec<(String, (Transform, WaveZone))>,
@@ -41,6 +43,7 @@ impl SnapshotPart for Waters {
             sea: world.resource::<SeaState>().clone(),
             wind: *world.resource(),
             swells: world.get_resource().cloned(),
+            weather: world.get_resource().copied(),
             bodies: ids.iter().filter_map(body).collect(),
             zones: zones.iter().filter_map(zone).collect(),
         })
@@ -58,9 +61,12 @@ impl SnapshotPart for Waters {
     fn restore(self, world: &mut World) {
         world.insert_resource(self.sea);
         world.insert_resource(self.wind);
-        self.swells
-            .into_iter()
-            .for_each(|swells| world.insert_resource(swells));
+        if let Some(swells) = self.swells {
+            world.insert_resource(swells);
+        }
+        if let Some(weather) = self.weather {
+            world.insert_resource(weather);
+        }
         for (entity, zone) in StableIds::of::<With<WaveZone>>(world).pair(self.zones) {
             world.entity_mut(entity).insert(zone);
         }
@@ -69,5 +75,6 @@ impl SnapshotPart for Waters {
                 body.flow = flow;
             }
         }
+        world.run_schedule(PlaceWater);
     }
 }

@@ -105,3 +105,50 @@ fn a_zone_comes_back_with_a_checkpoint_and_with_a_snapshot() {
         assert_eq!(sample(&mut app, 20.0, 0.0).unwrap().height, 0.0);
     }
 }
+
+#[test]
+fn a_river_meets_the_sea_with_no_step_at_any_tide() {
+    for tide in [-1.5, -0.6, 0.4, 1.5] {
+        let mut app = app(WaterPlugin);
+        let world = app.insert_resource(WaterWind::new(0.0, 0.0)).world_mut();
+        world.spawn((WaterBody::sea(), Transform::from_xyz(0.0, tide, 0.0)));
+        let river = WaterBody::new(WaterKind::River, WaterShape::Rectangle(vec2(200.0, 30.0)));
+        world.spawn((river.with_flow(Vec2::X), WaterBlend(60.0)));
+        run_ticks(&mut app, 1);
+        let line: Vec<_> = (90..180)
+            .map(|x| sample(&mut app, x as f32 + 0.5, 0.0).unwrap())
+            .collect();
+        for pair in line.windows(2) {
+            assert!(
+                (pair[0].height - pair[1].height).abs() < 0.05
+                    && pair[0].flow.distance(pair[1].flow) < 0.05,
+                "{pair:?}"
+            );
+        }
+        assert!(line[0].flow.x > 0.99 && line[89].height == tide);
+        let immersion = ask(&mut app, |water| water.immersion(vec3(101.0, -0.5, 0.0)));
+        assert!(
+            (immersion - 0.5 - tide.max(0.0)).abs() < 0.05,
+            "{immersion}"
+        );
+    }
+}
+
+#[test]
+fn a_snapshot_brings_its_weather_and_the_query_has_it_at_once() {
+    use bevy_sluice_core::snapshot::Snapshot;
+
+    let [mut host, mut guest] = [14.0, 3.0].map(|wind| app_with(WaterBody::sea(), wind));
+    Beaufort(2.0).apply(host.world_mut());
+    run_ticks(&mut host, 500);
+    let snapshot = Snapshot::capture(host.world_mut()).unwrap();
+    snapshot.restore(guest.world_mut()).unwrap();
+    for _ in 0..2 {
+        let [ours, theirs] = [&mut host, &mut guest].map(|app| {
+            let height = sample(app, 5.0, 7.0).unwrap().height;
+            run_ticks(app, 100);
+            height
+        });
+        assert_eq!(ours, theirs);
+    }
+}

@@ -55,7 +55,7 @@ fn depth_is_measured_to_marked_terrain_and_follows_it() {
     app.world_mut()
         .spawn((post, Transform::from_xyz(-30.0, 0.0, 0.0)));
     let depths = |app: &mut App| {
-        run_ticks(app, 30);
+        run_ticks(app, 120);
         Vec2::from([-30.0, 10.0].map(|x| sample(app, x, 0.3).unwrap().depth))
     };
     assert!(depths(&mut app).abs_diff_eq(vec2(3.0, -1.0), 0.001));

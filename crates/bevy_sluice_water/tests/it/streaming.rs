@@ -228,3 +228,28 @@ fn a_huge_level_sea_floor_has_its_depth_and_takes_an_island() {
         0.02,
     );
 }
+
+#[test]
+fn a_chunk_that_comes_while_its_neighbour_is_measured_leaves_no_step_between_tiles() {
+    let mut app = sea_on(&[-8]);
+    app.world_mut().spawn(chunk(0));
+    run_ticks(&mut app, 3);
+    app.world_mut().spawn(chunk(1));
+    for _ in 0..80 {
+        run_frame(&mut app, 10);
+        for x in [128.0, 160.0, 192.0] {
+            // Waves carry a step some way from the border.
+            let line: Vec<_> = (-40..40)
+                .map(|step| {
+                    sample(&mut app, x + 0.02 * step as f32, 50.0)
+                        .unwrap()
+                        .height
+                })
+                .collect();
+            assert!(
+                line.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.02),
+                "{line:?}"
+            );
+        }
+    }
+}

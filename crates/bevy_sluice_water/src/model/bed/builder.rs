@@ -31,6 +31,9 @@ const LEVEL_SPACING_M: f32 = 64.0;
 /// A coarser lattice will do if it is this near to the truth.
 const TOLERANCE_M: f32 = 0.01;
 
+/// How often a job catches up with new edits. Terrain that never stops moving must not hold it for ever.
+const MOST_ROUNDS: usize = 4;
+
 pub(super) struct Builder {
     pub site: Site,
     pub meter: Meter,
@@ -43,7 +46,29 @@ impl Builder {
             ..(*old).clone()
         };
         self.meter.spend(3 * bed.tiles.len()).await;
+        let mut changed = self.measure(&mut bed, edits).await;
+        // Terrain that came meanwhile is in some tiles and not in their neighbours, which would leave a step in the water.
+        for _ in 0..MOST_ROUNDS {
+            changed = changed.union(self.measure(&mut bed, self.meter.take_edits()).await);
+        }
+
+        if is_relaid {
+            changed = Area::ALL;
+        }
+        if is_relaid || self.site.surf_frequency.is_some() {
+            shoreline::lay_out_breakers(&mut bed, &old, changed, &self.site, &self.meter).await;
+        }
+        match self.site.has_shelter {
+            true => shelter::lay_out(&mut bed, changed, self.site.shoreline, &self.meter).await,
+            false => bed.shelter.clear(),
+        }
+        bed
+    }
+
+    /// Measures the depths under these edits, and gives the area that has changed.
+    async fn measure(&self, bed: &mut Bed, mut edits: Vec<Area>) -> Area {
         let bounds = self.site.bounds();
+        edits.sort_by(Area::order);
         // A vertex on the border of an edit belongs to the squares on both sides.
         let edits: Vec<_> = edits
             .iter()
@@ -61,7 +86,7 @@ impl Builder {
                 .filter(|edit| reach(edit).overlaps(area))
                 .collect();
             if !is_small {
-                self.measure_region(&mut bed, key, &near).await;
+                self.measure_region(bed, key, &near).await;
             }
             let touched = in_order(
                 near.iter()
@@ -91,18 +116,7 @@ impl Builder {
             }
         }
 
-        let changed = match is_relaid {
-            true => Area::ALL,
-            false => edits.iter().map(reach).fold(Area::EMPTY, Area::union),
-        };
-        if is_relaid || self.site.surf_frequency.is_some() {
-            shoreline::lay_out_breakers(&mut bed, &old, changed, &self.site, &self.meter).await;
-        }
-        match self.site.has_shelter {
-            true => shelter::lay_out(&mut bed, changed, self.site.shoreline, &self.meter).await,
-            false => bed.shelter.clear(),
-        }
-        bed
+        edits.iter().map(reach).fold(Area::EMPTY, Area::union)
     }
 
     fn blank(&self, area: Area, spacing: f64) -> Survey {

@@ -19,6 +19,8 @@ struct Exchange {
     /// A survey that waits for its triangles, and one that has them.
     asked: Option<Survey>,
     answered: Option<Survey>,
+    /// What has changed since the job began.
+    edits: Vec<Area>,
 }
 
 /// The builder's side of a job.
@@ -36,6 +38,11 @@ impl Meter {
         if self.exchange().budget <= 0 {
             yield_now().await;
         }
+    }
+
+    /// Takes over the edits that have come since the job began.
+    pub fn take_edits(&self) -> Vec<Area> {
+        std::mem::take(&mut self.exchange().edits)
     }
 
     /// Has the terrain's triangles added to a survey.
@@ -69,9 +76,11 @@ impl BedJob {
     }
 
     /// Works while there is budget. `fill` adds some of the terrain to a survey, and says whether that was the last.
+    /// The job may take over `edits`.
     pub fn run(
         &mut self,
         budget: &mut i64,
+        edits: &mut Vec<Area>,
         mut fill: impl FnMut(&mut Survey, &mut i64) -> bool,
     ) -> Option<Bed> {
         while *budget > 0 {
@@ -82,7 +91,7 @@ impl BedJob {
                 }
                 continue;
             }
-            exchange.budget = *budget;
+            (exchange.budget, exchange.edits) = (*budget, std::mem::take(edits));
             drop(exchange);
             let state = self
                 .builder
@@ -90,6 +99,7 @@ impl BedJob {
                 .as_mut()
                 .poll(&mut Context::from_waker(Waker::noop()));
             *budget = self.meter.exchange().budget;
+            *edits = self.meter.take_edits();
             if let Poll::Ready(bed) = state {
                 return Some(bed);
             }

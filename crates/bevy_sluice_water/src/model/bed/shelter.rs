@@ -26,14 +26,15 @@ const RAYS: usize = 24;
 /// A ray starts this many cells out, or a cliff would shelter the water in front of it.
 const FIRST_STEP: f32 = 1.5;
 
-/// A ray strides this many cells where no land is near.
+/// Where no land is near, a ray goes in strides of this many cells.
 const STRIDE: i32 = 4;
+const SQUARES: i32 = WINDOW / STRIDE;
 
 /// The cells round one region.
 struct Land {
     is_land: Vec<bool>,
-    /// For each square of a stride, whether land is in it or beside it.
-    is_near: Vec<bool>,
+    /// For each square of a stride, how many squares away the nearest with land is.
+    clearances: Vec<u8>,
 }
 
 fn square(reach: i32) -> impl Iterator<Item = IVec2> {
@@ -49,7 +50,7 @@ impl Land {
     async fn around(bed: &Bed, key: IVec2, shoreline: f32, meter: &Meter) -> Self {
         let mut land = Self {
             is_land: vec![false; (WINDOW * WINDOW) as usize],
-            is_near: vec![false; (WINDOW * WINDOW / STRIDE / STRIDE) as usize],
+            clearances: vec![SQUARES as u8; (SQUARES * SQUARES) as usize],
         };
         for other in square(REACH).map(|step| key + step) {
             let Some(region) = bed.regions.get(&other) else {
@@ -59,13 +60,19 @@ impl Land {
                 if region.survey.range(Area::of_cell(cell, REGION_SPACING_M))[1] > shoreline {
                     let cell = cell - (key - REACH) * CELLS;
                     land.is_land[index(cell, WINDOW)] = true;
-                    square(1).for_each(|step| {
-                        land.is_near[index(cell / STRIDE + step, WINDOW / STRIDE)] = true
-                    });
+                    land.clearances[index(cell / STRIDE, SQUARES)] = 0;
                 }
             }
             meter.spend(4 * (CELLS * CELLS) as usize).await;
         }
+        let numbers = || 0..SQUARES * SQUARES;
+        for number in numbers().chain(numbers().rev()) {
+            let own = IVec2::new(number % SQUARES, number / SQUARES);
+            let beside = square(1).map(|step| land.clearances[index(own + step, SQUARES)] + 1);
+            land.clearances[number as usize] =
+                beside.fold(land.clearances[number as usize], u8::min);
+        }
+        meter.spend(4 * land.clearances.len()).await;
         land
     }
 
@@ -75,8 +82,9 @@ impl Land {
         while along < end {
             *work += 1;
             let cell = (from + way * along).as_ivec2();
-            if !self.is_near[index(cell / STRIDE, WINDOW / STRIDE)] {
-                along += STRIDE as f32;
+            let clearance = self.clearances[index(cell / STRIDE, SQUARES)];
+            if clearance > 1 {
+                along += (STRIDE * i32::from(clearance - 1)) as f32;
             } else if self.is_land[index(cell, WINDOW)] {
                 return 1.0 - smoothstep(0.5 * end, end, along);
             } else {

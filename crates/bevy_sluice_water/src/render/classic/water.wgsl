@@ -8,7 +8,7 @@
 #import bevy_sluice::enhanced
 #endif
 
-const PATCH_VERTICES: u32 = 9u;
+const PATCH_VERTICES: u32 = 5u;
 
 struct Tile {
     // The corner from the eye, and the spacing.

@@ -72,15 +72,18 @@ impl SpecializedRenderPipeline for EnhancedPipeline {
         let mut descriptor = self.base.descriptor(key.body, shading, &["WATER_ENHANCED"]);
         descriptor.layout.push(layout(key.body.view));
         match key.pass {
-            Pass::Top(look) => descriptor
-                .layout
-                .extend(look.map(|look| self.looks[&look].1.clone())),
+            Pass::Top(Some(look)) => {
+                let layout = self.looks[&look].1.clone();
+                // If the bindings do not match the shader, wgpu's error has only this to name it by.
+                descriptor.label = Some(format!("water with the look {}", layout.label).into());
+                descriptor.layout.push(layout);
+            }
             Pass::Underwater(pass) if pass.covers_the_view() => {
                 descriptor.vertex.shader = self.underwater.clone();
                 descriptor.vertex.buffers.clear();
                 descriptor.depth_stencil = None;
             }
-            Pass::Underwater(_) => {}
+            Pass::Top(None) | Pass::Underwater(_) => {}
             Pass::Spray(pass) => {
                 descriptor.vertex.shader = self.spray.clone();
                 pass.adapt(&mut descriptor.vertex);
@@ -103,8 +106,8 @@ pub(super) fn layout(view: MeshPipelineKey) -> BindGroupLayoutDescriptor {
         uniform_buffer::<ExtrasUniform>(true).visibility(ShaderStages::VERTEX_FRAGMENT),
         texture_2d(TextureSampleType::Uint),
         texture_2d(filtered),
-        sky.visibility(ShaderStages::VERTEX_FRAGMENT),
-        sampler(SamplerBindingType::Filtering).visibility(ShaderStages::VERTEX_FRAGMENT),
+        sky,
+        sampler(SamplerBindingType::Filtering),
         depth_binding(view.msaa_samples()),
         texture_2d(filtered),
         texture_2d(filtered),

@@ -30,6 +30,8 @@ struct Mouth {
     flow: vec2<f32>,
     // Its ripples' height over this body's.
     rippling: f32,
+    // How far this body lies under its lowest reach.
+    ebb: f32,
 }
 
 struct Influences {
@@ -63,7 +65,7 @@ fn with_mouth(before: Influence, mouth: Mouth, rest: vec2<f32>) -> Influence {
     let cells = mouth.eye_cells + mat2x2(mouth.cells_from_world.xy, mouth.cells_from_world.zw) * rest;
     let value = blend(atlas_cell(mouth.lattice.xy, mouth.lattice.zw, cells));
     let above = mouth.above + value.y * mouth.height_scale;
-    let weight = (1.0 - smoothstep(0.0, 1.0, value.x)) * (1.0 - smoothstep(0.25, 0.75, above)) * (1.0 - smoothstep(1.5, 4.0, -above));
+    let weight = (1.0 - smoothstep(0.0, 1.0, value.x)) * (1.0 - smoothstep(0.25, 0.75, above - mouth.ebb)) * (1.0 - smoothstep(3.0, 4.0, abs(above)));
     return Influence(
         mix(before.colour, mouth.colour, weight),
         mix(before.extinction, mouth.extinction, weight),

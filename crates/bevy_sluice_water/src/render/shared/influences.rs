@@ -29,6 +29,7 @@ struct MouthUniform {
     eye_cells: Vec2,
     flow: Vec2,
     rippling: f32,
+    ebb: f32,
 }
 
 #[derive(ShaderType, Clone, Default)]
@@ -86,6 +87,7 @@ impl InfluencesUniform {
                 eye_cells: (placement.to_local(eye) - field.corner) / field.spacing,
                 flow: mouth.flow,
                 rippling: mouth.wave_energy / surface.profile.wave_energy.max(0.01),
+                ebb: (mouth.lowest - surface.placement.origin.y).max(0.0),
             };
             uniform.mouth_count += 1;
         }

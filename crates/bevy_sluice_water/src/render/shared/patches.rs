@@ -12,17 +12,19 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::model::{Area, Footprint, WaterSurface};
 
-/// The cells along a patch. They are few, since a level then reaches only 40 spacings: finer triangles would be thinner than a pixel.
-const CELLS: u16 = 8;
+/// The cells along a patch. They are few, so that a level can end after 20 spacings. Triangles that are thinner than a pixel
+/// have it shaded many times over.
+const CELLS: u16 = 4;
 pub(crate) const INDEX_COUNT: u32 = 6 * CELLS as u32 * CELLS as u32;
 
 /// Level 0 is High's near refinement. Each further level doubles the spacing.
 const FINEST_SPACING_M: f32 = 0.5;
 const REFINED_RANGE_M: [f32; 2] = [58.0, 73.0];
-const COARSEST_LEVEL: u32 = 20;
+const COARSEST_LEVEL: u32 = 21;
 
 /// The ranges suit a picture 1080 pixels high at Bevy's default field of view, in which the coarser level would be out by half a
-/// pixel. With a shorter focal length each level ends sooner, by up to this many metres, and the error in pixels stays the same.
+/// pixel. With a shorter focal length the error in pixels stays the same: each level ends sooner by up to this many metres,
+/// and the far ones shrink by their [`detail`].
 const FULL_FOCAL_PIXELS: f32 = 1300.0;
 const MOST_SOONER_M: f32 = 40.0;
 
@@ -60,14 +62,19 @@ fn side(level: u32) -> f32 {
     spacing(level) * f32::from(CELLS)
 }
 
+/// How fine the far mesh is for a focal length in pixels, from a half to 1.
+pub(crate) fn detail(focal_pixels: f32) -> f32 {
+    (focal_pixels / FULL_FOCAL_PIXELS).clamp(0.5, 1.0)
+}
+
 /// The distances between which a level melts into the next.
-fn morph_range(level: u32) -> [f32; 2] {
+fn morph_range(level: u32, detail: f32) -> [f32; 2] {
     if level == 0 {
         return REFINED_RANGE_M;
     }
     // A level must hold still for the diagonal of one of its patches past the end of the finer one.
-    let end = REFINED_RANGE_M[1] + 5.0 * (side(level) - side(0));
-    [end - side(level), end]
+    let end = REFINED_RANGE_M[1] + 10.0 * (side(0) + detail * (side(level) - side(1)));
+    [end - 2.0 * detail * side(level), end]
 }
 
 /// How a body is cut up for one view.
@@ -84,6 +91,7 @@ pub(crate) struct PatchBuilder<'a> {
     finest: u32,
     coarsest: u32,
     sooner: f32,
+    detail: f32,
 }
 
 impl<'a> PatchBuilder<'a> {
@@ -138,6 +146,7 @@ impl<'a> PatchBuilder<'a> {
             reach,
             finest,
             coarsest,
+            detail: detail(focal_pixels),
             sooner: (REFINED_RANGE_M[0] * (1.0 - focal_pixels / FULL_FOCAL_PIXELS))
                 .clamp(0.0, MOST_SOONER_M),
         }
@@ -180,7 +189,7 @@ impl<'a> PatchBuilder<'a> {
             .extend(self.level)
             .xzy();
         if level > self.finest
-            && nearest.distance(self.eye) < morph_range(level - 1)[1] - self.sooner
+            && nearest.distance(self.eye) < morph_range(level - 1, self.detail)[1] - self.sooner
         {
             for quarter in [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE] {
                 self.descend(
@@ -200,7 +209,7 @@ impl<'a> PatchBuilder<'a> {
             morph: if level == self.coarsest {
                 [1e30, 2e30]
             } else {
-                morph_range(level).map(|distance| distance - self.sooner)
+                morph_range(level, self.detail).map(|distance| distance - self.sooner)
             },
             limits: [low.x, low.y, high.x, high.y].map(|limit| limit.clamp(0.0, CELLS.into())),
         });

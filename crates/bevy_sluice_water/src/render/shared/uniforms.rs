@@ -36,6 +36,7 @@ pub(crate) struct BodyUniform {
     drifted: Vec2,
     flow: Vec2,
     height_scale: f32,
+    mesh_detail: f32,
     first_dry_hull: u32,
     end_dry_hull: u32,
 }
@@ -44,6 +45,7 @@ impl BodyUniform {
     pub fn new(
         surface: &WaterSurface,
         eye: Vec3,
+        mesh_detail: f32,
         scene: &WaterScene,
         dry_hulls: &Range<u32>,
         atlas: &Atlas,
@@ -93,6 +95,7 @@ impl BodyUniform {
             drifted: wrapped(carried * f64::from(profile.drift)),
             flow: surface.flow,
             height_scale: placement.height_scale,
+            mesh_detail,
             first_dry_hull: dry_hulls.start,
             end_dry_hull: dry_hulls.end,
         }

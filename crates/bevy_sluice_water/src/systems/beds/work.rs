@@ -66,12 +66,11 @@ impl BedWork {
         let site = self.wanted.clone()?;
         let kept = built.filter(|built| built.has_depths_of(&site));
         self.is_patched = kept.is_some();
-        let (old, mut edits, is_relaid) = match kept {
+        let (old, edits, is_relaid) = match kept {
             Some(built) => (bed.clone(), edits, built != site),
             None if site.is_on_terrain() => (default(), terrain.areas_in(site.bounds()), false),
             None => (default(), vec![site.bounds()], false),
         };
-        edits.sort_by(Area::order);
         (!(edits.is_empty() && bed.is_empty())).then(|| BedJob::new(old, site, edits, is_relaid))
     }
 
@@ -87,7 +86,8 @@ impl BedWork {
             self.job = self.start(bed, terrain).map(|job| (job, default()));
         }
         let (job, left) = self.job.as_mut()?;
-        let bed = job.run(budget, |survey, budget| {
+        self.is_patched |= !self.edits.is_empty();
+        let bed = job.run(budget, &mut self.edits, |survey, budget| {
             terrain.fill(survey, left, meshes, budget)
         })?;
         self.job = None;

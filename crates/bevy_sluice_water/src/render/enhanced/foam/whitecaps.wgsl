@@ -73,18 +73,18 @@ fn breaking(point: Point, threshold: f32) -> vec2<f32> {
     var fourth = history((*caps).folds[3], point);
     // What the pixel cannot resolve blurs the threshold, which keeps the mean.
     let lost = saturate(1.0 - first.variance - second.variance - third.variance - fourth.variance);
-    let per_fold = 0.5 / (0.4 + 1.7 * sqrt(lost));
+    let per_fold = 0.5 / (0.55 + 1.7 * sqrt(lost));
     let fresh = saturate(0.5 + (dot(first.now + second.now + third.now + fourth.now, vec4(1.0)) - threshold) * per_fold);
 
     // The foam of a larger wave lasts longer.
-    let kept = exp(-TAP_SECONDS / (1.6 + 0.35 * sqrt((*caps).wavelength)));
+    let kept = exp(-TAP_SECONDS / (2.6 + 0.3 * sqrt((*caps).wavelength)));
     let at_the_end = pow(max(kept, 1e-6), f32(TAPS));
     var left = pow(max(kept, 1e-6), (*caps).since_tap);
     var weight = (left - at_the_end) * (*caps).since_tap;
     var trail = 0.0;
     for (var tap = 0; tap < TAPS; tap += 1) {
         let broken = saturate(0.5 + (dot(first.later + second.later + third.later + fourth.later, vec4(1.0)) - threshold) * per_fold);
-        trail += broken * broken * weight;
+        trail += broken * weight;
         left *= kept;
         weight = left - at_the_end;
         first = stepped(first, (*caps).folds[0].cos_step);
@@ -95,8 +95,19 @@ fn breaking(point: Point, threshold: f32) -> vec2<f32> {
     return vec2(fresh * fresh, trail);
 }
 
+// The share of the water that the spray over it hides. It fills the lowest 20 m of the air, and is thickest in gusts.
+fn spindrift(point: Point, exposure: f32, gust: vec2<f32>) -> f32 {
+    let per_metre = smoothstep(17.0, 36.0, extras.whitecaps.wind_speed * min(exposure, 1.0)) / 260.0;
+    let path = length(point.from_eye) * 20.0 / max(-point.from_eye.y, 20.0);
+    return 0.6 * (1.0 - exp(-path * per_metre * exp(0.45 * gust.x)));
+}
+
 // `gain` is the share of the open sea's waves that is here, and `rippled` how far the ripples move the foam.
 fn whitecaps(drawn: Point, gain: f32, gust: vec2<f32>, rippled: vec2<f32>) -> Foam {
+    // No fold is this rare, so calmed water is spared the work.
+    if threshold_at(gain, gust) > 7.0 && extras.whitecaps.wind_speed * gain < 12.0 {
+        return Foam(0.0, 1.0, 0.0);
+    }
     var point = drawn;
     point.rest += rippled;
     let blur = footprint(point);
@@ -110,11 +121,11 @@ fn whitecaps(drawn: Point, gain: f32, gust: vec2<f32>, rippled: vec2<f32>) -> Fo
     let state = breaking(point, threshold_at(gain, gust) - ragged);
 
     // The front of a breaker is thickest. Old foam gathers in rows along the wind.
-    let fresh = state.x * exp(-0.35 * state.y);
-    let old = 0.6 * (1.0 - exp(-0.6 * state.y)) * (1.15 - 0.55 * broad.b);
+    let fresh = state.x * exp(-0.4 * state.y);
+    let old = 0.56 * (1.0 - exp(-state.y / (1.2 + 7.0 * extras.whitecaps.share))) * (1.15 - 0.55 * broad.b);
     let gale = smoothstep(12.0, 30.0, extras.whitecaps.wind_speed * min(gain, 1.0)) * saturate(extras.whitecaps.share * 20.0);
     let row = saturate(1.0 - 2.0 * broad.b);
-    let streak = gale * smoothstep(-1.3, 1.3, gaussian(broad).y + 0.5 * gust.y) * (0.2 + 0.42 * row * row);
+    let streak = gale * smoothstep(-1.3, 1.3, gaussian(broad).y + 0.5 * gust.y) * (0.14 + 0.5 * row * row);
     let amount = 1.0 - (1.0 - fresh) * (1.0 - old) * (1.0 - streak);
     if amount < 0.01 {
         return Foam(0.0, 1.0, 0.0);
@@ -122,16 +133,20 @@ fn whitecaps(drawn: Point, gain: f32, gust: vec2<f32>, rippled: vec2<f32>) -> Fo
 
     let fine = noise(rest + 0.08 * gaussian(coarse), 3.7, vec2(-0.02, 0.015), blur);
     var lace = 0.45 * fingers.b + 0.33 * coarse.b + 0.22 * fine.b - 0.035 * gaussian(fine).y - 0.05 * gaussian(coarse).y;
-    if blur < 0.06 {
-        let bubbles = turned_noise(rest, 1.1, vec2(0.02, 0.03), blur);
-        lace += (0.2 * (bubbles.b - 0.5) + 0.02 * gaussian(bubbles).x) * (1.0 - smoothstep(0.03, 0.06, blur));
+    // A breaker is heaped, with hollows between its billows.
+    let heaps = 0.11 * gaussian(fine).x + 0.13 * gaussian(coarse).x - 0.3 * (fine.a - 0.3);
+    var froth = 0.0;
+    if blur < 0.08 {
+        let clots = turned_noise(rest + 0.03 * gaussian(fine), 1.3, vec2(0.02, 0.03), blur);
+        let bubbles = noise(rest + 0.01 * gaussian(clots), 0.41, vec2(0.0), 0.7 * blur);
+        let is_near = 1.0 - smoothstep(0.04, 0.08, blur);
+        lace += (0.26 * (clots.b - 0.5) + 0.16 * (bubbles.b - 0.5)) * is_near;
+        froth = (0.05 * gaussian(clots).x + 0.045 * gaussian(bubbles).x) * is_near;
     }
     let thickness = 1.15 * amount - lace;
     // Lace that the pixel cannot resolve softens the edge, which keeps the mean.
-    let soft = 0.06 * min(detail_lost(13.0, blur), 5.0);
-    let film = smoothstep(-0.22 - soft, 0.12 + soft, thickness);
-    let cover = (0.3 * film * film + 0.7 * smoothstep(-soft, 0.7 + 0.5 * soft, thickness)) * smoothstep(0.01, 0.25, amount);
-    // A breaker is heaped, with hollows between its billows.
-    let heaps = 0.15 + 0.09 * gaussian(fine).x + 0.1 * gaussian(coarse).x;
-    return Foam(cover, clamp(0.9 + 0.2 * thickness + heaps * fresh, 0.7, 1.3), amount);
+    let soft = 0.045 * min(detail_lost(5.0, blur), 6.5);
+    let film = smoothstep(-0.1 - soft, 0.04 + soft, thickness);
+    let cover = (0.36 * film * film + 0.64 * smoothstep(-soft, 0.6 + 0.7 * soft, thickness)) * smoothstep(0.01, 0.25, amount);
+    return Foam(cover, clamp(0.92 + 0.15 * thickness + (1.4 * heaps + 0.03) * fresh + froth, 0.55, 1.25), amount);
 }

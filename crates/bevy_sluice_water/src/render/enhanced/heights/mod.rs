@@ -18,7 +18,7 @@ use bevy::{
     shader::load_shader_library,
 };
 
-use super::surface::WaveUniform;
+use super::{mirror::WaterMirror, surface::WaveUniform};
 use crate::render::shared::{
     extract::WaterScene,
     features::BodyFlags,
@@ -136,7 +136,10 @@ impl SpecializedRenderPipeline for HeightPipeline {
 }
 
 fn draw(
-    viewer: ViewQuery<&ExtractedView>,
+    (viewer, views): (
+        ViewQuery<Option<&WaterMirror>>,
+        Query<(Entity, &ExtractedView)>,
+    ),
     (maps, plan, scene, images): (
         Res<Maps>,
         Res<Plan>,
@@ -151,7 +154,18 @@ fn draw(
     ),
     mut context: RenderContext,
 ) {
-    let (entity, view) = (viewer.entity(), viewer.into_inner());
+    // A mirror is drawn before its camera, and would otherwise get the map of the last frame.
+    let (own, mirror) = (
+        viewer.entity(),
+        viewer.into_inner().filter(|_| !maps.0.is_empty()),
+    );
+    let served = mirror.and_then(|mirror| {
+        (views.iter_many(plan.views.keys()))
+            .find(|(_, view)| view.retained_view_entity.main_entity.id() == mirror.camera())
+    });
+    let Some((entity, view)) = served.or(views.get(own).ok()) else {
+        return;
+    };
     for draw in plan.views.get(&entity).into_iter().flatten() {
         let body = &scene.bodies[draw.body];
         let image = maps

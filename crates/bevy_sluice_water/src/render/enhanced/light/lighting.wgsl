@@ -12,7 +12,7 @@
 #import bevy_sluice::body::{body, footprint, Point}
 #import bevy_sluice::camera::{daylight_colour, is_orthographic, to_view}
 #import bevy_sluice::features::{is_on, GLINTS}
-#import bevy_sluice::noise::{gaussian, noise}
+#import bevy_sluice::noise::random
 #import bevy_sluice::optics::glitter
 
 // The mean square slope that spreads a point of light to the size of the sun's disc, and a little more.
@@ -49,15 +49,22 @@ fn daylight_shadow(light: u32, from_eye: vec3<f32>, pixel: vec2<f32>) -> f32 {
     return fetch_directional_shadow(light, vec4(view.world_position + from_eye, 1.0), UP, to_view(from_eye).z, pixel);
 }
 
-// Few of the facets in a pixel face the sun at once, so its glitter comes in flecks. Their mean is 1.
-fn sparkle(point: Point, roughness: f32) -> f32 {
-    let level = clamp(log2(max(14.0 * footprint(point), 1e-6)), -1.0, 11.0);
-    let size = exp2(floor(level));
-    let weights = sqrt(vec2(1.0 - fract(level), fract(level)));
-    let field = gaussian(noise(point.rest, size, vec2(0.0), 0.0)) * weights.x + gaussian(noise(point.rest, 2.0 * size, vec2(0.0), 0.0)) * weights.y;
-    let turn = 6.2831853 * fract(body.clock);
-    let spread = 1.5 * smoothstep(0.005, 0.04, roughness);
-    return exp(spread * (dot(field, vec2(cos(turn), sin(turn))) - 0.5 * spread));
+// Few of the facets in a pixel face the sun at once, so its glitter comes in flecks. Each has a cell of 2^level metres, and their mean is 1.
+fn fleck(place: vec2<f32>, level: f32) -> f32 {
+    let cells = fract(place / 4096.0) * exp2(12.0 - level);
+    let own = random(vec2<u32>(cells), u32(level + 8.0));
+    let flash = abs(2.0 * fract(own.x + body.clock * (0.5 + floor(4.0 * own.y) / 4.0)) - 1.0);
+    let shape = saturate(1.0 - abs(fract(cells) - 0.35 - 0.3 * own.zw) / 0.65);
+    return 14.0 * flash * flash * flash * flash * shape.x * shape.y;
+}
+
+// The sun's path is dimmed to about white, or it would clip to a slab with no flecks left in it.
+fn sparkling(glint: vec3<f32>, point: Point, roughness: f32) -> vec3<f32> {
+    let share = smoothstep(0.0005, 0.012, roughness);
+    let level = clamp(log2(max(1.3 * footprint(point), 1e-6)), -5.0, 8.0);
+    let place = mat2x2(3.0, 4.0, -4.0, 3.0) * (point.rest + body.noise_origin);
+    let flecks = mix(fleck(place, floor(level) + 2.0), fleck(place, floor(level) + 3.0), fract(level));
+    return glint / (1.0 + 0.55 * share * max(glint.r, glint.b)) * mix(1.0, flecks, 0.88 * share);
 }
 
 fn light_surface(point: Point, normal: vec3<f32>, to_eye: vec3<f32>, roughness: f32) -> Lighting {
@@ -82,7 +89,7 @@ fn light_surface(point: Point, normal: vec3<f32>, to_eye: vec3<f32>, roughness: 
     }
     if is_on(GLINTS) {
         if sum.glint.r + sum.glint.b > 0.01 {
-            sum.glint *= sparkle(point, roughness);
+            sum.glint = sparkling(sum.glint, point, roughness);
         }
         add_lamps(&sum, point, normal, to_eye, roughness);
         sum.glint /= 1.0 + max(sum.glint.r, sum.glint.g) / BRIGHTEST;

@@ -11,7 +11,7 @@ fn is_indoors() -> bool {
     return has(INDOOR) && is_on(SHELTERED);
 }
 
-// `spread` is the angle in radians over which it is blurred.
+// It is blurred by `spread` radians each way.
 fn sky_colour(direction: vec3<f32>, spread: f32) -> vec3<f32> {
     if is_indoors() {
         return fog_colour_or(body.colour);
@@ -25,7 +25,7 @@ fn sky_colour(direction: vec3<f32>, spread: f32) -> vec3<f32> {
     return textureSampleLevel(sky_texture, clamp_sampler, uv, 0.0).rgb * view.exposure;
 #else
     if has(SKYBOX) {
-        let texels = spread * f32(textureDimensions(sky_texture).x) / 1.57;
+        let texels = 2.0 * spread * f32(textureDimensions(sky_texture).x) / 1.57;
         let toward = extras.skybox_from_world * upward * vec3(1.0, 1.0, -1.0);
         return textureSampleLevel(sky_texture, clamp_sampler, toward, log2(max(texels, 1.0))).rgb * extras.skybox_brightness;
     }
@@ -35,5 +35,5 @@ fn sky_colour(direction: vec3<f32>, spread: f32) -> vec3<f32> {
 
 // The mean of the sky over a level surface.
 fn skylight() -> vec3<f32> {
-    return 0.5 * (sky_colour(vec3(0.7, 0.7, 0.0), 0.8) + sky_colour(vec3(-0.7, 0.7, 0.0), 0.8));
+    return 0.5 * (sky_colour(vec3(0.7, 0.7, 0.0), 0.4) + sky_colour(vec3(-0.7, 0.7, 0.0), 0.4));
 }

@@ -9,7 +9,7 @@ use bevy::{
     render::{
         Extract, Render, RenderApp, RenderSystems, render_resource::*, renderer::RenderDevice,
     },
-    shader::load_shader_library,
+    shader::{ShaderImport, load_shader_library},
 };
 
 use super::{pipelines::EnhancedPipeline, prepare::prepare_views};
@@ -17,6 +17,8 @@ use crate::{
     WaterBody,
     render::shared::{extract::WaterScene, has_renderer, plan::Plan},
 };
+
+const PUBLIC_MODULES: [&str; 2] = ["bevy_sluice::look_v1", "bevy_sluice::height_v1"];
 
 /// Draws each [`WaterBody`] that has the component `L` through the game's own shader, on Enhanced and High.
 ///
@@ -70,6 +72,7 @@ impl<L: Component + AsBindGroup + Clone> Plugin for WaterLookPlugin<L> {
         .add_systems(PostUpdate, wrap::<L>);
         app.sub_app_mut(RenderApp)
             .insert_resource(Extracted::<L> {
+                name: self.shader.to_string(),
                 shader: None,
                 looks: default(),
             })
@@ -104,9 +107,23 @@ struct Shaders<L> {
 
 /// The game's file stays a module of its own, so that an error names its lines.
 fn wrap<L: Component>(mut shaders: ResMut<Shaders<L>>, mut assets: ResMut<Assets<Shader>>) {
-    if shaders.wrapper.is_none()
-        && let Some(own) = assets.get(&shaders.own)
-    {
+    let Some(own) = assets.get(&shaders.own) else {
+        return;
+    };
+    // Bevy waits in silence for a module that never comes.
+    for module in own.imports.iter().map(ShaderImport::module_name) {
+        if module.starts_with("bevy_sluice")
+            && !PUBLIC_MODULES
+                .iter()
+                .any(|public| module.starts_with(public))
+        {
+            error_once!(
+                "{} imports `{module}`, but the water's modules are {PUBLIC_MODULES:?}",
+                own.path
+            );
+        }
+    }
+    if shaders.wrapper.is_none() {
         let source = format!(
             "#import {} as game\n{}",
             own.import_path.module_name(),
@@ -119,6 +136,8 @@ fn wrap<L: Component>(mut shaders: ResMut<Shaders<L>>, mut assets: ResMut<Assets
 
 #[derive(Resource)]
 struct Extracted<L> {
+    /// The game's own path, for errors.
+    name: String,
     shader: Option<Handle<Shader>>,
     looks: EntityHashMap<L>,
 }
@@ -151,8 +170,12 @@ fn prepare<L: Component + AsBindGroup>(
     let Some(shader) = extracted.shader.as_ref().filter(|_| scene.is_enhanced) else {
         return;
     };
-    let describe =
-        || BindGroupLayoutDescriptor::new(L::label(), &L::bind_group_layout_entries(&device, true));
+    let describe = || {
+        BindGroupLayoutDescriptor::new(
+            extracted.name.clone(),
+            &L::bind_group_layout_entries(&device, true),
+        )
+    };
     let (_, layout) = pipeline
         .looks
         .entry(shader.id())

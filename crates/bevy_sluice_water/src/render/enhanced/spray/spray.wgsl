@@ -43,6 +43,8 @@ struct Varyings {
     @location(2) clearance: f32,
     @location(3) @interpolate(flat) pattern_and_age: vec4<f32>,
     @location(4) @interpolate(flat) opacity_and_radius: vec2<f32>,
+    // From its middle, in radii.
+    @location(5) place: vec2<f32>,
 }
 
 fn corner_of(sprite: Sprite, vertex: u32) -> Varyings {
@@ -52,11 +54,12 @@ fn corner_of(sprite: Sprite, vertex: u32) -> Varyings {
     let smear = sprite.smear - ray * dot(sprite.smear, ray) + 1e-4 * view.world_from_view[0].xyz;
     let along = normalize(smear);
     // One that the eye is in would fill the view.
-    let opacity = sprite.opacity * smoothstep(1.0, 3.0, length(sprite.from_eye) / sprite.radius);
+    let opacity = sprite.opacity * smoothstep(1.0, 3.0, length(sprite.from_eye) / (sprite.radius + length(smear)));
     let offset = (along * sprite.radius + smear) * corner.x + cross(along, ray) * sprite.radius * corner.y;
     let from_eye = sprite.from_eye + offset * f32(opacity > 0.0);
+    let place = corner * vec2(1.0 + length(smear) / sprite.radius, 1.0);
     let clearance = (from_eye.y - sprite.water) / sprite.radius;
-    return Varyings(to_clip(from_eye), from_eye, corner, clearance, vec4(sprite.pattern, sprite.age, sprite.coarseness), vec2(opacity, sprite.radius));
+    return Varyings(to_clip(from_eye), from_eye, corner, clearance, vec4(sprite.pattern, sprite.age, sprite.coarseness), vec2(opacity, sprite.radius), place);
 }
 
 // The offset of the open sea's surface from a place of rest, so many seconds ago.
@@ -100,19 +103,19 @@ fn from_crest(@builtin(vertex_index) vertex: u32, @builtin(instance_index) insta
     let spot = spot_at(rest);
     let gain = wave_gain(felt_shore(rest, spot));
     let gust = gust_at(Point(vec2(0.0), vec3(0.0), rest, vec2(0.5, 0.0), vec2(0.0, 0.5), 0.0));
-    let vigour = saturate(fold_at(rest, seconds) - threshold_at(gain, gust) - 0.1) * smoothstep(11.0, 24.0, extras.whitecaps.wind_speed);
+    let vigour = saturate(fold_at(rest, seconds) - threshold_at(gain, gust) + 0.25) * smoothstep(11.0, 24.0, extras.whitecaps.wind_speed);
     let reach = length(rest) / (side * f32(CELLS / 2u));
     let presence = (1.0 - smoothstep(0.7, 0.95, reach)) * select(1.0, smoothstep(0.15, 0.25, reach), is_far) * f32(spot.is_inside);
 
     var sprite = Sprite(vec3(rest.x, spot.level, rest.y), 1.0, vec3(0.0), fract(life), 0.0, 0.6, random(cell, seed + 2u).xy, 0.0);
     if vigour * presence > 0.0 {
         let ahead = waves.heading * 0.35 * extras.whitecaps.wind_speed;
-        let velocity = vec3(ahead.x, (3.0 + 9.0 * own.z * own.z) * sqrt(vigour), ahead.y);
+        let velocity = vec3(ahead.x, (3.5 + 5.0 * own.z * own.z) * sqrt(vigour), ahead.y);
         let start = sprite.from_eye + offset_ago(rest, gain, seconds);
         sprite.from_eye = flight(start, velocity, seconds, 2.5);
-        sprite.radius = sqrt(side) * (0.3 + 0.35 * own.w) * (1.0 + 0.9 * seconds);
-        sprite.smear = (flight(start, velocity, seconds + 0.22, 2.5) - sprite.from_eye);
-        sprite.opacity = presence * sqrt(vigour);
+        sprite.radius = sqrt(side) * (0.35 + 0.4 * own.w) * (1.0 + 0.9 * seconds);
+        sprite.smear = flight(start, velocity, seconds + 0.18 * sqrt(side), 2.5) - sprite.from_eye;
+        sprite.opacity = presence * sqrt(vigour) * select(0.7, 0.55, is_far);
         sprite.water = spot.level + offset_ago(sprite.from_eye.xz - offset_ago(sprite.from_eye.xz, gain, 0.0).xz, gain, 0.0).y;
     }
     return corner_of(sprite, vertex);
@@ -146,11 +149,15 @@ fn from_splash(@builtin(vertex_index) index: u32, splash: Splash) -> Varyings {
 fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     let age = in.pattern_and_age.z;
     let radius = in.opacity_and_radius.y;
-    let billows = gaussian(textureSample(noise_texture, noise_sampler, in.pattern_and_age.xy + in.corner * 0.11));
-    let drops = gaussian(textureSample(noise_texture, noise_sampler, in.pattern_and_age.yx + in.corner * (0.8 + 1.2 * radius))).y;
+    let billows = gaussian(textureSample(noise_texture, noise_sampler, in.pattern_and_age.xy + (in.corner + in.place) * 0.05));
+    // The billows bend the drops, or their pattern would show its repeat.
+    let among_drops = in.pattern_and_age.yx + in.place * 0.3 * (1.0 + radius) + 0.03 * billows;
+    let wisps = gaussian(textureSample(noise_texture, noise_sampler, among_drops)).y;
+    let drops = gaussian(textureSample(noise_texture, noise_sampler, mat2x2(6.1, 4.3, -4.3, 6.1) * among_drops)).x;
     let shape = saturate(1.0 - dot(in.corner, in.corner));
-    let density = shape * shape * saturate(0.6 + 0.35 * billows.x) * (1.0 - age) * smoothstep(0.0, 0.08, age);
-    let cover = saturate(density * (1.0 + 0.9 * in.pattern_and_age.w * drops));
+    let density = shape * saturate(0.8 * shape - 0.15 + 0.22 * billows.x) * (1.0 - age) * smoothstep(0.0, 0.08, age);
+    let specks = 4.0 * smoothstep(1.2, 2.0, drops + 0.4 * wisps);
+    let cover = saturate(density * (1.0 + in.pattern_and_age.w * (0.25 * wisps + specks - 0.3)));
     let gap = to_view(in.from_eye - scene_at(in.clip.xy).from_eye).z;
     let alpha = cover * in.opacity_and_radius.x * saturate(gap / radius) * smoothstep(-0.1, 0.5, in.clearance);
 
@@ -159,7 +166,7 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     var light = skylight();
     if day.sun_strength > 0.0 {
         let onward = max(dot(ray_to(in.from_eye), lights.directional_lights[day.sun].direction_to_light), 0.0);
-        light += daylight_colour(day.sun) * (0.22 + 0.5 * onward * onward * onward) * daylight_shadow(day.sun, in.from_eye, in.clip.xy);
+        light += daylight_colour(day.sun) * (0.22 + 0.2 * onward * onward * onward) * daylight_shadow(day.sun, in.from_eye, in.clip.xy);
     }
-    return vec4(add_light(vec3(0.0), fogged(0.9 * light, in.from_eye)), 1.0) * alpha;
+    return vec4(add_light(vec3(0.0), fogged(vec3(0.82, 0.92, 0.98) * light, in.from_eye)), 1.0) * alpha;
 }

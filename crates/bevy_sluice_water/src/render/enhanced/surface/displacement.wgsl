@@ -40,6 +40,6 @@ fn displacement(rest: vec2<f32>, spot: Spot, spacing: f32) -> vec4<f32> {
 // The offset of a vertex, and in `w` the part of its height that is no wave.
 fn mesh_offset(rest: vec2<f32>, spot: Spot) -> vec4<f32> {
     // Beyond the refined mesh, bands go as the spacing outgrows them.
-    let moved = displacement(rest, spot, max(length(vec3(rest, body.level)) / 28.0 - 1.6, 0.0));
+    let moved = displacement(rest, spot, max(length(vec3(rest, body.level)) - 45.0, 0.0) / (28.0 * body.mesh_detail));
     return moved + vec4(0.0, moved.w, 0.0, 0.0);
 }

@@ -2,7 +2,7 @@
 #define_import_path bevy_sluice::local_waves
 
 #import bevy_sluice::bed::Shore
-#import bevy_sluice::body::{Point, Spot}
+#import bevy_sluice::body::{footprint, Point, Spot}
 #import bevy_sluice::breakers::{breaker, Breaker}
 #import bevy_sluice::camera::ray_to
 #import bevy_sluice::displacement::felt_shore
@@ -29,11 +29,17 @@ fn waves_at(point: Point, spot: Spot) -> LocalWaves {
     var here: LocalWaves;
     here.shore = felt_shore(point.rest, spot);
     here.surf = breaker(point.rest, here.shore);
-    here.open_sea = wave_sum(point.rest, wave_gain(here.shore), point.per_column, point.per_row);
     here.gust = gust_at(point);
+    // From afar few bands are left, and they would cross in a grid. So their shading wanders by some pixels.
+    let blur = footprint(point);
+    let wander = here.gust * min(3.0 * blur, 6.0) * smoothstep(0.1, 0.6, blur);
+    here.open_sea = wave_sum(point.rest + wander, wave_gain(here.shore), point.per_column, point.per_row);
     let ray = ray_to(point.from_eye);
     here.parallax = ray.xz * (-1.0 / (abs(dot(ray, normal_of(here.open_sea, vec2(0.0)))) + 0.13));
-    here.fine = ripples(point, spot, here.gust, here.shore.exposure, here.parallax);
+    // Ripples that moved wholly with the water would be squeezed into stripes on a sharp crest.
+    var slipped = point;
+    slipped.rest += 0.7 * here.open_sea.offset.xz;
+    here.fine = ripples(slipped, spot, here.gust, here.shore.exposure, here.parallax);
     if is_on(SWIMMERS | WAKES) {
         here.wake = wakes(point);
     }

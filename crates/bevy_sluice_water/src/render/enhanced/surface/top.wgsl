@@ -7,7 +7,7 @@
 #import bevy_sluice::caustics::caustics
 #import bevy_sluice::classic::classic_colour
 #import bevy_sluice::displacement::{mesh_offset, wet_line}
-#import bevy_sluice::features::{has, is_on, CAUSTICS, LAVA, MOLTEN, SURF}
+#import bevy_sluice::features::{has, is_on, CAUSTICS, LAVA, MOLTEN, SURF, WHITECAPS}
 #import bevy_sluice::foam::Foam
 #import bevy_sluice::lava::lava_colour
 #import bevy_sluice::lighting::{light_surface, widened, Lighting}
@@ -18,6 +18,7 @@
 #import bevy_sluice::scene::{path_to, refracted, scene_at, to_layer, layer_beyond, Seen}
 #import bevy_sluice::sky::{is_indoors, sky_colour, skylight}
 #import bevy_sluice::waves::{normal_of, waves}
+#import bevy_sluice::whitecaps::spindrift
 
 // Light bounces more often in wet sand, which darkens it and deepens its colour.
 const WET_SAND: vec3<f32> = vec3(0.66, 0.6, 0.5);
@@ -133,14 +134,16 @@ fn scattered(top: Top, spot: Spot, lighting: Lighting, sky: vec3<f32>) -> vec3<f
     let backlit = 0.5 + 0.5 * dot(top.ray, lights.directional_lights[lighting.sun].direction_to_light);
     // The waves round a trough hide some of its sky.
     let openness = 1.0 - 0.4 * saturate(0.8 - crest) * smoothstep(3.0, 15.0, waves.damping_depth);
-    let own = daylight * (top.colour * openness + saturate(crest) * ahead * (0.2 + backlit * backlit) * tint);
+    // More light enters a face that leans toward the sun.
+    let relief = exp(2.0 * dot(top.true_normal.xz, lights.directional_lights[lighting.sun].direction_to_light.xz) * smoothstep(0.0, 0.1, lighting.sun_strength));
+    let own = daylight * (top.colour * openness * min(relief, 1.6) + saturate(crest) * ahead * (0.2 + backlit * backlit) * tint);
 
     // Where the surface gathers, a crest is thin, and a sun beyond it shines through.
     let gathered = 1.0 - (here.open_sea.along_x.x * here.open_sea.along_z.z - here.open_sea.along_x.z * here.open_sea.along_z.x);
     let thinness = saturate(0.25 + 0.45 * crest) * smoothstep(0.0, 0.7, gathered + 0.15 * crest);
     let beyond = backlit * backlit * backlit * backlit;
     let sunlight = lighting.direct / max(lights.directional_lights[lighting.sun].direction_to_light.y, 0.15);
-    return own + (sunlight * beyond + 0.12 * sky) * thinness * (0.3 + 0.7 * ahead) * tint * vec3(2.0, 3.6, 2.6);
+    return own + (sunlight * beyond + 0.12 * sky) * thinness * (0.3 + 0.7 * ahead) * tint * vec3(2.6, 3.2, 2.8);
 }
 
 fn light_top(top: Top, spot: Spot) -> vec3<f32> {
@@ -157,16 +160,21 @@ fn light_top(top: Top, spot: Spot) -> vec3<f32> {
     let scenery = reflected_scenery(point, spot, top.ray, top.normal, top.roughness);
     let reflected_sky = sky_colour(reflect(top.ray, top.normal), 1.5 * sqrt(top.roughness)) * (1.0 - scenery.a);
 
-    let cover = top.foam.cover;
+    var cover = top.foam.cover;
     // Light passes through foam, so the side away from the sun is never dark.
     let on_foam = max(mix(lighting.direct, lighting.on_slope, 0.6), mix(lighting.direct, lighting.on_slope, 0.15));
-    let foam_colour = FOAM_ALBEDO * (on_foam + sky) * top.foam.shade;
+    var foam_colour = FOAM_ALBEDO * (on_foam + sky) * top.foam.shade;
     // Bubbles under the foam turn the water pale.
     let milkiness = 0.3 * top.foam.amount * smoothstep(-0.2, 0.7, top.foam.amount) * (1.0 - below.clearness.r);
     own = mix(own, foam_colour * exp(-2.0 * spot.water.extinction), milkiness);
     below.clearness *= 1.0 - milkiness;
     below.colour *= 1.0 - milkiness;
     own = own * (1.0 - below.clearness) * (1.0 - reflectance) + reflected_sky * reflectance + lighting.glint * body.reflectivity * below.presence;
+    if is_on(WHITECAPS) {
+        let haze = spindrift(point, top.here.shore.exposure, top.here.gust);
+        cover += haze * (1.0 - cover);
+        foam_colour = mix(foam_colour, FOAM_ALBEDO * (lighting.unshadowed + sky), haze / max(cover, 1e-6));
+    }
     own = mix(own, foam_colour, cover);
 
     // The picture is fogged already, so fog is added only for the share that does not come from it.

@@ -194,7 +194,7 @@ impl Gpu {
             &RenderQueue(Arc::new(WgpuWrapper::new(self.queue.clone()))),
         );
         let lens = eye.extend(0.0).xzy();
-        let body = BodyUniform::new(surface, lens, &WaterScene::default(), &(0..0), &atlas);
+        let body = BodyUniform::new(surface, lens, 1.0, &WaterScene::default(), &(0..0), &atlas);
         let body = self.uniform(|bytes| bytes.write(&body).unwrap());
         let bed = self.uniform(|bytes| {
             bytes
@@ -245,7 +245,7 @@ fn beach(surface: &WaterSurface, centre: Vec2, shoreline: f32) -> Arc<Bed> {
         edits,
         false,
     );
-    let bed = job.run(&mut (i64::MAX / 2), |survey, _| {
+    let bed = job.run(&mut (i64::MAX / 2), &mut Vec::new(), |survey, _| {
         let corner = survey.area.measured_from(centre.as_dvec2()).min;
         survey.set_heights(|place| {
             0.06 * (corner.x + place.x - shoreline) + 0.3 * ops::sin((corner.y + place.y) / 9.0)
@@ -280,6 +280,7 @@ fn with_everything(centre: Vec2, seconds: f64) -> WaterSurface {
     let pose = Transform::from_xyz(centre.x + 30.0, 0.1, centre.y - 30.0)
         .with_rotation(Quat::from_rotation_y(0.3));
     let mouth = Mouth {
+lowest: 0.2,
         field: Shared(Arc::new(Mouth::field(&river, 40.0).unwrap())),
         placement: Placement::new(pose.compute_affine()).unwrap(),
         flow: Vec2::X,

@@ -168,12 +168,17 @@ fn sight_of(in: Sample) -> Sight {
     return Sight(lens, ray, path * f32(is_under(lens)));
 }
 
+// What the water leaves of a thing's light, on its way down and on to the lens.
+fn light_left(sight: Sight) -> vec3<f32> {
+    return exp(-body.extinction * sight.path) * select(vec3(1.0), daylight_left(sight.lens + sight.ray * sight.path), sight.path > 0.0);
+}
+
 // Multiplies the picture.
 @fragment
 fn dimming(in: Sample) -> @location(0) vec4<f32> {
     let sight = sight_of(in);
     let seen = sight.lens + sight.ray * sight.path;
-    var left = exp(-body.extinction * sight.path) * select(vec3(1.0), daylight_left(seen), sight.path > 0.0);
+    var left = light_left(sight);
     if is_on(CAUSTICS) && sight.path > 0.0 && left.g + left.b > 0.02 {
         let breadth = select(sight.path, 1.0, is_orthographic()) * 2.0 / (view.clip_from_view[1].y * view.main_pass_viewport.w);
         let stretched = breadth / max(abs(sight.ray.y), 0.2);
@@ -206,7 +211,7 @@ fn sight_of_glass(pixel: vec2<f32>) -> Sight {
 @fragment
 fn glass_dimming(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let sight = sight_of_glass(position.xy);
-    return vec4(textureLoad(mirror_texture, vec2<i32>(position.xy), 0).rgb * (1.0 - exp(-body.extinction * sight.path)), 0.0);
+    return vec4(textureLoad(mirror_texture, vec2<i32>(position.xy), 0).rgb * (1.0 - light_left(sight)), 0.0);
 }
 
 // Adds to the picture.
