@@ -3,9 +3,9 @@
 @group(3) @binding(0) var<uniform> shallow: vec4<f32>;
 @group(3) @binding(1) var<uniform> deep: vec4<f32>;
 
-// A step with one pixel of smoothing.
+// A step with one pixel of smoothing. The limit is for the outlines of things, where the depth jumps.
 fn edge(value: f32) -> f32 {
-    return saturate(0.5 + value / max(fwidth(value), 1e-5));
+    return saturate(0.5 + value / clamp(fwidth(value), 1e-5, 0.1));
 }
 
 fn before_lighting(surface: Surface) -> Surface {

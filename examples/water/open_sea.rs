@@ -24,20 +24,22 @@ fn ride(mut cameras: Query<(&Deck, &mut Transform)>, water: WaterQuery) {
 }
 
 pub fn gale(world: &mut World) {
-    let daylight = Weather::SQUALL.spawn(world, vec3(0.0, 6.0, 0.0), vec3(0.0, -1.0, -70.0));
-    world.entity_mut(daylight.camera).insert(Deck(6.0));
+    let daylight = Weather::SQUALL.spawn(world, vec3(0.0, 5.0, 0.0), vec3(14.0, 0.0, -70.0));
+    world.entity_mut(daylight.camera).insert(Deck(5.0));
     world.insert_resource(WaterWind::new(0.0, 60.0));
     Beaufort(9.0).apply(world);
     world.spawn((Name::new("sea"), WaterBody::sea()));
-    ship(world, 19.0, -62.0, 2.4);
-    let centre = vec2(-48.0, -105.0);
+    ship(world, 30.0, -66.0, 2.4);
+    let centre = vec2(-42.0, -125.0);
     Ground {
         centre,
-        reach: 50.0,
-        cells: 96,
+        reach: 70.0,
+        cells: 140,
         finish: Finish::Soil,
-        height: |place| 62.0 * hill(place, centre, 30.0) - 45.0 + 1.2 * fractal(place / 3.0, 3),
-        colour: |point: Vec3, _| vec3(0.06, 0.055, 0.05) * (1.0 + 0.08 * point.y.max(0.0)),
+        height: |place| {
+            (80.0 * hill(place, centre, 42.0) - 45.0).min(11.0) + 9.0 * fractal(place / 11.0, 5)
+        },
+        colour: |point: Vec3, _| vec3(0.13, 0.12, 0.11) * (1.0 + 0.08 * point.y.max(0.0)),
     }
     .spawn(world)
     .insert(WaterBed);
@@ -46,13 +48,13 @@ pub fn gale(world: &mut World) {
 pub fn swell(world: &mut World) {
     let daylight = Weather::SUNSET.with_sun(vec3(0.3, 0.13, -1.0)).spawn(
         world,
-        vec3(0.0, 4.0, 0.0),
+        vec3(0.0, 2.5, 0.0),
         vec3(0.0, -3.0, -70.0),
     );
-    world.entity_mut(daylight.camera).insert(Deck(4.0));
+    world.entity_mut(daylight.camera).insert(Deck(2.5));
     world.insert_resource(WaterWind::new(2.2, 20.0));
     world.insert_resource(WaterSwells(vec![
-        Swell::new(2.6, 8.0, 80.0),
+        Swell::new(3.0, 7.0, 65.0),
         Swell::new(2.0, 12.0, 125.0),
         Swell::new(0.5, 4.5, 50.0),
     ]));

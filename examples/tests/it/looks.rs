@@ -107,12 +107,19 @@ fn a_look_with_a_wrong_import_or_binding_is_named() {
     let error = stage.picture().err().unwrap();
     assert!(error.contains("ink.wgsl"), "{error}");
 
-    let (mut stage, _, _folder) = inked(&INK.replace("look_v1", "look_v9"));
+    let (mut stage, _, folder) = inked(INK);
+    let own: Handle<Shader> = stage.world().load_asset(folder.path().join("ink.wgsl"));
+    let edited = Shader::from_wgsl(INK.replace("look_v1", "look_v9"), "ink.wgsl");
+    stage
+        .world_mut()
+        .resource_mut::<Assets<Shader>>()
+        .insert(&own, edited)
+        .unwrap();
     stage.edit_schedule(PostUpdate, |schedule| {
         schedule.set_executor(SingleThreadedExecutor::new());
     });
     let logged = bevy_sluice::core::testing::warnings(|| {
-        (0..200).for_each(|_| stage.frame(0, false).unwrap());
+        (0..3).for_each(|_| stage.frame(0, false).unwrap());
     });
     let names_both = |line: &String| line.contains("ink.wgsl") && line.contains("look_v9");
     assert!(logged.iter().any(names_both), "{logged:?}");

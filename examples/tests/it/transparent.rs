@@ -81,3 +81,19 @@ fn under_water_transparent_things_fade_with_their_distance() {
         }
     }
 }
+
+#[test]
+fn by_day_transparent_things_darken_with_their_depth() {
+    let mut stage = Stage::new(Vec3::NEG_Y * 12.0, Vec3::NEG_Y * 20.0);
+    stage.sun(Vec3::Y);
+    stage.water(WaterKind::Ocean, WaterShape::Sea, |profile| {
+        (profile.colour, profile.extinction) = (Vec3::ZERO, Vec3::splat(0.2))
+    });
+    let pane = red_pane(&mut stage, Vec3::NEG_Y * 15.0);
+    // Daylight dies away at three tenths of a beam's rate.
+    let left = ops::exp(-0.2 * (3.0 + 0.3 * 15.0));
+    assert_in(
+        -0.015..0.015,
+        stage.shoot().mean(stage.at(pane)).x - 0.5 * left,
+    );
+}

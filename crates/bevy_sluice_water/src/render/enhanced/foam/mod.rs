@@ -137,7 +137,7 @@ fn folds(
 
 /// How much of the sea must fold for each part that is white. A short wave leaves little foam behind.
 fn breaking_share(wavelength: f32) -> f32 {
-    (0.45 + 20.0 / wavelength).min(2.5)
+    (0.45 + 20.0 / wavelength).min(1.4)
 }
 
 /// How many standard deviations a normal variable exceeds with this chance (Abramowitz and Stegun, 26.2.22).

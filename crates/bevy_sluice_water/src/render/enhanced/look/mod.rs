@@ -106,22 +106,19 @@ struct Shaders<L> {
 }
 
 /// The game's file stays a module of its own, so that an error names its lines.
-fn wrap<L: Component>(mut shaders: ResMut<Shaders<L>>, mut assets: ResMut<Assets<Shader>>) {
+fn wrap<L: Component>(
+    mut shaders: ResMut<Shaders<L>>,
+    mut assets: ResMut<Assets<Shader>>,
+    mut events: MessageReader<AssetEvent<Shader>>,
+) {
     let Some(own) = assets.get(&shaders.own) else {
         return;
     };
-    // Bevy waits in silence for a module that never comes.
-    for module in own.imports.iter().map(ShaderImport::module_name) {
-        if module.starts_with("bevy_sluice")
-            && !PUBLIC_MODULES
-                .iter()
-                .any(|public| module.starts_with(public))
-        {
-            error_once!(
-                "{} imports `{module}`, but the water's modules are {PUBLIC_MODULES:?}",
-                own.path
-            );
-        }
+    if events
+        .read()
+        .any(|event| event.is_added(&shaders.own) || event.is_modified(&shaders.own))
+    {
+        check_imports(own);
     }
     if shaders.wrapper.is_none() {
         let source = format!(
@@ -131,6 +128,21 @@ fn wrap<L: Component>(mut shaders: ResMut<Shaders<L>>, mut assets: ResMut<Assets
         );
         let name = format!("the water's call of {}", own.path);
         shaders.wrapper = Some(assets.add(Shader::from_wgsl(source, name)));
+    }
+}
+
+/// Bevy waits in silence for a module that never comes.
+fn check_imports(own: &Shader) {
+    for module in own.imports.iter().map(ShaderImport::module_name) {
+        let is_public = PUBLIC_MODULES
+            .iter()
+            .any(|public| module.starts_with(public));
+        if module.starts_with("bevy_sluice") && !is_public {
+            error!(
+                "{} imports `{module}`, but the water's modules are {PUBLIC_MODULES:?}",
+                own.path
+            );
+        }
     }
 }
 

@@ -35,7 +35,8 @@ fn packed(pixel: vec2<i32>, colour_pixel: vec2<i32>, depth: f32) -> vec4<u32> {
         layer = pack4x8unorm(vec4(sqrt(max(seen.rgb, vec3(0.0)) / 4.0), seen.a));
         halves.a = layer_distance(vec2<f32>(pixel));
     }
-    halves = clamp(halves, vec4(-65000.0), vec4(65000.0));
+    // Multisampling can push a sliver's colour far below 0.
+    halves = clamp(halves, vec4(vec3(0.0), -65000.0), vec4(65000.0));
     return vec4(pack2x16float(halves.rg), pack2x16float(halves.ba), bitcast<u32>(depth), layer);
 }
 

@@ -280,7 +280,7 @@ fn with_everything(centre: Vec2, seconds: f64) -> WaterSurface {
     let pose = Transform::from_xyz(centre.x + 30.0, 0.1, centre.y - 30.0)
         .with_rotation(Quat::from_rotation_y(0.3));
     let mouth = Mouth {
-lowest: 0.2,
+        lowest: 0.1,
         field: Shared(Arc::new(Mouth::field(&river, 40.0).unwrap())),
         placement: Placement::new(pose.compute_affine()).unwrap(),
         flow: Vec2::X,
