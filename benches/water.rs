@@ -7,7 +7,11 @@ use std::{
 
 use bevy::{ecs::system::SystemState, prelude::*};
 use bevy_rapier3d::prelude::*;
-use bevy_sluice::{core::testing, prelude::*, water::WaterPlugin};
+use bevy_sluice::{
+    core::testing,
+    prelude::*,
+    water::{Swell, WaterPlugin},
+};
 use criterion::{Criterion, criterion_group, criterion_main};
 use sluice_benches::{Side, in_turn, print_comparison};
 
@@ -15,8 +19,8 @@ const POINTS: u32 = 4096;
 const BOXES: u32 = 1000;
 const WIND: WaterWind = WaterWind::new(10.0, 0.0);
 
-/// What that wind raises, and what `bevy_water` sums.
-const OUR_BANDS: u32 = 23;
+/// What that wind raises with four swells, and what `bevy_water` sums.
+const OUR_BANDS: u32 = 27;
 const THEIR_LAYERS: u32 = 4;
 
 fn places() -> impl Iterator<Item = Vec2> {
@@ -73,8 +77,12 @@ fn queries(criterion: &mut Criterion) {
             "bevy_water" => Box::new(Theirs(0.0)),
             _ => {
                 let mut app = testing::app(WaterPlugin);
+                let swells =
+                    [7.0, 9.0, 12.0, 16.0].map(|period| Swell::new(0.5, period, 10.0 * period));
                 let sea = app
                     .insert_resource(WIND)
+                    .insert_resource(WaterSwells(swells.into()))
+                    .insert_resource(WaterWeather::NATURAL)
                     .world_mut()
                     .spawn(WaterBody::sea())
                     .id();

@@ -13,7 +13,7 @@ use bevy::{core_pipeline::prepass::DepthPrepass, prelude::*};
 use bevy_aqua::{
     AquaPlugin, AquaSettings, BedHeightMap, Ocean, OceanWaves, ReflectedInWater, ReflectionMode,
 };
-use bevy_sluice::prelude::*;
+use bevy_sluice::{prelude::*, water::Swell};
 use criterion::{Criterion, criterion_group, criterion_main};
 use sluice_benches::{Side, in_turn, print_comparison};
 use sluice_examples::{Renderer, Studio};
@@ -46,7 +46,16 @@ fn dry(size: UVec2) -> Studio {
 fn ours(size: UVec2, tier: WaterQuality) -> Studio {
     let mut studio = dry(size);
     studio.insert_resource(tier).insert_resource(coast::WIND);
-    studio.world_mut().spawn(WaterBody::sea());
+    studio
+        .insert_resource(WaterWeather::NATURAL)
+        .insert_resource(WaterSwells(vec![Swell::new(0.5, 9.0, 70.0)]))
+        .insert_resource(WaterRain(5.0));
+    let world = studio.world_mut();
+    world.spawn(WaterBody::sea());
+    world.spawn((
+        WaveZone::circle(10.0, 0.6),
+        Transform::from_xyz(14.0, 0.0, -60.0),
+    ));
     studio
 }
 

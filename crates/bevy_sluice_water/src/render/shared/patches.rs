@@ -10,7 +10,7 @@ use bevy::{
 };
 use bytemuck::{Pod, Zeroable};
 
-use crate::model::{Area, Footprint, WaterSurface};
+use crate::model::{Area, Footprint, WaterSurface, smoothstep};
 
 /// The cells along a patch. They are few, so that a level can end after 20 spacings. Triangles that are thinner than a pixel
 /// have it shaded many times over.
@@ -62,9 +62,10 @@ fn side(level: u32) -> f32 {
     spacing(level) * f32::from(CELLS)
 }
 
-/// How fine the far mesh is for a focal length in pixels, from a half to 1.
-pub(crate) fn detail(focal_pixels: f32) -> f32 {
-    (focal_pixels / FULL_FOCAL_PIXELS).clamp(0.5, 1.0)
+/// How fine the far mesh is for a focal length in pixels, from a half to 1. A gale's waves are twice as steep, and need more.
+pub(crate) fn detail(surface: &WaterSurface, focal_pixels: f32) -> f32 {
+    let steepness = 1.0 + smoothstep(3.0, 9.0, surface.waves.significant_height());
+    (steepness * focal_pixels / FULL_FOCAL_PIXELS).clamp(0.5, 1.0)
 }
 
 /// The distances between which a level melts into the next.
@@ -146,7 +147,7 @@ impl<'a> PatchBuilder<'a> {
             reach,
             finest,
             coarsest,
-            detail: detail(focal_pixels),
+            detail: detail(surface, focal_pixels),
             sooner: (REFINED_RANGE_M[0] * (1.0 - focal_pixels / FULL_FOCAL_PIXELS))
                 .clamp(0.0, MOST_SOONER_M),
         }

@@ -136,7 +136,7 @@ pub(crate) fn plan_views(
                     plan.bodies.push(&BodyUniform::new(
                         &body.surface,
                         eye,
-                        patches::detail(focal_pixels),
+                        patches::detail(&body.surface, focal_pixels),
                         &scene,
                         &dry_hulls,
                         &plan.atlas,

@@ -95,10 +95,10 @@ fn breaking(point: Point, threshold: f32) -> vec2<f32> {
     return vec2(fresh * fresh, trail);
 }
 
-// The share of the water that the spray over it hides. It fills the lowest 20 m of the air, and is thickest in gusts.
+// The share of the water that the spray over it hides. It fills the lowest 10 m of the air, and is thickest in gusts.
 fn spindrift(point: Point, exposure: f32, gust: vec2<f32>) -> f32 {
     let per_metre = smoothstep(17.0, 36.0, extras.whitecaps.wind_speed * min(exposure, 1.0)) / 260.0;
-    let path = length(point.from_eye) * 20.0 / max(-point.from_eye.y, 20.0);
+    let path = max(length(point.from_eye) - 30.0, 0.0) * 10.0 / max(-point.from_eye.y, 10.0);
     return 0.6 * (1.0 - exp(-path * per_metre * exp(0.45 * gust.x)));
 }
 
@@ -110,7 +110,8 @@ fn whitecaps(drawn: Point, gain: f32, gust: vec2<f32>, rippled: vec2<f32>) -> Fo
     }
     var point = drawn;
     point.rest += rippled;
-    let blur = footprint(point);
+    // Foam has height, so it keeps more detail at a grazing angle than a flat pattern would.
+    let blur = 0.6 * footprint(point);
     let rest = point.rest;
     // Each pattern is bent by the next larger, so that none shows its repeat.
     let broad = streaky(rest + 0.9 * gust, 0u, 61.0, 8.0, blur);
@@ -127,7 +128,7 @@ fn whitecaps(drawn: Point, gain: f32, gust: vec2<f32>, rippled: vec2<f32>) -> Fo
     let row = saturate(1.0 - 2.0 * broad.b);
     let streak = gale * smoothstep(-1.3, 1.3, gaussian(broad).y + 0.5 * gust.y) * (0.14 + 0.5 * row * row);
     let amount = 1.0 - (1.0 - fresh) * (1.0 - old) * (1.0 - streak);
-    if amount < 0.01 {
+    if amount < 0.01 && state.x < 0.01 {
         return Foam(0.0, 1.0, 0.0);
     }
 
@@ -136,17 +137,22 @@ fn whitecaps(drawn: Point, gain: f32, gust: vec2<f32>, rippled: vec2<f32>) -> Fo
     // A breaker is heaped, with hollows between its billows.
     let heaps = 0.11 * gaussian(fine).x + 0.13 * gaussian(coarse).x - 0.3 * (fine.a - 0.3);
     var froth = 0.0;
+    var web = 0.5 * (coarse.a + fine.a);
     if blur < 0.08 {
-        let clots = turned_noise(rest + 0.03 * gaussian(fine), 1.3, vec2(0.02, 0.03), blur);
-        let bubbles = noise(rest + 0.01 * gaussian(clots), 0.41, vec2(0.0), 0.7 * blur);
+        let clots = turned_noise(rest + 0.03 * gaussian(fine), 1.7, vec2(0.02, 0.03), blur);
+        let bubbles = noise(rest + 0.01 * gaussian(clots), 0.41, vec2(0.0), blur);
         let is_near = 1.0 - smoothstep(0.04, 0.08, blur);
-        lace += (0.26 * (clots.b - 0.5) + 0.16 * (bubbles.b - 0.5)) * is_near;
+        lace += (0.22 * (clots.b - 0.5) + 0.14 * (bubbles.b - 0.5)) * is_near;
         froth = (0.05 * gaussian(clots).x + 0.045 * gaussian(bubbles).x) * is_near;
+        web = mix(web, 0.35 * (fine.a + clots.a + bubbles.a), is_near);
     }
     let thickness = 1.15 * amount - lace;
     // Lace that the pixel cannot resolve softens the edge, which keeps the mean.
     let soft = 0.045 * min(detail_lost(5.0, blur), 6.5);
     let film = smoothstep(-0.1 - soft, 0.04 + soft, thickness);
-    let cover = (0.36 * film * film + 0.64 * smoothstep(-soft, 0.6 + 0.7 * soft, thickness)) * smoothstep(0.01, 0.25, amount);
-    return Foam(cover, clamp(0.92 + 0.15 * thickness + (1.4 * heaps + 0.03) * fresh + froth, 0.55, 1.25), amount);
+    // Thin foam is a web of bubbles, through which the water shows.
+    let thin = film * film * min(0.06 + 0.7 * web, 0.55);
+    let cover = mix(thin, 0.95, smoothstep(-soft, 0.75 + 0.5 * soft, thickness)) * smoothstep(0.01, 0.25, amount);
+    let shade = 1.0 + (0.22 + 1.5 * heaps) * fresh + froth;
+    return Foam(cover, clamp(shade, 0.65, 1.45), max(amount, sqrt(state.x)));
 }

@@ -60,11 +60,11 @@ fn fleck(place: vec2<f32>, level: f32) -> f32 {
 
 // The sun's path is dimmed to about white, or it would clip to a slab with no flecks left in it.
 fn sparkling(glint: vec3<f32>, point: Point, roughness: f32) -> vec3<f32> {
-    let share = smoothstep(0.0005, 0.012, roughness);
+    let share = smoothstep(0.0005, 0.008, roughness);
     let level = clamp(log2(max(1.3 * footprint(point), 1e-6)), -5.0, 8.0);
     let place = mat2x2(3.0, 4.0, -4.0, 3.0) * (point.rest + body.noise_origin);
     let flecks = mix(fleck(place, floor(level) + 2.0), fleck(place, floor(level) + 3.0), fract(level));
-    return glint / (1.0 + 0.55 * share * max(glint.r, glint.b)) * mix(1.0, flecks, 0.88 * share);
+    return glint / (1.0 + 0.8 * share * max(glint.r, glint.b)) * mix(1.0, flecks, 0.88 * share);
 }
 
 fn light_surface(point: Point, normal: vec3<f32>, to_eye: vec3<f32>, roughness: f32) -> Lighting {

@@ -17,7 +17,7 @@
 const GRAVITY: f32 = 9.81;
 
 // Crests are looked at in two lattices round the eye, of this many cells each way. A cell has one sprite at a time.
-const CELLS: u32 = 64u;
+const CELLS: u32 = 128u;
 const CREST_SECONDS: f32 = 2.0;
 
 struct Sprite {
@@ -81,7 +81,7 @@ fn coasted(seconds: f32, drag: f32) -> f32 {
 }
 
 fn flight(start: vec3<f32>, velocity: vec3<f32>, seconds: f32, drag: f32) -> vec3<f32> {
-    let wind = 0.6 * extras.whitecaps.wind_speed * waves.heading * f32(extras.whitecaps.share > 0.0);
+    let wind = 0.5 * extras.whitecaps.wind_speed * waves.heading * f32(extras.whitecaps.share > 0.0);
     let terminal = vec3(wind.x, -GRAVITY / drag, wind.y);
     return start + terminal * seconds + (velocity - terminal) * coasted(seconds, drag);
 }
@@ -89,7 +89,7 @@ fn flight(start: vec3<f32>, velocity: vec3<f32>, seconds: f32, drag: f32) -> vec
 @vertex
 fn from_crest(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Varyings {
     let is_far = instance < CELLS * CELLS;
-    let side = select(2.0, 8.0, is_far);
+    let side = select(1.0, 4.0, is_far);
     let eye = body.noise_origin / side;
     let steps = vec2(f32(instance % CELLS), f32(instance / CELLS % CELLS)) - f32(CELLS / 2u);
     let count = u32(4096.0 / side);
@@ -103,19 +103,19 @@ fn from_crest(@builtin(vertex_index) vertex: u32, @builtin(instance_index) insta
     let spot = spot_at(rest);
     let gain = wave_gain(felt_shore(rest, spot));
     let gust = gust_at(Point(vec2(0.0), vec3(0.0), rest, vec2(0.5, 0.0), vec2(0.0, 0.5), 0.0));
-    let vigour = saturate(fold_at(rest, seconds) - threshold_at(gain, gust) + 0.25) * smoothstep(11.0, 24.0, extras.whitecaps.wind_speed);
+    let vigour = saturate(fold_at(rest, seconds) - threshold_at(gain, gust) + 0.1) * smoothstep(11.0, 24.0, extras.whitecaps.wind_speed);
     let reach = length(rest) / (side * f32(CELLS / 2u));
     let presence = (1.0 - smoothstep(0.7, 0.95, reach)) * select(1.0, smoothstep(0.15, 0.25, reach), is_far) * f32(spot.is_inside);
 
     var sprite = Sprite(vec3(rest.x, spot.level, rest.y), 1.0, vec3(0.0), fract(life), 0.0, 0.6, random(cell, seed + 2u).xy, 0.0);
     if vigour * presence > 0.0 {
-        let ahead = waves.heading * 0.35 * extras.whitecaps.wind_speed;
-        let velocity = vec3(ahead.x, (3.5 + 5.0 * own.z * own.z) * sqrt(vigour), ahead.y);
+        let ahead = waves.heading * 0.33 * extras.whitecaps.wind_speed;
+        let velocity = vec3(ahead.x, (4.0 + 10.0 * own.z * own.z) * sqrt(vigour), ahead.y);
         let start = sprite.from_eye + offset_ago(rest, gain, seconds);
         sprite.from_eye = flight(start, velocity, seconds, 2.5);
-        sprite.radius = sqrt(side) * (0.35 + 0.4 * own.w) * (1.0 + 0.9 * seconds);
-        sprite.smear = flight(start, velocity, seconds + 0.18 * sqrt(side), 2.5) - sprite.from_eye;
-        sprite.opacity = presence * sqrt(vigour) * select(0.7, 0.55, is_far);
+        sprite.radius = sqrt(side) * (0.35 + 0.35 * own.w) * (1.0 + 2.0 * seconds);
+        sprite.smear = flight(start, velocity, seconds + 0.1 * sqrt(side), 2.5) - sprite.from_eye;
+        sprite.opacity = presence * min(1.6 * vigour, 1.0) / (1.0 + select(1.6, 0.7, is_far) * seconds);
         sprite.water = spot.level + offset_ago(sprite.from_eye.xz - offset_ago(sprite.from_eye.xz, gain, 0.0).xz, gain, 0.0).y;
     }
     return corner_of(sprite, vertex);
@@ -155,7 +155,7 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     let wisps = gaussian(textureSample(noise_texture, noise_sampler, among_drops)).y;
     let drops = gaussian(textureSample(noise_texture, noise_sampler, mat2x2(6.1, 4.3, -4.3, 6.1) * among_drops)).x;
     let shape = saturate(1.0 - dot(in.corner, in.corner));
-    let density = shape * saturate(0.8 * shape - 0.15 + 0.22 * billows.x) * (1.0 - age) * smoothstep(0.0, 0.08, age);
+    let density = shape * saturate(1.3 * shape - 0.3 + 0.4 * billows.x + 0.2 * wisps) * (1.0 - age) * (1.0 - age) * smoothstep(0.0, 0.05, age);
     let specks = 4.0 * smoothstep(1.2, 2.0, drops + 0.4 * wisps);
     let cover = saturate(density * (1.0 + in.pattern_and_age.w * (0.25 * wisps + specks - 0.3)));
     let gap = to_view(in.from_eye - scene_at(in.clip.xy).from_eye).z;
@@ -166,7 +166,7 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     var light = skylight();
     if day.sun_strength > 0.0 {
         let onward = max(dot(ray_to(in.from_eye), lights.directional_lights[day.sun].direction_to_light), 0.0);
-        light += daylight_colour(day.sun) * (0.22 + 0.2 * onward * onward * onward) * daylight_shadow(day.sun, in.from_eye, in.clip.xy);
+        light += daylight_colour(day.sun) * (0.3 + 0.15 * onward * onward * onward) * daylight_shadow(day.sun, in.from_eye, in.clip.xy);
     }
-    return vec4(add_light(vec3(0.0), fogged(vec3(0.82, 0.92, 0.98) * light, in.from_eye)), 1.0) * alpha;
+    return vec4(add_light(vec3(0.0), fogged(vec3(0.98, 1.04, 1.1) * light, in.from_eye)), 1.0) * alpha;
 }

@@ -143,7 +143,7 @@ fn scattered(top: Top, spot: Spot, lighting: Lighting, sky: vec3<f32>) -> vec3<f
     let thinness = saturate(0.25 + 0.45 * crest) * smoothstep(0.0, 0.7, gathered + 0.15 * crest);
     let beyond = backlit * backlit * backlit * backlit;
     let sunlight = lighting.direct / max(lights.directional_lights[lighting.sun].direction_to_light.y, 0.15);
-    return own + (sunlight * beyond + 0.12 * sky) * thinness * (0.3 + 0.7 * ahead) * tint * vec3(2.6, 3.2, 2.8);
+    return own + (sunlight * beyond + 0.25 * sky) * thinness * (0.3 + 0.7 * ahead) * tint * vec3(2.6, 3.2, 2.8);
 }
 
 fn light_top(top: Top, spot: Spot) -> vec3<f32> {
