@@ -121,8 +121,8 @@ fn whitecaps(drawn: Point, gain: f32, gust: vec2<f32>, rippled: vec2<f32>) -> Fo
     let ragged = 0.22 * gaussian(fingers).x + 0.15 * gaussian(broad).x + 0.12 * swirl.x + 0.11 * gaussian(coarse).x;
     let state = breaking(point, threshold_at(gain, gust) - ragged);
 
-    // The front of a breaker is thickest. Old foam gathers in rows along the wind.
-    let fresh = state.x * exp(-0.4 * state.y);
+    // The front of a breaker is thickest. Old foam gathers in rows along the wind. A wavelet makes only a thin froth.
+    let fresh = state.x * exp(-0.4 * state.y) * mix(0.6, 1.0, smoothstep(6.0, 40.0, extras.whitecaps.wavelength));
     let old = 0.56 * (1.0 - exp(-state.y / (1.2 + 7.0 * extras.whitecaps.share))) * (1.15 - 0.55 * broad.b);
     let gale = smoothstep(12.0, 30.0, extras.whitecaps.wind_speed * min(gain, 1.0)) * saturate(extras.whitecaps.share * 20.0);
     let row = saturate(1.0 - 2.0 * broad.b);
@@ -153,6 +153,7 @@ fn whitecaps(drawn: Point, gain: f32, gust: vec2<f32>, rippled: vec2<f32>) -> Fo
     // Thin foam is a web of bubbles, through which the water shows.
     let thin = film * film * min(0.06 + 0.7 * web, 0.55);
     let cover = mix(thin, 0.95, smoothstep(-soft, 0.75 + 0.5 * soft, thickness)) * smoothstep(0.01, 0.25, amount);
-    let shade = 1.0 + (0.22 + 1.5 * heaps) * fresh + froth;
-    return Foam(cover, clamp(shade, 0.65, 1.45), max(amount, sqrt(state.x)));
+    let shade = 1.0 + (0.08 + 2.0 * heaps) * fresh + froth;
+    let hollow = fresh * smoothstep(-0.05, 0.3, -heaps);
+    return Foam(cover * (1.0 - 0.6 * hollow), clamp(shade, 0.6, 1.4), max(amount, sqrt(state.x)));
 }

@@ -113,9 +113,9 @@ fn from_crest(@builtin(vertex_index) vertex: u32, @builtin(instance_index) insta
         let velocity = vec3(ahead.x, (4.0 + 10.0 * own.z * own.z) * sqrt(vigour), ahead.y);
         let start = sprite.from_eye + offset_ago(rest, gain, seconds);
         sprite.from_eye = flight(start, velocity, seconds, 2.5);
-        sprite.radius = sqrt(side) * (0.35 + 0.35 * own.w) * (1.0 + 2.0 * seconds);
-        sprite.smear = flight(start, velocity, seconds + 0.1 * sqrt(side), 2.5) - sprite.from_eye;
-        sprite.opacity = presence * min(1.6 * vigour, 1.0) / (1.0 + select(1.6, 0.7, is_far) * seconds);
+        sprite.radius = sqrt(side) * (0.3 + 0.3 * own.w) * (1.0 + 1.6 * seconds);
+        sprite.smear = flight(start, velocity, seconds + (0.08 + 0.15 * seconds) * sqrt(side), 2.5) - sprite.from_eye;
+        sprite.opacity = presence * min(1.3 * vigour, 0.8) / (1.0 + select(2.2, 1.0, is_far) * seconds);
         sprite.water = spot.level + offset_ago(sprite.from_eye.xz - offset_ago(sprite.from_eye.xz, gain, 0.0).xz, gain, 0.0).y;
     }
     return corner_of(sprite, vertex);
@@ -149,9 +149,9 @@ fn from_splash(@builtin(vertex_index) index: u32, splash: Splash) -> Varyings {
 fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     let age = in.pattern_and_age.z;
     let radius = in.opacity_and_radius.y;
-    let billows = gaussian(textureSample(noise_texture, noise_sampler, in.pattern_and_age.xy + (in.corner + in.place) * 0.05));
+    let billows = gaussian(textureSample(noise_texture, noise_sampler, in.pattern_and_age.xy + in.corner * vec2(0.07, 0.17)));
     // The billows bend the drops, or their pattern would show its repeat.
-    let among_drops = in.pattern_and_age.yx + in.place * 0.3 * (1.0 + radius) + 0.03 * billows;
+    let among_drops = in.pattern_and_age.yx + in.place * vec2(0.2, 0.3) * (1.0 + radius) + 0.03 * billows;
     let wisps = gaussian(textureSample(noise_texture, noise_sampler, among_drops)).y;
     let drops = gaussian(textureSample(noise_texture, noise_sampler, mat2x2(6.1, 4.3, -4.3, 6.1) * among_drops)).x;
     let shape = saturate(1.0 - dot(in.corner, in.corner));

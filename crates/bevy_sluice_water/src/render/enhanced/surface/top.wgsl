@@ -169,7 +169,7 @@ fn light_top(top: Top, spot: Spot) -> vec3<f32> {
     own = mix(own, foam_colour * exp(-2.0 * spot.water.extinction), milkiness);
     below.clearness *= 1.0 - milkiness;
     below.colour *= 1.0 - milkiness;
-    own = own * (1.0 - below.clearness) * (1.0 - reflectance) + reflected_sky * reflectance + lighting.glint * body.reflectivity * below.presence;
+    own = own * (1.0 - below.clearness) * (1.0 - reflectance) + reflected_sky * reflectance + lighting.glint * body.reflectivity * below.presence * (1.0 - 0.8 * top.foam.amount);
     if is_on(WHITECAPS) {
         let haze = spindrift(point, top.here.shore.exposure, top.here.gust);
         cover += haze * (1.0 - cover);
