@@ -25,25 +25,33 @@ pub(super) fn wavelength(band: usize) -> f64 {
     LONGEST_M / libm::pow(LENGTH_RATIO, band as f64)
 }
 
-/// How many times steeper a sea's waves are than a fully developed sea's of the same height.
+/// How much steeper a sea's waves are than a fully developed sea's of the same height.
 ///
 /// A gale seldom blows for the days and the hundreds of miles that it needs, so its waves stay shorter.
-fn youth(wind_speed: f32) -> f32 {
-    1.0 + 0.9 * smoothstep(10.0, 22.0, wind_speed)
+/// The first part steepens all but the shortest waves. The second, in a storm, only heaps up the longest.
+fn youth(wind_speed: f32) -> [f32; 2] {
+    [
+        0.9 * smoothstep(10.0, 22.0, wind_speed),
+        1.2 * smoothstep(16.0, 30.0, wind_speed),
+    ]
 }
 
 /// The length of the most energetic wave.
 #[cfg(feature = "render")]
 pub(super) fn peak_wavelength(wind_speed: f32) -> f32 {
-    0.83 * wind_speed * wind_speed / youth(wind_speed)
+    let [gale, storm] = youth(wind_speed);
+    0.83 * wind_speed * wind_speed / (1.0 + gale + storm)
 }
 
 /// Amplitude times wavenumber.
 pub(super) fn steepness(wavelength: f64, wind_speed: f32) -> f32 {
-    let youth = youth(wind_speed);
-    let age = GRAVITY * wavelength / (TAU * f64::from(wind_speed * wind_speed / youth));
+    let [gale, storm] = youth(wind_speed);
+    let age =
+        GRAVITY * wavelength / (TAU * f64::from(wind_speed * wind_speed / (1.0 + gale + storm)));
     // The shortest waves are as steep as they can be already.
-    let steepening = 1.0 + (youth - 1.0) * smoothstep(2.0, 11.0, wavelength as f32);
+    let steepening = 1.0
+        + gale * smoothstep(2.0, 11.0, wavelength as f32)
+        + storm * smoothstep(20.0, 100.0, wavelength as f32);
     let squared = (ALPHA * libm::log(LENGTH_RATIO) * libm::exp(-BETA * age * age)) as f32;
     // The spectrum's tail ignores the wind, but Cox and Munk found that slopes grow with it.
     let ripple = 1.0 - smoothstep(1.0, 2.5, wavelength as f32);

@@ -107,7 +107,7 @@ fn from_crest(@builtin(vertex_index) vertex: u32, @builtin(instance_index) insta
     let reach = length(rest) / (side * f32(CELLS / 2u));
     let presence = (1.0 - smoothstep(0.7, 0.95, reach)) * select(1.0, smoothstep(0.15, 0.25, reach), is_far) * f32(spot.is_inside);
 
-    var sprite = Sprite(vec3(rest.x, spot.level, rest.y), 1.0, vec3(0.0), fract(life), 0.0, 0.6, random(cell, seed + 2u).xy, 0.0);
+    var sprite = Sprite(vec3(rest.x, spot.level, rest.y), 1.0, vec3(0.0), fract(life), 0.0, 0.9, random(cell, seed + 2u).xy, 0.0);
     if vigour * presence > 0.0 {
         let ahead = waves.heading * 0.33 * extras.whitecaps.wind_speed;
         let velocity = vec3(ahead.x, (4.0 + 10.0 * own.z * own.z) * sqrt(vigour), ahead.y);
@@ -156,8 +156,8 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     let drops = gaussian(textureSample(noise_texture, noise_sampler, mat2x2(6.1, 4.3, -4.3, 6.1) * among_drops)).x;
     let shape = saturate(1.0 - dot(in.corner, in.corner));
     let density = shape * saturate(1.3 * shape - 0.3 + 0.4 * billows.x + 0.2 * wisps) * (1.0 - age) * (1.0 - age) * smoothstep(0.0, 0.05, age);
-    let specks = 4.0 * smoothstep(1.2, 2.0, drops + 0.4 * wisps);
-    let cover = saturate(density * (1.0 + in.pattern_and_age.w * (0.25 * wisps + specks - 0.3)));
+    let specks = 3.5 * smoothstep(0.6, 1.6, drops + 0.5 * wisps);
+    let cover = saturate(density * (1.0 + in.pattern_and_age.w * (0.25 * wisps + specks - 0.7)));
     let gap = to_view(in.from_eye - scene_at(in.clip.xy).from_eye).z;
     let alpha = cover * in.opacity_and_radius.x * saturate(gap / radius) * smoothstep(-0.1, 0.5, in.clearance);
 
@@ -168,5 +168,7 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
         let onward = max(dot(ray_to(in.from_eye), lights.directional_lights[day.sun].direction_to_light), 0.0);
         light += daylight_colour(day.sun) * (0.3 + 0.15 * onward * onward * onward) * daylight_shadow(day.sun, in.from_eye, in.clip.xy);
     }
-    return vec4(add_light(vec3(0.0), fogged(vec3(0.98, 1.04, 1.1) * light, in.from_eye)), 1.0) * alpha;
+    // A thick cloud shades itself, and a thin one takes the sky's blue.
+    light *= mix(vec3(0.98, 1.1, 1.22), vec3(1.05 + 0.16 * billows.y), sqrt(alpha));
+    return vec4(add_light(vec3(0.0), fogged(light, in.from_eye)), 1.0) * alpha;
 }
