@@ -95,6 +95,11 @@ fn breaking(point: Point, threshold: f32) -> vec2<f32> {
     return vec2(fresh * fresh, trail);
 }
 
+// The height of a breaker's billows, which are domes with creases between them.
+fn billows_at(rest: vec2<f32>, blur: f32) -> f32 {
+    return -noise(rest, 11.0, vec2(0.3, 0.2), blur).a - 0.5 * turned_noise(rest, 4.3, vec2(-0.2, 0.3), blur).a;
+}
+
 // The share of the water that the spray over it hides. It fills the lowest 10 m of the air, and is thickest in gusts.
 fn spindrift(point: Point, exposure: f32, gust: vec2<f32>) -> f32 {
     let per_metre = smoothstep(17.0, 36.0, extras.whitecaps.wind_speed * min(exposure, 1.0)) / 260.0;
@@ -122,11 +127,12 @@ fn whitecaps(drawn: Point, gain: f32, gust: vec2<f32>, rippled: vec2<f32>) -> Fo
     let state = breaking(point, threshold_at(gain, gust) - ragged);
 
     // The front of a breaker is thickest. Old foam gathers in rows along the wind. A wavelet makes only a thin froth.
-    let fresh = state.x * exp(-0.4 * state.y) * mix(0.6, 1.0, smoothstep(6.0, 40.0, extras.whitecaps.wavelength));
+    let grown = smoothstep(6.0, 40.0, extras.whitecaps.wavelength);
+    let fresh = state.x * exp(-0.4 * state.y) * mix(0.7, 1.0, grown);
     let old = 0.56 * (1.0 - exp(-state.y / (1.2 + 7.0 * extras.whitecaps.share))) * (1.15 - 0.55 * broad.b);
     let gale = smoothstep(12.0, 30.0, extras.whitecaps.wind_speed * min(gain, 1.0)) * saturate(extras.whitecaps.share * 20.0);
     let row = saturate(1.0 - 2.0 * broad.b);
-    let streak = gale * smoothstep(-1.3, 1.3, gaussian(broad).y + 0.5 * gust.y) * (0.14 + 0.5 * row * row);
+    let streak = gale * smoothstep(-1.3, 1.3, gaussian(broad).y + 0.5 * gust.y) * (0.22 + 0.4 * row * row);
     let amount = 1.0 - (1.0 - fresh) * (1.0 - old) * (1.0 - streak);
     if amount < 0.01 && state.x < 0.01 {
         return Foam(0.0, 1.0, 0.0);
@@ -134,8 +140,14 @@ fn whitecaps(drawn: Point, gain: f32, gust: vec2<f32>, rippled: vec2<f32>) -> Fo
 
     let fine = noise(rest + 0.08 * gaussian(coarse), 3.7, vec2(-0.02, 0.015), blur);
     var lace = 0.45 * fingers.b + 0.33 * coarse.b + 0.22 * fine.b - 0.035 * gaussian(fine).y - 0.05 * gaussian(coarse).y;
-    // A breaker is heaped, with hollows between its billows.
-    let heaps = 0.11 * gaussian(fine).x + 0.13 * gaussian(coarse).x - 0.3 * (fine.a - 0.3);
+    // A breaker is heaped. Each billow is bright on top, and dark on the side that faces the eye.
+    var heaps = 0.07 * gaussian(fine).x + 0.11 * gaussian(coarse).x;
+    if fresh > 0.05 {
+        let bent = rest + 0.16 * gaussian(fine) + 0.3 * gaussian(coarse);
+        let away = point.from_eye.xz / max(length(point.from_eye.xz), 1e-3);
+        let here = billows_at(bent, blur + 0.08);
+        heaps += (0.5 * (here - billows_at(bent + away * (0.25 + blur), blur + 0.08)) + 0.15 * (here + 0.45)) * smoothstep(0.05, 0.3, fresh);
+    }
     var froth = 0.0;
     var web = 0.5 * (coarse.a + fine.a);
     if blur < 0.08 {
@@ -155,5 +167,5 @@ fn whitecaps(drawn: Point, gain: f32, gust: vec2<f32>, rippled: vec2<f32>) -> Fo
     let cover = mix(thin, 0.95, smoothstep(-soft, 0.75 + 0.5 * soft, thickness)) * smoothstep(0.01, 0.25, amount);
     let shade = 1.0 + (0.08 + 2.0 * heaps) * fresh + froth;
     let hollow = fresh * smoothstep(-0.05, 0.3, -heaps);
-    return Foam(cover * (1.0 - 0.6 * hollow), clamp(shade, 0.6, 1.4), max(amount, sqrt(state.x)));
+    return Foam(cover * (1.0 - 0.6 * hollow), clamp(shade, 0.6, 1.4), max(amount, grown * sqrt(state.x)));
 }

@@ -116,6 +116,13 @@ fn from_crest(@builtin(vertex_index) vertex: u32, @builtin(instance_index) insta
         sprite.radius = sqrt(side) * (0.3 + 0.3 * own.w) * (1.0 + 1.6 * seconds);
         sprite.smear = flight(start, velocity, seconds + (0.08 + 0.15 * seconds) * sqrt(side), 2.5) - sprite.from_eye;
         sprite.opacity = presence * min(1.3 * vigour, 0.8) / (1.0 + select(2.2, 1.0, is_far) * seconds);
+        // The wind draws some of it out into long, thin sheets.
+        if is_far && own.w > 0.7 {
+            sprite.radius *= 1.0 + 0.7 * seconds;
+            sprite.smear *= 3.0;
+            sprite.opacity *= 0.9 + 0.5 * seconds;
+            sprite.coarseness = 0.1;
+        }
         sprite.water = spot.level + offset_ago(sprite.from_eye.xz - offset_ago(sprite.from_eye.xz, gain, 0.0).xz, gain, 0.0).y;
     }
     return corner_of(sprite, vertex);

@@ -134,9 +134,10 @@ fn scattered(top: Top, spot: Spot, lighting: Lighting, sky: vec3<f32>) -> vec3<f
     let backlit = 0.5 + 0.5 * dot(top.ray, lights.directional_lights[lighting.sun].direction_to_light);
     // The waves round a trough hide some of its sky.
     let openness = 1.0 - 0.4 * saturate(0.8 - crest) * smoothstep(3.0, 15.0, waves.damping_depth);
-    // More light enters a face that leans toward the sun.
-    let relief = exp(2.0 * dot(top.true_normal.xz, lights.directional_lights[lighting.sun].direction_to_light.xz) * smoothstep(0.0, 0.1, lighting.sun_strength));
-    let own = daylight * (top.colour * openness * min(relief, 1.6) + saturate(crest) * ahead * (0.2 + backlit * backlit) * tint);
+    // More light enters a face that leans toward the sun. Ripples focus it, so they count twice.
+    let to_sun = lights.directional_lights[lighting.sun].direction_to_light.xz * smoothstep(0.0, 0.1, lighting.sun_strength);
+    let relief = exp(2.1 * dot(top.true_normal.xz - here.fine.slope, to_sun) / (length(to_sun) + 0.15));
+    let own = daylight * (top.colour * openness * min(relief, 1.9) + saturate(crest) * ahead * (0.2 + backlit * backlit) * tint);
 
     // Where the surface gathers, a crest is thin, and a sun beyond it shines through.
     let gathered = 1.0 - (here.open_sea.along_x.x * here.open_sea.along_z.z - here.open_sea.along_x.z * here.open_sea.along_z.x);
@@ -163,7 +164,8 @@ fn light_top(top: Top, spot: Spot) -> vec3<f32> {
     var cover = top.foam.cover;
     // Light passes through foam, so the side away from the sun is never dark.
     let on_foam = max(mix(lighting.direct, lighting.on_slope, 0.6), mix(lighting.direct, lighting.on_slope, 0.15));
-    var foam_colour = FOAM_ALBEDO * (on_foam + sky) * top.foam.shade;
+    // A heap of it catches the bright horizon too.
+    var foam_colour = FOAM_ALBEDO * (on_foam + sky * (1.0 + 0.7 * cover * cover * top.foam.amount)) * top.foam.shade;
     // Bubbles under the foam turn the water pale.
     let milkiness = 0.3 * top.foam.amount * smoothstep(-0.2, 0.7, top.foam.amount) * (1.0 - below.clearness.r);
     own = mix(own, foam_colour * exp(-2.0 * spot.water.extinction), milkiness);
