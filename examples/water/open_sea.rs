@@ -27,7 +27,7 @@ pub fn gale(world: &mut World) {
     let daylight = Weather::SQUALL.spawn(world, vec3(0.0, 5.0, 0.0), vec3(14.0, 0.0, -70.0));
     world.entity_mut(daylight.camera).insert(Deck(5.0));
     world.insert_resource(WaterWind::new(0.0, 60.0));
-    Beaufort(9.0).apply(world);
+    Beaufort(10.0).apply(world);
     world.spawn((Name::new("sea"), WaterBody::sea()));
     ship(world, 30.0, -66.0, 2.4);
     let centre = vec2(-42.0, -125.0);

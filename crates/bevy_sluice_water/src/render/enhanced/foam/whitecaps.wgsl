@@ -102,7 +102,7 @@ fn billows_at(rest: vec2<f32>, blur: f32) -> f32 {
 
 // The share of the water that the spray over it hides. It fills the lowest 10 m of the air, and is thickest in gusts.
 fn spindrift(point: Point, exposure: f32, gust: vec2<f32>) -> f32 {
-    let per_metre = smoothstep(17.0, 36.0, extras.whitecaps.wind_speed * min(exposure, 1.0)) / 260.0;
+    let per_metre = smoothstep(17.0, 36.0, extras.whitecaps.wind_speed * min(exposure, 1.0)) / 340.0;
     let path = max(length(point.from_eye) - 30.0, 0.0) * 10.0 / max(-point.from_eye.y, 10.0);
     return 0.6 * (1.0 - exp(-path * per_metre * exp(0.45 * gust.x)));
 }

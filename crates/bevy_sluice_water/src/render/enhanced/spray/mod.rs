@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// The sprites of all crests in a view, and of one splash, as `spray.wgsl` has them.
-pub(super) const CREST_SPRITES: u32 = 2 * 128 * 128;
+pub(super) const CREST_SPRITES: u32 = 3 * 128 * 128;
 pub(super) const SPLASH_SPRITES: u32 = 12;
 
 /// The most splashes that are kept, and the most that a view draws on one body.

@@ -16,7 +16,8 @@
 
 const GRAVITY: f32 = 9.81;
 
-// Crests are looked at in two lattices round the eye, of this many cells each way. A cell has one sprite at a time.
+// Crests are looked at in three lattices round the eye, of this many cells each way: for rollers, for far spray and for
+// near spray. A cell has one sprite at a time.
 const CELLS: u32 = 128u;
 const CREST_SECONDS: f32 = 2.0;
 
@@ -28,7 +29,7 @@ struct Sprite {
     // The share of its life that has passed.
     age: f32,
     opacity: f32,
-    // From mist at 0 to drops at 1.
+    // From mist at 0 to drops at 1. It is -1 for a solid heap of foam.
     coarseness: f32,
     pattern: vec2<f32>,
     // The height of the water under it, from the eye.
@@ -86,19 +87,56 @@ fn flight(start: vec3<f32>, velocity: vec3<f32>, seconds: f32, drag: f32) -> vec
     return start + terminal * seconds + (velocity - terminal) * coasted(seconds, drag);
 }
 
+// A heap of foam that wells up on a breaking crest and sinks again. It gives a breaker the height that the surface may not have.
+fn roller(on_crest: Sprite, vigour: f32, chance: f32) -> Sprite {
+    var sprite = on_crest;
+    let swelling = sqrt(vigour * 4.0 * sprite.age * (1.0 - sprite.age));
+    sprite.radius = (0.6 + 0.6 * chance) * (1.0 + swelling);
+    sprite.smear = vec3(waves.heading.x, 0.3, waves.heading.y) * sprite.radius * 0.6;
+    sprite.water = sprite.from_eye.y;
+    sprite.from_eye.y += (0.5 * swelling - 0.3) * sprite.radius;
+    sprite.opacity = smoothstep(0.15, 0.9, swelling);
+    sprite.coarseness = -1.0;
+    return sprite;
+}
+
+// Spray that the wind has carried off a crest. It stands for a cell of this side.
+fn torn_off(on_crest: Sprite, vigour: f32, side: f32, chances: vec2<f32>) -> Sprite {
+    var sprite = on_crest;
+    let seconds = sprite.age * CREST_SECONDS;
+    let ahead = waves.heading * 0.33 * extras.whitecaps.wind_speed;
+    let velocity = vec3(ahead.x, (4.0 + 10.0 * chances.x * chances.x) * sqrt(vigour), ahead.y);
+    sprite.from_eye = flight(on_crest.from_eye, velocity, seconds, 2.5);
+    sprite.radius = sqrt(side) * (0.3 + 0.3 * chances.y) * (1.0 + 1.6 * seconds);
+    sprite.smear = flight(on_crest.from_eye, velocity, seconds + (0.08 + 0.15 * seconds) * sqrt(side), 2.5) - sprite.from_eye;
+    // Close to the eye it would be a veil over the wave.
+    sprite.opacity = min(1.3 * vigour, 0.8) / (1.0 + 2.2 * seconds * inverseSqrt(side)) * smoothstep(4.0, 24.0, length(sprite.from_eye));
+    // The wind draws some of the far spray out into long, thin sheets.
+    if side > 2.0 && chances.y > 0.7 {
+        sprite.radius *= 1.0 + 0.7 * seconds;
+        sprite.smear *= 3.0;
+        sprite.opacity *= 0.7 + 0.4 * seconds;
+        sprite.coarseness = 0.1;
+    }
+    return sprite;
+}
+
 @vertex
 fn from_crest(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Varyings {
-    let is_far = instance < CELLS * CELLS;
-    let side = select(1.0, 4.0, is_far);
+    let lattice = instance / (CELLS * CELLS);
+    let is_roller = lattice == 0u;
+    let is_far = lattice == 1u;
+    let side = vec3(2.0, 4.0, 1.0)[lattice];
     let eye = body.noise_origin / side;
     let steps = vec2(f32(instance % CELLS), f32(instance / CELLS % CELLS)) - f32(CELLS / 2u);
     let count = u32(4096.0 / side);
     let cell = vec2<u32>(floor(eye) + steps + f32(count)) % count;
-    let life = body.clock / CREST_SECONDS + random(cell, u32(is_far)).x;
-    let seed = 2u + u32(is_far) + 4u * (u32(life) % 512u);
+    let life = body.clock / CREST_SECONDS + random(cell, lattice).x;
+    let seed = 3u + lattice + 6u * (u32(life) % 512u);
     let own = random(cell, seed);
     let rest = (steps + own.xy - fract(eye)) * side;
-    let seconds = fract(life) * CREST_SECONDS;
+    // A roller rides on the crest as it is now.
+    let seconds = select(fract(life) * CREST_SECONDS, 0.0, is_roller);
 
     let spot = spot_at(rest);
     let gain = wave_gain(felt_shore(rest, spot));
@@ -107,23 +145,16 @@ fn from_crest(@builtin(vertex_index) vertex: u32, @builtin(instance_index) insta
     let reach = length(rest) / (side * f32(CELLS / 2u));
     let presence = (1.0 - smoothstep(0.7, 0.95, reach)) * select(1.0, smoothstep(0.15, 0.25, reach), is_far) * f32(spot.is_inside);
 
-    var sprite = Sprite(vec3(rest.x, spot.level, rest.y), 1.0, vec3(0.0), fract(life), 0.0, 0.9, random(cell, seed + 2u).xy, 0.0);
+    var sprite = Sprite(vec3(rest.x, spot.level, rest.y), 1.0, vec3(0.0), fract(life), 0.0, 0.9, random(cell, seed + 3u).xy, spot.level);
     if vigour * presence > 0.0 {
-        let ahead = waves.heading * 0.33 * extras.whitecaps.wind_speed;
-        let velocity = vec3(ahead.x, (4.0 + 10.0 * own.z * own.z) * sqrt(vigour), ahead.y);
-        let start = sprite.from_eye + offset_ago(rest, gain, seconds);
-        sprite.from_eye = flight(start, velocity, seconds, 2.5);
-        sprite.radius = sqrt(side) * (0.3 + 0.3 * own.w) * (1.0 + 1.6 * seconds);
-        sprite.smear = flight(start, velocity, seconds + (0.08 + 0.15 * seconds) * sqrt(side), 2.5) - sprite.from_eye;
-        sprite.opacity = presence * min(1.3 * vigour, 0.8) / (1.0 + select(2.2, 1.0, is_far) * seconds);
-        // The wind draws some of it out into long, thin sheets.
-        if is_far && own.w > 0.7 {
-            sprite.radius *= 1.0 + 0.7 * seconds;
-            sprite.smear *= 3.0;
-            sprite.opacity *= 0.9 + 0.5 * seconds;
-            sprite.coarseness = 0.1;
+        sprite.from_eye += offset_ago(rest, gain, seconds);
+        if is_roller {
+            sprite = roller(sprite, vigour * presence, own.z);
+        } else {
+            sprite = torn_off(sprite, vigour, side, own.zw);
+            sprite.opacity *= presence;
+            sprite.water += offset_ago(sprite.from_eye.xz - offset_ago(sprite.from_eye.xz, gain, 0.0).xz, gain, 0.0).y;
         }
-        sprite.water = spot.level + offset_ago(sprite.from_eye.xz - offset_ago(sprite.from_eye.xz, gain, 0.0).xz, gain, 0.0).y;
     }
     return corner_of(sprite, vertex);
 }
@@ -164,9 +195,12 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     let shape = saturate(1.0 - dot(in.corner, in.corner));
     let density = shape * saturate(1.3 * shape - 0.3 + 0.4 * billows.x + 0.2 * wisps) * (1.0 - age) * (1.0 - age) * smoothstep(0.0, 0.05, age);
     let specks = 3.5 * smoothstep(0.6, 1.6, drops + 0.5 * wisps);
-    let cover = saturate(density * (1.0 + in.pattern_and_age.w * (0.25 * wisps + specks - 0.7)));
+    let is_solid = in.pattern_and_age.w < 0.0;
+    let lumps = 0.17 * billows.x + 0.22 * wisps + 0.16 * drops;
+    let heap = smoothstep(0.0, 0.7, shape + lumps - 1.0 + 0.7 * in.opacity_and_radius.x) * smoothstep(0.0, 0.4, shape);
+    let cover = select(saturate(density * (1.0 + in.pattern_and_age.w * (0.25 * wisps + specks - 0.7))), 0.95 * heap, is_solid);
     let gap = to_view(in.from_eye - scene_at(in.clip.xy).from_eye).z;
-    let alpha = cover * in.opacity_and_radius.x * saturate(gap / radius) * smoothstep(-0.1, 0.5, in.clearance);
+    let alpha = cover * in.opacity_and_radius.x * saturate(gap / radius) * smoothstep(-0.1, select(0.5, 0.25, is_solid), in.clearance);
 
     // Drops scatter most light onward.
     let day = daylight();
@@ -177,5 +211,8 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     }
     // A thick cloud shades itself, and a thin one takes the sky's blue.
     light *= mix(vec3(0.98, 1.1, 1.22), vec3(1.05 + 0.16 * billows.y), sqrt(alpha));
+    if is_solid {
+        light *= mix(vec3(0.42, 0.52, 0.56), vec3(0.98), saturate(0.15 + 0.8 * in.clearance + 0.8 * lumps));
+    }
     return vec4(add_light(vec3(0.0), fogged(light, in.from_eye)), 1.0) * alpha;
 }
