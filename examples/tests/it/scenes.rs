@@ -109,6 +109,45 @@ fn each_water_scene_shows_what_it_is_for() {
 }
 
 #[test]
+fn the_scenes_of_the_open_sea_show_what_they_are_for() {
+    let shoot = |scene, ticks| {
+        capture(example("water").args(["--scene", scene, "--tier", "high", "--ticks", ticks]))
+    };
+
+    // A wave stands far over the horizon, green against the sun and with foam on it.
+    let gale = shoot("gale", "430").picture;
+    let wall = Rect::new(0.0, 0.2, 0.25, 0.45);
+    assert_in(0.1.., gale.share(wall, |colour| colour.y > 2.0 * colour.x));
+    assert_in(0.1..0.8, gale.share(wall, |colour| colour.x > 0.15));
+
+    // The swell hides the ship's hull, and then lifts it.
+    let [lifted, hidden] = ["120", "360"].map(|ticks| {
+        (shoot("swell", ticks).picture)
+            .share(Rect::new(0.25, 0.38, 0.45, 0.41), |colour| colour.x < 0.06)
+    });
+    assert!(
+        lifted > 0.3 && hidden < 0.5 * lifted,
+        "{lifted} and {hidden}"
+    );
+
+    // By now the origin has shifted, and an island that has streamed in has its shallows.
+    let voyage = shoot("archipelago", "3000");
+    assert_eq!(voyage.report["origin"], "512");
+    assert_in(
+        0.5..,
+        voyage
+            .picture
+            .share(Rect::new(0.62, 0.33, 0.85, 0.36), is_turquoise),
+    );
+
+    let toon = shoot("toon", "120").picture;
+    let shallows = Rect::new(0.5, 0.85, 0.8, 1.0);
+    assert_in(0.95.., toon.share(shallows, is_turquoise));
+    assert_in(..0.01, toon.contrast(shallows));
+    assert_in(0.5.., toon.share(Rect::new(0.6, 0.45, 0.9, 0.55), is_white));
+}
+
+#[test]
 fn the_scenes_on_and_in_the_water_show_what_they_are_for() {
     let shoot = |scene| {
         capture(example("water").args(["--scene", scene, "--tier", "high", "--ticks", "360"]))

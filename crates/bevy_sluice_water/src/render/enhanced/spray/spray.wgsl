@@ -195,24 +195,26 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     let shape = saturate(1.0 - dot(in.corner, in.corner));
     let density = shape * saturate(1.3 * shape - 0.3 + 0.4 * billows.x + 0.2 * wisps) * (1.0 - age) * (1.0 - age) * smoothstep(0.0, 0.05, age);
     let specks = 3.5 * smoothstep(0.6, 1.6, drops + 0.5 * wisps);
+    let mist = saturate(density * (1.0 + in.pattern_and_age.w * (0.25 * wisps + specks - 0.7)));
     let is_solid = in.pattern_and_age.w < 0.0;
     let lumps = 0.17 * billows.x + 0.22 * wisps + 0.16 * drops;
     let heap = smoothstep(0.0, 0.7, shape + lumps - 1.0 + 0.7 * in.opacity_and_radius.x) * smoothstep(0.0, 0.4, shape);
-    let cover = select(saturate(density * (1.0 + in.pattern_and_age.w * (0.25 * wisps + specks - 0.7))), 0.95 * heap, is_solid);
+    let cover = select(mist, 0.95 * heap, is_solid);
     let gap = to_view(in.from_eye - scene_at(in.clip.xy).from_eye).z;
     let alpha = cover * in.opacity_and_radius.x * saturate(gap / radius) * smoothstep(-0.1, select(0.5, 0.25, is_solid), in.clearance);
 
-    // Drops scatter most light onward.
+    // Drops scatter most light onward. The sun reaches only the top of a heap.
     let day = daylight();
     var light = skylight();
     if day.sun_strength > 0.0 {
         let onward = max(dot(ray_to(in.from_eye), lights.directional_lights[day.sun].direction_to_light), 0.0);
-        light += daylight_colour(day.sun) * (0.3 + 0.15 * onward * onward * onward) * daylight_shadow(day.sun, in.from_eye, in.clip.xy);
+        let scattered = select(0.3 + 0.15 * onward * onward * onward, 0.2 * saturate(in.clearance + lumps - 0.1), is_solid);
+        light += daylight_colour(day.sun) * scattered * daylight_shadow(day.sun, in.from_eye, in.clip.xy);
     }
     // A thick cloud shades itself, and a thin one takes the sky's blue.
     light *= mix(vec3(0.98, 1.1, 1.22), vec3(1.05 + 0.16 * billows.y), sqrt(alpha));
     if is_solid {
-        light *= mix(vec3(0.42, 0.52, 0.56), vec3(0.98), saturate(0.15 + 0.8 * in.clearance + 0.8 * lumps));
+        light *= mix(vec3(0.42, 0.56, 0.6), vec3(1.2), saturate(0.05 + 0.7 * in.clearance + 0.9 * lumps));
     }
     return vec4(add_light(vec3(0.0), fogged(light, in.from_eye)), 1.0) * alpha;
 }
