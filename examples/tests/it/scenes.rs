@@ -144,7 +144,10 @@ fn the_scenes_of_the_open_sea_show_what_they_are_for() {
     let shallows = Rect::new(0.5, 0.85, 0.8, 1.0);
     assert_in(0.95.., toon.share(shallows, is_turquoise));
     assert_in(..0.01, toon.contrast(shallows));
-    assert_in(0.5.., toon.share(Rect::new(0.6, 0.45, 0.9, 0.55), is_white));
+    assert_in(
+        0.5..,
+        toon.share(Rect::new(0.6, 0.52, 0.75, 0.58), is_white),
+    );
 }
 
 #[test]

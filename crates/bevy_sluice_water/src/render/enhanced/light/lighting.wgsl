@@ -53,7 +53,7 @@ fn daylight_shadow(light: u32, from_eye: vec3<f32>, pixel: vec2<f32>) -> f32 {
 fn fleck(place: vec2<f32>, level: f32) -> f32 {
     let cells = fract(place / 4096.0) * exp2(12.0 - level);
     let own = random(vec2<u32>(cells), u32(level + 8.0));
-    let flash = abs(2.0 * fract(own.x + body.clock * (0.5 + floor(4.0 * own.y) / 4.0)) - 1.0);
+    let flash = abs(2.0 * fract(own.x + body.clock * (0.25 + floor(4.0 * own.y) / 8.0)) - 1.0);
     let shape = saturate(1.0 - abs(fract(cells) - 0.35 - 0.3 * own.zw) / 0.65);
     return 14.0 * flash * flash * flash * flash * shape.x * shape.y;
 }

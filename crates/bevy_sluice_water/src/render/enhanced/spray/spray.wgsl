@@ -91,10 +91,10 @@ fn flight(start: vec3<f32>, velocity: vec3<f32>, seconds: f32, drag: f32) -> vec
 fn roller(on_crest: Sprite, vigour: f32, chance: f32) -> Sprite {
     var sprite = on_crest;
     let swelling = sqrt(vigour * 4.0 * sprite.age * (1.0 - sprite.age));
-    sprite.radius = (0.6 + 0.6 * chance) * (1.0 + swelling);
-    sprite.smear = vec3(waves.heading.x, 0.3, waves.heading.y) * sprite.radius * 0.6;
+    sprite.radius = (0.5 + 1.1 * chance * chance * chance) * (1.0 + swelling);
+    sprite.smear = (vec3(waves.heading.x, 0.0, waves.heading.y) + vec3(sprite.pattern - 0.5, 0.0).xzy * 2.5) * sprite.radius * 0.5;
     sprite.water = sprite.from_eye.y;
-    sprite.from_eye.y += (0.5 * swelling - 0.3) * sprite.radius;
+    sprite.from_eye.y += (0.45 * swelling - 0.35) * sprite.radius;
     sprite.opacity = smoothstep(0.15, 0.9, swelling);
     sprite.coarseness = -1.0;
     return sprite;
@@ -197,7 +197,7 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     let specks = 3.5 * smoothstep(0.6, 1.6, drops + 0.5 * wisps);
     let mist = saturate(density * (1.0 + in.pattern_and_age.w * (0.25 * wisps + specks - 0.7)));
     let is_solid = in.pattern_and_age.w < 0.0;
-    let lumps = 0.17 * billows.x + 0.22 * wisps + 0.16 * drops;
+    let lumps = 0.2 * billows.x + 0.14 * wisps + 0.13 * drops;
     let heap = smoothstep(0.0, 0.7, shape + lumps - 1.0 + 0.7 * in.opacity_and_radius.x) * smoothstep(0.0, 0.4, shape);
     let cover = select(mist, 0.95 * heap, is_solid);
     let gap = to_view(in.from_eye - scene_at(in.clip.xy).from_eye).z;
@@ -214,7 +214,7 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     // A thick cloud shades itself, and a thin one takes the sky's blue.
     light *= mix(vec3(0.98, 1.1, 1.22), vec3(1.05 + 0.16 * billows.y), sqrt(alpha));
     if is_solid {
-        light *= mix(vec3(0.42, 0.56, 0.6), vec3(1.2), saturate(0.05 + 0.7 * in.clearance + 0.9 * lumps));
+        light *= mix(vec3(0.5, 0.58, 0.55), vec3(1.25, 1.2, 1.12), saturate(0.05 + 0.7 * in.clearance + 0.9 * lumps));
     }
     return vec4(add_light(vec3(0.0), fogged(light, in.from_eye)), 1.0) * alpha;
 }

@@ -17,7 +17,7 @@
 #import bevy_sluice::reflection::reflected_scenery
 #import bevy_sluice::scene::{path_to, refracted, scene_at, to_layer, layer_beyond, Seen}
 #import bevy_sluice::sky::{is_indoors, sky_colour, skylight}
-#import bevy_sluice::waves::{normal_of, waves}
+#import bevy_sluice::waves::{normal_of, wave_gain, waves}
 #import bevy_sluice::whitecaps::spindrift
 
 // Light bounces more often in wet sand, which darkens it and deepens its colour.
@@ -158,7 +158,9 @@ fn light_top(top: Top, spot: Spot) -> vec3<f32> {
 
     // From above comes scenery, and sky where there is none.
     let reflectance = fresnel(dot(top.normal, -top.ray)) * body.reflectivity * below.presence;
-    let scenery = reflected_scenery(point, spot, top.ray, top.normal, top.roughness);
+    // A high sea is nowhere near the mirror's plane, and would show scenery as hard blots.
+    let is_level = 1.0 - smoothstep(8.0, 20.0, waves.damping_depth * wave_gain(top.here.shore));
+    let scenery = is_level * reflected_scenery(point, spot, top.ray, top.normal, top.roughness);
     let reflected_sky = sky_colour(reflect(top.ray, top.normal), 1.5 * sqrt(top.roughness)) * (1.0 - scenery.a);
 
     var cover = top.foam.cover;
