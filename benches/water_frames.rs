@@ -1,6 +1,6 @@
 //! The frame time that each tier and lane adds to the same scene without water.
 //!
-//! `cargo bench --profile dev --bench water_frames -- [WxH [ROUNDS]]`
+//! `benches/run water_frames [WxH [ROUNDS]]`
 //!
 //! A frame is timed from the start of the update until the GPU is idle. The cases take turns, and each
 //! is compared with the frames next to it, so that a drift in the machine's speed cancels out.
