@@ -81,10 +81,6 @@ pub(crate) enum Footprint {
         field: Arc<Lattice>,
         /// The depths that stand in for the terrain, in the first channel.
         depths: Option<Arc<Lattice>>,
-        #[cfg_attr(
-            not(feature = "render"),
-            expect(dead_code, reason = "only drawing needs it")
-        )]
         traits: GridTraits,
     },
 }

@@ -165,7 +165,7 @@ fn whitecaps(drawn: Point, gain: f32, gust: vec2<f32>, rippled: vec2<f32>) -> Fo
     // Thin foam is a web of bubbles, through which the water shows.
     let thin = film * film * min(0.06 + 0.7 * web, 0.55);
     let cover = mix(thin, 0.95, smoothstep(-soft, 0.75 + 0.5 * soft, thickness)) * smoothstep(0.01, 0.25, amount);
-    let shade = 1.0 + (0.08 + 2.0 * heaps) * fresh + froth;
+    let shade = 1.0 + 0.42 * tanh((0.1 + 4.0 * heaps) * fresh) + froth * (1.0 + fresh);
     let hollow = fresh * smoothstep(-0.05, 0.3, -heaps);
-    return Foam(cover * (1.0 - 0.6 * hollow), clamp(shade, 0.6, 1.4), max(amount, grown * sqrt(state.x)));
+    return Foam(cover * (1.0 - 0.6 * hollow), max(shade, 0.4), max(amount, grown * sqrt(state.x)));
 }

@@ -57,7 +57,9 @@ fn corner_of(sprite: Sprite, vertex: u32) -> Varyings {
     // One that the eye is in would fill the view.
     let opacity = sprite.opacity * smoothstep(1.0, 3.0, length(sprite.from_eye) / (sprite.radius + length(smear)));
     let offset = (along * sprite.radius + smear) * corner.x + cross(along, ray) * sprite.radius * corner.y;
-    let from_eye = sprite.from_eye + offset * f32(opacity > 0.0);
+    // The wind bends the top of a heap over.
+    let bent = offset + vec3(waves.heading.x, 0.0, waves.heading.y) * offset.y * 1.3 * f32(sprite.coarseness < 0.0);
+    let from_eye = sprite.from_eye + bent * f32(opacity > 0.0);
     let place = corner * vec2(1.0 + length(smear) / sprite.radius, 1.0);
     let clearance = (from_eye.y - sprite.water) / sprite.radius;
     return Varyings(to_clip(from_eye), from_eye, corner, clearance, vec4(sprite.pattern, sprite.age, sprite.coarseness), vec2(opacity, sprite.radius), place);
@@ -91,11 +93,11 @@ fn flight(start: vec3<f32>, velocity: vec3<f32>, seconds: f32, drag: f32) -> vec
 fn roller(on_crest: Sprite, vigour: f32, chance: f32) -> Sprite {
     var sprite = on_crest;
     let swelling = sqrt(vigour * 4.0 * sprite.age * (1.0 - sprite.age));
-    sprite.radius = (0.5 + 1.1 * chance * chance * chance) * (1.0 + swelling);
-    sprite.smear = (vec3(waves.heading.x, 0.0, waves.heading.y) + vec3(sprite.pattern - 0.5, 0.0).xzy * 2.5) * sprite.radius * 0.5;
+    sprite.radius = (0.55 + 0.6 * chance * chance) * (1.0 + swelling);
+    sprite.smear = (vec3(waves.heading.x, 0.0, waves.heading.y) + vec3(sprite.pattern - 0.5, 0.0).xzy * 1.5) * sprite.radius * 0.9;
     sprite.water = sprite.from_eye.y;
     sprite.from_eye.y += (0.45 * swelling - 0.35) * sprite.radius;
-    sprite.opacity = smoothstep(0.15, 0.9, swelling);
+    sprite.opacity = smoothstep(0.3, 0.95, swelling) * smoothstep(7.0, 18.0, length(sprite.from_eye));
     sprite.coarseness = -1.0;
     return sprite;
 }
@@ -108,14 +110,14 @@ fn torn_off(on_crest: Sprite, vigour: f32, side: f32, chances: vec2<f32>) -> Spr
     let velocity = vec3(ahead.x, (4.0 + 10.0 * chances.x * chances.x) * sqrt(vigour), ahead.y);
     sprite.from_eye = flight(on_crest.from_eye, velocity, seconds, 2.5);
     sprite.radius = sqrt(side) * (0.3 + 0.3 * chances.y) * (1.0 + 1.6 * seconds);
-    sprite.smear = flight(on_crest.from_eye, velocity, seconds + (0.08 + 0.15 * seconds) * sqrt(side), 2.5) - sprite.from_eye;
+    sprite.smear = flight(on_crest.from_eye, velocity, seconds + (0.12 + 0.2 * seconds) * sqrt(side), 2.5) - sprite.from_eye;
     // Close to the eye it would be a veil over the wave.
     sprite.opacity = min(1.3 * vigour, 0.8) / (1.0 + 2.2 * seconds * inverseSqrt(side)) * smoothstep(4.0, 24.0, length(sprite.from_eye));
     // The wind draws some of the far spray out into long, thin sheets.
-    if side > 2.0 && chances.y > 0.7 {
+    if side > 2.0 && chances.y > 0.5 {
         sprite.radius *= 1.0 + 0.7 * seconds;
         sprite.smear *= 3.0;
-        sprite.opacity *= 0.7 + 0.4 * seconds;
+        sprite.opacity *= 0.8 + 0.7 * seconds;
         sprite.coarseness = 0.1;
     }
     return sprite;
@@ -145,7 +147,7 @@ fn from_crest(@builtin(vertex_index) vertex: u32, @builtin(instance_index) insta
     let reach = length(rest) / (side * f32(CELLS / 2u));
     let presence = (1.0 - smoothstep(0.7, 0.95, reach)) * select(1.0, smoothstep(0.15, 0.25, reach), is_far) * f32(spot.is_inside);
 
-    var sprite = Sprite(vec3(rest.x, spot.level, rest.y), 1.0, vec3(0.0), fract(life), 0.0, 0.9, random(cell, seed + 3u).xy, spot.level);
+    var sprite = Sprite(vec3(rest.x, spot.level, rest.y), 1.0, vec3(0.0), fract(life), 0.0, 0.6, random(cell, seed + 3u).xy, spot.level);
     if vigour * presence > 0.0 {
         sprite.from_eye += offset_ago(rest, gain, seconds);
         if is_roller {

@@ -167,7 +167,7 @@ fn light_top(top: Top, spot: Spot) -> vec3<f32> {
     // Light passes through foam, so the side away from the sun is never dark.
     let on_foam = max(mix(lighting.direct, lighting.on_slope, 0.6), mix(lighting.direct, lighting.on_slope, 0.15));
     // A heap of it catches the bright horizon too.
-    var foam_colour = FOAM_ALBEDO * (on_foam + sky * (1.0 + 0.7 * cover * cover * top.foam.amount)) * top.foam.shade;
+    var foam_colour = FOAM_ALBEDO * (on_foam + sky + sky.g * 0.6 * cover * cover * top.foam.amount) * top.foam.shade;
     // Bubbles under the foam turn the water pale.
     let milkiness = 0.3 * top.foam.amount * smoothstep(-0.2, 0.7, top.foam.amount) * (1.0 - below.clearness.r);
     own = mix(own, foam_colour * exp(-2.0 * spot.water.extinction), milkiness);
