@@ -54,8 +54,7 @@ fn whitecaps_cover_the_share_of_the_sea_that_the_wind_gives() {
         });
         let [share, thick] = (shares.sum::<Vec2>() / 12.0).to_array();
         println!("whitecaps at {speed} m/s: {share}, of which {thick} thick");
-        // A breeze's whitecaps are too small to leave foam behind.
-        assert_in(..if speed < 10.0 { share } else { 0.5 * share }, thick);
+        assert_in(..0.5 * share, thick);
         assert_in(expected / 2.0..expected * 2.0, share);
     }
 }

@@ -8,7 +8,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::{SluiceTick, Timeline, timeline::LONGEST_REPLAY};
+use super::{SluiceTick, Timeline};
 
 /// A message that the tick sends.
 pub trait TickMessage: Message + Clone {
@@ -98,7 +98,7 @@ impl<M: TickMessage> TickWriter<'_, M> {
             log.latest.clear();
             if log.sent.len() * 2 > log.sent.capacity() {
                 log.sent.retain(|&[era, then, _], _| {
-                    era == timeline.era && then.abs_diff(tick) <= LONGEST_REPLAY
+                    era == timeline.era && then.abs_diff(tick) <= Timeline::LONGEST_REPLAY
                 });
                 // With room to spare, the next sweep is as far off as this one was dear.
                 log.sent.reserve(3 * log.sent.len());

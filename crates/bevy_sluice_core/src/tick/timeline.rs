@@ -9,9 +9,6 @@ use crate::{
     snapshot::{SnapshotPart, from_text, to_text},
 };
 
-/// Netcode goes back less far than this many ticks. Going further is a restart, whose events are new to the player.
-pub(super) const LONGEST_REPLAY: u64 = 120;
-
 /// A run condition: true during a tick that has run before, and runs again after a [`Checkpoint`](crate::Checkpoint) was restored.
 ///
 /// ```
@@ -51,8 +48,8 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    /// The most ticks that are run again.
-    pub const LONGEST_REPLAY: u64 = LONGEST_REPLAY;
+    /// Netcode goes back less far than this many ticks. Going further is a restart, whose events are new to the player.
+    pub const LONGEST_REPLAY: u64 = 120;
 
     /// It changes with each restart and each loaded save.
     pub fn era(&self) -> u64 {
@@ -83,7 +80,7 @@ impl Timeline {
     pub(crate) fn roll_back(&mut self, from: u64, to: u64, is_resuming: bool) {
         self.is_resuming = is_resuming;
         self.replay_until = self.replay_until.max(from);
-        if self.replay_until.saturating_sub(to) > LONGEST_REPLAY {
+        if self.replay_until.saturating_sub(to) > Self::LONGEST_REPLAY {
             (self.replay_until, self.era) = (0, self.era + 1);
         }
     }

@@ -53,6 +53,11 @@ impl Mouth {
     /// The most that the two levels can differ by and still blend, in metres.
     pub const MOST_APART_M: f32 = 4.0;
 
+    /// How far a larger body at this level lies under the lowest reach.
+    pub fn ebb(&self, level: f32) -> f32 {
+        (self.lowest - level).max(0.0)
+    }
+
     /// `distance` is in the shape's own units. A sea has no mouth.
     pub fn field(footprint: &Footprint, distance: f32) -> Option<Lattice> {
         let bounds = footprint.bounds()?;
@@ -102,9 +107,8 @@ impl Mouth {
         let value = field.sample(self.placement.to_local(place) - field.corner);
         let above = self.placement.origin.y + value.y * self.placement.height_scale - level;
         // At low tide the larger body slopes up to the lowest reach. Over that it is still a river, and far under it is drowned.
-        let ebb = (self.lowest - level).max(0.0);
         let weight = (1.0 - smoothstep(0.0, 1.0, value.x))
-            * (1.0 - smoothstep(0.25, 0.75, above - ebb))
+            * (1.0 - smoothstep(0.25, 0.75, above - self.ebb(level)))
             * (1.0 - smoothstep(3.0, Self::MOST_APART_M, above.abs()));
         influence.scale *= 1.0 - weight;
         influence.rise = influence.rise.lerp(above.max(0.0) - SINK_M, weight);

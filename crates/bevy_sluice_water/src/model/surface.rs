@@ -110,6 +110,15 @@ impl WaterSurface {
                 * self.placement.height_scale
     }
 
+    /// The world's Y of the mean level, where it is lowest and where it is highest.
+    pub fn level_range(&self) -> [f32; 2] {
+        let heights = match &self.footprint {
+            Footprint::Grid { traits, .. } => [traits.lowest, traits.highest],
+            _ => [0.0; 2],
+        };
+        heights.map(|height| self.placement.origin.y + height * self.placement.height_scale)
+    }
+
     /// The depth at the mean level, negative on land.
     pub fn depth_at(&self, place: Vec2) -> f32 {
         self.bed

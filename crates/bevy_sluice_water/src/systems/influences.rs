@@ -138,13 +138,9 @@ pub(super) fn place_mouths(
             );
             continue;
         };
-        let lowest = match &surface.footprint {
-            Footprint::Grid { traits, .. } => traits.lowest * surface.placement.height_scale,
-            _ => 0.0,
-        };
         let mouth = Mouth {
             field,
-            lowest: surface.placement.origin.y + lowest,
+            lowest: surface.level_range()[0],
             placement: surface.placement,
             flow: surface.flow,
             colour: surface.profile.colour,

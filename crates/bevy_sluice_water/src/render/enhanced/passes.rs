@@ -143,8 +143,10 @@ impl ViewPasses<'_> {
                 |pass| {
                     self.bind_view(pass);
                     pass.set_bind_group(2, &bindings, &prepared.offsets);
-                    if self.plan.bind(draw, prepared.crest_spray, self.cache, pass) {
-                        pass.draw(0..6, 0..CREST_SPRITES);
+                    for pipeline in prepared.crest_spray.into_iter().flatten() {
+                        if self.plan.bind(draw, pipeline, self.cache, pass) {
+                            pass.draw(0..4, 0..CREST_SPRITES);
+                        }
                     }
                     if let Some(((pipeline, splashes), instances)) =
                         prepared.splashes.clone().zip(self.all.splashes.buffer())

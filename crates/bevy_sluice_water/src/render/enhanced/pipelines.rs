@@ -67,7 +67,7 @@ impl SpecializedRenderPipeline for EnhancedPipeline {
                 blend: None,
             },
             Pass::Underwater(pass) => pass.shading(self.underwater.clone()),
-            Pass::Spray(_) => SprayPass::shading(self.spray.clone()),
+            Pass::Spray(pass) => pass.shading(self.spray.clone()),
         };
         let mut descriptor = self.base.descriptor(key.body, shading, &["WATER_ENHANCED"]);
         descriptor.layout.push(layout(key.body.view));
@@ -86,7 +86,7 @@ impl SpecializedRenderPipeline for EnhancedPipeline {
             Pass::Top(None) | Pass::Underwater(_) => {}
             Pass::Spray(pass) => {
                 descriptor.vertex.shader = self.spray.clone();
-                pass.adapt(&mut descriptor.vertex);
+                pass.adapt(&mut descriptor);
             }
         }
         descriptor

@@ -82,7 +82,7 @@ pub(super) struct PreparedDraw {
     /// The dimming and the glow of transparent things, if there are any then.
     pub glass: Option<[CachedRenderPipelineId; 2]>,
     pub look: Option<BindGroup>,
-    pub crest_spray: Option<CachedRenderPipelineId>,
+    pub crest_spray: Option<[Option<CachedRenderPipelineId>; 2]>,
     pub splashes: Option<(CachedRenderPipelineId, Range<u32>)>,
 }
 
@@ -365,8 +365,7 @@ impl Preparer<'_, '_> {
         let is_torn =
             profile.whitecaps > 0.0 && body.surface.waves.wind_speed() > spray::LEAST_WIND;
         let crest_spray = (has_spray && is_torn)
-            .then(|| pipeline(Pass::Spray(SprayPass::Crests)))
-            .flatten();
+            .then(|| SprayPass::ON_CRESTS.map(Pass::Spray).map(&mut pipeline));
         let splashes = has_spray
             .then(|| {
                 self.bursts.push_to(

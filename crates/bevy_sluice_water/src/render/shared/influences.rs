@@ -87,7 +87,7 @@ impl InfluencesUniform {
                 eye_cells: (placement.to_local(eye) - field.corner) / field.spacing,
                 flow: mouth.flow,
                 rippling: mouth.wave_energy / surface.profile.wave_energy.max(0.01),
-                ebb: (mouth.lowest - surface.placement.origin.y).max(0.0),
+                ebb: mouth.ebb(surface.placement.origin.y),
             };
             uniform.mouth_count += 1;
         }

@@ -63,7 +63,7 @@ fn side(level: u32) -> f32 {
 }
 
 /// How fine the far mesh is for a focal length in pixels, from a half to 1. A gale's waves are twice as steep, and need more.
-pub(crate) fn detail(surface: &WaterSurface, focal_pixels: f32) -> f32 {
+fn detail(surface: &WaterSurface, focal_pixels: f32) -> f32 {
     let steepness = 1.0 + smoothstep(3.0, 9.0, surface.waves.significant_height());
     (steepness * focal_pixels / FULL_FOCAL_PIXELS).clamp(0.5, 1.0)
 }
@@ -92,7 +92,7 @@ pub(crate) struct PatchBuilder<'a> {
     finest: u32,
     coarsest: u32,
     sooner: f32,
-    detail: f32,
+    pub detail: f32,
 }
 
 impl<'a> PatchBuilder<'a> {
@@ -117,21 +117,18 @@ impl<'a> PatchBuilder<'a> {
                 .unwrap_or(COARSEST_LEVEL)
         };
         let mut coarsest = level_for(bounds.size().max_element() / 2.0, side).max(1);
-        let mut heights = [level; 2];
-        if let Footprint::Grid { field, traits, .. } = &surface.footprint {
-            heights = [traits.lowest, traits.highest]
-                .map(|height| level + height * surface.placement.height_scale);
-            if heights[1] - heights[0] > LEVEL_WITHIN_M {
-                // No coarser than its cells, or a slope would float off its bed in the distance.
-                let cell = field.spacing
-                    * surface
-                        .placement
-                        .world_from_local
-                        .determinant()
-                        .abs()
-                        .sqrt();
-                coarsest = coarsest.min(level_for(0.7 * cell, spacing));
-            }
+        let heights = surface.level_range();
+        if let Footprint::Grid { field, .. } = &surface.footprint
+            && heights[1] - heights[0] > LEVEL_WITHIN_M
+        {
+            // No coarser than its cells, or a slope would float off its bed in the distance.
+            let scale = surface
+                .placement
+                .world_from_local
+                .determinant()
+                .abs()
+                .sqrt();
+            coarsest = coarsest.min(level_for(0.7 * field.spacing * scale, spacing));
         }
         // Flat water needs no fine mesh, but huge triangles would interpolate too coarsely near the eye.
         let is_flat = surface.waves.displacing == 0 || finest.is_none();

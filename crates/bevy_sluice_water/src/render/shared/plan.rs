@@ -122,8 +122,8 @@ pub(crate) fn plan_views(
                 continue;
             }
             let first = plan.patches.len() as u32;
-            PatchBuilder::new(&body.surface, eye, frustum, focal_pixels, finest)
-                .build(&mut |patch| _ = plan.patches.push(patch));
+            let builder = PatchBuilder::new(&body.surface, eye, frustum, focal_pixels, finest);
+            builder.build(&mut |patch| _ = plan.patches.push(patch));
             let patches = first..plan.patches.len() as u32;
             let can_dive = scene.lanes.has(WaterLane::Underwater);
             let submersion = if can_dive {
@@ -136,7 +136,7 @@ pub(crate) fn plan_views(
                     plan.bodies.push(&BodyUniform::new(
                         &body.surface,
                         eye,
-                        patches::detail(&body.surface, focal_pixels),
+                        builder.detail,
                         &scene,
                         &dry_hulls,
                         &plan.atlas,

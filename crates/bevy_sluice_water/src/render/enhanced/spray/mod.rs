@@ -8,6 +8,7 @@ use bevy::{
     mesh::VertexBufferLayout,
     prelude::*,
     render::{Extract, RenderApp, render_resource::*},
+    shader::load_shader_library,
 };
 use bevy_sluice_core::{SluiceAppExt, TickStage, WorldOrigin};
 
@@ -19,8 +20,8 @@ use crate::{
     },
 };
 
-/// The sprites of all crests in a view, and of one splash, as `spray.wgsl` has them.
-pub(super) const CREST_SPRITES: u32 = 3 * 128 * 128;
+/// The sprites of each pass over the crests, as `crests.wgsl` has them, and those of one splash.
+pub(super) const CREST_SPRITES: u32 = 2 * 128 * 128;
 pub(super) const SPLASH_SPRITES: u32 = 12;
 
 /// The most splashes that are kept, and the most that a view draws on one body.
@@ -94,29 +95,39 @@ impl Bursts {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum SprayPass {
+    /// The white water of breakers.
+    Heaps,
     Crests,
     Splashes,
 }
 
 impl SprayPass {
-    pub fn shading(shader: Handle<Shader>) -> Shading {
+    /// Those that a gale needs, in the order that they are drawn.
+    pub const ON_CRESTS: [Self; 2] = [Self::Heaps, Self::Crests];
+
+    pub fn shading(self, shader: Handle<Shader>) -> Shading {
         Shading {
             label: "water_spray",
             shader,
-            entry_point: "fragment",
+            entry_point: if self == Self::Heaps { "heap" } else { "mist" },
             cull_mode: None,
             blend: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
         }
     }
 
     /// Has a pipeline draw sprites in place of the mesh.
-    pub fn adapt(self, vertex: &mut VertexState) {
+    pub fn adapt(self, descriptor: &mut RenderPipelineDescriptor) {
+        if self != Self::Splashes {
+            descriptor.primitive.topology = PrimitiveTopology::TriangleStrip;
+        }
+        let vertex = &mut descriptor.vertex;
         let splash = [
             VertexFormat::Float32x4,
             VertexFormat::Float32x4,
             VertexFormat::Float32,
         ];
         let (entry_point, buffers) = match self {
+            Self::Heaps => ("on_crest", Vec::new()),
             Self::Crests => ("from_crest", Vec::new()),
             Self::Splashes => (
                 "from_splash",
@@ -131,6 +142,7 @@ impl SprayPass {
 }
 
 pub(super) fn build(app: &mut App) {
+    load_shader_library!(app, "crests.wgsl");
     embedded_asset!(app, "spray.wgsl");
     let schedule = app.tick_schedule();
     app.init_resource::<Bursts>()

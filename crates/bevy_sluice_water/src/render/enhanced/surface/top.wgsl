@@ -160,7 +160,10 @@ fn light_top(top: Top, spot: Spot) -> vec3<f32> {
     let reflectance = fresnel(dot(top.normal, -top.ray)) * body.reflectivity * below.presence;
     // A high sea is nowhere near the mirror's plane, and would show scenery as hard blots.
     let is_level = 1.0 - smoothstep(8.0, 20.0, waves.damping_depth * wave_gain(top.here.shore));
-    let scenery = is_level * reflected_scenery(point, spot, top.ray, top.normal, top.roughness);
+    var scenery = vec4(0.0);
+    if is_level > 0.0 {
+        scenery = is_level * reflected_scenery(point, spot, top.ray, top.normal, top.roughness);
+    }
     let reflected_sky = sky_colour(reflect(top.ray, top.normal), 1.5 * sqrt(top.roughness)) * (1.0 - scenery.a);
 
     var cover = top.foam.cover;
