@@ -98,11 +98,14 @@ fn lip(cell: Cell) -> Sprite {
     let crest = crest_in(cell, seconds);
     if crest.vigour > 0.3 {
         let crest_speed = sqrt(GRAVITY * extras.whitecaps.wavelength / 6.2831853);
-        let velocity = downwind() * crest_speed * (0.9 + 0.5 * cell.chances.y) + vec3(0.0, (2.0 + 5.0 * cell.chances.x) * crest.vigour, 0.0);
+        let velocity = downwind() * crest_speed * (1.4 + 0.55 * cell.chances.y) + vec3(0.0, (2.5 + 4.5 * cell.chances.x) * crest.vigour, 0.0);
         sprite.from_eye = flight(crest.from_eye, velocity, seconds, 0.1);
-        sprite.radius = (0.3 + 0.35 * cell.pattern.x) * (0.7 + cell.age);
+        sprite.radius = (0.45 + 0.6 * cell.pattern.x) * (0.7 + cell.age) * min(extras.whitecaps.wind_speed / 30.0, 1.2);
         sprite.smear = flight(crest.from_eye, velocity, seconds + 0.03, 0.1) - sprite.from_eye;
-        sprite.water = water_under(sprite.from_eye, crest);
+        // It tumbles on down the face where it has landed.
+        let water = water_under(sprite.from_eye, crest);
+        sprite.from_eye.y = max(sprite.from_eye.y, water + 0.3 * sprite.radius);
+        sprite.water = max(water, sprite.from_eye.y - 0.9 * sprite.radius);
         sprite.opacity = smoothstep(0.3, 0.7, crest.vigour) * crest.presence * sqrt(4.0 * cell.age * (1.0 - cell.age));
     }
     return sprite;
