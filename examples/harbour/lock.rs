@@ -82,13 +82,11 @@ fn boat(world: &mut World, lock: Entity) -> Entity {
         let pennant = [(1.3, 3.0), (0.4, 2.8), (1.3, 2.6)].map(|(x, y)| vec3(x, y, 0.0));
         kit.face((Finish::Cloth, vec3(0.9, 0.65, 0.05)), &pennant);
     });
-    let vessel = sluice_examples::Vessel {
-        length: 6.0,
-        freeboard: 0.5,
-    };
     let lines = LockedAxes::TRANSLATION_LOCKED_X
         | LockedAxes::TRANSLATION_LOCKED_Z
         | LockedAxes::ROTATION_LOCKED_Y;
-    world.entity_mut(boat).insert((vessel, lines));
+    world
+        .entity_mut(boat)
+        .insert((bevy_sluice::water::Boat::new(0.34), lines));
     boat
 }

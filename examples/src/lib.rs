@@ -4,6 +4,7 @@ mod caption;
 pub mod dockyard;
 mod failures;
 mod flags;
+mod launch;
 mod model;
 mod mooring;
 mod options;
@@ -14,10 +15,10 @@ mod report;
 mod run;
 pub mod scenery;
 mod studio;
-mod vessel;
 
 pub use caption::Caption;
 pub use flags::Flags;
+pub use launch::{Fittings, Rudder, launch};
 pub use model::{Model, load_model};
 pub use mooring::{Mooring, moor};
 pub use options::{Dial, OptionsPanel};
@@ -26,7 +27,6 @@ pub use picture::Picture;
 pub use report::Report;
 pub use run::{Directed, Example, Scene};
 pub use studio::{Renderer, Studio};
-pub use vessel::Vessel;
 
 /// What a window and a capture both have.
 fn shared_plugin(app: &mut bevy::app::App) {
@@ -36,6 +36,5 @@ fn shared_plugin(app: &mut bevy::app::App) {
         model::plugin,
         mooring::plugin,
         options::plugin,
-        vessel::plugin,
     ));
 }

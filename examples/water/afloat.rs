@@ -3,7 +3,7 @@
 use bevy::{math::Vec3Swizzles, prelude::*};
 use bevy_rapier3d::prelude::*;
 use bevy_sluice::prelude::*;
-use sluice_examples::{Report, Vessel, scenery::*};
+use sluice_examples::{Report, launch, scenery::*};
 
 use crate::coast::{cove, height, solid_ground};
 
@@ -125,11 +125,7 @@ fn flotsam(world: &mut World, wind: f32, last_crate_from: f32) {
     };
     let pose = Transform::from_translation(SPOT + vec3(-0.5, 0.0, -5.8) + further)
         .with_rotation(Quat::from_rotation_y(0.25));
-    Vessel {
-        length: 6.0,
-        freeboard: 0.55,
-    }
-    .launch(world, pose, |kit| kit.launch(vec3(0.7, 0.68, 0.6)));
+    launch(world, pose, 0.34, |kit| kit.launch(vec3(0.7, 0.68, 0.6)));
     for (name, is_sunk) in [("afloat", false), ("sunk", true)] {
         Report::add(world, name, move |world| {
             world

@@ -4,9 +4,12 @@ mod afloat;
 mod archipelago;
 mod boat;
 mod coast;
+mod helm;
 mod inland;
 mod lava;
 mod open_sea;
+mod sailing;
+mod sinking;
 mod swimmer;
 mod toon;
 mod town;
@@ -38,6 +41,8 @@ const SCENES: &[Scene] = &[
     ("swell", open_sea::swell),
     ("archipelago", archipelago::build),
     ("toon", toon::build),
+    ("sailing", sailing::build),
+    ("sinking", sinking::build),
 ];
 
 fn main() -> ExitCode {
@@ -53,6 +58,9 @@ fn main() -> ExitCode {
                 open_sea::plugin,
                 archipelago::plugin,
                 toon::plugin,
+                helm::plugin,
+                sailing::plugin,
+                sinking::plugin,
             ))
         },
     }

@@ -37,6 +37,7 @@ mod idle;
 mod interpolation;
 mod level;
 mod loading;
+mod models;
 mod origin;
 #[doc(hidden)]
 pub mod physics;
@@ -86,6 +87,7 @@ pub use {
     interpolation::{TruePoseSystems, interpolate_with},
     level::{FileByPath, LevelSystems, follow_paths},
     loading::{Loading, Scenes, is_on_its_way},
+    models::{ModelPart, Models},
     origin::{OriginPlaced, Poses, Shifted},
     tick::{FrameLag, TickMessage, TickStage, TickWriter, Timeline},
     triangles::Triangles,

@@ -35,7 +35,7 @@
 //! # Floating
 //!
 //! With the `rapier` or the `avian` feature every dynamic body floats by its density, and has an `Immersion` while it is in water.
-//! A [`DryHull`] keeps water out of a boat.
+//! A `Boat` makes a boat of a model, which `Foil`s and `Propeller`s drive and a `Leak` sinks.
 //!
 //! ```
 //! # use {bevy::prelude::*, bevy_rapier3d::prelude::*, bevy_sluice_water::*};
@@ -98,7 +98,8 @@ pub use render::{
 };
 #[cfg(feature = "_physics")]
 pub use {
-    authored::Buoyancy,
+    authored::{Bilge, Boat, Buoyancy, Foil, FoilForce, FoilKind, Leak, Propeller, SimulatedWake},
+    systems::boats::BoatHull,
     systems::buoyancy::{EnteredWater, Immersion, LeftWater},
 };
 

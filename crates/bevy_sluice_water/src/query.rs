@@ -1,16 +1,13 @@
 //! Asking where the surface is.
 
 use bevy::{ecs::system::SystemParam, math::Vec3Swizzles, prelude::*};
-use bevy_sluice_core::{FrameLag, spatial::box_at};
+use bevy_sluice_core::FrameLag;
 
 use crate::{
-    WaterBlend, WaterWind,
-    model::{Mouth, WaterSurface},
-    systems::{BodyPlaces, BodyState, SeaState, dry_hulls::DryHulls},
+    WaterWind,
+    model::{WaterSurface, wakes::HIGHEST_WAKE_M},
+    systems::{Surfaces, Trails, dry_hulls::DryHulls},
 };
-
-/// The map of the bed is coarse, and feet on the true one may stand this far under it.
-const BED_TOLERANCE_M: f32 = 0.5;
 
 /// The water's surface at any point, at once and with no GPU.
 ///
@@ -27,12 +24,10 @@ const BED_TOLERANCE_M: f32 = 0.5;
 /// ```
 #[derive(SystemParam)]
 pub struct WaterQuery<'w, 's> {
-    sea: Res<'w, SeaState>,
+    pub(crate) surfaces: Surfaces<'w, 's>,
     lag: Res<'w, FrameLag>,
     pub(crate) dry_hulls: Res<'w, DryHulls>,
-    places: Res<'w, BodyPlaces>,
-    bodies: Query<'w, 's, (Entity, &'static BodyState)>,
-    blends: Query<'w, 's, (), With<WaterBlend>>,
+    pub(crate) trails: Res<'w, Trails>,
 }
 
 /// The surface straight over or under a point.
@@ -41,7 +36,7 @@ pub struct WaterQuery<'w, 's> {
 pub struct WaterSample {
     /// The entity of the [`WaterBody`](crate::WaterBody).
     pub water: Entity,
-    /// The world's Y of the surface, waves included.
+    /// The world's Y of the surface, with its waves and its simulated wakes.
     pub height: f32,
     /// The world's Y of the mean level, which is what Classic draws.
     pub level: f32,
@@ -60,48 +55,61 @@ impl WaterQuery<'_, '_> {
     ///
     /// Where shapes overlap, this is the body whose mean level is nearest to the point.
     pub fn sample(&self, point: Vec3) -> Option<WaterSample> {
-        let (body, surface) = self.body_at(point)?;
-        self.sample_surface(body, surface, point.xz(), self.sea.seconds)
+        let (body, surface) = self.surfaces.body_at(point)?;
+        self.sample_surface(body, surface, point.xz(), self.surfaces.sea.seconds)
     }
 
     /// [`sample`](Self::sample) at the instant that this frame draws, which lies between the last two ticks.
     ///
     /// It is for cameras and effects. It depends on the frame rate, so keep it out of the simulation.
     pub fn sample_drawn(&self, point: Vec3) -> Option<WaterSample> {
-        let (body, _) = self.body_at(point)?;
-        let surface = self.bodies.get(body).ok()?.1.drawn_surface(&self.lag)?;
+        let (body, _) = self.surfaces.body_at(point)?;
+        let surface = self.surfaces.state_of(body)?.drawn_surface(&self.lag)?;
         self.sample_surface(
             body,
             &surface,
             point.xz(),
-            self.sea.seconds - self.lag.seconds(),
+            self.surfaces.sea.seconds - self.lag.seconds(),
         )
     }
 
     /// The wind that the waves feel, which is on its way to the [`WaterWind`] that the game has set.
     pub fn wind(&self) -> WaterWind {
-        self.sea.felt_wind()
+        self.surfaces.sea.felt_wind()
     }
 
-    /// How many metres `point` lies under the surface. It is 0 in the air, under the bed and in a [`DryHull`](crate::DryHull).
+    /// How many metres `point` lies under the surface. It is 0 in the air and under the bed.
+    ///
+    /// In a [`DryHull`](crate::DryHull) only the water inside that hull counts.
     pub fn immersion(&self, point: Vec3) -> f32 {
-        let water = self.highest(point.xz(), |_, surface| {
-            (surface.floor(point.xz()) - BED_TOLERANCE_M
-                ..surface.nearest_level(point.xz()) + surface.reach())
-                .contains(&point.y)
-        });
-        (water.filter(|_| !self.dry_hulls.contain(point))).map_or(0.0, |(_, surface)| {
-            (surface.point_at(point.xz(), self.sea.seconds).height - point.y).max(0.0)
-        })
+        let margin = if self.trails.is_empty() {
+            0.0
+        } else {
+            HIGHEST_WAKE_M
+        };
+        let height = match self.dry_hulls.round(point, |_| true) {
+            Some((_, hull)) => hull.level(),
+            None => (self.surfaces.round(point, margin))
+                .and_then(|(body, _)| Some(self.sample_body(body, point.xz())?.height)),
+        };
+        height.map_or(0.0, |height| (height - point.y).max(0.0))
+    }
+
+    /// The world's Y of the water inside a boat. It is `None` if the boat is dry, or has sunk.
+    pub fn level_in(&self, boat: Entity) -> Option<f32> {
+        self.dry_hulls
+            .get(boat)
+            .filter(|hull| hull.is_masking())?
+            .level()
     }
 
     /// The surface of one body at the world's X and Z, or `None` outside its shape.
     pub fn sample_body(&self, body: Entity, place: Vec2) -> Option<WaterSample> {
         self.sample_surface(
             body,
-            self.bodies.get(body).ok()?.1.surface()?,
+            self.surfaces.of(body)?,
             place,
-            self.sea.seconds,
+            self.surfaces.sea.seconds,
         )
     }
 
@@ -111,77 +119,15 @@ impl WaterQuery<'_, '_> {
         body: Entity,
         places: impl IntoIterator<Item = Vec2>,
     ) -> impl Iterator<Item = Option<WaterSample>> {
-        let surface = self
-            .bodies
-            .get(body)
-            .ok()
-            .and_then(|(_, state)| state.surface());
+        let surface = self.surfaces.of(body);
         places
             .into_iter()
-            .map(move |place| self.sample_surface(body, surface?, place, self.sea.seconds))
-    }
-
-    /// What is in two waters at once is under the higher one's surface.
-    pub(crate) fn highest(
-        &self,
-        place: Vec2,
-        is_wanted: impl Fn(Entity, &WaterSurface) -> bool,
-    ) -> Option<(Entity, &WaterSurface)> {
-        self.nearest(vec3(place.x, f32::MAX, place.y), is_wanted)
-    }
-
-    /// The nearest body, unless that is a river which a tide has drowned.
-    fn body_at(&self, point: Vec3) -> Option<(Entity, &WaterSurface)> {
-        let (body, surface) = self.nearest(point, |_, _| true)?;
-        let drowns_it = |_, other: &WaterSurface| {
-            let rise = other.nearest_level(point.xz()) - surface.nearest_level(point.xz());
-            other.influences.mouths.is_some() && rise > 0.0 && rise < Mouth::MOST_APART_M
-        };
-        let tide = self
-            .blends
-            .contains(body)
-            .then(|| self.nearest(point, drowns_it));
-        tide.flatten().or(Some((body, surface)))
-    }
-
-    /// Of the bodies over or under `point` that are wanted, the one whose mean level is nearest.
-    fn nearest(
-        &self,
-        point: Vec3,
-        is_wanted: impl Fn(Entity, &WaterSurface) -> bool,
-    ) -> Option<(Entity, &WaterSurface)> {
-        let candidate = |body| {
-            let surface = &**self.bodies.get(body).ok()?.1.surface()?;
-            let level = surface.level_at(point.xz())?;
-            is_wanted(body, surface).then_some((body, surface, level))
-        };
-        // The rest of the key keeps a tie from falling to spawn order.
-        let key = |(body, surface, level): (Entity, &WaterSurface, f32)| {
-            let area = surface
-                .world_bounds()
-                .map_or(f32::MAX, |bounds| bounds.size().element_product());
-            let origin = surface.placement.origin;
-            (
-                [(level - point.y).abs(), -level, area, origin.x, origin.z],
-                body.index_u32(),
-            )
-        };
-        let mut nearest = None;
-        self.places.0.touching(box_at(point.xz()), |body| {
-            let is_nearer = |&found: &_| nearest.is_none_or(|nearest| key(found) < key(nearest));
-            nearest = candidate(body).filter(is_nearer).or(nearest);
-        });
-        nearest.map(|(body, surface, _)| (body, surface))
-    }
-
-    #[cfg(feature = "_physics")]
-    pub(crate) fn has_bodies(&self) -> bool {
-        !self.bodies.is_empty()
+            .map(move |place| self.sample_surface(body, surface?, place, self.surfaces.sea.seconds))
     }
 
     #[cfg(any(feature = "_physics", feature = "render"))]
     pub(crate) fn seconds(&self) -> f64 {
-        self.sea.seconds
+        self.surfaces.sea.seconds
     }
 
     /// The surface that a swimmer at `place` is in, if any.
@@ -190,7 +136,7 @@ impl WaterQuery<'_, '_> {
         self.sample(place).filter(|sample| {
             (place.y - sample.level).abs() <= swimmer.reach
                 && sample.depth > 0.0
-                && !self.dry_hulls.contain(place)
+                && self.dry_hulls.round(place, |_| true).is_none()
         })
     }
 
@@ -202,7 +148,14 @@ impl WaterQuery<'_, '_> {
         seconds: f64,
     ) -> Option<WaterSample> {
         let level = surface.level_at(place).filter(|_| place.is_finite())?;
-        let point = surface.point_at(place, seconds);
+        let mut point = surface.point_at(place, seconds);
+        if let Some(wakes) = self.trails.on(body, None, seconds) {
+            let wake = wakes.at(surface.absolute(place));
+            let tilt = vec3(wake.slope.x, 0.0, wake.slope.y) * point.normal.y;
+            point.height += wake.height;
+            point.normal = (point.normal - tilt).normalize();
+            point.velocity += wake.velocity;
+        }
         Some(WaterSample {
             water: body,
             height: point.height,

@@ -107,6 +107,52 @@ impl Kit {
         self.pole(SPAR, (-2.95, 0.75, 0.0), (-2.1, 0.7, 0.15), [0.04, 0.025]);
     }
 
+    /// The hull and the mast of a decked yacht 8 m long, which lies 0.45 m deep.
+    pub fn sloop(&mut self, paint: Vec3) {
+        let hull = Hull {
+            length: 8.0,
+            beam: 2.7,
+            draught: 0.45,
+            freeboard: 0.75,
+        };
+        hull.build(self, paint, 0.93);
+        self.block(
+            (Finish::Planks, vec3(0.3, 0.14, 0.06)),
+            (-1.0, 0.6, -0.6),
+            (0.9, 1.05, 0.6),
+        );
+        self.block(
+            (Finish::Plaster, Vec3::splat(0.75)),
+            (-1.08, 1.05, -0.66),
+            (0.98, 1.1, 0.66),
+        );
+        let top = Self::MAST_FOOT.with_y(9.6);
+        self.pole(SPAR, Self::MAST_FOOT, top, [0.08, 0.04]);
+        for (along, side) in [(0.62, -1.0), (0.62, 1.0), (1.0, 1.0)] {
+            self.pole(ROPE, hull.point(along, side), top.with_y(8.2), [0.01; 2]);
+        }
+        self.pole(SPAR, (-3.9, 1.15, 0.0), (-2.9, 1.25, 0.0), [0.04, 0.025]);
+        self.at(vec3(-2.6, 1.35, 0.0), -1.57, |kit| {
+            kit.figure(vec3(0.8, 0.55, 0.05))
+        });
+    }
+
+    /// Where the sloop's mast stands.
+    pub const MAST_FOOT: Vec3 = Vec3::new(1.2, 0.6, 0.0);
+
+    /// A sail that stands on the origin, with its belly toward +Z. Its head is at `head`, and its foot runs aft.
+    pub fn fore_and_aft_sail(&mut self, head: Vec3, foot: f32, has_boom: bool) {
+        if has_boom {
+            self.pole(SPAR, Vec3::ZERO, Vec3::NEG_X * (foot + 0.15), [0.05, 0.04]);
+        }
+        self.sheet(CANVAS, [8, 10], |share| {
+            let chord = foot * ops::powf(1.0 - 0.98 * share.y, 0.8);
+            let belly =
+                0.12 * ops::sin(PI * ops::powf(share.x, 0.75)) * (4.0 * share.y).min(1.0).sqrt();
+            head * share.y + chord * vec3(-share.x, 0.0, belly + 0.3 * share.x * share.y)
+        });
+    }
+
     /// A two-masted ship under sail.
     pub fn ship(&mut self, length: f32) {
         self.within(Transform::from_scale(Vec3::splat(length / 20.0)), |kit| {

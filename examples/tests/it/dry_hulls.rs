@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use bevy_sluice::prelude::*;
 use clap::Parser;
-use sluice_examples::{Flags, Vessel};
+use sluice_examples::{Flags, launch};
 
 use crate::stage::*;
 
@@ -71,11 +71,7 @@ fn the_ship_rides_ten_minutes_of_sea_upright_at_its_waterline_with_a_dry_hold() 
         ]))
         .insert_resource(WaterWind::new(10.0, 60.0));
     stage.spawn(WaterBody::sea());
-    let ship = Vessel {
-        length: 0.0,
-        freeboard: 0.0,
-    }
-    .launch(stage.world_mut(), default(), |_| {});
+    let ship = launch(stage.world_mut(), default(), 0.0, |_| {});
     stage.load().unwrap();
 
     let measure = move |water: WaterQuery, poses: Query<&Transform>| {

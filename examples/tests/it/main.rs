@@ -2,6 +2,7 @@
 
 mod animation;
 mod atmosphere;
+mod boats;
 mod cameras;
 mod classic;
 mod combinations;

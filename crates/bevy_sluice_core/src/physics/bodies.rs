@@ -44,7 +44,9 @@ pub struct BodyState {
     pub is_enabled: bool,
     /// Whether the engine has put it to sleep.
     pub is_asleep: bool,
-    /// Its place and its velocities.
+    /// The place and the turn of its origin.
+    pub pose: Isometry3d,
+    /// Its centre of mass and its velocities.
     pub motion: BodyMotion,
     /// Its mass, in kg.
     pub mass: f32,
@@ -52,6 +54,17 @@ pub struct BodyState {
     pub inverse_inertia: Mat3A,
     /// The acceleration that gravity gives it, its own scale included.
     pub gravity: Vec3,
+}
+
+/// A mass that is given, and not worked out from a shape. It is in the body's own axes.
+#[derive(Clone, Copy, Debug)]
+pub struct AuthoredMass {
+    /// The mass, in kg.
+    pub mass: f32,
+    /// The centre of mass.
+    pub centre: Vec3,
+    /// The moments of inertia, in kg m².
+    pub inertia: Vec3,
 }
 
 /// A dynamic ball to be spawned.

@@ -1,9 +1,9 @@
 //! Colliders made from the meshes of a level.
 
-use bevy::{math::Affine3A, prelude::*};
+use bevy::prelude::*;
 
 use super::{Engine, TriangleList};
-use crate::{Pending, Scenes, Triangles, WarnOnce, is_on_its_way};
+use crate::{Models, Pending, WarnOnce};
 
 /// Gives this entity a collider made from the meshes at and under it, once they have loaded.
 ///
@@ -48,52 +48,19 @@ fn build<E: Engine>(
             Without<Built>,
         )>,
     >,
-    nodes: Query<(
-        &Transform,
-        Option<&Mesh3d>,
-        Option<&Children>,
-        Has<MeshCollider>,
-    )>,
-    (meshes, server, scenes): (Option<Res<Assets<Mesh>>>, Res<AssetServer>, Scenes),
+    own_colliders: Query<(), With<MeshCollider>>,
+    models: Models,
 ) {
     for (root, &kind, was_pending) in &wanted {
-        let (mut parts, mut left) = (Vec::new(), vec![(root, Affine3A::IDENTITY)]);
-        while let Some((entity, above)) = left.pop() {
-            let Ok((pose, mesh, children, has_own)) = nodes.get(entity) else {
-                continue;
-            };
-            let place = match entity == root {
-                true => above,
-                false if has_own => continue,
-                false => above * pose.compute_affine(),
-            };
-            parts.extend(mesh.map(|mesh| (mesh.id(), place)));
-            left.extend(
-                children
-                    .into_iter()
-                    .flatten()
-                    .rev()
-                    .map(|&child| (child, place)),
-            );
+        let parts = models.parts(root, |branch| own_colliders.contains(branch));
+        if parts.is_none() != was_pending {
+            Pending::<MeshCollider>::set(&mut commands, root, parts.is_none());
         }
-
-        let mesh = |id| meshes.as_deref()?.get(id);
-        let is_pending = scenes.are_loading(root)
-            || parts
-                .iter()
-                .any(|&(id, _)| mesh(id).is_none() && is_on_its_way(&server, id));
-        if is_pending != was_pending {
-            Pending::<MeshCollider>::set(&mut commands, root, is_pending);
-        }
-        if is_pending {
+        let Some(parts) = parts else {
             continue;
-        }
+        };
         commands.entity(root).try_insert(Built);
-        let triangles = gather(
-            parts
-                .iter()
-                .filter_map(|&(id, place)| Some((mesh(id)?, place))),
-        );
+        let triangles = models.triangles(&parts).map(unshared);
         match triangles.and_then(|triangles| E::mesh(kind, triangles).ok_or("its meshes are flat"))
         {
             Ok(collider) => {
@@ -107,26 +74,9 @@ fn build<E: Engine>(
     }
 }
 
-fn gather<'a>(
-    meshes: impl Iterator<Item = (&'a Mesh, Affine3A)>,
-) -> Result<TriangleList, &'static str> {
-    let (mut vertices, mut indices) = (Vec::new(), Vec::new());
-    for (mesh, place) in meshes {
-        let is_mirrored = place.matrix3.determinant() < 0.0;
-        for (_, [a, b, c]) in Triangles::of(mesh)?.iter() {
-            let corners = if is_mirrored { [a, c, b] } else { [a, b, c] }
-                .map(|corner| place.transform_point3(corner));
-            if !corners.iter().all(|corner| corner.is_finite()) {
-                return Err("a vertex of its mesh is not finite");
-            }
-            indices.push([0, 1, 2].map(|corner| vertices.len() as u32 + corner));
-            vertices.extend(corners);
-        }
-    }
-    match indices.is_empty() {
-        true => Err("there is no mesh at or under it"),
-        false => Ok((vertices, indices)),
-    }
+fn unshared(triangles: Vec<[Vec3; 3]>) -> TriangleList {
+    let indices = (0..triangles.len() as u32).map(|nth| [0, 1, 2].map(|corner| 3 * nth + corner));
+    (triangles.into_flattened(), indices.collect())
 }
 
 pub(super) fn release(removal: On<Remove, MeshCollider>, mut commands: Commands) {

@@ -26,7 +26,7 @@ use bevy::{
 };
 
 use crate::{LevelSystems, SluiceAppExt, SluiceSystems, checkpoint::Components, interpolation};
-pub use bodies::{Ball, Bodies, BodyKind, BodyMotion, BodyState, Velocities};
+pub use bodies::{AuthoredMass, Ball, Bodies, BodyKind, BodyMotion, BodyState, Velocities};
 #[cfg(any(feature = "avian", feature = "rapier"))]
 use choice::RequestsIgnored;
 pub use choice::{BackEnd, EngineKind, add_back_end, chosen_engine, ignore_requests};
@@ -102,6 +102,12 @@ pub trait Engine: Send + Sync + 'static {
     fn make_solid(entity: &mut EntityWorldMut, collider: Self::Collider) {
         entity.insert(collider);
     }
+
+    /// Gives an entity this shape and this mass, and makes it a dynamic body unless it is a body already.
+    fn make_body(entity: &mut EntityWorldMut, shape: Self::Shape, mass: AuthoredMass);
+
+    /// Takes away what [`make_body`](Self::make_body) gave.
+    fn unmake_body(entity: &mut EntityWorldMut);
 
     /// Has the bodies at and under each entity with `C` carry and wake what they touch as its `Transform` moves.
     fn follow_transforms<C: Component>(_app: &mut App) {}

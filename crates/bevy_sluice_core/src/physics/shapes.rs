@@ -22,6 +22,12 @@ pub enum Solid {
 
 /// A shape that colliders share. Its clones are cheap.
 pub trait Shape: Clone + Send + Sync + 'static {
+    /// The smallest convex shape round these points, if they span a volume.
+    fn convex(points: &[Vec3]) -> Option<Self>;
+
+    /// One shape of several convex ones, of which there is at least one.
+    fn joined(parts: Vec<Self>) -> Self;
+
     /// A number that no other shape has, for as long as this one or a clone lives.
     fn id(&self) -> usize;
 

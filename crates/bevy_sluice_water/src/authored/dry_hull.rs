@@ -12,6 +12,9 @@ use crate::model::DryMask;
 /// It follows its entity's transform. At each height it reaches from the upright axis through its middle out to
 /// the furthest triangle, so the hull's own open mesh will do. A catamaran needs one for each hull.
 ///
+/// An open hull masks nothing once it has sunk. One with a roof stays dry, as a diving bell does. A [`rim`](Self::from_triangles)
+/// that cuts through triangles counts as an opening.
+///
 /// It is derived from a mesh, so Bevy's saved scenes leave it out.
 ///
 /// ```
@@ -44,5 +47,11 @@ impl DryHull {
         mask.map(Arc::new).map(Self).ok_or_else(|| {
             Problem::new("a DryHull cannot be made: its triangles span no volume under its rim")
         })
+    }
+
+    /// Keeps it dry under water, even if its triangles leave it open.
+    pub fn sealed(mut self) -> Self {
+        Arc::make_mut(&mut self.0).gunwale = None;
+        self
     }
 }

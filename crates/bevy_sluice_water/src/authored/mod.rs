@@ -2,15 +2,23 @@
 
 mod beaufort;
 mod bed_heights;
+#[cfg(feature = "_physics")]
+mod bilge;
+#[cfg(feature = "_physics")]
+mod boat;
 mod body;
 #[cfg(feature = "_physics")]
 mod buoyancy;
 mod dry_hull;
+#[cfg(feature = "_physics")]
+mod foil;
 mod grid;
 mod influence;
 mod lava;
 mod palette;
 mod profile;
+#[cfg(feature = "_physics")]
+mod propeller;
 mod quality;
 mod rain;
 mod settings;
@@ -24,8 +32,6 @@ use bevy_sluice_core::SluiceAppExt;
 pub use beaufort::Beaufort;
 pub use bed_heights::BedHeights;
 pub use body::{Swimmer, WaterBed, WaterBody, WaterProfilePath, WaterShape};
-#[cfg(feature = "_physics")]
-pub use buoyancy::Buoyancy;
 pub use dry_hull::DryHull;
 pub use grid::{GridFill, LiquidGrid};
 pub use influence::{WaterBlend, WaveZone};
@@ -37,6 +43,14 @@ pub use rain::WaterRain;
 pub use swell::{Swell, WaterSwells};
 pub use weather::WaterWeather;
 pub use wind::WaterWind;
+#[cfg(feature = "_physics")]
+pub use {
+    bilge::{Bilge, Leak},
+    boat::{Boat, SimulatedWake},
+    buoyancy::Buoyancy,
+    foil::{Foil, FoilForce, FoilKind},
+    propeller::Propeller,
+};
 
 pub(crate) fn plugin(app: &mut App) {
     if let Some(quality) = WaterQuality::from_environment() {

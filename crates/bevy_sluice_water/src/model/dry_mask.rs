@@ -5,6 +5,11 @@ use bevy::{
     prelude::*,
 };
 
+use super::{
+    sections::{box_round, heights_at, points_within, quantile, section},
+    square_rays::{extend_to, ray_through},
+};
+
 const HEIGHTS: usize = 24;
 
 /// The rays go round a square, so that a straight side is exact between them and a box has one in each corner.
@@ -16,12 +21,38 @@ const INSET: f32 = 0.004;
 /// The reach of a ray that has met nothing yet.
 const NO_REACH: f32 = 1e-3;
 
-#[derive(Debug)]
+/// A top that may rise toward the ends, as a boat's rim does.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lid {
+    pub height: f32,
+    pub slope: Vec2,
+    pub curve: Vec2,
+}
+
+impl Lid {
+    pub fn flat(height: f32) -> Self {
+        Self {
+            height,
+            slope: Vec2::ZERO,
+            curve: Vec2::ZERO,
+        }
+    }
+
+    pub fn height_at(&self, place: Vec2) -> f32 {
+        self.height + (self.slope + self.curve * place).dot(place)
+    }
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct DryMask {
     /// Takes the hull's own space into the box from −1 to 1.
     pub unit_from_local: Affine3A,
     /// The share of the way from the upright axis to the box's side that is dry, by height and ray.
     pub reaches: Vec<f32>,
+    /// Nothing over this is dry. It is in the box's space, as the gunwale is.
+    pub lid: Lid,
+    /// The hull has sunk once its middle is under water at this height. A sealed one never has.
+    pub gunwale: Option<f32>,
 }
 
 impl DryMask {
@@ -29,13 +60,7 @@ impl DryMask {
 
     /// `None` if the triangles span no volume under `rim`.
     pub fn new(triangles: &[[Vec3; 3]], rim: f32) -> Option<Self> {
-        let mut points = Vec::new();
-        for &corners in triangles {
-            points.extend(corners.into_iter().filter(|corner| corner.y <= rim));
-            points.extend(section(corners, rim).into_iter().flatten());
-        }
-        let low = points.iter().copied().fold(Vec3::MAX, Vec3::min);
-        let high = points.iter().copied().fold(Vec3::MIN, Vec3::max);
+        let [low, high] = box_round(&points_within(triangles, |point| point.y - rim));
         let half_size = (high - low) / 2.0;
         if !(half_size.min_element() > 1e-4 && half_size.is_finite()) {
             return None;
@@ -48,11 +73,22 @@ impl DryMask {
             let corners = corners.map(|corner| unit_from_local.transform_point3(corner));
             for (height, reaches) in reaches.chunks_mut(RAYS).enumerate() {
                 let y = (2.0 * height as f32 / (HEIGHTS - 1) as f32 - 1.0) * 0.999;
-                if let Some([from, to]) = section(corners, y) {
+                if let Some([from, to]) = section(corners, |point| point.y - y) {
                     extend_to(reaches, from.xz(), to.xz());
                 }
             }
         }
+        let has_roof = [-0.3, 0.0, 0.3].iter().all(|&along| {
+            let place = low.midpoint(high).xz() + vec2(along, 0.01) * half_size.xz();
+            heights_at(triangles, place).any(|height| height > low.y + 1.2 * half_size.y)
+        });
+        let is_sealed = has_roof && triangles.iter().flatten().all(|corner| corner.y <= rim);
+        let tops = (0..RAYS).map(|ray| {
+            let widest = (reaches.iter().skip(ray).step_by(RAYS)).fold(0.0, |a, &b| b.max(a));
+            let top = (0..HEIGHTS).rfind(|height| reaches[height * RAYS + ray] > 0.5 * widest);
+            2.0 * top.unwrap_or(0) as f32 / (HEIGHTS - 1) as f32 - 1.0
+        });
+        let gunwale = quantile(tops, 0.25).filter(|_| !is_sealed);
         // Over a low gunwale or through a port, the side goes straight on up.
         for index in RAYS..reaches.len() {
             if reaches[index] == NO_REACH {
@@ -65,17 +101,19 @@ impl DryMask {
         Some(Self {
             unit_from_local,
             reaches,
+            lid: Lid::flat(1.0),
+            gunwale,
         })
     }
 
-    /// Whether a place in the box's own space is dry.
-    pub fn contains(&self, unit: Vec3) -> bool {
-        if !unit.abs().cmplt(Vec3::ONE).all() {
+    /// Whether a place in the box's own space is within the outline, and under this lid.
+    pub fn contains(&self, unit: Vec3, lid: Lid) -> bool {
+        if !unit.abs().cmplt(Vec3::ONE).all() || unit.y >= lid.height_at(unit.xz()) {
             return false;
         }
         let out = unit.xz().abs().max_element().max(1e-6);
         let (ray, height) = (
-            ray_through(unit.xz() / out),
+            ray_through(unit.xz() / out, RAYS),
             (unit.y + 1.0) / 2.0 * (HEIGHTS - 1) as f32,
         );
         let row = (height as usize).min(HEIGHTS - 2);
@@ -86,45 +124,4 @@ impl DryMask {
         out * ((1.0 - ray.fract()) / reach(ray as usize) + ray.fract() / reach(ray as usize + 1))
             < 1.0
     }
-}
-
-/// Where a triangle crosses a height.
-fn section([a, b, c]: [Vec3; 3], y: f32) -> Option<[Vec3; 2]> {
-    let mut crossings = [(a, b), (b, c), (c, a)]
-        .into_iter()
-        .filter(|(from, to)| (from.y <= y) != (to.y <= y))
-        .map(|(from, to)| from.lerp(to, (y - from.y) / (to.y - from.y)));
-    Some([crossings.next()?, crossings.next()?])
-}
-
-fn extend_to(reaches: &mut [f32], from: Vec2, to: Vec2) {
-    for (ray, reach) in reaches.iter_mut().enumerate() {
-        let along = (ray % (RAYS / 4)) as f32 / (RAYS / 8) as f32 - 1.0;
-        let way = [
-            vec2(1.0, along),
-            vec2(-along, 1.0),
-            vec2(-1.0, -along),
-            vec2(along, -1.0),
-        ][ray / (RAYS / 4)];
-        let across = way.perp_dot(to - from);
-        if (-1e-4..=1.0001).contains(&(from.perp_dot(way) / across)) {
-            *reach = reach.max(from.perp_dot(to - from) / across);
-        }
-    }
-}
-
-/// The number of the ray through a point on the square, with its fraction.
-fn ray_through(point: Vec2) -> f32 {
-    let eighths = if point.x.abs() >= point.y.abs() {
-        if point.x > 0.0 {
-            1.0 + point.y
-        } else {
-            5.0 - point.y
-        }
-    } else if point.y > 0.0 {
-        3.0 - point.x
-    } else {
-        7.0 + point.x
-    };
-    eighths * (RAYS / 8) as f32
 }

@@ -77,7 +77,8 @@ impl RestState {
     ) -> [Vec3A; 2] {
         // A body that floats freely has enough mass of its own.
         let added_mass =
-            (ADDED_MASS * context.surface.profile.density * forces.displaced - body.mass).max(0.0);
+            (ADDED_MASS * context.surface.profile.density * forces.displaced - body.mass).max(0.0)
+                + forces.carried;
         let per_area =
             forces.resistance * context.step + added_mass / forces.area.max(f32::MIN_POSITIVE);
         let others = body.weight + self.load;

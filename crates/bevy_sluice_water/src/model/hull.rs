@@ -18,6 +18,36 @@ pub(crate) struct Hull {
     /// The centre of the box round it.
     pub centre: Vec3A,
     pub half_size: Vec3A,
+    /// Whether it stands for a smooth hull, which the water follows closely.
+    pub is_faired: bool,
+}
+
+/// The part of a hull under a plane.
+pub(crate) struct HullPart {
+    pub volume: f32,
+    pub centre: Vec3A,
+    /// The area of the cut.
+    pub surface: f32,
+}
+
+/// Visits the part of a triangle where `w` is 0 or more, as one or two triangles.
+#[inline(always)]
+pub(super) fn clip([a, b, c]: [Vec4; 3], mut visit: impl FnMut([Vec4; 3])) {
+    let cut = |wet: Vec4, dry: Vec4| wet.lerp(dry, wet.w / (wet.w - dry.w));
+    // Turned so that the odd one out comes first.
+    match ([a.w >= 0.0, b.w >= 0.0, c.w >= 0.0], [a, b, c]) {
+        ([true, true, true], whole) => visit(whole),
+        ([false, false, false], _) => {}
+        ([true, false, false], [a, b, c])
+        | ([false, true, false], [c, a, b])
+        | ([false, false, true], [b, c, a]) => visit([a, cut(a, b), cut(a, c)]),
+        ([false, true, true], [a, b, c])
+        | ([true, false, true], [c, a, b])
+        | ([true, true, false], [b, c, a]) => {
+            visit([cut(b, a), b, c]);
+            visit([cut(b, a), c, cut(c, a)]);
+        }
+    }
 }
 
 impl Hull {
@@ -139,6 +169,38 @@ impl Hull {
             }
         }
         self
+    }
+
+    pub fn faired(mut self) -> Self {
+        self.is_faired = true;
+        self
+    }
+
+    pub fn faces(&self) -> Vec<[Vec3; 3]> {
+        let face = |corners: &[u32; 3]| corners.map(|corner| self.vertices[corner as usize].into());
+        self.triangles.iter().map(face).collect()
+    }
+
+    /// What lies less than `level` from the origin along `up`.
+    pub fn part_under(&self, up: Vec3A, level: f32) -> HullPart {
+        // Cones to a point on the plane need no lid.
+        let apex = self.centre + up * (level - self.centre.dot(up));
+        let (mut volume, mut moment, mut surface) = (0.0, Vec3A::ZERO, 0.0);
+        for corners in &self.triangles {
+            let arms = corners.map(|corner| self.vertices[corner as usize] - apex);
+            clip(arms.map(|arm| arm.extend(-arm.dot(up))), |corners| {
+                let [a, b, c] = corners.map(Vec3A::from_vec4);
+                let cone = a.dot(b.cross(c)) / 6.0;
+                volume += cone;
+                moment += (a + b + c) * (cone / 4.0);
+                surface -= (b - a).cross(c - a).dot(up) / 2.0;
+            });
+        }
+        HullPart {
+            volume,
+            centre: apex + moment / volume.max(1e-12),
+            surface,
+        }
     }
 
     fn measure(&mut self) {

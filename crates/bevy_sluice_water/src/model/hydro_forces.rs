@@ -7,7 +7,12 @@ use bevy::{
 
 use bevy_sluice_core::physics::BodyMotion;
 
-use super::{Hull, WaterSurface, footprint::Footprint};
+use super::{
+    Hull, WaterSurface,
+    footprint::Footprint,
+    hull::clip,
+    wakes::{WakeProbes, WakesNear},
+};
 use crate::Buoyancy;
 
 /// To a hull of up to this radius the surface is a plane, since no wave under 4.5 m moves it.
@@ -24,6 +29,12 @@ const SKIN_FRICTION: f32 = 0.004;
 /// A speed that is added to the drag, in m/s. Drag that goes with the square of the speed would never quite stop a body.
 const VISCOUS_SPEED: f32 = 0.02;
 
+/// Water follows a faired hull, which leaves this share of the pressure on a face that it glances off.
+const FAIRED_PRESSURE: f32 = 0.3;
+
+/// The added speed would be most of such a hull's drag, so it has halved by this many m/s.
+const FAIRED_SPEED: f32 = 0.3;
+
 /// The waves that a bobbing body makes carry off its energy. This gives a cube a damping ratio of a quarter.
 const RADIATION: f32 = 0.35;
 
@@ -31,6 +42,8 @@ const RADIATION: f32 = 0.35;
 #[derive(Clone, Copy)]
 pub(crate) struct WaterContext<'a> {
     pub surface: &'a WaterSurface,
+    /// The wakes of the other bodies.
+    pub wakes: Option<WakesNear<'a>>,
     pub seconds: f64,
     /// The downward acceleration, in m/s².
     pub gravity: f32,
@@ -38,8 +51,15 @@ pub(crate) struct WaterContext<'a> {
     pub step: f32,
 }
 
+/// Room to work in.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    vertices: Vec<WetVertex>,
+    probes: WakeProbes,
+}
+
 #[derive(Clone, Copy)]
-pub(crate) struct WetVertex {
+struct WetVertex {
     /// The offset from the centre of mass.
     arm: Vec3A,
     current: Vec3A,
@@ -57,6 +77,8 @@ pub(crate) struct HydroForces {
     pub volume: f32,
     /// The depth of the lowest point under the surface. It is negative in the air.
     pub depth: f32,
+    /// The mass of the water inside it.
+    pub(super) carried: f32,
     pub(super) area: f32,
     /// Each wet area times the square of its lever, by axis.
     pub(super) levers: Mat3A,
@@ -76,6 +98,7 @@ impl Default for HydroForces {
             displaced: 0.0,
             volume: 0.0,
             depth: f32::MIN,
+            carried: 0.0,
             area: 0.0,
             levers: Mat3A::ZERO,
             spin_friction: Mat3A::ZERO,
@@ -86,7 +109,13 @@ impl Default for HydroForces {
 }
 
 impl HydroForces {
-    /// `vertices` is only room to work in.
+    /// Adds the weight of water that lies inside, at `arm` from the centre of mass.
+    pub fn carry(&mut self, mass: f32, arm: Vec3A, gravity: Vec3A) {
+        self.carried += mass;
+        self.force += gravity * mass;
+        self.torque += arm.cross(gravity * mass);
+    }
+
     pub fn add(
         &mut self,
         hull: &Hull,
@@ -94,10 +123,11 @@ impl HydroForces {
         tuning: Buoyancy,
         body: BodyMotion,
         context: WaterContext,
-        vertices: &mut Vec<WetVertex>,
+        scratch: &mut Scratch,
     ) {
         self.volume += hull.volume;
-        let [shallowest, deepest] = immerse(hull, pose, body.centre, context, vertices);
+        let [shallowest, deepest] = immerse(hull, pose, body.centre, context, scratch);
+        let vertices = &scratch.vertices;
         self.depth = self.depth.max(deepest);
         if deepest <= 0.0 {
             return;
@@ -113,6 +143,7 @@ impl HydroForces {
             + context.gravity.abs() * context.step / 2.0;
         let mut sums = Sums {
             body,
+            is_faired: hull.is_faired,
             radiation: radiation * (-4.0 * shallowest / (deepest - shallowest)).clamp(0.0, 1.0),
             levers: Mat3A::ZERO,
             ..default()
@@ -120,22 +151,12 @@ impl HydroForces {
         for corners in &hull.triangles {
             let [a, b, c] = corners.map(|corner| vertices[corner as usize]);
             let current = (a.current + b.current + c.current) / 3.0;
-            let [a, b, c] = [a, b, c].map(|vertex| vertex.arm.extend(vertex.head - even));
-            let cut = |wet: Vec4, dry: Vec4| wet.lerp(dry, wet.w / (wet.w - dry.w));
-            // Turned so that the odd one out comes first.
-            match ([a.w >= 0.0, b.w >= 0.0, c.w >= 0.0], [a, b, c]) {
-                ([true, true, true], whole) => sums.add(whole, current),
-                ([false, false, false], _) => {}
-                ([true, false, false], [a, b, c])
-                | ([false, true, false], [c, a, b])
-                | ([false, false, true], [b, c, a]) => sums.add([a, cut(a, b), cut(a, c)], current),
-                ([false, true, true], [a, b, c])
-                | ([true, false, true], [c, a, b])
-                | ([true, true, false], [b, c, a]) => {
-                    sums.add([cut(b, a), b, c], current);
-                    sums.add([cut(b, a), c, cut(c, a)], current);
-                }
-            }
+            let corners = [a, b, c].map(|vertex| vertex.arm.extend(vertex.head - even));
+            clip(
+                corners,
+                #[inline(always)]
+                |wet| sums.add(wet, current),
+            );
         }
 
         // A sloping level is no current, so its push is taken out.
@@ -178,13 +199,13 @@ fn is_plane(hull: &Hull, surface: &WaterSurface) -> bool {
     is_flat || hull.half_size.length() <= SMALL_RADIUS_M
 }
 
-/// Fills `vertices`, and gives the least and the greatest of their depths.
+/// Fills the vertices, and gives the least and the greatest of their depths.
 fn immerse(
     hull: &Hull,
     pose: Affine3A,
     centre: Vec3A,
     context: WaterContext,
-    vertices: &mut Vec<WetVertex>,
+    scratch: &mut Scratch,
 ) -> [f32; 2] {
     let WaterContext {
         surface, seconds, ..
@@ -200,10 +221,16 @@ fn immerse(
         pose.translation - centre,
     );
     let mut depths = [f32::MAX, f32::MIN];
+    let Scratch { vertices, probes } = scratch;
+    let arms = (hull.vertices.iter()).map(|&vertex| pose.matrix3 * vertex + from_centre);
+    let has_wakes = context.wakes.is_some_and(|wakes| {
+        let reach = hull.half_size.length() + middle.distance(centre);
+        let places = arms.clone().map(|arm| arm.xz());
+        wakes.probe(surface.absolute(centre.xz()), reach, places, probes)
+    });
     vertices.clear();
-    vertices.extend(hull.vertices.iter().map(|&vertex| {
-        let arm = pose.matrix3 * vertex + from_centre;
-        let (height, orbit, flow) = match &plane {
+    vertices.extend(arms.enumerate().map(|(index, arm)| {
+        let (mut height, mut orbit, flow) = match &plane {
             Some((point, slope)) => (
                 point.height + slope.dot((arm + (centre - middle)).xz()),
                 point.velocity,
@@ -214,11 +241,14 @@ fn immerse(
                 (point.height, point.velocity, point.flow)
             }
         };
+        if has_wakes {
+            let [rise, rising] = probes.found(index);
+            height += rise;
+            orbit.y += rising;
+        }
         let depth = (height - centre.y) - arm.y;
         depths = [depths[0].min(depth), depths[1].max(depth)];
-        // A wave's motion and pressure die away as e to the minus this.
-        let decay = surface.waves.mean_wavenumber * depth.max(0.0);
-        let felt = (1.0 + decay * (1.0 + decay * (0.5 + decay / 6.0))).recip();
+        let felt = surface.waves.share_felt(depth);
         WetVertex {
             arm,
             current: (orbit * felt + flow).into(),
@@ -232,6 +262,7 @@ fn immerse(
 #[derive(Default)]
 struct Sums {
     body: BodyMotion,
+    is_faired: bool,
     /// The damping of upright motion per area, in m/s.
     radiation: f32,
     pressure: Vec3A,
@@ -263,9 +294,14 @@ impl Sums {
         let (arm, normal) = (arms / 3.0, outward / area);
         let velocity = self.body.velocity + self.body.spin.cross(arm) - current;
         let (speed, meeting) = (velocity.length(), velocity.dot(normal));
-        let coefficient = if meeting > 0.0 { PRESSURE } else { -SUCTION };
+        let mut coefficient = if meeting > 0.0 { PRESSURE } else { -SUCTION };
+        let mut viscous = VISCOUS_SPEED;
+        if self.is_faired {
+            coefficient *= FAIRED_PRESSURE.lerp(1.0, meeting.abs() / speed.max(1e-6));
+            viscous /= 1.0 + speed / FAIRED_SPEED;
+        }
         let drag = outward * (-0.5 * coefficient * meeting * meeting)
-            - velocity * (area * (0.5 * SKIN_FRICTION * speed + VISCOUS_SPEED));
+            - velocity * (area * (0.5 * SKIN_FRICTION * speed + viscous));
         // Exact too, since rocking is damped by a face's ends and not by its middle.
         let damping = self.radiation * outward.y.min(0.0);
         let rising = [a, b, c].map(|corner| velocity.y + self.body.spin.cross(corner - arm).y);
@@ -308,6 +344,7 @@ mod tests {
         };
         let context = WaterContext {
             surface: &surface,
+            wakes: None,
             seconds: 0.0,
             gravity: 10.0,
             step: 1.0 / 60.0,
@@ -319,7 +356,7 @@ mod tests {
             default(),
             motion,
             context,
-            &mut Vec::new(),
+            &mut default(),
         );
         forces
     }

@@ -4,6 +4,8 @@ mod area;
 mod band;
 mod band_sum;
 mod bed;
+#[cfg(feature = "_physics")]
+mod boat;
 mod dispersion;
 mod dry_mask;
 #[cfg(feature = "_physics")]
@@ -15,18 +17,24 @@ mod influence;
 mod lattice;
 mod polygon;
 mod sea;
+mod sections;
 mod spectrum;
+mod square_rays;
 mod surf;
 mod surface;
 
 #[cfg(feature = "_physics")]
 mod hydro_forces;
+pub(crate) mod wakes;
 mod waves;
 mod weather;
 
 pub(crate) use area::Area;
+#[cfg(feature = "render")]
+pub(crate) use bed::REGION_M;
 pub(crate) use bed::{Bed, BedJob, BedMap, Site, Survey};
-pub(crate) use dry_mask::DryMask;
+pub(crate) use dispersion::GRAVITY;
+pub(crate) use dry_mask::{DryMask, Lid};
 pub(crate) use footprint::{Footprint, Placement};
 pub(crate) use influence::{Bounded, Influences, Mouth, Scattered, Zone};
 pub(crate) use lattice::Lattice;
@@ -35,13 +43,12 @@ pub(crate) use surface::WaterSurface;
 #[cfg(feature = "render")]
 pub(crate) use waves::MOST_DISPLACING;
 pub(crate) use waves::WaveTable;
-#[cfg(feature = "render")]
-pub(crate) use {bed::REGION_M, dispersion::GRAVITY};
 #[cfg(feature = "_physics")]
 pub(crate) use {
+    boat::{FoilPose, FoilPush, Lines, Opening, Stream, limit_pushes},
     floating::{FloatingBody, RestState},
     hull::Hull,
-    hydro_forces::{HydroForces, WaterContext, WetVertex},
+    hydro_forces::{HydroForces, Scratch, WaterContext},
 };
 
 /// Equal only to itself, which spares comparing all that it holds.

@@ -60,6 +60,28 @@ impl WaterSurface {
         }
     }
 
+    /// The same liquid as it stands in a hull: flat, `depth` deep and cloudy with dirt.
+    #[cfg(feature = "_physics")]
+    pub fn in_a_hull(mut profile: WaterProfile, level: Vec3, half_size: Vec2, depth: f32) -> Self {
+        (profile.depth, profile.extinction) = (depth.max(0.01), profile.extinction * 3.0 + 0.5);
+        (
+            profile.surf,
+            profile.whitecaps,
+            profile.wave_energy,
+            profile.drift,
+        ) = (0.0, 0.0, 0.0, 0.3);
+        let calm = super::sea::Forcing::steady(crate::WaterWind::new(0.0, 0.0));
+        let waves = WaveTable::new(calm, &profile);
+        Self {
+            footprint: Footprint::Rectangle(Rect::from_center_half_size(Vec2::ZERO, half_size)),
+            placement: Placement {
+                origin: level,
+                ..Placement::IDENTITY
+            },
+            ..Self::open(profile, waves)
+        }
+    }
+
     /// A place in the whole world.
     pub fn absolute(&self, place: Vec2) -> DVec2 {
         self.origin.xz() + place.as_dvec2()

@@ -206,6 +206,13 @@ impl WaveTable {
             seconds,
         }
     }
+
+    /// The share of the waves' motion and pressure that is left at a depth. It is nearly an exponential.
+    #[cfg(feature = "_physics")]
+    pub fn share_felt(&self, depth: f32) -> f32 {
+        let decay = self.mean_wavenumber * depth.max(0.0);
+        (1.0 + decay * (1.0 + decay * (0.5 + decay / 6.0))).recip()
+    }
 }
 
 /// What only the picture needs.

@@ -6,8 +6,11 @@ use bevy_sluice_core::{
     checkpoint::{CheckpointPart, Components, Since},
 };
 
-use super::{BodyState, PlaceWater, SeaState};
-use crate::{WaterBlend, WaterBody, WaterSwells, WaterWeather, WaterWind, WaveZone};
+use super::{BodyState, PlaceWater, SeaState, Trails};
+use crate::{
+    WaterBlend, WaterBody, WaterSwells, WaterWeather, WaterWind, WaveZone,
+    model::wakes::{Trail, TrailKey, WakeMap},
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_checkpoint_component_on::<Transform, With<WaterBody>>("water")
@@ -24,14 +27,17 @@ pub(super) fn plugin(app: &mut App) {
 struct Waters;
 
 impl CheckpointPart for Waters {
-    type Saved = SeaState;
+    type Saved = (SeaState, Vec<(TrailKey, Trail)>);
 
-    fn capture(&mut self, world: &mut World) -> SeaState {
-        world.resource::<SeaState>().clone()
+    fn capture(&mut self, world: &mut World) -> Self::Saved {
+        let trails = world.resource::<Trails>().trails();
+        let trails = trails.map(|(key, trail)| (key, trail.clone())).collect();
+        (world.resource::<SeaState>().clone(), trails)
     }
 
-    fn restore(&mut self, world: &mut World, sea: &SeaState, _: Since) {
+    fn restore(&mut self, world: &mut World, (sea, trails): &Self::Saved, _: Since) {
         world.insert_resource(sea.clone());
+        world.insert_resource(Trails(WakeMap::of(trails.iter().cloned(), sea.seconds)));
         world.run_schedule(PlaceWater);
         let tick = world.resource::<SluiceTick>().0;
         for mut state in world.query::<&mut BodyState>().iter_mut(world) {

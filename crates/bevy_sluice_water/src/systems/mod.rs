@@ -1,6 +1,8 @@
 //! Carries bodies, terrain and wind into the model.
 
 mod beds;
+#[cfg(feature = "_physics")]
+pub(crate) mod boats;
 mod bodies;
 #[cfg(feature = "_physics")]
 pub(crate) mod buoyancy;
@@ -11,6 +13,7 @@ mod influences;
 mod probe;
 mod sea;
 mod snapshot;
+mod surfaces;
 mod terrain;
 
 use bevy::{asset::AssetEventSystems, ecs::schedule::ScheduleLabel, prelude::*};
@@ -19,11 +22,16 @@ use bevy_sluice_core::{
     TickStage, sluice_replaying, while_any,
 };
 
-use crate::{WaterBed, WaterBlend, WaterBody, WaveZone};
+use crate::{WaterBed, WaterBlend, WaterBody, WaveZone, model::wakes::WakeMap};
 pub(crate) use {
     bodies::{BodyPlaces, BodyState},
     sea::SeaState,
+    surfaces::Surfaces,
 };
+
+/// The simulated wakes.
+#[derive(Resource, Default, Deref, DerefMut)]
+pub(crate) struct Trails(pub WakeMap);
 
 /// Where bodies are brought up to date for drawing, in `PostUpdate`.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -58,6 +66,7 @@ pub(crate) fn plugin(app: &mut App) {
             .chain()
     };
     app.init_resource::<SeaState>()
+        .init_resource::<Trails>()
         .init_resource::<dry_hulls::DryHulls>()
         .init_resource::<terrain::Terrain>()
         .init_resource::<beds::Pace>()
@@ -68,7 +77,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_digest("water", digest_water)
         .add_snapshot_part::<snapshot::Waters>()
         .add_plugins(checkpoint::plugin)
-        .add_systems(PlaceWater, (surfaces(), dry_hulls::place).chain())
+        .add_systems(PlaceWater, (surfaces(), dry_hulls::place_all()).chain())
         .add_observer(|_: On<OriginPlaced>, mut commands: Commands| {
             commands.run_schedule(PlaceWater)
         })
@@ -102,7 +111,7 @@ pub(crate) fn plugin(app: &mut App) {
                     )
                         .chain()
                         .run_if(has_water()),
-                    dry_hulls::place.run_if(while_any::<With<crate::DryHull>>),
+                    dry_hulls::place_all().run_if(while_any::<With<crate::DryHull>>),
                 )
                     .chain()
                     .in_set(SluiceSystems::Forces),
@@ -123,7 +132,7 @@ pub(crate) fn plugin(app: &mut App) {
             ),
         );
     #[cfg(feature = "_physics")]
-    buoyancy::plugin(app);
+    app.add_plugins((boats::plugin, buoyancy::plugin));
     if is_set("SLUICE_WATER_PROBE", "1") {
         app.add_systems(Last, probe::log_bodies);
     }
@@ -136,6 +145,8 @@ pub(crate) fn is_set(variable: &str, value: &str) -> bool {
 
 fn digest_water(world: &mut World, digest: &mut Digest) {
     world.resource::<SeaState>().digest(digest);
+    #[cfg(feature = "_physics")]
+    boats::saves::digest(world, digest);
     for (entity, state) in world.query::<(Entity, &BodyState)>().iter(world) {
         if let Some(surface) = state.surface() {
             digest.entity(world, entity, |digest| {

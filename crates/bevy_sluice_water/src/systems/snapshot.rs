@@ -1,4 +1,4 @@
-//! The sea, its weather, the zones and each body's place and flow, in the family's snapshot.
+//! The sea, its weather, the zones, the boats and each body's place and flow, in the family's snapshot.
 
 use bevy::prelude::*;
 use bevy_sluice_core::{
@@ -7,6 +7,8 @@ use bevy_sluice_core::{
 };
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "_physics")]
+use super::boats::saves::SavedBoats;
 use super::{PlaceWater, SeaState};
 use crate::{WaterBody, WaterSwells, WaterWeather, WaterWind, WaveZone};
 
@@ -22,6 +24,9 @@ pub(super) struct Waters {
     bodies: Vec<(String, (Transform, Vec2))>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     zones: Vec<(String, (Transform, WaveZone))>,
+    #[cfg(feature = "_physics")]
+    #[serde(default, skip_serializing_if = "SavedBoats::is_empty")]
+    boats: SavedBoats,
 }
 
 impl SnapshotPart for Waters {
@@ -30,6 +35,8 @@ impl SnapshotPart for Waters {
     fn capture(world: &mut World) -> Result<Vec<u8>, Problem> {
         let ids = StableIds::of::<With<WaterBody>>(world);
         let zones = StableIds::of::<With<WaveZone>>(world);
+        #[cfg(feature = "_physics")]
+        let boats = SavedBoats::capture(world, &ids);
         let zone = |(id, entity): (&str, Entity)| {
             Some((id.to_owned(), (*world.get(entity)?, *world.get(entity)?)))
         };
@@ -46,11 +53,15 @@ impl SnapshotPart for Waters {
             weather: world.get_resource().copied(),
             bodies: ids.iter().filter_map(body).collect(),
             zones: zones.iter().filter_map(zone).collect(),
+            #[cfg(feature = "_physics")]
+            boats,
         })
     }
 
     fn read(bytes: &[u8]) -> Result<Self, Problem> {
         let waters: Self = from_text(bytes)?;
+        #[cfg(feature = "_physics")]
+        waters.boats.check()?;
         waters
             .sea
             .is_sound()
@@ -75,6 +86,8 @@ impl SnapshotPart for Waters {
                 body.flow = flow;
             }
         }
+        #[cfg(feature = "_physics")]
+        self.boats.restore(world);
         world.run_schedule(PlaceWater);
     }
 }

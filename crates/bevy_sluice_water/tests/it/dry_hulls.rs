@@ -50,3 +50,22 @@ fn a_mesh_with_no_inside_is_refused() {
     }
     assert!(DryHull::from_triangles([[Vec3::X, Vec3::Y, Vec3::Z]], f32::NAN).is_err());
 }
+
+#[test]
+fn an_open_hull_masks_nothing_once_it_has_sunk_unless_it_is_sealed() {
+    let mesh = Mesh::from(Cuboid::new(6.0, 4.0, 2.0));
+    let triangles = bevy_sluice_core::Triangles::of(&mesh).unwrap();
+    let open = DryHull::from_triangles(triangles.iter().map(|(_, corners)| corners), 1.0).unwrap();
+    for (hull, height, stays_dry) in [
+        (open.clone(), -0.5, true),
+        (open.clone(), -1.5, false),
+        (open.sealed(), -9.0, true),
+    ] {
+        let (mut app, _) = still(WaterKind::Lake);
+        let place = Vec3::Y * height;
+        app.world_mut()
+            .spawn((hull, Transform::from_translation(place)));
+        run_ticks(&mut app, 1);
+        assert_eq!(is_dry(&mut app, place), stays_dry, "at {height}");
+    }
+}

@@ -76,6 +76,7 @@ impl Bodies<SharedShape> for AvianBodies<'_, '_> {
             },
             is_enabled: !body.is_disabled,
             is_asleep: body.is_asleep,
+            pose: body.pose(),
             motion: BodyMotion {
                 centre: body.pose().transform_point(body.centre.0),
                 velocity: body.velocities.0.0.into(),

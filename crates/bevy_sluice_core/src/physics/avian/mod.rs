@@ -26,7 +26,9 @@ use avian3d::{
 };
 use bevy::prelude::*;
 
-use super::{Ball, Engine, MeshCollider, SCALED_SUBDIVISIONS, TriangleList, Velocities};
+use super::{
+    AuthoredMass, Ball, Engine, MeshCollider, SCALED_SUBDIVISIONS, TriangleList, Velocities,
+};
 use crate::lineage;
 
 pub use colliders::{Placed, PlacedItem};
@@ -134,6 +136,21 @@ impl Engine for Avian {
             true => entity.insert(collider),
             false => entity.insert((RigidBody::Static, collider)),
         };
+    }
+
+    fn make_body(entity: &mut EntityWorldMut, shape: SharedShape, mass: AuthoredMass) {
+        entity
+            .insert((
+                Mass(mass.mass),
+                CenterOfMass(mass.centre),
+                AngularInertia::new(mass.inertia),
+            ))
+            .insert_if_new(RigidBody::Dynamic)
+            .insert(Collider::from(shape));
+    }
+
+    fn unmake_body(entity: &mut EntityWorldMut) {
+        entity.remove::<(RigidBody, Collider, Mass, CenterOfMass, AngularInertia)>();
     }
 
     fn follow_transforms<C: Component>(app: &mut App) {

@@ -21,6 +21,20 @@ use bevy::{
 const SIDES: u32 = 16;
 
 impl Shape for SharedShape {
+    fn convex(points: &[Vec3]) -> Option<Self> {
+        let (vertices, triangles) = try_convex_hull(points).ok()?;
+        Self::convex_mesh(vertices, &triangles)
+    }
+
+    fn joined(parts: Vec<Self>) -> Self {
+        Self::compound(
+            parts
+                .into_iter()
+                .map(|part| (Pose::IDENTITY, part))
+                .collect(),
+        )
+    }
+
     fn id(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
     }

@@ -74,6 +74,7 @@ impl Bodies<SharedShape> for RapierBodies<'_, '_> {
             },
             is_enabled: body.is_enabled(),
             is_asleep: body.is_sleeping(),
+            pose: isometry(*body.position()),
             motion: BodyMotion {
                 centre: (body.position() * body.local_center_of_mass()).into(),
                 velocity: body.linvel().into(),

@@ -21,13 +21,15 @@ use bevy_rapier3d::{
     parry::{self, shape::SharedShape},
     prelude::{
         Ccd, Collider, ColliderMassProperties, GravityScale, KinematicCharacterController,
-        RapierColliderHandle, RapierContextEntityLink, RapierRigidBodyHandle, RapierRigidBodySet,
-        RigidBody, TriMeshFlags, Velocity,
+        MassProperties, RapierColliderHandle, RapierContextEntityLink, RapierRigidBodyHandle,
+        RapierRigidBodySet, RigidBody, TriMeshFlags, Velocity,
     },
 };
 
 pub use super::PhysicsStage as RapierSystems;
-use super::{Ball, Engine, MeshCollider, SCALED_SUBDIVISIONS, TriangleList, Velocities};
+use super::{
+    AuthoredMass, Ball, Engine, MeshCollider, SCALED_SUBDIVISIONS, TriangleList, Velocities,
+};
 pub use contacts::{ContactGraph, Manifold, Pair};
 pub(crate) use plugin::finish;
 pub use plugin::{RapierTickPlugin, has_rapier, request_rapier};
@@ -133,6 +135,22 @@ impl Engine for Rapier {
             }
             MeshCollider::ConvexHull => Collider::convex_hull(&vertices),
         }
+    }
+
+    fn make_body(entity: &mut EntityWorldMut, shape: SharedShape, mass: AuthoredMass) {
+        let mass = ColliderMassProperties::MassProperties(MassProperties {
+            local_center_of_mass: mass.centre,
+            mass: mass.mass,
+            principal_inertia: mass.inertia,
+            ..default()
+        });
+        entity
+            .insert((Collider::from(shape), mass))
+            .insert_if_new((RigidBody::Dynamic, Velocity::zero()));
+    }
+
+    fn unmake_body(entity: &mut EntityWorldMut) {
+        entity.remove::<(RigidBody, Collider, ColliderMassProperties)>();
     }
 
     fn ball(ball: Ball) -> impl Bundle {

@@ -107,9 +107,9 @@ pub(super) fn layout(view: MeshPipelineKey) -> BindGroupLayoutDescriptor {
         texture_2d(TextureSampleType::Uint),
         texture_2d(filtered),
         sky,
-        sampler(SamplerBindingType::Filtering),
+        sampler(SamplerBindingType::Filtering).visibility(ShaderStages::VERTEX_FRAGMENT),
         depth_binding(view.msaa_samples()),
-        texture_2d(filtered),
+        texture_2d(filtered).visibility(ShaderStages::VERTEX_FRAGMENT),
         texture_2d(filtered),
     );
     BindGroupLayoutDescriptor::new(

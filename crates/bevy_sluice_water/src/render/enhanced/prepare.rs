@@ -314,7 +314,7 @@ impl Preparer<'_, '_> {
         let body = &self.scene.bodies[draw.body];
         let field = self
             .wake_fields
-            .push(self.marks.on(body.entity), body, view, &self.scene);
+            .push(&self.marks, (body, draw.mesh_detail), view, &self.scene);
         let profile = &body.surface.profile;
         let lanes = (self.scene.lanes)
             .without(WaterLane::Refinement, true)
@@ -323,7 +323,8 @@ impl Preparer<'_, '_> {
             .without(WaterLane::Whitecaps, profile.whitecaps == 0.0)
             .without(WaterLane::Surf, profile.surf == 0.0)
             .without(WaterLane::Swimmers, field.is_none())
-            .without(WaterLane::Wakes, field.is_none());
+            // A simulated wake keeps its shape with the lane off, as a breaker does.
+            .with(WaterLane::Wakes, field.is_some());
         let flags = BodyFlags::of(&body.surface)
             .with_skybox(extras.skybox.is_some())
             .with_rain(extras.rain > 0.0 && !profile.indoor);

@@ -30,6 +30,8 @@ struct Body {
     mesh_detail: f32,
     first_dry_hull: u32,
     end_dry_hull: u32,
+    // 1 for the water inside a boat.
+    is_within_hull: u32,
 }
 
 @group(1) @binding(0) var<uniform> body: Body;

@@ -17,7 +17,15 @@ use crate::{model::DryMask, systems::dry_hulls::PlacedHull};
 /// Every pixel of water is tested against each.
 const MOST_IN_A_VIEW: usize = 32;
 
-const FLOATS_EACH: usize = 16 + DryMask::REACHES;
+const FLOATS_EACH: usize = 24 + DryMask::REACHES;
+
+/// The hulls that one draw is tested against.
+#[derive(Clone, Default)]
+pub(crate) struct HullRange {
+    pub hulls: Range<u32>,
+    /// Whether the water is inside them, and not outside.
+    pub is_within: bool,
+}
 
 pub(crate) struct DryHullBuffer(RawBufferVec<f32>);
 
@@ -32,7 +40,7 @@ impl DryHullBuffer {
         self.0.clear();
     }
 
-    pub fn push_view(&mut self, hulls: &[PlacedHull], eye: Vec3, frustum: &Frustum) -> Range<u32> {
+    pub fn push_view(&mut self, hulls: &[PlacedHull], eye: Vec3, frustum: &Frustum) -> HullRange {
         let unit_box = Aabb::from_min_max(Vec3::NEG_ONE, Vec3::ONE);
         let mut seen: Vec<_> = (hulls.iter())
             .map(|hull| (hull, hull.unit_from(eye).inverse()))
@@ -51,13 +59,31 @@ impl DryHullBuffer {
                 .length()
                 .total_cmp(&b.1.translation.length())
         });
+        self.push(
+            seen.iter().take(MOST_IN_A_VIEW).map(|&(hull, _)| hull),
+            eye,
+            false,
+        )
+    }
+
+    pub fn push<'a>(
+        &mut self,
+        hulls: impl IntoIterator<Item = &'a PlacedHull>,
+        eye: Vec3,
+        is_within: bool,
+    ) -> HullRange {
         let first = self.count();
-        for (hull, _) in seen.iter().take(MOST_IN_A_VIEW) {
+        for (hull, lid) in hulls.into_iter().filter_map(|hull| Some((hull, hull.lid?))) {
             self.0
                 .extend(Mat4::from(hull.unit_from(eye)).to_cols_array());
+            self.0.extend(Vec4::from((lid.slope, lid.curve)).to_array());
+            self.0.extend([lid.height; 4]);
             self.0.extend(hull.mask.reaches.iter().copied());
         }
-        first..self.count()
+        HullRange {
+            hulls: first..self.count(),
+            is_within,
+        }
     }
 
     fn count(&self) -> u32 {

@@ -3,15 +3,24 @@
 use std::sync::Arc;
 
 use bevy::{
-    camera::visibility::RenderLayers, ecs::system::SystemParam, math::DVec2, prelude::*,
+    camera::visibility::RenderLayers,
+    ecs::{entity::EntityHashMap, system::SystemParam},
+    math::DVec2,
+    prelude::*,
     render::Extract,
 };
 
 use super::{features::LaneSet, tier::Tier};
 use crate::{
     DryHull, PaletteKey, WaterHour, WaterLane, WaterPalette, WaterRain,
-    model::WaterSurface,
-    systems::{BodyState, SeaState, dry_hulls::PlacedHull},
+    model::{
+        WaterSurface,
+        wakes::{HIGHEST_WAKE_M, Trail, WakePoint},
+    },
+    systems::{
+        BodyState, SeaState, Trails,
+        dry_hulls::{DryHulls, PlacedHull},
+    },
 };
 
 #[derive(Resource)]
@@ -55,6 +64,37 @@ pub(crate) struct SceneBody {
     pub entity: Entity,
     pub surface: Arc<WaterSurface>,
     pub layers: RenderLayers,
+    /// The hull that it lies in, for the water inside a boat.
+    pub within: Option<PlacedHull>,
+    /// Its simulated wakes, each with its box.
+    pub trails: Vec<(Rect, Trail)>,
+}
+
+/// Further than this from the eye, in metres, the mesh is too coarse for any wake.
+const WAKES_WITHIN_M: f32 = 300.0;
+
+impl SceneBody {
+    /// How far wakes may move the mesh round an eye.
+    pub fn wake_reach(&self, eye: Vec3) -> f32 {
+        let is_near = |(bounds, _): &(Rect, _)| bounds.inflate(WAKES_WITHIN_M).contains(eye.xz());
+        if self.trails.iter().any(is_near) {
+            HIGHEST_WAKE_M
+        } else {
+            0.0
+        }
+    }
+
+    pub fn height_at(&self, place: Vec2, seconds: f64) -> f32 {
+        let mut wakes = WakePoint::default();
+        for (_, trail) in self
+            .trails
+            .iter()
+            .filter(|(bounds, _)| bounds.contains(place))
+        {
+            trail.add_to(&mut wakes, self.surface.absolute(place), seconds);
+        }
+        self.surface.point_at(place, seconds).height + wakes.height
+    }
 }
 
 /// The bodies that are not hidden, and the moment that a frame shows.
@@ -98,10 +138,17 @@ impl VisibleWater<'_, '_> {
 pub(crate) fn extract_scene(
     mut scene: ResMut<WaterScene>,
     visible: Extract<VisibleWater>,
-    dry_hulls: Extract<Query<(&DryHull, &GlobalTransform, Option<&InheritedVisibility>)>>,
+    dry_hulls: Extract<
+        Query<(
+            Entity,
+            &DryHull,
+            &GlobalTransform,
+            Option<&InheritedVisibility>,
+        )>,
+    >,
+    (simulated, trails): (Extract<Res<DryHulls>>, Extract<Res<Trails>>),
     tier: Extract<Tier>,
-    palette: Extract<Res<WaterPalette>>,
-    hour: Extract<Res<WaterHour>>,
+    (palette, hour): (Extract<Res<WaterPalette>>, Extract<Res<WaterHour>>),
     rain: Extract<Res<WaterRain>>,
 ) {
     scene.bodies.clear();
@@ -109,13 +156,44 @@ pub(crate) fn extract_scene(
         entity,
         surface,
         layers: layers.clone(),
+        within: None,
+        trails: Vec::new(),
     });
     scene.bodies.extend(bodies);
-    scene.dry_hulls.clear();
-    for (hull, pose, visibility) in &dry_hulls {
-        if visibility.is_none_or(|visibility| visibility.get()) {
-            scene.dry_hulls.push(PlacedHull::new(hull, pose));
+    let index_of: EntityHashMap<_> = (scene.bodies.iter().enumerate())
+        .take_while(|_| !(trails.is_empty() && dry_hulls.is_empty()))
+        .map(|(index, body)| (body.entity, index))
+        .collect();
+    for ((water, _), trail) in trails.trails().take_while(|_| tier.is_enhanced()) {
+        if let Some(body) = index_of.get(&water).map(|&index| &mut scene.bodies[index]) {
+            let bounds = trail.bounds(body.surface.absolute(Vec2::ZERO), visible.seconds());
+            body.trails.push((bounds, trail.clone()));
         }
+    }
+    scene.dry_hulls.clear();
+    for (entity, hull, pose, visibility) in &dry_hulls {
+        let (mut drawn, simulated) = (PlacedHull::new(hull, pose), simulated.get(entity));
+        drawn.lid = simulated.map_or(drawn.lid, |hull| hull.lid);
+        if !drawn.is_masking() || visibility.is_some_and(|visibility| !visibility.get()) {
+            continue;
+        }
+        if let Some((origin, water)) =
+            simulated.and_then(|hull| Some((hull.origin, hull.water.as_ref()?)))
+        {
+            // The hull may be drawn between two ticks.
+            let mut surface = WaterSurface::clone(&water.surface);
+            surface.placement.origin += drawn.origin - origin;
+            let source = water.source.and_then(|source| index_of.get(&source));
+            let layers = source.map_or_else(default, |&index| scene.bodies[index].layers.clone());
+            scene.bodies.push(SceneBody {
+                entity,
+                surface: Arc::new(surface),
+                layers,
+                within: Some(drawn.clone()),
+                trails: Vec::new(),
+            });
+        }
+        scene.dry_hulls.push(drawn);
     }
     scene.is_enhanced = tier.is_enhanced();
     scene.lanes = tier.lanes();

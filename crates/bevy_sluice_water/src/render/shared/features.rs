@@ -20,6 +20,11 @@ impl LaneSet {
         Self(self.0 & !if is_unwanted { lane.bit() } else { 0 })
     }
 
+    /// Switches one lane on or off.
+    pub fn with(self, lane: WaterLane, is_wanted: bool) -> Self {
+        Self(self.0 | lane.bit()).without(lane, !is_wanted)
+    }
+
     pub fn only(self, lane: WaterLane) -> Self {
         Self(self.0 & lane.bit())
     }

@@ -31,6 +31,7 @@ pub(super) fn build(app: &mut App) {
     load_shader_library!(app, "bed.wgsl");
     load_shader_library!(app, "body.wgsl");
     load_shader_library!(app, "camera.wgsl");
+    load_shader_library!(app, "square_rays.wgsl");
     load_shader_library!(app, "dry_hulls.wgsl");
     load_shader_library!(app, "features.wgsl");
     load_shader_library!(app, "influence.wgsl");

@@ -10,6 +10,7 @@ use bevy::{
 };
 use bytemuck::{Pod, Zeroable};
 
+use super::extract::SceneBody;
 use crate::model::{Area, Footprint, WaterSurface, smoothstep};
 
 /// The cells along a patch. They are few, so that a level can end after 20 spacings. Triangles that are thinner than a pixel
@@ -98,12 +99,13 @@ pub(crate) struct PatchBuilder<'a> {
 impl<'a> PatchBuilder<'a> {
     /// `finest` is the finest level that the tier wants for waves. Classic has none.
     pub fn new(
-        surface: &WaterSurface,
+        body: &SceneBody,
         eye: Vec3,
         frustum: &'a Frustum,
         focal_pixels: f32,
         finest: Option<u32>,
     ) -> Self {
+        let (surface, wake_reach) = (&*body.surface, body.wake_reach(eye));
         let level = surface.placement.origin.y;
         let horizon = ((eye.y - level).abs() * HORIZON_EYE_HEIGHTS)
             .clamp(NEAREST_HORIZON_M, side(COARSEST_LEVEL));
@@ -131,9 +133,13 @@ impl<'a> PatchBuilder<'a> {
             coarsest = coarsest.min(level_for(0.7 * field.spacing * scale, spacing));
         }
         // Flat water needs no fine mesh, but huge triangles would interpolate too coarsely near the eye.
-        let is_flat = surface.waves.displacing == 0 || finest.is_none();
+        let is_flat = (surface.waves.displacing == 0 && wake_reach == 0.0) || finest.is_none();
         let finest = if is_flat { 5 } else { finest.unwrap_or(1) }.min(coarsest);
-        let reach = if is_flat { 0.0 } else { surface.reach() };
+        let reach = if is_flat {
+            0.0
+        } else {
+            surface.reach() + wake_reach
+        };
         Self {
             eye,
             origin: surface.origin.xz(),

@@ -37,6 +37,7 @@ pub(crate) struct Draw {
     /// The Enhanced module sets this, once it has compiled all that it needs to draw this body.
     pub enhanced: Option<CachedRenderPipelineId>,
     pub submersion: CameraSubmersion,
+    pub mesh_detail: f32,
     patches: Range<u32>,
     offsets: [u32; 2],
 }
@@ -122,23 +123,25 @@ pub(crate) fn plan_views(
                 continue;
             }
             let first = plan.patches.len() as u32;
-            let builder = PatchBuilder::new(&body.surface, eye, frustum, focal_pixels, finest);
+            let builder = PatchBuilder::new(body, eye, frustum, focal_pixels, finest);
             builder.build(&mut |patch| _ = plan.patches.push(patch));
             let patches = first..plan.patches.len() as u32;
             let can_dive = scene.lanes.has(WaterLane::Underwater);
             let submersion = if can_dive {
-                CameraSubmersion::of(view, &body.surface, &scene)
+                CameraSubmersion::of(view, body, &scene)
             } else {
                 CameraSubmersion::Dry
             };
             if !patches.is_empty() || submersion.is_wet() {
+                let own_hull =
+                    (body.within.as_ref()).map(|hull| plan.dry_hulls.push([hull], eye, true));
                 let offsets = [
                     plan.bodies.push(&BodyUniform::new(
                         &body.surface,
                         eye,
                         builder.detail,
                         &scene,
-                        &dry_hulls,
+                        own_hull.as_ref().unwrap_or(&dry_hulls),
                         &plan.atlas,
                     )),
                     plan.beds.push(&BedUniform::new(
@@ -153,16 +156,16 @@ pub(crate) fn plan_views(
                     classic: None,
                     enhanced: None,
                     submersion,
+                    mesh_detail: builder.detail,
                     patches,
                     offsets,
                 });
             }
         }
-        // Where bodies overlap, the lens is in the highest alone.
-        let level = |draw: &&mut Draw| {
-            scene.bodies[draw.body]
-                .surface
-                .nearest_level(vec2(eye.x, eye.z))
+        // Where bodies overlap, the lens is in the highest alone. In a boat it is in that boat's water.
+        let level = |draw: &&mut Draw| match &scene.bodies[draw.body] {
+            body if body.within.is_some() => f32::MAX,
+            body => body.surface.nearest_level(vec2(eye.x, eye.z)),
         };
         let mut wet: Vec<_> = draws
             .iter_mut()

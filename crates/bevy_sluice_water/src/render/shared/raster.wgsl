@@ -3,7 +3,7 @@
 
 #import bevy_sluice::body::{Point, Spot}
 #import bevy_sluice::camera::{is_orthographic, to_view}
-#import bevy_sluice::dry_hulls::is_in_dry_hull
+#import bevy_sluice::dry_hulls::is_kept_dry
 
 // Metres beyond any patch, and small enough to square.
 const FARTHEST: f32 = 1e7;
@@ -27,5 +27,5 @@ fn point_of(in: Varyings) -> Point {
 // the derivatives of the pixels beside it undefined. An earlier return crashes Mesa 26's software driver, in the next
 // loop over the lights.
 fn is_water(point: Point, spot: Spot) -> bool {
-    return spot.is_inside && !is_in_dry_hull(point.from_eye);
+    return spot.is_inside && !is_kept_dry(point.from_eye);
 }

@@ -2,8 +2,7 @@
 
 use bevy::{math::Vec3Swizzles, prelude::*, render::view::ExtractedView};
 
-use super::extract::WaterScene;
-use crate::model::WaterSurface;
+use super::extract::{SceneBody, WaterScene};
 
 /// How far the mesh, which is straight between its vertices, may lie from the true surface, in metres.
 const MESH_ERROR_M: f32 = 0.25;
@@ -24,7 +23,8 @@ pub(crate) enum CameraSubmersion {
 }
 
 impl CameraSubmersion {
-    pub fn of(view: &ExtractedView, surface: &WaterSurface, scene: &WaterScene) -> Self {
+    pub fn of(view: &ExtractedView, body: &SceneBody, scene: &WaterScene) -> Self {
+        let surface = &body.surface;
         let view_from_clip = view.clip_from_view.inverse();
         let on_lens = |ndc: Vec2| {
             view.world_from_view
@@ -44,15 +44,16 @@ impl CameraSubmersion {
                 .is_some_and(|level| point.y < level + surface.reach() + APPROACH_M)
         };
         let is_over_bed = |point: &Vec3| point.y > surface.floor(point.xz()) - BED_TOLERANCE_M;
-        if !(points.iter().any(is_near) && points.iter().any(is_over_bed)) {
+        let is_outside = (body.within.as_ref()).is_some_and(|hull| !hull.contains(points[0]));
+        if is_outside || !(points.iter().any(is_near) && points.iter().any(is_over_bed)) {
             return Self::Dry;
         }
-        let depths =
-            points.map(|point| surface.point_at(point.xz(), scene.seconds).height - point.y);
-        let is_in_hull = scene
-            .dry_hulls
-            .iter()
-            .any(|hull| points.iter().any(|&point| hull.contains(point)));
+        let depths = points.map(|point| body.height_at(point.xz(), scene.seconds) - point.y);
+        let is_in_hull = body.within.is_none()
+            && scene
+                .dry_hulls
+                .iter()
+                .any(|hull| points.iter().any(|&point| hull.contains(point)));
         if depths.iter().all(|&depth| depth < -MESH_ERROR_M) {
             Self::AboutToDive
         } else if !is_in_hull && depths.iter().all(|&depth| depth > MESH_ERROR_M) {

@@ -1,14 +1,14 @@
 //! One body as one view sees it, in the layout of `body.wgsl` and `bed.wgsl`.
 
-use std::ops::Range;
-
 use bevy::{
     math::{DVec2, Vec3Swizzles},
     prelude::*,
     render::render_resource::{binding_types::*, *},
 };
 
-use super::{atlas::Atlas, extract::WaterScene, influences::InfluencesUniform};
+use super::{
+    atlas::Atlas, dry_hulls::HullRange, extract::WaterScene, influences::InfluencesUniform,
+};
 use crate::model::{REGION_M, WaterSurface};
 
 /// Where places and the clock wrap, as `noise.wgsl` has them.
@@ -39,6 +39,7 @@ pub(crate) struct BodyUniform {
     mesh_detail: f32,
     first_dry_hull: u32,
     end_dry_hull: u32,
+    is_within_hull: u32,
 }
 
 impl BodyUniform {
@@ -47,7 +48,7 @@ impl BodyUniform {
         eye: Vec3,
         mesh_detail: f32,
         scene: &WaterScene,
-        dry_hulls: &Range<u32>,
+        dry_hulls: &HullRange,
         atlas: &Atlas,
     ) -> Self {
         let WaterSurface {
@@ -96,8 +97,9 @@ impl BodyUniform {
             flow: surface.flow,
             height_scale: placement.height_scale,
             mesh_detail,
-            first_dry_hull: dry_hulls.start,
-            end_dry_hull: dry_hulls.end,
+            first_dry_hull: dry_hulls.hulls.start,
+            end_dry_hull: dry_hulls.hulls.end,
+            is_within_hull: dry_hulls.is_within.into(),
         }
     }
 }

@@ -40,7 +40,10 @@ pub(super) fn splash(
     mut sightings: Local<EntityHashMap<Sighting>>,
 ) {
     sightings.retain(|&entity, _| bodies.contains(entity));
-    for (entity, immersion) in &bodies {
+    for (entity, immersion) in bodies
+        .iter()
+        .filter(|(_, immersion)| immersion.within.is_none())
+    {
         let now = Sighting {
             bounds: immersion.bounds,
             origin: origin.offset(),

@@ -4,7 +4,7 @@ use bevy::{ecs::system::SystemParam, math::Affine3A, prelude::*};
 
 use bevy_sluice_core::{TickMessage, TickWriter, Timeline};
 
-use crate::model::{HydroForces, RestState};
+use crate::model::{HydroForces, RestState, wakes::WetPart};
 
 /// A body has left once it is this many metres clear, so that one which skims the surface sends no stream of messages.
 const CLEAR_M: f32 = 0.05;
@@ -32,11 +32,12 @@ pub struct Immersion {
     /// That volume, in m³.
     pub volume: f32,
     /// Takes the cube from −1 to 1 to the box round its largest collider, as of the end of the tick.
-    #[cfg_attr(
-        not(feature = "render"),
-        expect(dead_code, reason = "only wakes need it")
-    )]
     pub(crate) bounds: Affine3A,
+    /// The share of that box which the collider fills.
+    block: f32,
+    velocity: Vec3,
+    /// The boat whose water it is in.
+    pub(crate) within: Option<Entity>,
     /// Its speed in m/s on the tick that it enters, and then 0.
     #[cfg_attr(
         not(feature = "render"),
@@ -44,6 +45,19 @@ pub struct Immersion {
     )]
     pub(crate) plunge: f32,
     pub(super) rest: RestState,
+}
+
+impl Immersion {
+    pub(crate) fn wet_part(&self) -> WetPart {
+        WetPart {
+            bounds: self.bounds,
+            block: self.block,
+            velocity: self.velocity.xz(),
+            depth: self.depth,
+            volume: self.volume,
+            share: self.share,
+        }
+    }
 }
 
 /// Sent on the tick that an entity gains its [`Immersion`].
@@ -97,6 +111,8 @@ pub(super) struct ImmersionSample {
     pub water: Entity,
     pub forces: HydroForces,
     pub bounds: Affine3A,
+    pub block: f32,
+    pub within: Option<Entity>,
     pub velocity: Vec3,
     pub rest: RestState,
 }
@@ -134,6 +150,8 @@ impl Reporter<'_, '_> {
             water,
             forces,
             bounds,
+            block,
+            within,
             velocity,
             rest,
         }) = now
@@ -157,6 +175,9 @@ impl Reporter<'_, '_> {
             share: forces.displaced / forces.volume,
             volume: forces.displaced,
             bounds,
+            block,
+            velocity,
+            within,
             plunge: if was_in.is_none() {
                 velocity.length()
             } else {

@@ -19,6 +19,7 @@ use bevy_sluice_core::{
     while_any,
 };
 
+use super::boats;
 use crate::{Buoyancy, model::FloatingBody};
 use immersion::Reporter;
 pub use immersion::{EnteredWater, Immersion, LeftWater};
@@ -56,19 +57,22 @@ fn float_on<E: Engine>(app: &mut App, too_light_warning: &'static str) {
             "bodies",
             Components::<Immersion>::default().taken_in_at(World::read_change_tick),
         );
+    boats::build_on::<E>(app);
     add_stage_systems(app, |schedule| {
         let is_stepping = |step: Res<PhysicsStep>| step.seconds > 0.0;
+        let float = (
+            sampler::sweep::<E::Shape>,
+            float_bodies::<E>,
+            immerse_characters::<E>,
+        )
+            .chain()
+            .run_if(while_any::<Or<(With<crate::WaterBody>, With<Immersion>)>>);
         schedule.add_systems((
-            (
-                sampler::sweep::<E::Shape>,
-                float_bodies::<E>,
-                immerse_characters::<E>,
-            )
+            (float, boats::after_floating::<E>())
                 .chain()
                 .run_if(is_stepping)
-                .run_if(while_any::<Or<(With<crate::WaterBody>, With<Immersion>)>>)
                 .in_set(PhysicsStage::Forces),
-            super::dry_hulls::place
+            super::dry_hulls::place_all()
                 .run_if(while_any::<With<crate::DryHull>>)
                 .in_set(PhysicsStage::Results),
         ));
@@ -83,7 +87,7 @@ fn float_bodies<E: Engine>(
     too_light: Res<TooLightWarning>,
     mut reporter: Reporter,
 ) {
-    let has_water = sampler.water.has_bodies();
+    let has_water = sampler.water.surfaces.has_bodies();
     for (entity, before) in entities
         .iter_mut()
         .filter(|(_, before)| has_water || before.is_some())
@@ -101,6 +105,11 @@ fn float_bodies<E: Engine>(
                     motion: body.motion,
                     gravity: -body.gravity.y,
                     is_dynamic,
+                    velocity_of: &|other| {
+                        bodies
+                            .state(other)
+                            .map_or(Vec3A::ZERO, |other| other.motion.velocity)
+                    },
                 };
                 sampler.sample(
                     input,
@@ -111,12 +120,22 @@ fn float_bodies<E: Engine>(
             })
             .flatten();
         let was_wet = before.as_ref().is_some_and(|before| before.volume > 0.0);
+        let held = sampler
+            .water
+            .dry_hulls
+            .get(entity)
+            .and_then(|hull| hull.water.as_ref());
+        let from_centre = body.pose.translation - body.motion.centre;
+        let held = held.map(|water| (water.mass, from_centre + Vec3A::from(water.centre)));
         match &mut sampled {
             _ if !is_dynamic || body.mass <= 0.0 => {}
             Some((now, context)) if now.forces.depth > 0.0 => {
                 // An engine may know an authored mass only after the body's first step.
                 if was_wet && body.mass < LEAST_LIKELY_DENSITY * now.forces.volume {
                     reporter.commands.warn_once(entity, too_light.0);
+                }
+                if let Some((mass, arm)) = held {
+                    now.forces.carry(mass, arm, body.gravity.into());
                 }
                 let floater = FloatingBody {
                     motion: body.motion,
@@ -167,6 +186,7 @@ fn immerse_characters<E: Engine>(
                 motion,
                 gravity: 0.0,
                 is_dynamic: false,
+                velocity_of: &|_| Vec3A::ZERO,
             };
             sampler.sample(
                 input,

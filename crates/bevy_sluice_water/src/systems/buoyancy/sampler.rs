@@ -15,21 +15,24 @@ use super::{
     immersion::{Immersion, ImmersionSample},
 };
 use crate::{
-    Buoyancy, WaterQuery,
-    model::{HydroForces, WaterContext, WetVertex},
+    BoatHull, Buoyancy, WaterQuery,
+    model::{HydroForces, Scratch, WaterContext},
 };
+
+/// A foot lies this many metres over the lowest point of a body.
+const FOOT_M: f32 = 0.05;
 
 #[derive(Resource)]
 pub(super) struct Workspace<S: Shape> {
     hulls: Hulls<S>,
-    vertices: Vec<WetVertex>,
+    scratch: Scratch,
 }
 
 impl<S: Shape> Default for Workspace<S> {
     fn default() -> Self {
         Self {
             hulls: Hulls::new(),
-            vertices: Vec::new(),
+            scratch: default(),
         }
     }
 }
@@ -39,19 +42,22 @@ pub(super) fn sweep<S: Shape>(mut workspace: ResMut<Workspace<S>>, tick: Res<Slu
 }
 
 /// A rigid body or a character.
-pub(super) struct BodyInput<Solids> {
+pub(super) struct BodyInput<'a, Solids> {
     pub entity: Entity,
     /// The shapes that displace water.
     pub solids: Solids,
     pub motion: BodyMotion,
     pub gravity: f32,
     pub is_dynamic: bool,
+    /// Gives the velocity of another body.
+    pub velocity_of: &'a dyn Fn(Entity) -> Vec3A,
 }
 
 #[derive(SystemParam)]
 pub(super) struct HullSampler<'w, 's> {
     pub water: WaterQuery<'w, 's>,
     tunings: Query<'w, 's, &'static Buoyancy>,
+    boats: Query<'w, 's, &'static BoatHull>,
     parents: Query<'w, 's, &'static ChildOf>,
     step: Res<'w, PhysicsStep>,
     timeline: Res<'w, Timeline>,
@@ -79,10 +85,6 @@ impl HullSampler<'_, '_> {
         // What has sunk through a bed that is only nominal is still in that water.
         let before = before.filter(|_| !self.timeline.is_resuming());
         let was_in = before.map(|before| before.water);
-        let (water, surface) = self.water.highest(centre.xz(), |water, surface| {
-            bottom < surface.nearest_level(centre.xz()) + surface.reach()
-                && (was_in == Some(water) || top > surface.floor(centre.xz()))
-        })?;
         let is_own = |hull| {
             hull == entity
                 || self
@@ -90,17 +92,39 @@ impl HullSampler<'_, '_> {
                     .iter_ancestors(hull)
                     .any(|above| above == entity)
         };
-        if self.water.dry_hulls.any_round(centre, |hull| !is_own(hull)) {
-            return None;
-        }
+        // Someone who stands in a boat has only their feet inside it.
+        let within = [centre, centre.with_y(centre.y.min(bottom + FOOT_M))]
+            .into_iter()
+            .find_map(|point| self.water.dry_hulls.round(point, |hull| !is_own(hull)));
+        let (water, surface) = match within {
+            Some((_, hull)) => {
+                let held = hull.water.as_ref()?;
+                (held.source?, &*held.surface)
+            }
+            None => self.water.surfaces.highest(centre.xz(), |water, surface| {
+                bottom < surface.nearest_level(centre.xz()) + surface.reach()
+                    && (was_in == Some(water) || top > surface.floor(centre.xz()))
+            })?,
+        };
+        let within = within.map(|(hull, _)| hull);
+        // The water in a boat moves with that boat.
+        let through = BodyMotion {
+            velocity: motion.velocity - within.map_or(Vec3A::ZERO, input.velocity_of),
+            ..motion
+        };
 
         let context = WaterContext {
             surface,
+            wakes: (self
+                .water
+                .trails
+                .on(water, Some(entity), self.water.seconds()))
+            .filter(|_| within.is_none()),
             seconds: self.water.seconds(),
             gravity: input.gravity,
             step: self.step.seconds,
         };
-        let (mut forces, mut largest) = (HydroForces::default(), (0.0, Affine3A::IDENTITY));
+        let (mut forces, mut largest) = (HydroForces::default(), (0.0, Affine3A::IDENTITY, 1.0));
         for PosedShape {
             entity: part,
             shape,
@@ -123,7 +147,12 @@ impl HullSampler<'_, '_> {
             if tuning == Buoyancy::NONE {
                 continue;
             }
-            let Some(hull) = workspace.hulls.of(shape) else {
+            // A boat's own collider is hollow, and its proxy floats it.
+            let lines = self.boats.get(part).ok().map(|boat| &*boat.0);
+            let Some(hull) = lines
+                .map(|lines| &lines.hull)
+                .or_else(|| workspace.hulls.of(shape))
+            else {
                 if input.is_dynamic {
                     commands.warn_once(part, "its collider is open, flat or too large to measure, so it displaces no water: use a convex hull, or give it `Buoyancy::NONE`");
                 }
@@ -135,13 +164,18 @@ impl HullSampler<'_, '_> {
             } else {
                 Affine3A::from_rotation_translation(pose.rotation, pose.translation.into())
             };
-            forces.add(hull, pose, tuning, motion, context, &mut workspace.vertices);
+            forces.add(hull, pose, tuning, through, context, &mut workspace.scratch);
             if hull.volume > largest.0 {
                 let cube = Affine3A {
                     matrix3: Mat3A::from_diagonal(hull.half_size.into()),
                     translation: hull.centre,
                 };
-                largest = (hull.volume, pose * cube);
+                let block = hull.volume / (8.0 * hull.half_size.element_product());
+                largest = (
+                    hull.volume,
+                    pose * lines.map_or(cube, |lines| lines.bounds()),
+                    block,
+                );
             }
         }
         largest.1.translation += motion.velocity * context.step;
@@ -151,6 +185,8 @@ impl HullSampler<'_, '_> {
                 water,
                 forces,
                 bounds: largest.1,
+                block: largest.2,
+                within,
                 velocity: motion.velocity.into(),
                 rest,
             },

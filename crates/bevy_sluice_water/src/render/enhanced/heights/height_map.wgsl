@@ -3,6 +3,11 @@
 #import bevy_pbr::mesh_view_bindings::view
 #import bevy_sluice::body::spot_at
 #import bevy_sluice::displacement::displacement
+#import bevy_sluice::noise::noise_sampler
+#import bevy_sluice::wake_lookup::field_at
+
+@group(2) @binding(1) var<uniform> wake_focus: vec4<f32>;
+@group(2) @binding(2) var wake_field: texture_2d<f32>;
 
 const SIDE: f32 = 384.0;
 const FOCUS: f32 = 48.0;
@@ -27,6 +32,7 @@ fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
         height = view.world_position.y + spot.level + moved.y;
         rest = place - moved.xz;
     }
+    height += field_at(wake_field, noise_sampler, wake_focus.xyz, place).z;
     let header = vec3(view.world_position.xz, FOCUS);
     return vec4(select(height, header[min(u32(position.x), 2u)], position.y > SIDE));
 }

@@ -10,15 +10,20 @@ use bevy::{
     render::{
         Extract, GpuResourceAppExt, RenderApp, RenderStartup,
         render_asset::RenderAssets,
-        render_resource::{binding_types::uniform_buffer, *},
+        render_resource::{
+            binding_types::{texture_2d, uniform_buffer},
+            *,
+        },
         renderer::{RenderContext, RenderDevice, RenderQueue, ViewQuery},
-        texture::GpuImage,
+        texture::{FallbackImageZero, GpuImage},
         view::ExtractedView,
     },
     shader::load_shader_library,
 };
 
-use super::{mirror::WaterMirror, surface::WaveUniform};
+use super::{
+    mirror::WaterMirror, prepare::Prepared, surface::WaveUniform, wakes::field::WakeFields,
+};
 use crate::render::shared::{
     extract::WaterScene,
     features::BodyFlags,
@@ -105,9 +110,13 @@ fn extract(mut maps: ResMut<Maps>, bodies: Extract<Query<(Entity, &WaterHeightMa
 fn layout() -> BindGroupLayoutDescriptor {
     BindGroupLayoutDescriptor::new(
         "water_heights",
-        &BindGroupLayoutEntries::single(
+        &BindGroupLayoutEntries::sequential(
             ShaderStages::FRAGMENT,
-            uniform_buffer::<WaveUniform>(false),
+            (
+                uniform_buffer::<WaveUniform>(false),
+                uniform_buffer::<Vec4>(false),
+                texture_2d(TextureSampleType::Float { filterable: true }),
+            ),
         ),
     )
 }
@@ -147,6 +156,7 @@ fn draw(
         Res<RenderAssets<GpuImage>>,
     ),
     (view_keys, view_bindings): (Res<ViewKeyCache>, Res<ViewBindings>),
+    (prepared, fields, nothing): (Res<Prepared>, Res<WakeFields>, Res<FallbackImageZero>),
     (device, queue, cache): (Res<RenderDevice>, Res<RenderQueue>, Res<PipelineCache>),
     (pipeline, mut variants): (
         Res<HeightPipeline>,
@@ -166,7 +176,7 @@ fn draw(
     let Some((entity, view)) = served.or(views.get(own).ok()) else {
         return;
     };
-    for draw in plan.views.get(&entity).into_iter().flatten() {
+    for (nth, draw) in plan.views.get(&entity).into_iter().flatten().enumerate() {
         let body = &scene.bodies[draw.body];
         let image = maps
             .0
@@ -196,10 +206,20 @@ fn draw(
             waves.flattened()
         });
         waves.write_buffer(&device, &queue);
+        let wakes = (prepared.views.get(&entity)).and_then(|view| view.draws[nth].wakes.as_ref());
+        let (focus, field) = match wakes.filter(|_| !body.trails.is_empty()) {
+            Some((field, texture)) => {
+                fields.draw(field, texture, &cache, &mut context);
+                (field.focus, texture)
+            }
+            None => (Vec3::ONE, &nothing.texture_view),
+        };
+        let mut focus = UniformBuffer::from(focus.extend(0.0));
+        focus.write_buffer(&device, &queue);
         let bindings = device.create_bind_group(
             "water_heights",
             &cache.get_bind_group_layout(&layout()),
-            &BindGroupEntries::single(&waves),
+            &BindGroupEntries::sequential((&waves, &focus, field)),
         );
         let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
             label: Some("water_heights"),

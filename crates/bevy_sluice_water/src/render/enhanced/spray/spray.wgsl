@@ -96,17 +96,16 @@ fn lip(cell: Cell) -> Sprite {
     var sprite = hidden(cell);
     let seconds = cell.age * LIP_SECONDS;
     let crest = crest_in(cell, seconds);
-    if crest.vigour > 0.3 {
+    if crest.vigour > 0.45 {
         let crest_speed = sqrt(GRAVITY * extras.whitecaps.wavelength / 6.2831853);
-        let velocity = downwind() * crest_speed * (1.4 + 0.55 * cell.chances.y) + vec3(0.0, (2.5 + 4.5 * cell.chances.x) * crest.vigour, 0.0);
+        let velocity = downwind() * crest_speed * (1.15 + 0.45 * cell.chances.y) + vec3(0.0, (2.5 + 4.5 * cell.chances.x) * crest.vigour, 0.0);
         sprite.from_eye = flight(crest.from_eye, velocity, seconds, 0.1);
         sprite.radius = (0.45 + 0.6 * cell.pattern.x) * (0.7 + cell.age) * min(extras.whitecaps.wind_speed / 30.0, 1.2);
         sprite.smear = flight(crest.from_eye, velocity, seconds + 0.03, 0.1) - sprite.from_eye;
-        // It tumbles on down the face where it has landed.
-        let water = water_under(sprite.from_eye, crest);
-        sprite.from_eye.y = max(sprite.from_eye.y, water + 0.3 * sprite.radius);
-        sprite.water = max(water, sprite.from_eye.y - 0.9 * sprite.radius);
-        sprite.opacity = smoothstep(0.3, 0.7, crest.vigour) * crest.presence * sqrt(4.0 * cell.age * (1.0 - cell.age));
+        // It stays on the face and tumbles down it. One that flew clear would look like a small cloud.
+        sprite.water = water_under(sprite.from_eye, crest);
+        sprite.from_eye.y = sprite.water + clamp(sprite.from_eye.y - sprite.water, 0.2 * sprite.radius, 0.9 * sprite.radius * crest.vigour);
+        sprite.opacity = smoothstep(0.45, 0.9, crest.vigour) * crest.presence * sqrt(4.0 * cell.age * (1.0 - cell.age));
     }
     return sprite;
 }
@@ -229,6 +228,6 @@ fn heap(in: Varyings) -> @location(0) vec4<f32> {
     let lumps = 0.2 * grain.billows.x + 0.14 * grain.wisps + 0.13 * grain.drops;
     let cover = 0.95 * smoothstep(0.0, 0.7, grain.shape + lumps - 1.0 + 0.7 * in.opacity_and_radius.x) * smoothstep(0.0, 0.4, grain.shape) * smoothstep(-0.1, 0.25, in.clearance);
     // The sun reaches only its top.
-    let shade = mix(vec3(0.5, 0.58, 0.55), vec3(1.25, 1.2, 1.12), saturate(0.05 + 0.7 * in.clearance + 0.9 * lumps));
-    return lit(in, cover, 0.2 * saturate(in.clearance + lumps - 0.1), shade * (1.0 + 0.15 * grain.billows.y));
+    let shade = mix(vec3(0.45, 0.57, 0.58), vec3(1.2, 1.22, 1.22), saturate(0.05 + 0.7 * in.clearance + 0.9 * lumps));
+    return lit(in, cover, 0.15 * saturate(in.clearance + 1.6 * lumps - 0.2), shade * (1.0 + 0.15 * grain.billows.y));
 }

@@ -6,7 +6,7 @@
 #import bevy_sluice::camera::{add_light, fogged, ray_to}
 #import bevy_sluice::caustics::caustics
 #import bevy_sluice::classic::classic_colour
-#import bevy_sluice::displacement::{mesh_offset, wet_line}
+#import bevy_sluice::displacement::wet_line
 #import bevy_sluice::features::{has, is_on, CAUSTICS, LAVA, MOLTEN, SURF, WHITECAPS}
 #import bevy_sluice::foam::Foam
 #import bevy_sluice::lava::lava_colour
@@ -17,6 +17,7 @@
 #import bevy_sluice::reflection::reflected_scenery
 #import bevy_sluice::scene::{path_to, refracted, scene_at, to_layer, layer_beyond, Seen}
 #import bevy_sluice::sky::{is_indoors, sky_colour, skylight}
+#import bevy_sluice::wakes::offset_with_wakes
 #import bevy_sluice::waves::{normal_of, wave_gain, waves}
 #import bevy_sluice::whitecaps::spindrift
 
@@ -25,7 +26,7 @@ const WET_SAND: vec3<f32> = vec3(0.66, 0.6, 0.5);
 const FOAM_ALBEDO: f32 = 0.8;
 
 fn vertex_offset(rest: vec2<f32>, spot: Spot) -> vec4<f32> {
-    return mesh_offset(rest, spot);
+    return offset_with_wakes(rest, spot);
 }
 
 // A pixel that is not kept goes only as far as its neighbours' derivatives need.

@@ -194,7 +194,14 @@ impl Gpu {
             &RenderQueue(Arc::new(WgpuWrapper::new(self.queue.clone()))),
         );
         let lens = eye.extend(0.0).xzy();
-        let body = BodyUniform::new(surface, lens, 1.0, &WaterScene::default(), &(0..0), &atlas);
+        let body = BodyUniform::new(
+            surface,
+            lens,
+            1.0,
+            &WaterScene::default(),
+            &default(),
+            &atlas,
+        );
         let body = self.uniform(|bytes| bytes.write(&body).unwrap());
         let bed = self.uniform(|bytes| {
             bytes

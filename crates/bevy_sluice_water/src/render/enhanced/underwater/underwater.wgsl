@@ -5,8 +5,8 @@
 #import bevy_sluice::body::{body, spot_at, Point, Spot}
 #import bevy_sluice::camera::{add_light, daylight_colour, is_orthographic, ray_to, to_view, unproject}
 #import bevy_sluice::caustics::caustics
-#import bevy_sluice::displacement::{felt_shore, mesh_offset}
-#import bevy_sluice::dry_hulls::is_in_dry_hull
+#import bevy_sluice::displacement::felt_shore
+#import bevy_sluice::dry_hulls::is_kept_dry
 #import bevy_sluice::features::{has, is_on, BOUNDED, CAUSTICS, MARCH}
 #import bevy_sluice::lighting::{daylight_shadow, widened}
 #import bevy_sluice::local_waves::{foam_at, waves_at}
@@ -16,6 +16,7 @@
 #import bevy_sluice::reflection::from_march
 #import bevy_sluice::scene::{scene_at, layer_beyond}
 #import bevy_sluice::sky::{sky_colour, skylight}
+#import bevy_sluice::wakes::offset_with_wakes
 #import bevy_sluice::waves::{normal_of, wave_gain, wave_sum}
 
 // The cosine of the critical angle, 48.6°. Beyond it the underside is a mirror.
@@ -26,7 +27,7 @@ const ENDLESS: f32 = 2000.0;
 
 fn mesh_vertex(rest: vec2<f32>) -> vec3<f32> {
     let spot = spot_at(rest);
-    return vec3(rest.x, spot.level, rest.y) + mesh_offset(rest, spot).xyz;
+    return vec3(rest.x, spot.level, rest.y) + offset_with_wakes(rest, spot).xyz;
 }
 
 // For a place on the lens. It goes by the mesh's own triangle, which puts the line exactly where the mesh is cut off.
@@ -50,14 +51,14 @@ fn is_under(from_eye: vec3<f32>) -> bool {
 // Where a pixel's ray can first be in water: on the lens, or where it leaves the dry hull that the lens is in.
 fn lens_at(pixel: vec2<f32>) -> vec3<f32> {
     let lens = unproject(pixel, 1.0);
-    if !is_in_dry_hull(lens) {
+    if !is_kept_dry(lens) {
         return lens;
     }
     let ray = ray_to(lens);
     var range = vec2(0.0, 256.0);
     for (var halving = 0; halving < 15; halving += 1) {
         let middle = 0.5 * (range.x + range.y);
-        range = select(vec2(range.x, middle), vec2(middle, range.y), is_in_dry_hull(lens + ray * middle));
+        range = select(vec2(range.x, middle), vec2(middle, range.y), is_kept_dry(lens + ray * middle));
     }
     return lens + ray * range.y;
 }

@@ -1,4 +1,4 @@
-//! The texture that marks are added up in, for one body in one view.
+//! The texture that wakes are added up in, for one body in one view.
 
 use std::ops::Range;
 
@@ -14,7 +14,10 @@ use bevy::{
     },
 };
 
-use super::marks::Mark;
+use super::{
+    ExtractedMarks,
+    sprites::{self, KINDS, Sprite},
+};
 use crate::render::shared::{
     extract::{SceneBody, WaterScene},
     textures::colour_attachment,
@@ -22,33 +25,29 @@ use crate::render::shared::{
 
 pub(crate) const FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 
-/// The nearest to a view that are drawn. A boat under way has about 100.
-const MOST_MARKS: usize = 1024;
-
 /// The least distance from the field's middle within which it is fine, in metres.
 const LEAST_FOCUS_M: f32 = 9.0;
-
-/// A mark's fields in the order of `wake_field.wgsl`.
-type Instance = [f32; 9];
 
 #[derive(Resource)]
 pub(crate) struct WakeFields {
     shader: Handle<Shader>,
-    /// The pipeline, which is queued with the first mark.
-    pipeline: Option<CachedRenderPipelineId>,
-    instances: RawBufferVec<Instance>,
+    /// The pipeline of each kind of sprite, which is queued with the first of them.
+    pipelines: [Option<CachedRenderPipelineId>; 3],
+    is_wanted: [bool; 3],
+    instances: RawBufferVec<Sprite>,
 }
 
 pub(crate) struct WakeField {
     /// Its middle from the eye, and the distance within which it is fine.
     pub focus: Vec3,
-    instances: Range<u32>,
+    instances: [Range<u32>; 3],
 }
 
 pub(crate) fn init(mut commands: Commands, server: Res<AssetServer>) {
     commands.insert_resource(WakeFields {
         shader: load_embedded_asset!(server.as_ref(), "wake_field.wgsl"),
-        pipeline: None,
+        pipelines: default(),
+        is_wanted: default(),
         instances: RawBufferVec::new(BufferUsages::VERTEX),
     });
 }
@@ -67,70 +66,62 @@ impl WakeFields {
         self.instances.clear();
     }
 
-    /// `None` if the body has no marks.
+    /// `None` if the body has no wakes. `detail` is its mesh's.
     pub fn push(
         &mut self,
-        marks: &[Mark],
-        body: &SceneBody,
+        painted: &ExtractedMarks,
+        (body, detail): (&SceneBody, f32),
         view: &ExtractedView,
         scene: &WaterScene,
     ) -> Option<WakeField> {
-        let (eye, seconds) = (view.world_from_view.translation(), scene.seconds);
-        let focus = focus(view, body.surface.nearest_level(eye.xz()));
-        let from_middle = |mark: &Mark| mark.place(seconds) - eye.xz() - focus.xy();
-        let mut marks: Vec<&Mark> = (marks.iter())
-            .filter(|mark| scene.lanes.has(mark.lane) && mark.age(seconds) > 0.0)
-            .filter(|mark| {
-                from_middle(mark).abs().max_element() - mark.reach(seconds) < 50.0 * focus.z
-            })
-            .collect();
-        if marks.len() > MOST_MARKS {
-            marks.select_nth_unstable_by(MOST_MARKS, |a, b| {
-                from_middle(a)
-                    .length_squared()
-                    .total_cmp(&from_middle(b).length_squared())
-            });
-            marks.truncate(MOST_MARKS);
-        }
-        let first = self.instances.len() as u32;
-        self.instances.extend(marks.iter().map(|mark| {
-            let (place, age) = (from_middle(mark), mark.age(seconds));
-            [
-                place.x,
-                place.y,
-                age,
-                age / mark.lifetime(),
-                mark.breadth,
-                mark.push,
-                mark.foam,
-                mark.foam_radius,
-                focus.z,
-            ]
-        }));
-        (!marks.is_empty()).then(|| WakeField {
-            focus,
-            instances: first..self.instances.len() as u32,
-        })
+        let eye = view.world_from_view.translation();
+        let level = body.surface.nearest_level(eye.xz());
+        let focus = focus(view, level);
+        let pixel = 2.0 / (view.viewport.w as f32 * view.clip_from_view.y_axis.y.abs());
+        // An orthographic view looks at every place from the same slant.
+        let slant = 1.0 / view.world_from_view.forward().y.abs().max(0.02);
+        let pixel = match view.clip_from_view.w_axis.w {
+            0.0 => [pixel, 0.0],
+            _ => [0.0, pixel * (slant * (0.75 + 0.25 * slant)).sqrt()],
+        };
+        let mut kinds =
+            sprites::gather(painted, body, scene, eye.xz() + focus.xy(), 50.0 * focus.z);
+        let instances: [_; 3] = std::array::from_fn(|kind| {
+            let (sprites, most) = (&mut kinds[kind], KINDS[kind].1);
+            if sprites.len() > most {
+                let distance = |sprite: &Sprite| Vec2::from(sprite.middle).length_squared();
+                sprites.select_nth_unstable_by(most, |a, b| distance(a).total_cmp(&distance(b)));
+                sprites.truncate(most);
+            }
+            self.is_wanted[kind] |= !sprites.is_empty();
+            let first = self.instances.len() as u32;
+            self.instances.extend(sprites.drain(..).map(|mut sprite| {
+                sprite.eye = [-focus.x, eye.y - level, -focus.y, detail];
+                (sprite.focus, sprite.pixel) = (focus.z, pixel);
+                sprite
+            }));
+            first..self.instances.len() as u32
+        });
+        (instances.iter().any(|range| !range.is_empty())).then_some(WakeField { focus, instances })
     }
 
     pub fn upload(&mut self, device: &RenderDevice, queue: &RenderQueue, cache: &PipelineCache) {
         self.instances.write_buffer(device, queue);
-        if self.pipeline.is_none() && !self.instances.is_empty() {
-            self.pipeline = Some(cache.queue_render_pipeline(self.descriptor()));
+        for (kind, (entry_point, _)) in KINDS.into_iter().enumerate() {
+            if self.is_wanted[kind] && self.pipelines[kind].is_none() {
+                self.pipelines[kind] =
+                    Some(cache.queue_render_pipeline(self.descriptor(entry_point)));
+            }
         }
     }
 
-    fn descriptor(&self) -> RenderPipelineDescriptor {
+    fn descriptor(&self, entry_point: &'static str) -> RenderPipelineDescriptor {
         let add = BlendComponent {
             src_factor: BlendFactor::One,
             dst_factor: BlendFactor::One,
             operation: BlendOperation::Add,
         };
-        let formats = [
-            VertexFormat::Float32x4,
-            VertexFormat::Float32x4,
-            VertexFormat::Float32,
-        ];
+        let formats = [VertexFormat::Float32x4; size_of::<Sprite>() / size_of::<Vec4>()];
         RenderPipelineDescriptor {
             label: Some("water_wakes".into()),
             vertex: VertexState {
@@ -147,6 +138,7 @@ impl WakeFields {
             },
             fragment: Some(FragmentState {
                 shader: self.shader.clone(),
+                entry_point: Some(entry_point.into()),
                 targets: vec![Some(ColorTargetState {
                     blend: Some(BlendState {
                         color: add,
@@ -172,12 +164,14 @@ impl WakeFields {
             color_attachments: &[Some(colour_attachment(texture))],
             ..default()
         });
-        if let Some(pipeline) = self.pipeline.and_then(|id| cache.get_render_pipeline(id))
-            && let Some(instances) = self.instances.buffer()
-        {
-            pass.set_render_pipeline(pipeline);
-            pass.set_vertex_buffer(0, instances.slice(..));
-            pass.draw(0..4, field.instances.clone());
+        for (pipeline, sprites) in self.pipelines.iter().zip(&field.instances) {
+            if let Some(pipeline) = pipeline.and_then(|id| cache.get_render_pipeline(id))
+                && let Some(instances) = self.instances.buffer()
+            {
+                pass.set_render_pipeline(pipeline);
+                pass.set_vertex_buffer(0, instances.slice(..));
+                pass.draw(0..4, sprites.clone());
+            }
         }
     }
 }

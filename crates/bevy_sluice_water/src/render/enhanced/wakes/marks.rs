@@ -12,7 +12,13 @@ use bevy_sluice_core::{
 };
 
 use crate::render::shared::tier::Tier;
-use crate::{Swimmer, WaterLane, WaterQuery, WaterSample, model::smoothstep};
+use crate::{
+    Swimmer, WaterLane, WaterQuery, WaterSample,
+    model::{
+        smoothstep,
+        wakes::{BowWave, Fence},
+    },
+};
 
 /// The acceleration of gravity in m/s², as `wake_field.wgsl` has it.
 const GRAVITY: f32 = 9.81;
@@ -23,6 +29,9 @@ const MOST_MARKS: usize = 8192;
 /// Slower than this through the water, in m/s, a thing leaves rings and no wake.
 const WAKE_SPEED: f32 = 0.3;
 const RING_INTERVAL_S: f64 = 0.9;
+
+/// The broadest push of a wake, as a share of the half beam.
+const BROADEST: f32 = 1.2;
 
 /// A faster move is a teleport, which leaves no mark.
 const FASTEST: f32 = 60.0;
@@ -42,6 +51,8 @@ pub(crate) struct Mark {
     pub push: f32,
     pub foam: f32,
     pub foam_radius: f32,
+    /// The land round it, and the middle of that from where the mark was left.
+    fence: Option<(Vec2, Fence)>,
 }
 
 impl Mark {
@@ -57,9 +68,15 @@ impl Mark {
         self.place + self.flow * self.age(seconds)
     }
 
+    pub fn fence(&self) -> Option<(Vec2, Fence)> {
+        self.fence
+            .map(|(offset, fence)| (self.place + offset, fence))
+    }
+
     /// No ring or foam of its own is further from it.
     pub fn reach(&self, seconds: f64) -> f32 {
-        ((GRAVITY * self.breadth).sqrt() * self.age(seconds)).max(4.0 * self.foam_radius)
+        ((GRAVITY * self.breadth).sqrt() * self.age(seconds))
+            .max(2.5 * self.foam_radius * (0.75 + 0.2 * self.age(seconds).sqrt()))
     }
 }
 
@@ -76,6 +93,10 @@ struct Source {
     treads: bool,
     /// Its speed in m/s, on the tick when it enters.
     falling_speed: f32,
+    /// Its broadest push, for each metre of its half beam. The long waves of a simulated wake are there already.
+    broadest: f32,
+    /// The land round it, and the middle of that.
+    fence: Option<(Vec2, Fence)>,
 }
 
 #[derive(Clone, Copy)]
@@ -92,6 +113,8 @@ struct Track {
 pub(crate) struct Wakes {
     /// The marks, oldest first.
     pub marks: VecDeque<Mark>,
+    /// The bow waves that only shade, each with its water.
+    pub bows: Vec<(Entity, BowWave)>,
     tracks: EntityHashMap<Track>,
     /// What their places are measured from.
     origin: DVec3,
@@ -114,6 +137,7 @@ impl Wakes {
         let radius = reach_toward(Vec2::X)
             .midpoint(reach_toward(Vec2::Y))
             .clamp(0.05, 20.0);
+        let fence_from = |place: Vec2| source.fence.map(|(middle, fence)| (middle - place, fence));
         let ring = |vigour: f32, foam| {
             let breadth = (0.22 * radius).clamp(0.05, 1.0);
             let push = 26.0 * vigour * breadth * breadth * breadth * (breadth / GRAVITY).sqrt();
@@ -127,6 +151,7 @@ impl Wakes {
                 push,
                 foam,
                 foam_radius: 2.4 * radius,
+                fence: fence_from(centre.xz()),
             }
         };
         let now = Track {
@@ -158,14 +183,16 @@ impl Wakes {
             );
             // A push as broad as this favours the waves of the wake's edge.
             let breadth = (0.75 * speed * speed / GRAVITY)
-                .clamp(0.05 + 0.05 * half_beam, 0.05 + 1.2 * half_beam);
+                .clamp(0.05 + 0.05 * half_beam, 0.05 + source.broadest * half_beam);
             let interval = (0.5 * breadth / speed).clamp(0.04, 0.25);
             let bow = centre.xz() + ahead * (reach_toward(ahead) - half_beam).max(0.0);
             due = due.min(before.seconds + f64::from(interval));
             // Each at its own time, so that the tick rate has no part in the wake.
             while due <= seconds {
+                let place = bow - velocity * (seconds - due) as f32;
                 self.marks.push_back(Mark {
-                    place: bow - velocity * (seconds - due) as f32,
+                    place,
+                    fence: fence_from(place),
                     seconds: due,
                     breadth,
                     push: 5.5
@@ -257,6 +284,8 @@ fn follow_swimmers(
                 fullness: 1.0,
                 treads: true,
                 falling_speed: 0.0,
+                broadest: BROADEST,
+                fence: None,
             };
             if let Some(surface) = water.swimming(swimmer, centre) {
                 wakes.follow(source, surface, water.seconds());
@@ -272,8 +301,19 @@ fn follow_bodies(
     mut wakes: ResMut<Wakes>,
     tier: Tier,
 ) {
+    use crate::model::wakes::{Maker, MovingHull};
+
     let lane = WaterLane::Wakes;
-    for (entity, immersion) in bodies.iter().take_while(|_| tier.lanes().has(lane)) {
+    wakes.bows.clear();
+    let at_sea = bodies
+        .iter()
+        .filter(|(_, immersion)| immersion.within.is_none());
+    for (entity, immersion) in at_sea.take_while(|_| tier.lanes().has(lane)) {
+        let origin = wakes.origin.xz();
+        let trail = water.trails.trail((immersion.water, Maker::Body(entity)));
+        let ring = trail
+            .filter(|trail| trail.bow.is_some())
+            .and_then(|trail| trail.rings.last());
         let (centre, half_axes) = (
             Vec3::from(immersion.bounds.translation),
             Mat3::from(immersion.bounds.matrix3),
@@ -287,11 +327,18 @@ fn follow_bodies(
             fullness,
             treads: false,
             falling_speed: immersion.plunge,
+            broadest: ring.map_or(BROADEST, |_| 0.25 * BROADEST),
+            fence: ring.and_then(|ring| Some(((ring.place - origin).as_vec2(), ring.fence?))),
         };
         if (immersion.share < 1.0 || immersion.plunge > 0.0)
             && let Some(surface) = water.sample_body(immersion.water, centre.xz())
         {
             wakes.follow(source, surface, water.seconds());
+            let orbit = surface.velocity.xz() - surface.flow;
+            let hull = MovingHull::new(immersion.wet_part(), surface.flow, orbit, 1.0)
+                .filter(|_| ring.is_none());
+            let bow = hull.map(|hull| BowWave::of(&hull, origin, water.seconds()));
+            wakes.bows.extend(bow.map(|bow| (immersion.water, bow)));
         }
     }
 }

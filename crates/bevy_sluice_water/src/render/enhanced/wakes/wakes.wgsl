@@ -1,8 +1,11 @@
-// Reads the wake field, which `wake_field.wgsl` has drawn.
+// What wakes do to the mesh and to a pixel.
 #define_import_path bevy_sluice::wakes
 
 #import bevy_sluice::bindings::{clamp_sampler, extras, wake_field}
-#import bevy_sluice::body::{footprint, Point}
+#import bevy_sluice::body::{Point, Spot}
+#import bevy_sluice::displacement::mesh_offset
+#import bevy_sluice::features::{is_on, WAKES}
+#import bevy_sluice::wake_lookup::field_at
 
 // A wave breaks before it gets much steeper than this.
 const STEEPEST: f32 = 0.4;
@@ -14,13 +17,16 @@ struct WakeSample {
 }
 
 fn wakes(point: Point) -> WakeSample {
-    let apart = point.from_eye.xz - extras.wake_focus.xy;
-    let warped = apart / (abs(apart) + extras.wake_focus.z);
-    let field = textureSampleLevel(wake_field, clamp_sampler, 0.5 + vec2(0.5, -0.5) * warped, 0.0)
-        * (1.0 - smoothstep(0.93, 0.98, max(abs(warped.x), abs(warped.y))));
+    let field = field_at(wake_field, clamp_sampler, extras.wake_focus, point.from_eye.xz);
     let steepness = length(field.xy) / STEEPEST;
-    let kept = inverseSqrt(1.0 + steepness * steepness);
-    // A wave's height over its slope tells its length, and one that a pixel cannot show would fizz.
-    let is_resolved = 1.0 - smoothstep(0.3, 1.0, footprint(point) * length(field.xy) / max(8.0 * abs(field.z) + length(field.xy), 1e-12));
-    return WakeSample(field.xy * kept * is_resolved, field.z * kept, 1.0 - exp(-field.w));
+    return WakeSample(field.xy * inverseSqrt(1.0 + steepness * steepness), field.z, 1.0 - exp(-field.w));
+}
+
+// The offset of a vertex, with the wakes that lie where the waves have carried it.
+fn offset_with_wakes(rest: vec2<f32>, spot: Spot) -> vec4<f32> {
+    var offset = mesh_offset(rest, spot);
+    if is_on(WAKES) {
+        offset.y += field_at(wake_field, clamp_sampler, extras.wake_focus, rest + offset.xz).z;
+    }
+    return offset;
 }
