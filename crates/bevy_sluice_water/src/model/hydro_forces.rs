@@ -35,6 +35,10 @@ const FAIRED_PRESSURE: f32 = 0.3;
 /// The added speed would be most of such a hull's drag, so it has halved by this many m/s.
 const FAIRED_SPEED: f32 = 0.3;
 
+/// Making waves costs a fast hull this share of the weight that it displaces, and half of that at this Froude number.
+const WAVE_DRAG: f32 = 0.1;
+const HUMP_FROUDE: f32 = 0.46;
+
 /// The waves that a bobbing body makes carry off its energy. This gives a cube a damping ratio of a quarter.
 const RADIATION: f32 = 0.35;
 
@@ -166,6 +170,11 @@ impl HydroForces {
             sums.pressure += vec3a(slope[0], 0.0, slope[1]) * sums.pressure.y;
         }
 
+        if hull.is_faired && shallowest < 0.0 {
+            sums.drag +=
+                wave_making(hull, vertices, body, context.gravity) * sums.pressure.y.max(0.0);
+        }
+
         let density = context.surface.profile.density;
         let (lift, drag) = (
             density * context.gravity * tuning.lift,
@@ -190,6 +199,17 @@ impl HydroForces {
         let per_speed = drag * (sums.radiation + PRESSURE * sums.fastest + VISCOUS_SPEED);
         self.resistance = self.resistance.max(per_speed + lift.abs() * context.step);
     }
+}
+
+/// The drag of the waves that a hull makes, for each kg that it displaces. It climbs steeply toward the hull speed.
+fn wave_making(hull: &Hull, vertices: &[WetVertex], body: BodyMotion, gravity: f32) -> Vec3A {
+    let current =
+        vertices.iter().map(|vertex| vertex.current).sum::<Vec3A>() / vertices.len() as f32;
+    let (ahead, speed) = (body.velocity - current).with_y(0.0).normalize_and_length();
+    let length = 2.0 * hull.half_size.xz().max_element();
+    let squared =
+        (HUMP_FROUDE * HUMP_FROUDE * gravity.abs() * length / (speed * speed).max(1e-6)).min(1e3);
+    -ahead * gravity.abs() * WAVE_DRAG / (1.0 + squared * squared * squared * squared)
 }
 
 /// Whether one sample of the surface will do for a hull.

@@ -63,13 +63,17 @@ impl WaterSurface {
     /// The same liquid as it stands in a hull: flat, `depth` deep and cloudy with dirt.
     #[cfg(feature = "_physics")]
     pub fn in_a_hull(mut profile: WaterProfile, level: Vec3, half_size: Vec2, depth: f32) -> Self {
-        (profile.depth, profile.extinction) = (depth.max(0.01), profile.extinction * 3.0 + 0.5);
+        (profile.depth, profile.extinction) = (
+            depth.max(0.01),
+            (profile.extinction * 5.0 + 2.0).min(Vec3::splat(100.0)),
+        );
         (
             profile.surf,
             profile.whitecaps,
             profile.wave_energy,
             profile.drift,
         ) = (0.0, 0.0, 0.0, 0.3);
+        profile.colour = profile.colour * 1.5 + vec3(0.01, 0.025, 0.02);
         let calm = super::sea::Forcing::steady(crate::WaterWind::new(0.0, 0.0));
         let waves = WaveTable::new(calm, &profile);
         Self {

@@ -95,7 +95,9 @@ impl FoilPose {
             .max(0.1 * chord)
             .max(1e-6);
         let uphill = (edges[0] * edges[0].y + edges[1] * edges[1].y) / height;
-        uphill.with_y(height) / 2.0
+        // A sail's middle lies low in it, and a game places it only roughly. It is wet only in a knockdown.
+        let is_sail = matches!(foil.kind, FoilKind::Sail | FoilKind::SheetedSail);
+        uphill.with_y(height) * if is_sail { 0.1 } else { 0.5 }
     }
 
     pub fn push(

@@ -63,7 +63,7 @@ impl Lines {
         let [low, high] = box_round(triangles.as_flattened());
         if high.y - low.y <= boat.draught {
             return Err(Problem::new(format!(
-                "`draught` is {}, but the model is only {} m high",
+                "`draught` is {}, but the model is only {:.2} m high",
                 boat.draught,
                 high.y - low.y
             )));

@@ -64,8 +64,27 @@ pub(super) fn hollow<S: Shape>(
     deck: f32,
     rim: &[Vec3; RIM_POINTS],
 ) -> Option<S> {
-    let mut pieces = vec![wrap(&points_within(proxy, |point| point.y - deck))?];
-    let (foot, [low, high]) = (outline(proxy, deck), box_round(rim));
+    let under_deck = box_round(proxy.as_flattened())[0].y.lerp(deck, 0.4);
+    let mut pieces = vec![wrap(&points_within(proxy, |point| point.y - under_deck))?];
+    let (foot, under, [low, high]) = (
+        outline(proxy, deck),
+        outline(proxy, under_deck),
+        box_round(rim),
+    );
+    // Parry makes contacts with only four corners of a face, so cargo would sink through a deck of one piece.
+    let wedges = (0..RIM_POINTS).step_by(2).filter_map(|first| {
+        let wedge = |ring: &[Vec3; RIM_POINTS]| {
+            let [one, two, three] = [0, 1, 2].map(|step| ring[(first + step) % RIM_POINTS]);
+            [
+                ring.iter().sum::<Vec3>() / RIM_POINTS as f32,
+                one,
+                two,
+                three,
+            ]
+        };
+        S::convex(&[wedge(&foot), wedge(&under)].concat())
+    });
+    pieces.extend(wedges);
     let inset = SIDE_THICKNESS * (high - low).xz().min_element() / 2.0;
     let sides = (0..RIM_POINTS)
         .filter(|_| low.y - deck > inset)

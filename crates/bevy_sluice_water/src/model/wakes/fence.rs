@@ -13,6 +13,8 @@ const RAYS: usize = 16;
 /// Under the spacing of the bed's map, so that no wall on it is stepped over.
 const STRIDE_M: f32 = 0.75;
 
+const LONGEST_RAY_M: f32 = 1000.0;
+
 /// Waves fade over this many metres before the land.
 const FADE_M: f32 = 1.0;
 
@@ -30,7 +32,7 @@ impl Fence {
         let mut has_land = false;
         let rays = std::array::from_fn(|ray| {
             let (way, length) = way_of(ray, RAYS).normalize_and_length();
-            let strides = (range(way) / STRIDE_M) as u32 + 1;
+            let strides = (range(way).min(LONGEST_RAY_M) / STRIDE_M) as u32 + 1;
             let land = (1..=strides).find(|&nth| is_land(place + way * (nth as f32 * STRIDE_M)));
             has_land |= land.is_some();
             length / (land.unwrap_or(strides) as f32 * STRIDE_M)

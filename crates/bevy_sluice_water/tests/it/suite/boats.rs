@@ -61,6 +61,36 @@ fn a_box_with_a_mast_gets_its_rim_and_its_deck_from_its_model_and_can_be_changed
 }
 
 #[test]
+fn cargo_rests_anywhere_on_a_deck() {
+    let (mut app, _) = still(WaterKind::Ocean);
+    let mesh = Cylinder::new(1.0, 2.0)
+        .mesh()
+        .build()
+        .scaled_by(vec3(3.0, 1.0, 10.0));
+    let hull = Mesh3d(app.world_mut().add_asset(mesh));
+    app.world_mut().spawn((Boat::new(1.0), hull));
+    let places = [Vec2::ZERO, vec2(1.5, 2.0), vec2(-1.0, -6.0), vec2(0.0, 8.0)];
+    let cargo = places.map(|place| {
+        drop_in(
+            &mut app,
+            cuboid(0.3, 0.2, 0.3),
+            500.0,
+            Transform::from_xyz(place.x, 1.5, place.y),
+        )
+    });
+    run_ticks(&mut app, 600);
+    for (cargo, place) in cargo.into_iter().zip(places) {
+        assert_near(
+            get::<Transform>(&app, cargo)
+                .translation
+                .distance(place.extend(1.2).xzy()),
+            0.0,
+            0.1,
+        );
+    }
+}
+
+#[test]
 fn each_wrong_value_gets_one_warning_and_the_boat_floats_on() {
     let mistakes: [(fn(&mut App, Entity), &str); 10] = [
         (

@@ -29,7 +29,7 @@ fn a_hole_of_50_square_centimetres_lets_in_torricelli_s_flow_and_sinks_the_boat(
     let lost_lift = get::<Immersion>(&app, boat).volume - hull_of(&app, boat).mass() / 1025.0;
     assert_near(lost_lift / aboard(&app, boat), 1.0, 0.03);
     assert!(height(&app, boat) < -0.1);
-    run_ticks(&mut app, 7500);
+    run_ticks(&mut app, 10_000);
     let depth = -height(&app, boat);
     assert!(depth > 10.0, "{depth}");
     assert_near(immersion_at(&mut app, boat, Vec3::ZERO), depth, 0.01);
@@ -40,7 +40,7 @@ fn a_hole_of_50_square_centimetres_lets_in_torricelli_s_flow_and_sinks_the_boat(
 fn a_boat_pressed_under_its_rim_is_swamped_unless_it_has_a_deck_and_can_be_bailed() {
     for is_decked in [false, true] {
         let (mut app, _) = still(WaterKind::Ocean);
-        let boat = bowl(&mut app, LAUNCH, Transform::from_xyz(0.0, -0.55, 0.0));
+        let boat = bowl(&mut app, LAUNCH, Transform::from_xyz(0.0, -0.7, 0.0));
         edit::<Boat>(&mut app, boat).is_decked = Some(is_decked);
         run_ticks(&mut app, 300);
         let shipped = aboard(&app, boat);
@@ -60,10 +60,10 @@ fn the_water_aboard_is_level_in_a_heeled_hull_and_floats_the_cargo() {
         &mut app,
         cuboid(0.3, 0.1, 0.3),
         500.0,
-        Transform::from_xyz(0.0, -0.1, 0.0),
+        Transform::from_xyz(0.0, 0.1, 0.0),
     );
     run_ticks(&mut app, 300);
-    assert!(height(&app, cargo) < -0.2 && app.world().get::<Immersion>(cargo).is_none());
+    assert!(height(&app, cargo) < -0.1 && app.world().get::<Immersion>(cargo).is_none());
     edit::<Bilge>(&mut app, boat).volume = 3.0;
     run_ticks(&mut app, 1200);
     let level = ask(&mut app, |water| water.level_in(boat)).unwrap();

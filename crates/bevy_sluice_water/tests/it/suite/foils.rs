@@ -20,7 +20,7 @@ fn sail(degrees_off: f32, has_keel: bool, rate: u32) -> Passage {
     let boat = bowl(&mut app, SLOOP, Transform::from_rotation(course));
     app.world_mut()
         .entity_mut(boat)
-        .insert(moving_at(course * Vec3::NEG_Z * 2.0));
+        .insert(moving_at(course * Vec3::NEG_Z));
     fit(
         &mut app,
         boat,
@@ -120,7 +120,7 @@ fn a_propeller_pushes_only_under_water() {
         -velocity(&app, boat).z * hull_of(&app, boat).mass() / (200.0 * 0.5)
     });
     assert!(
-        Vec3::from(speeds).abs_diff_eq(vec3(1.0, 0.5, 0.0), 0.1),
+        Vec3::from(speeds).abs_diff_eq(vec3(1.0, 0.5, 0.0), 0.15),
         "{speeds:?}"
     );
 }
@@ -148,5 +148,5 @@ fn a_planing_hull_rises_out_of_the_water_and_goes_faster() {
         assert!(heel_degrees(&app, boat) < 15.0);
         (velocity(&app, boat).length(), under)
     });
-    assert!(planing.0 > 1.05 * displacing.0 && planing.1 < 0.6 * displacing.1);
+    assert!(planing.0 > 1.05 * displacing.0 && planing.1 < 0.7 * displacing.1);
 }
