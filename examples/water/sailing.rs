@@ -35,7 +35,7 @@ pub fn build(world: &mut World) {
     let flags = world.resource::<Flags>().clone();
     // A picture shows the bow, and a player needs to see ahead.
     let chase = match flags.capture {
-        Some(_) => [vec3(1.25, 0.4, 1.35), vec3(-0.2, 0.37, 0.0)],
+        Some(_) => [vec3(1.35, 0.45, 1.45), vec3(-0.25, 0.42, 0.0)],
         None => [vec3(-2.2, 0.85, 0.0), vec3(0.6, 0.35, 0.0)],
     };
     world.entity_mut(daylight.camera).insert(Chase(chase));

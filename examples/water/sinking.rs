@@ -11,7 +11,7 @@ use sluice_examples::{Report, launch, scenery::*};
 use crate::helm::{Chase, Helm, is_played};
 
 /// The hole's area for each m³ that the hull holds, which sinks a launch in under a minute.
-const HOLE: f32 = 0.008;
+const HOLE: f32 = 0.012;
 
 /// On the leak, with its area when it is open.
 #[derive(Component)]

@@ -65,7 +65,7 @@ impl WaterSurface {
     pub fn in_a_hull(mut profile: WaterProfile, level: Vec3, half_size: Vec2, depth: f32) -> Self {
         (profile.depth, profile.extinction) = (
             depth.max(0.01),
-            (profile.extinction * 5.0 + 2.0).min(Vec3::splat(100.0)),
+            (profile.extinction * 4.0 + 1.0).min(Vec3::splat(100.0)),
         );
         (
             profile.surf,

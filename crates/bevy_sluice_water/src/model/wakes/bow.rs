@@ -9,8 +9,11 @@ use super::{G, MovingHull};
 use crate::model::smoothstep;
 
 /// The ridge leaves the hull by this much, and grows this much broader, for each metre aft.
-const FLARE: f32 = 0.2;
+const FLARE: f32 = 0.28;
 const SPREAD: f32 = 0.05;
+
+/// At the stem the crest stands this share of its width clear of the hull.
+const CLEARANCE: f32 = 0.25;
 
 /// The mesh cannot show a ridge that is narrower than this, from its crest to its foot.
 const NARROWEST_M: f32 = 1.1;
@@ -45,10 +48,10 @@ impl BowWave {
             half_beam: hull.half_beam,
             entrance: length * (1.0 - hull.part.block).clamp(0.05, 0.5),
             run: (0.7 * TAU * head).clamp(0.5 * length, 1.5 * length),
-            // Water climbs about half of its stagnation head, unless the hull is too small for that.
-            height: (0.24 * head)
-                .min(0.45 * hull.half_beam)
-                .min(hull.part.depth)
+            // Water climbs over half of its stagnation head, unless the hull is too small for that.
+            height: (0.29 * head)
+                .min(0.5 * hull.half_beam)
+                .min(1.1 * hull.part.depth)
                 * hull.vigour,
         }
     }
@@ -63,8 +66,9 @@ impl BowWave {
 
     /// The middle and the radius of a disc that holds all of it, from the stem.
     pub fn disc(&self) -> (Vec2, f32) {
-        let half_width = self.half_beam + self.width() + (FLARE + SPREAD) * self.run;
-        let corner = vec2(0.5 * self.run + self.width(), half_width);
+        let foot = (1.0 + CLEARANCE) * self.width();
+        let half_width = self.half_beam + foot + (FLARE + SPREAD) * self.run;
+        let corner = vec2(0.5 * self.run + foot, half_width);
         (self.ahead * -0.5 * self.run, corner.length())
     }
 
@@ -80,7 +84,8 @@ impl BowWave {
         let distance = (within.length() - 1.0) * within.length() / (within / axes).length();
         let aft = aft.max(0.0);
         let along = (aft / self.run).min(1.0);
-        let across = (distance - FLARE * aft) / (self.width() + SPREAD * aft);
+        let across =
+            (distance - CLEARANCE * self.width() - FLARE * aft) / (self.width() + SPREAD * aft);
         let ridge = bump(across) * (0.8 + 2.6 * along) * (1.0 - along) * (1.0 - along);
         let trough =
             bump(across + 1.0) * smoothstep(0.1, 0.5, along) * smoothstep(0.0, 0.5, 1.0 - along);

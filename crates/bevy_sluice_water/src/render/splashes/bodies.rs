@@ -12,7 +12,7 @@ use crate::{Immersion, WaterQuery, WaterSample};
 
 /// Water that is struck more slowly than this, in m/s, only parts.
 const SLOWEST_ENTRY: f32 = 1.5;
-const SLOWEST_BOW: f32 = 2.6;
+const SLOWEST_BOW: f32 = 2.0;
 
 /// A faster move is a teleport.
 const FASTEST: f32 = 60.0;
@@ -54,7 +54,8 @@ pub(super) fn splash(
         if immersion.plunge > SLOWEST_ENTRY {
             splashes.write_batch(entry(entity, immersion, surface_at));
         } else if !(0.0..INTERVAL_S).contains(&(now.seconds - before.seconds)) {
-            splashes.write_batch(bow(entity, std::mem::replace(before, now), now, surface_at));
+            let sides = bow(entity, std::mem::replace(before, now), now, surface_at);
+            splashes.write_batch(sides.into_iter().flatten());
         }
     }
 }
@@ -80,12 +81,13 @@ fn entry(
     })
 }
 
+/// One splash for each side.
 fn bow(
     entity: Entity,
     before: Sighting,
     now: Sighting,
     surface_at: impl Fn(Vec3) -> Option<WaterSample>,
-) -> Option<Splash> {
+) -> Option<[Splash; 2]> {
     let (bounds, step) = (now.bounds, (now.seconds - before.seconds) as f32);
     let shift = (now.origin - before.origin).as_vec3();
     let velocity_of = |unit: Vec3| {
@@ -103,11 +105,15 @@ fn bow(
     let through = velocity - surface.velocity;
     let speed = 0.6 * through.dot(ahead) + 1.5 * (-through.y).max(0.0);
     let is_at_surface = (surface.height - tip.y).abs() < 1.2 * reach_toward(bounds, Vec3::Y);
-    (step > 0.0 && is_at_surface && (SLOWEST_BOW..FASTEST).contains(&speed)).then(|| Splash {
+    let outward = ahead.cross(Vec3::Y);
+    let half_beam = reach_toward(bounds, outward).clamp(0.05, 20.0);
+    let splash = |side: f32| Splash {
         water: surface.water,
         cause: SplashCause::Bow(entity),
-        position: tip.with_y(surface.height),
-        velocity: (0.6 * velocity).with_y((0.9 * speed).min(10.0)),
-        radius: (0.6 * reach_toward(bounds, ahead.cross(Vec3::Y))).clamp(0.05, 10.0),
-    })
+        position: tip.with_y(surface.height) + outward * side * 0.6 * half_beam,
+        velocity: (0.55 * velocity + outward * side * 0.4 * speed).with_y((0.9 * speed).min(10.0)),
+        radius: 0.4 * half_beam,
+    };
+    (step > 0.0 && is_at_surface && (SLOWEST_BOW..FASTEST).contains(&speed))
+        .then(|| [-1.0, 1.0].map(splash))
 }

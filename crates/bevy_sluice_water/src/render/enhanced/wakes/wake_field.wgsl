@@ -150,15 +150,16 @@ fn bow_at(in: Varyings, offset: vec2<f32>) -> vec2<f32> {
     let from_hull = (length(within) - 1.0) * length(within) / length(within / axes);
     let aft = max(behind, 0.0);
     let along = min(aft / run, 1.0);
-    let across = (from_hull - 0.2 * aft) / (in.more.x + 0.05 * aft);
+    let from_crest = from_hull - 0.25 * in.more.x - 0.28 * aft;
+    let across = from_crest / (in.more.x + 0.05 * aft);
     let ridge = bump(across) * (0.8 + 2.6 * along) * (1.0 - along) * (1.0 - along);
     let trough = bump(across + 1.0) * smoothstep(0.1, 0.5, along) * smoothstep(0.0, 0.5, 1.0 - along);
     let edge = smoothstep(0.0, 0.2, 1.0 - length(offset + ahead * 0.5 * run) / in.square_and_focus.z);
 
     // The crest spills outward, and leaves lace between itself and the hull. Foam does not need the mesh's least width.
-    let spilled = (from_hull - 0.2 * aft) / (0.3 * axes.y + 0.12 * aft);
+    let spilled = (from_crest + 0.1 * in.more.x) / (0.45 * axes.y + 0.07 * aft);
     let lace = (1.0 - smoothstep(-0.6, 0.3, spilled)) * smoothstep(-0.5 * axes.y, 0.0, from_hull);
-    let foam = (2.6 * bump(spilled) * (1.0 - along) + 0.55 * lace) * (1.0 - along * along) * smoothstep(0.06, 0.3, in.own.w * inverseSqrt(axes.y));
+    let foam = (bump(spilled) * (0.5 + 3.0 * (1.0 - along) * (1.0 - along)) + 0.45 * lace) * (1.0 - along * along) * smoothstep(0.06, 0.35, in.own.w * inverseSqrt(axes.y));
     return vec2(in.own.w * (ridge - 0.4 * trough), foam) * edge;
 }
 
