@@ -110,9 +110,9 @@ fn bow(
     let splash = |side: f32| Splash {
         water: surface.water,
         cause: SplashCause::Bow(entity),
-        position: tip.with_y(surface.height) + outward * side * 0.6 * half_beam,
-        velocity: (0.55 * velocity + outward * side * 0.4 * speed).with_y((0.9 * speed).min(10.0)),
-        radius: 0.4 * half_beam,
+        position: tip.with_y(surface.height) + outward * side * 0.75 * half_beam,
+        velocity: (0.55 * velocity + outward * side * 0.4 * speed).with_y((1.3 * speed).min(10.0)),
+        radius: 0.55 * half_beam,
     };
     (step > 0.0 && is_at_surface && (SLOWEST_BOW..FASTEST).contains(&speed))
         .then(|| [-1.0, 1.0].map(splash))

@@ -77,5 +77,10 @@ fn crest_in(cell: Cell, ago: f32) -> Crest {
 
 // The height of the surface now, from the eye, near a crest.
 fn water_under(place: vec3<f32>, crest: Crest) -> f32 {
-    return crest.level + offset_ago(place.xz - offset_ago(place.xz, crest.gain, 0.0).xz, crest.gain, 0.0).y;
+    // A sharp crest has carried its water far, so its place of rest takes some finding.
+    var offset = vec3(0.0);
+    for (var attempt = 0; attempt < 4; attempt += 1) {
+        offset = offset_ago(place.xz - offset.xz, crest.gain, 0.0);
+    }
+    return crest.level + offset.y;
 }

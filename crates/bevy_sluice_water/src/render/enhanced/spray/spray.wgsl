@@ -101,11 +101,11 @@ fn lip(cell: Cell) -> Sprite {
         let velocity = downwind() * crest_speed * (1.15 + 0.45 * cell.chances.y) + vec3(0.0, (2.5 + 4.5 * cell.chances.x) * crest.vigour, 0.0);
         sprite.from_eye = flight(crest.from_eye, velocity, seconds, 0.1);
         sprite.radius = (0.45 + 0.6 * cell.pattern.x) * (0.7 + cell.age) * min(extras.whitecaps.wind_speed / 30.0, 1.2);
-        sprite.smear = flight(crest.from_eye, velocity, seconds + 0.03, 0.1) - sprite.from_eye;
+        sprite.smear = flight(crest.from_eye, velocity, seconds + 0.06, 0.1) - sprite.from_eye;
         // It stays on the face and tumbles down it. One that flew clear would look like a small cloud.
         sprite.water = water_under(sprite.from_eye, crest);
         sprite.from_eye.y = sprite.water + clamp(sprite.from_eye.y - sprite.water, 0.2 * sprite.radius, 0.9 * sprite.radius * crest.vigour);
-        sprite.opacity = smoothstep(0.45, 0.9, crest.vigour) * crest.presence * sqrt(4.0 * cell.age * (1.0 - cell.age));
+        sprite.opacity = smoothstep(0.45, 0.9, crest.vigour) * crest.presence * smoothstep(20.0, 28.0, extras.whitecaps.wind_speed) * sqrt(4.0 * cell.age * (1.0 - cell.age));
     }
     return sprite;
 }
@@ -147,8 +147,8 @@ fn from_crest(@builtin(vertex_index) vertex: u32, @builtin(instance_index) insta
     if cell.chances.y > 0.5 {
         sprite.radius *= 1.0 + 1.4 * cell.age;
         sprite.smear *= 3.0;
-        sprite.opacity *= 0.8 + 1.4 * cell.age;
-        sprite.coarseness = 0.1;
+        sprite.opacity *= 0.4 + 0.7 * cell.age;
+        sprite.coarseness = 0.45;
     }
     return corner_of(sprite, vertex);
 }
@@ -219,7 +219,7 @@ fn mist(in: Varyings) -> @location(0) vec4<f32> {
     let cover = saturate(density * (1.0 + in.pattern_and_age.w * (0.25 * grain.wisps + specks - 0.7))) * smoothstep(-0.1, 0.5, in.clearance);
     // Drops scatter most light onward.
     let onward = max(dot(ray_to(in.from_eye), lights.directional_lights[daylight().sun].direction_to_light), 0.0);
-    return lit(in, cover, 0.3 + 0.15 * onward * onward * onward, vec3(1.0 + 0.15 * grain.billows.y * sqrt(cover)));
+    return lit(in, cover, 0.22 + 0.12 * onward * onward * onward, vec3(1.0 + 0.15 * grain.billows.y * sqrt(cover)));
 }
 
 @fragment
@@ -227,7 +227,9 @@ fn heap(in: Varyings) -> @location(0) vec4<f32> {
     let grain = grain_of(in);
     let lumps = 0.2 * grain.billows.x + 0.14 * grain.wisps + 0.13 * grain.drops;
     let cover = 0.95 * smoothstep(0.0, 0.7, grain.shape + lumps - 1.0 + 0.7 * in.opacity_and_radius.x) * smoothstep(0.0, 0.4, grain.shape) * smoothstep(-0.1, 0.25, in.clearance);
+    // Close up it is a swarm of drops.
+    let swarm = mix(1.0, smoothstep(-1.0, 0.9, grain.drops + 0.6 * grain.wisps), 1.0 - smoothstep(20.0, 60.0, length(in.from_eye)));
     // The sun reaches only its top.
-    let shade = mix(vec3(0.45, 0.57, 0.58), vec3(1.2, 1.22, 1.22), saturate(0.05 + 0.7 * in.clearance + 0.9 * lumps));
-    return lit(in, cover, 0.15 * saturate(in.clearance + 1.6 * lumps - 0.2), shade * (1.0 + 0.15 * grain.billows.y));
+    let shade = mix(vec3(0.42, 0.5, 0.48), vec3(1.36, 1.31, 1.25), saturate(0.1 + 0.6 * min(in.clearance, 1.0) + 1.1 * lumps));
+    return lit(in, cover * swarm, 0.19 * saturate(in.clearance + 1.6 * lumps - 0.2), shade * (1.0 + 0.15 * grain.billows.y));
 }
