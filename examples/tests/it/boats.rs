@@ -7,7 +7,7 @@ use bevy_sluice::{
     water::{Bilge, Boat, SimulatedWake},
 };
 
-use crate::stage::*;
+use crate::{programs::*, stage::*};
 
 /// A barge 6 m long that passes X 0 at 4 m/s, after so many seconds.
 fn tow(stage: &mut Stage, seconds: f32) -> Entity {
@@ -98,4 +98,44 @@ fn the_water_in_a_boat_is_drawn_on_every_tier_and_the_sea_closes_over_a_sunken_o
             assert_eq!(shown, red, "{volume} m³ at {height} m on {tier:?}");
         }
     }
+}
+
+fn figure(capture: &Capture, name: &str) -> f32 {
+    capture.report[name].parse().unwrap()
+}
+
+#[test]
+fn the_sloop_beats_to_windward_and_the_holed_launch_fills_and_is_gone() {
+    let shoot = |scene, ticks| {
+        capture(example("water").args(["--scene", scene, "--tier", "high", "--ticks", ticks]))
+    };
+    let sailing = shoot("sailing", "1500");
+    assert_in(12.0..50.0, figure(&sailing, "to_windward"));
+    assert_in(4.0..30.0, figure(&sailing, "heel_degrees"));
+    let round_the_hull = Rect::new(0.4, 0.75, 0.75, 0.92);
+    assert_in(
+        0.01..0.3,
+        sailing
+            .picture
+            .share(round_the_hull, |colour| colour.min_element() > 0.5),
+    );
+
+    let [filling, gone] = ["900", "3600"].map(|ticks| shoot("sinking", ticks));
+    assert_in(1000.0..2500.0, figure(&filling, "litres_aboard"));
+    assert_in(..-10.0, figure(&gone, "boat_height"));
+    let [wood, left] = [filling, gone].map(|shot| {
+        shot.picture
+            .share(WHOLE, |colour| colour.x > 1.3 * colour.z)
+    });
+    assert!(wood > 0.02 && left < 0.3 * wood, "{wood} {left}");
+}
+
+#[test]
+#[ignore = "needs the models in SLUICE_MODELS"]
+fn the_ship_sails_to_windward_with_nothing_tuned_for_it() {
+    let model = std::env::var("SLUICE_MODELS").unwrap() + "/ship/dutch_ship_medium_1k.gltf";
+    let voyage = capture(
+        example("water").args(["--scene", "sailing", "--ticks", "3600", "--model", &model]),
+    );
+    assert_in(25.0..150.0, figure(&voyage, "to_windward"));
 }

@@ -1,7 +1,7 @@
 //! A boat made from a model, and its wake.
 
 use bevy::prelude::*;
-use bevy_sluice_core::file::Problem;
+use bevy_sluice_core::{Pending, file::Problem};
 use serde::{Deserialize, Serialize};
 
 use super::Bilge;
@@ -22,7 +22,7 @@ use super::Bilge;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 #[type_path = "bevy_sluice_water"]
-#[require(Transform, Bilge, SimulatedWake)]
+#[require(Transform, Bilge, SimulatedWake, Pending<Boat>)]
 pub struct Boat {
     /// Metres from the model's lowest point up to its waterline: 0.01 to 100.
     pub draught: f32,

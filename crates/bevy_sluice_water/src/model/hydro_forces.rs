@@ -30,7 +30,10 @@ const SKIN_FRICTION: f32 = 0.004;
 const VISCOUS_SPEED: f32 = 0.02;
 
 /// Water follows a faired hull, which leaves this share of the pressure on a face that it glances off.
-const FAIRED_PRESSURE: f32 = 0.3;
+const FAIRED_PRESSURE: f32 = 0.5;
+
+/// It slips under such a hull, which leaves this share on a side that it meets squarely. The grip must come from a keel.
+const FAIRED_SIDE_PRESSURE: f32 = 0.1;
 
 /// The added speed would be most of such a hull's drag, so it has halved by this many m/s.
 const FAIRED_SPEED: f32 = 0.3;
@@ -317,7 +320,10 @@ impl Sums {
         let mut coefficient = if meeting > 0.0 { PRESSURE } else { -SUCTION };
         let mut viscous = VISCOUS_SPEED;
         if self.is_faired {
-            coefficient *= FAIRED_PRESSURE.lerp(1.0, meeting.abs() / speed.max(1e-6));
+            let sinking = velocity.y * velocity.y / (speed * speed).max(1e-12);
+            let squarely = FAIRED_SIDE_PRESSURE.lerp(1.0, sinking);
+            coefficient *=
+                FAIRED_PRESSURE.lerp(squarely, (2.0 * meeting.abs() / speed.max(1e-6)).min(1.0));
             viscous /= 1.0 + speed / FAIRED_SPEED;
         }
         let drag = outward * (-0.5 * coefficient * meeting * meeting)

@@ -100,6 +100,21 @@ impl FoilPose {
         uphill.with_y(height) * if is_sail { 0.1 } else { 0.5 }
     }
 
+    /// The offset of each part that meets the water by itself, and its share of the whole.
+    ///
+    /// A planing bottom has a front and a back. As one point it would not damp the pitching, and the boat would leap.
+    pub fn parts(&self, foil: &Foil) -> impl Iterator<Item = (Vec3A, f32)> + use<> {
+        let along: &[f32] = if foil.kind == FoilKind::Planing {
+            &[-0.35, 0.35]
+        } else {
+            &[0.0]
+        };
+        let chord = self.forward * (foil.area / foil.aspect_ratio).sqrt();
+        along
+            .iter()
+            .map(move |&share| (chord * share, (along.len() as f32).recip()))
+    }
+
     pub fn push(
         &self,
         foil: &Foil,

@@ -134,10 +134,14 @@ pub(super) fn drive<E: Engine>(
             match drive {
                 Drive::Foil(foil) => {
                     let pose = FoilPose::new(foil, turn, velocity - round.wind);
-                    let streams = round
-                        .streams(point, arm, pose.rise(foil))
-                        .into_iter()
-                        .flatten();
+                    let streams = pose.parts(foil).flat_map(|(offset, part)| {
+                        let streams =
+                            round.streams(point + offset, arm + offset, pose.rise(foil) * part);
+                        streams.into_iter().flatten().map(move |stream| Stream {
+                            share: stream.share * part,
+                            ..stream
+                        })
+                    });
                     let found =
                         streams.filter_map(|stream| pose.push(foil, stream, &body, step.seconds));
                     pushes.extend(found.map(|push| (mount.fitting, push)));

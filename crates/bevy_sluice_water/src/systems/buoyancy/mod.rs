@@ -131,7 +131,10 @@ fn float_bodies<E: Engine>(
             _ if !is_dynamic || body.mass <= 0.0 => {}
             Some((now, context)) if now.forces.depth > 0.0 => {
                 // An engine may know an authored mass only after the body's first step.
-                if was_wet && body.mass < LEAST_LIKELY_DENSITY * now.forces.volume {
+                if was_wet
+                    && !sampler.boats.contains(entity)
+                    && body.mass < LEAST_LIKELY_DENSITY * now.forces.volume
+                {
                     reporter.commands.warn_once(entity, too_light.0);
                 }
                 if let Some((mass, arm)) = held {

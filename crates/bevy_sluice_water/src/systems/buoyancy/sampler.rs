@@ -57,7 +57,7 @@ pub(super) struct BodyInput<'a, Solids> {
 pub(super) struct HullSampler<'w, 's> {
     pub water: WaterQuery<'w, 's>,
     tunings: Query<'w, 's, &'static Buoyancy>,
-    boats: Query<'w, 's, &'static BoatHull>,
+    pub boats: Query<'w, 's, &'static BoatHull>,
     parents: Query<'w, 's, &'static ChildOf>,
     step: Res<'w, PhysicsStep>,
     timeline: Res<'w, Timeline>,

@@ -61,6 +61,16 @@ fn a_box_with_a_mast_gets_its_rim_and_its_deck_from_its_model_and_can_be_changed
 }
 
 #[test]
+fn the_plugins_are_not_ready_until_a_new_boat_has_its_body() {
+    let mut app = app_with(WaterBody::sea(), 0.0);
+    let boat = bowl(&mut app, LAUNCH, default());
+    assert!(!app.world_mut().run_system_cached(sluice_ready).unwrap());
+    run_frame(&mut app, 0);
+    assert!(app.world_mut().run_system_cached(sluice_ready).unwrap());
+    assert!(app.world().entity(boat).contains::<RigidBody>());
+}
+
+#[test]
 fn cargo_rests_anywhere_on_a_deck() {
     let (mut app, _) = still(WaterKind::Ocean);
     let mesh = Cylinder::new(1.0, 2.0)

@@ -138,15 +138,24 @@ fn a_planing_hull_rises_out_of_the_water_and_goes_faster() {
             Propeller::new(7000.0).with_throttle(1.0),
             vec3(0.0, -0.55, 0.0),
         );
-        run_ticks(&mut app, 1200);
-        let under = get::<Immersion>(&app, boat).volume * 1025.0 / hull_of(&app, boat).mass();
-        println!(
-            "{} m/s, {under} of its weight afloat, tilt {}°",
-            velocity(&app, boat).length(),
-            heel_degrees(&app, boat)
-        );
-        assert!(heel_degrees(&app, boat) < 15.0);
-        (velocity(&app, boat).length(), under)
+        run_ticks(&mut app, 900);
+        let (mut under, mut tilt, mut highest) = (0.0, 0.0_f32, 0.0_f32);
+        for _ in 0..300 {
+            run_ticks(&mut app, 1);
+            let volume = app
+                .world()
+                .get::<Immersion>(boat)
+                .map_or(0.0, |immersion| immersion.volume);
+            under += volume * 1025.0 / hull_of(&app, boat).mass() / 300.0;
+            (tilt, highest) = (
+                tilt.max(heel_degrees(&app, boat)),
+                highest.max(height(&app, boat)),
+            );
+        }
+        let speed = velocity(&app, boat).length();
+        println!("{speed} m/s, {under} of its weight afloat, up to {tilt}° and {highest} m");
+        assert!(tilt < 10.0 && highest < 0.4);
+        (speed, under)
     });
     assert!(planing.0 > 1.05 * displacing.0 && planing.1 < 0.7 * displacing.1);
 }

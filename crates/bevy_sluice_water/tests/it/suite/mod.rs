@@ -69,7 +69,7 @@ fn fit(app: &mut App, boat: Entity, fitting: impl Bundle, place: Vec3) -> Entity
 }
 
 /// A launch that makes about 4 m/s toward −Z.
-fn motor_boat(app: &mut App, place: Vec3) -> Entity {
+pub fn motor_boat(app: &mut App, place: Vec3) -> Entity {
     let boat = bowl(app, LAUNCH, Transform::from_translation(place));
     fit(app, boat, Foil::fin(1.0), vec3(0.0, -0.6, 2.0));
     fit(

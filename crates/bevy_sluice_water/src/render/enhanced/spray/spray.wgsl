@@ -124,7 +124,7 @@ fn torn_off(cell: Cell, side: f32) -> Sprite {
     let seconds = cell.age * CREST_SECONDS;
     let crest = crest_in(cell, seconds);
     if crest.vigour > 0.0 {
-        let velocity = downwind() * 0.33 * extras.whitecaps.wind_speed + vec3(0.0, (4.0 + 10.0 * cell.chances.x * cell.chances.x) * sqrt(crest.vigour), 0.0);
+        let velocity = downwind() * 0.33 * extras.whitecaps.wind_speed + vec3(0.0, (4.0 + 10.0 * sqrt(side) * cell.chances.x * cell.chances.x) * sqrt(crest.vigour), 0.0);
         sprite.from_eye = flight(crest.from_eye, velocity, seconds, 2.5);
         sprite.radius = sqrt(side) * (0.3 + 0.3 * cell.chances.y) * (1.0 + 1.6 * seconds);
         sprite.smear = flight(crest.from_eye, velocity, seconds + (0.12 + 0.2 * seconds) * sqrt(side), 2.5) - sprite.from_eye;
@@ -147,7 +147,7 @@ fn from_crest(@builtin(vertex_index) vertex: u32, @builtin(instance_index) insta
     if cell.chances.y > 0.5 {
         sprite.radius *= 1.0 + 1.4 * cell.age;
         sprite.smear *= 3.0;
-        sprite.opacity *= 0.4 + 0.7 * cell.age;
+        sprite.opacity *= 0.65 + 1.0 * cell.age;
         sprite.coarseness = 0.45;
     }
     return corner_of(sprite, vertex);
@@ -228,7 +228,7 @@ fn heap(in: Varyings) -> @location(0) vec4<f32> {
     let lumps = 0.2 * grain.billows.x + 0.14 * grain.wisps + 0.13 * grain.drops;
     let cover = 0.95 * smoothstep(0.0, 0.7, grain.shape + lumps - 1.0 + 0.7 * in.opacity_and_radius.x) * smoothstep(0.0, 0.4, grain.shape) * smoothstep(-0.1, 0.25, in.clearance);
     // Close up it is a swarm of drops.
-    let swarm = mix(1.0, smoothstep(-1.0, 0.9, grain.drops + 0.6 * grain.wisps), 1.0 - smoothstep(20.0, 60.0, length(in.from_eye)));
+    let swarm = mix(1.0, 0.8 * smoothstep(-2.0, 1.8, grain.drops + 0.6 * grain.wisps), 1.0 - smoothstep(20.0, 60.0, length(in.from_eye)));
     // The sun reaches only its top.
     let shade = mix(vec3(0.42, 0.5, 0.48), vec3(1.36, 1.31, 1.25), saturate(0.1 + 0.6 * min(in.clearance, 1.0) + 1.1 * lumps));
     return lit(in, cover * swarm, 0.19 * saturate(in.clearance + 1.6 * lumps - 0.2), shade * (1.0 + 0.15 * grain.billows.y));
