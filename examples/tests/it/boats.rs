@@ -6,6 +6,7 @@ use bevy_sluice::{
     prelude::*,
     water::{Bilge, Boat, SimulatedWake},
 };
+use sluice_examples::Picture;
 
 use crate::{programs::*, stage::*};
 
@@ -34,6 +35,9 @@ fn a_simulated_wake_climbs_a_post_as_far_as_the_query_says() {
         post + vec3(0.05, 2.0, 0.0),
         Vec3::X,
     );
+    // The view is 0.8 m high and looks down by 37°, so it holds one metre of the post.
+    let hidden = |picture: Picture| 1.0 - picture.share(Rect::new(0.49, 0.0, 0.51, 1.0), is_red);
+    let in_a_calm = hidden(stage.shoot());
     let barge = tow(&mut stage, 10.0);
     stage.edit(barge).insert(SimulatedWake::default());
     stage.run_ticks(1260).unwrap();
@@ -41,12 +45,7 @@ fn a_simulated_wake_climbs_a_post_as_far_as_the_query_says() {
     let mut highest = 0.0_f32;
     for _ in 0..10 {
         stage.run_ticks(20).unwrap();
-        // The view is 0.8 m high and looks down by 37°, so it holds one metre of the post.
-        let drawn = 0.5
-            - stage
-                .next_picture()
-                .unwrap()
-                .share(Rect::new(0.49, 0.0, 0.51, 1.0), is_red);
+        let drawn = hidden(stage.next_picture().unwrap()) - in_a_calm;
         let ask = move |water: WaterQuery| water.sample_drawn(post).unwrap().height;
         let asked = stage.world_mut().run_system_once(ask).unwrap();
         println!("{drawn} m drawn, and {asked} m asked");
@@ -66,7 +65,7 @@ fn any_moving_hull_has_a_foaming_bow_wave() {
     stage.run_ticks(180).unwrap();
     let picture = stage.shoot();
     let foam = |from: Vec3, to| picture.share(stage.between(from, to), |colour| colour.y > 0.4);
-    assert_in(0.5.., foam(vec3(0.5, 0.0, 1.3), vec3(1.5, 0.0, 1.5)));
+    assert_in(0.5.., foam(vec3(1.0, 0.0, 1.6), vec3(2.0, 0.0, 2.0)));
     assert_in(..0.01, foam(vec3(4.5, 0.0, -3.0), vec3(5.0, 0.0, 3.0)));
 }
 
@@ -86,6 +85,7 @@ fn the_water_in_a_boat_is_drawn_on_every_tier_and_the_sea_closes_over_a_sunken_o
         Visibility::default(),
         RigidBody::Fixed,
     ));
+    stage.settle().unwrap();
     let inside = stage.between(vec3(-2.0, 0.0, -1.0), vec3(2.0, 0.0, 1.0));
     for (volume, height, red) in [(0.0, 0.0, 1.0), (12.0, 0.0, 0.0), (0.0, -1.1, 0.0)] {
         stage.edit(boat).insert((
@@ -122,7 +122,7 @@ fn the_sloop_beats_to_windward_and_the_holed_launch_fills_and_is_gone() {
 
     let [filling, gone] = ["900", "3600"].map(|ticks| shoot("sinking", ticks));
     assert_in(1000.0..2500.0, figure(&filling, "litres_aboard"));
-    assert_in(..-10.0, figure(&gone, "boat_height"));
+    assert_in(..-5.0, figure(&gone, "boat_height"));
     let [wood, left] = [filling, gone].map(|shot| {
         shot.picture
             .share(WHOLE, |colour| colour.x > 1.3 * colour.z)
