@@ -157,7 +157,8 @@ fn bow_at(in: Varyings, offset: vec2<f32>) -> vec2<f32> {
     let edge = smoothstep(0.0, 0.2, 1.0 - length(offset + ahead * 0.5 * run) / in.square_and_focus.z);
 
     // The crest spills outward, and leaves lace between itself and the hull. Foam does not need the mesh's least width.
-    let spilled = (from_crest - 0.1 * in.more.x) / (0.6 * axes.y + 0.06 * aft);
+    let opening = mix(0.3, 1.0, smoothstep(-0.2, 1.4, behind / axes.y));
+    let spilled = (from_hull / opening - 0.35 * in.more.x - 0.28 * aft) / (0.6 * axes.y + 0.06 * aft);
     let lace = (1.0 - smoothstep(-0.6, 0.3, spilled)) * smoothstep(-0.5 * axes.y, 0.0, from_hull);
     let foam = (bump(spilled) * (0.5 + 3.0 * (1.0 - along) * (1.0 - along)) + 0.45 * lace) * (1.0 - along * along) * smoothstep(0.06, 0.35, in.own.w * inverseSqrt(axes.y));
     return vec2(in.own.w * (ridge - 0.4 * trough), foam) * edge;
