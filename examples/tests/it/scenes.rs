@@ -203,7 +203,10 @@ fn the_scenes_on_and_in_the_water_show_what_they_are_for() {
     );
 
     let split = shoot("split-screen").picture;
-    assert_in(0.9.., split.share(Rect::new(0.12, 0.565, 0.2, 0.6), is_warm));
+    assert_in(
+        0.9..,
+        split.share(Rect::new(0.12, 0.565, 0.2, 0.6), is_warm),
+    );
     assert_in(
         0.2..,
         split.share(Rect::new(0.68, 0.22, 0.78, 0.3), is_foam),
