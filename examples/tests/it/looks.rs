@@ -170,7 +170,15 @@ fn any_shader_can_read_the_height_that_the_query_gives() {
         heights,
         Transform::from_xyz(0.0, 5.0, 0.0),
     ));
-    stage.run_ticks(30).unwrap();
+    // A barge has just gone by, and its wake lies across the gauge.
+    world.spawn((
+        bevy_rapier3d::prelude::RigidBody::KinematicVelocityBased,
+        bevy_rapier3d::prelude::Collider::cuboid(3.0, 0.8, 1.0),
+        bevy_rapier3d::prelude::Velocity::linear(Vec3::X * 4.0),
+        bevy_sluice::water::SimulatedWake::default().with_scale(0.6),
+        Transform::from_xyz(290.0, 5.3, 70.0),
+    ));
+    stage.run_ticks(390).unwrap();
     let [waves, flat] =
         [WaterQuality::Enhanced, WaterQuality::Classic].map(|tier| stage.shoot_on(tier));
     for step in -8..=8 {
