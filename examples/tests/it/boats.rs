@@ -100,10 +100,6 @@ fn the_water_in_a_boat_is_drawn_on_every_tier_and_the_sea_closes_over_a_sunken_o
     }
 }
 
-fn figure(capture: &Capture, name: &str) -> f32 {
-    capture.report[name].parse().unwrap()
-}
-
 #[test]
 fn the_sloop_beats_to_windward_and_the_holed_launch_fills_and_is_gone() {
     let shoot = |scene, ticks| {

@@ -22,10 +22,6 @@ fn tour(ticks: u32, flags: &str) -> Capture {
 static TOUR: LazyLock<Capture> =
     LazyLock::new(|| tour(3600, "--fps 10 --threads 2 --tier high --also-at 1040,1900"));
 
-fn figure(capture: &Capture, name: &str) -> f32 {
-    capture.report[name].parse().unwrap()
-}
-
 #[test]
 fn the_tour_plays_the_whole_game_alike_at_any_frame_rate_on_any_threads_and_tier() {
     let end = &*TOUR;

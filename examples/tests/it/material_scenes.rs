@@ -10,10 +10,6 @@ fn scene(name: &str) -> Capture {
     capture
 }
 
-fn figure(capture: &Capture, name: &str) -> f32 {
-    capture.report[name].parse().unwrap()
-}
-
 fn is_wood(colour: Vec3) -> bool {
     colour.x > 1.15 * colour.y && colour.y > 1.3 * colour.z
 }

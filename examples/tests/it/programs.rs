@@ -59,6 +59,10 @@ pub struct Capture {
     pub log: String,
 }
 
+pub fn figure(capture: &Capture, name: &str) -> f32 {
+    capture.report[name].parse().unwrap()
+}
+
 pub fn capture(command: &mut Command) -> Capture {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("out.png");

@@ -68,7 +68,7 @@ impl Surfaces<'_, '_> {
         is_wanted: impl Fn(Entity, &WaterSurface) -> bool,
     ) -> Option<(Entity, &WaterSurface)> {
         let candidate = |body| {
-            let surface = &**self.bodies.get(body).ok()?.1.surface()?;
+            let surface = self.of(body)?;
             let level = surface.level_at(point.xz())?;
             is_wanted(body, surface).then_some((body, surface, level))
         };

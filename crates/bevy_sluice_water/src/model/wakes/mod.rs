@@ -23,7 +23,7 @@ use super::WaterSurface;
 pub(crate) use {
     bow::BowWave,
     fence::Fence,
-    moving_hull::{MovingHull, WetPart},
+    moving_hull::{MovingHull, WetPart, reach_toward},
     probes::WakeProbes,
     ring::{PlacedRing, Ring},
     trail::{Trail, WakePoint},

@@ -10,6 +10,11 @@ const SLOWEST: f32 = 1.0;
 /// A faster one only skips.
 const FASTEST: f32 = 60.0;
 
+/// How far a box with these half axes reaches from its middle along a direction.
+pub(crate) fn reach_toward(half_axes: Mat3A, way: Vec3) -> f32 {
+    (half_axes.transpose() * way).abs().max_element()
+}
+
 /// The part of a body that is in the water.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct WetPart {
@@ -41,10 +46,8 @@ impl MovingHull {
     /// `orbit` is the waves' own velocity. It is `None` for a hull that raises no waves.
     pub fn new(part: WetPart, flow: Vec2, orbit: Vec2, scale: f32) -> Option<Self> {
         let (ahead, speed) = (part.velocity - flow).normalize_and_length();
-        let reach_toward = |way: Vec2| {
-            let reaches = part.bounds.matrix3.transpose() * vec3(way.x, 0.0, way.y);
-            reaches.abs().max_element().clamp(0.05, 250.0)
-        };
+        let reach =
+            |way: Vec2| reach_toward(part.bounds.matrix3, way.extend(0.0).xzy()).clamp(0.05, 250.0);
         // Waves toss a drifting body about, and that is no wake.
         let through = (part.velocity - flow - orbit).length().min(speed);
         let is_under_way = smoothstep(0.0, 1.0, through - 0.5 * orbit.length() - SLOWEST);
@@ -54,8 +57,8 @@ impl MovingHull {
             flow,
             ahead,
             speed,
-            half_length: reach_toward(ahead),
-            half_beam: reach_toward(ahead.perp()),
+            half_length: reach(ahead),
+            half_beam: reach(ahead.perp()),
             vigour,
         })
     }

@@ -129,6 +129,11 @@ impl Ring {
         })
     }
 
+    /// Its fence, and the middle of that measured from `from`.
+    pub fn fence_from(&self, from: DVec2) -> Option<(Vec2, Fence)> {
+        Some(((self.place - from).as_vec2(), self.fence?))
+    }
+
     /// The share of its waves that land lets through to a place.
     #[inline(always)]
     pub fn openness(&self, place: DVec2) -> f32 {

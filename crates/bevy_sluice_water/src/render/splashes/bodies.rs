@@ -8,7 +8,7 @@ use bevy::{
 use bevy_sluice_core::WorldOrigin;
 
 use super::{Splash, SplashCause};
-use crate::{Immersion, WaterQuery, WaterSample};
+use crate::{Immersion, WaterQuery, WaterSample, model::wakes::reach_toward};
 
 /// Water that is struck more slowly than this, in m/s, only parts.
 const SLOWEST_ENTRY: f32 = 1.5;
@@ -26,10 +26,6 @@ pub(super) struct Sighting {
     bounds: Affine3A,
     origin: DVec3,
     seconds: f64,
-}
-
-fn reach_toward(bounds: Affine3A, way: Vec3) -> f32 {
-    (bounds.matrix3.transpose() * way).abs().max_element()
 }
 
 pub(super) fn splash(
@@ -70,7 +66,7 @@ fn entry(
         immersion.plunge.min(FASTEST),
     );
     let surface = surface_at(centre)?;
-    let [across, up, along] = Vec3::AXES.map(|way| reach_toward(immersion.bounds, way));
+    let [across, up, along] = Vec3::AXES.map(|way| reach_toward(immersion.bounds.matrix3, way));
     // What is spawned in the deep has not come through the surface.
     (surface.height - centre.y < up + 0.05 * speed).then(|| Splash {
         water: surface.water,
@@ -97,16 +93,17 @@ fn bow(
     let ahead = (velocity_of(Vec3::ZERO) - surface_at(centre)?.velocity)
         .with_y(0.0)
         .try_normalize()?;
-    let tip = centre + ahead * 0.9 * reach_toward(bounds, ahead);
+    let tip = centre + ahead * 0.9 * reach_toward(bounds.matrix3, ahead);
     let (surface, velocity) = (
         surface_at(tip)?,
         velocity_of(bounds.inverse().transform_point3(tip)),
     );
     let through = velocity - surface.velocity;
     let speed = 0.6 * through.dot(ahead) + 1.5 * (-through.y).max(0.0);
-    let is_at_surface = (surface.height - tip.y).abs() < 1.2 * reach_toward(bounds, Vec3::Y);
+    let is_at_surface =
+        (surface.height - tip.y).abs() < 1.2 * reach_toward(bounds.matrix3, Vec3::Y);
     let outward = ahead.cross(Vec3::Y);
-    let half_beam = reach_toward(bounds, outward).clamp(0.05, 20.0);
+    let half_beam = reach_toward(bounds.matrix3, outward).clamp(0.05, 20.0);
     let splash = |side: f32| Splash {
         water: surface.water,
         cause: SplashCause::Bow(entity),

@@ -65,10 +65,14 @@ pub(in crate::systems) fn place_water(
                 hull.bounds(),
             );
             let middle = Vec3::from(bounds.center());
-            let below = surfaces.highest(middle.xz(), |_, surface| {
-                surface.floor(middle.xz()) < bounds.max.y
-            });
-            let source = surfaces.round(middle.with_y(bounds.min.y), 0.0).or(below);
+            let below = || {
+                surfaces.highest(middle.xz(), |_, surface| {
+                    surface.floor(middle.xz()) < bounds.max.y
+                })
+            };
+            let source = surfaces
+                .round(middle.with_y(bounds.min.y), 0.0)
+                .or_else(below);
             let profile = source.map_or_else(
                 || WaterKind::Ocean.profile(),
                 |(_, surface)| surface.profile.clone(),

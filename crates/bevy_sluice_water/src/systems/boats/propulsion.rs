@@ -98,7 +98,8 @@ pub(super) fn drive<E: Engine>(
     }
     drives.sort_unstable_by_key(|(mount, _)| mount.order());
 
-    let wind = Vec2::from_angle(water.wind().direction.to_radians()) * water.wind().speed;
+    let wind = water.wind();
+    let wind = Vec2::from_angle(wind.direction.to_radians()) * wind.speed;
     for drives in drives.chunk_by(|a, b| a.0.body == b.0.body) {
         let entity = drives[0].0.body;
         let can_move =

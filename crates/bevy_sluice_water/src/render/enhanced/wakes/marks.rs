@@ -16,7 +16,7 @@ use crate::{
     Swimmer, WaterLane, WaterQuery, WaterSample,
     model::{
         smoothstep,
-        wakes::{BowWave, Fence},
+        wakes::{BowWave, Fence, reach_toward},
     },
 };
 
@@ -85,7 +85,7 @@ struct Source {
     entity: Entity,
     lane: WaterLane,
     /// Takes the cube from −1 to 1 to the box round it.
-    half_axes: Mat3,
+    half_axes: Mat3A,
     centre: Vec3,
     /// How much of a hole it makes in the water for its size, from 0 to 1.
     fullness: f32,
@@ -129,11 +129,7 @@ impl Wakes {
             fullness,
             ..
         } = source;
-        let reach_toward = |way: Vec2| {
-            (half_axes.transpose() * way.extend(0.0).xzy())
-                .abs()
-                .max_element()
-        };
+        let reach_toward = |way: Vec2| reach_toward(half_axes, way.extend(0.0).xzy());
         let radius = reach_toward(Vec2::X)
             .midpoint(reach_toward(Vec2::Y))
             .clamp(0.05, 20.0);
@@ -279,7 +275,7 @@ fn follow_swimmers(
             let source = Source {
                 entity,
                 lane,
-                half_axes: Mat3::IDENTITY * swimmer.radius,
+                half_axes: Mat3A::IDENTITY * swimmer.radius,
                 centre,
                 fullness: 1.0,
                 treads: true,
@@ -316,7 +312,7 @@ fn follow_bodies(
             .and_then(|trail| trail.rings.last());
         let (centre, half_axes) = (
             Vec3::from(immersion.bounds.translation),
-            Mat3::from(immersion.bounds.matrix3),
+            immersion.bounds.matrix3,
         );
         let fullness = (12.0 * immersion.share).min(1.0);
         let source = Source {
@@ -328,7 +324,7 @@ fn follow_bodies(
             treads: false,
             falling_speed: immersion.plunge,
             broadest: ring.map_or(BROADEST, |_| 0.25 * BROADEST),
-            fence: ring.and_then(|ring| Some(((ring.place - origin).as_vec2(), ring.fence?))),
+            fence: ring.and_then(|ring| ring.fence_from(origin)),
         };
         if (immersion.share < 1.0 || immersion.plunge > 0.0)
             && let Some(surface) = water.sample_body(immersion.water, centre.xz())

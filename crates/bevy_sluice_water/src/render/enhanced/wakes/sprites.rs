@@ -73,7 +73,7 @@ pub(super) fn gather(
     let is_near = |bounds: &Rect| bounds.inflate(range).contains(middle);
     let trails =
         (body.trails.iter()).filter_map(|(bounds, trail)| is_near(bounds).then_some(trail));
-    let fence_of = |ring: &Ring| Some(((ring.place - from).as_vec2(), ring.fence?));
+    let fence_of = |ring: &Ring| ring.fence_from(from);
     let rings = trails
         .clone()
         .flat_map(|trail| trail.rings.iter())
