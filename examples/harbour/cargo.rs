@@ -9,7 +9,12 @@ use bevy_sluice::{
 };
 use sluice_examples::{Report, scenery::*};
 
-use crate::{QUAY, lock::LEVELS, setting::TIMBER, trap::YARD_TOP};
+use crate::{
+    QUAY,
+    lock::LEVELS,
+    setting::{TIMBER, boxes},
+    trap::YARD_TOP,
+};
 
 /// The X and Z of the cut in the quay that the belt climbs out of.
 pub const BAY: Rect = Rect {
@@ -72,6 +77,7 @@ pub fn build(world: &mut World, level: Entity) {
         .entity_mut(buffer)
         .insert((collider, Surface::named("sand")));
 
+    pen(world, cargo);
     let afloat = vec3(TRACK, LEVELS[0] - 0.2, BAY.min.y - 0.45);
     let wet = wooden_crate(world, cargo, "wet crate", afloat, CRATES[0], 800.0);
     let guided = LockedAxes::ROTATION_LOCKED_Y | LockedAxes::ROTATION_LOCKED_Z;
@@ -92,6 +98,35 @@ pub fn build(world: &mut World, level: Entity) {
 
     Report::add_place(world, "wet_crate_ashore", wet, |place| place.z - BAY.max.y);
     Report::add_place(world, "dry_crate_slid", dry, |place| place.z - HOOK.z);
+}
+
+/// Piles keep the wet crate before the bay while the lock fills.
+fn pen(world: &mut World, cargo: Entity) {
+    let feet = [
+        (-0.56, -0.2),
+        (-0.56, -0.7),
+        (-0.25, -1.05),
+        (0.25, -1.05),
+        (0.56, -0.7),
+        (0.56, -0.2),
+    ];
+    let feet = feet.map(|(x, z)| vec3(TRACK + x, 0.0, BAY.min.y + z));
+    let pen = Kit::named(world, cargo, "pen", Vec3::ZERO, |kit| {
+        feet.iter()
+            .for_each(|&foot| kit.pole(TIMBER, foot, foot.with_y(QUAY + 0.1), [0.06; 2]));
+    });
+    let slimy = PhysicsMaterial {
+        friction: 0.05,
+        friction_combine: CombineMode::Min,
+        ..default()
+    };
+    let piles = feet.map(|foot| {
+        [
+            foot - vec3(0.06, 0.0, 0.06),
+            foot + vec3(0.06, QUAY + 0.1, 0.06),
+        ]
+    });
+    world.entity_mut(pen).insert((boxes(piles), slimy));
 }
 
 /// The trestles and the derrick.

@@ -1,6 +1,6 @@
 //! All four plugins in one small game, whose logic is `assets/harbour.circuit.ron`.
 //!
-//! Pull the lever and the lock lifts a boat. A crate comes ashore dripping, and another slips on its trail. Oil
+//! Pull the lever and the lock fills and lets a boat out. A crate comes ashore dripping, and another slips on its trail. Oil
 //! sends you skidding onto a plate, which stains a wall. Then swim, and stay for dusk.
 //!
 //! The Rust here is the scenery, the player and the camera. A capture, and the scene `tour`, play by a script.
@@ -72,6 +72,7 @@ fn plugin(app: &mut App) {
         cargo::plugin,
         controls::plugin,
         dusk::plugin,
+        lock::plugin,
         player::plugin,
         saves::plugin,
         tour::plugin,

@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use bevy::prelude::*;
-use bevy_sluice::core::state_digest;
+use bevy::{ecs::system::SystemState, prelude::*};
+use bevy_sluice::{core::state_digest, prelude::WaterQuery};
 
 /// What a scene measures at its end.
 #[derive(Resource, Default)]
@@ -30,6 +30,35 @@ impl Report {
                 "{:.3}",
                 place.map_or(f32::NAN, |place| figure(place.translation))
             )
+        });
+    }
+
+    /// Adds a figure from the water, to three places.
+    pub fn add_water(
+        world: &mut World,
+        name: &str,
+        figure: impl Fn(&WaterQuery) -> Option<f64> + Send + Sync + 'static,
+    ) {
+        Self::add(world, name, move |world| {
+            let mut state = SystemState::<WaterQuery>::new(world);
+            format!(
+                "{:.3}",
+                state
+                    .get(world)
+                    .ok()
+                    .and_then(|water| figure(&water))
+                    .unwrap_or(f64::NAN)
+            )
+        });
+    }
+
+    /// Adds all that has come into a body of flowing water, and all that is accounted for, in m³.
+    pub fn add_ledger(world: &mut World, body: Entity) {
+        Self::add_water(world, "water_in", move |water| {
+            Some(water.ledger(body)?.came)
+        });
+        Self::add_water(world, "water_accounted", move |water| {
+            Some(water.ledger(body)?.accounted)
         });
     }
 

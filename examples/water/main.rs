@@ -4,12 +4,16 @@ mod afloat;
 mod archipelago;
 mod boat;
 mod coast;
+mod dam;
+mod dig;
 mod helm;
 mod inland;
 mod lava;
+mod mill;
 mod open_sea;
 mod sailing;
 mod sinking;
+mod streams;
 mod swimmer;
 mod toon;
 mod town;
@@ -43,6 +47,10 @@ const SCENES: &[Scene] = &[
     ("toon", toon::build),
     ("sailing", sailing::build),
     ("sinking", sinking::build),
+    ("dam", dam::build),
+    ("rapids", streams::rapids),
+    ("waterfall", streams::waterfall),
+    ("mill", mill::build),
 ];
 
 fn main() -> ExitCode {
@@ -61,6 +69,8 @@ fn main() -> ExitCode {
                 helm::plugin,
                 sailing::plugin,
                 sinking::plugin,
+                dam::plugin,
+                dig::plugin,
             ))
         },
     }

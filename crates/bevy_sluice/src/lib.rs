@@ -106,9 +106,10 @@ pub mod prelude {
     pub use crate::water::WaterMirror;
     #[cfg(feature = "water")]
     pub use crate::water::{
-        Beaufort, BedHeights, DryHull, GridFill, LiquidGrid, Swimmer, WaterBed, WaterBlend,
-        WaterBody, WaterHour, WaterKind, WaterLane, WaterLanes, WaterProfile, WaterQuality,
-        WaterQuery, WaterRain, WaterShape, WaterSwells, WaterWeather, WaterWind, WaveZone,
+        Beaufort, BedHeights, DryHull, FlowingWater, GridFill, LiquidGrid, Swimmer, WaterBed,
+        WaterBlend, WaterBody, WaterHour, WaterKind, WaterLane, WaterLanes, WaterProfile,
+        WaterQuality, WaterQuery, WaterRain, WaterShape, WaterSwells, WaterWeather, WaterWind,
+        WaveZone,
     };
     #[cfg(all(feature = "water", any(feature = "avian", feature = "rapier")))]
     pub use crate::water::{Buoyancy, EnteredWater, Immersion, LeftWater};

@@ -1,8 +1,10 @@
-//! Circuits that sense water, move its level, and set the wind and the swells.
+//! Circuits that sense water, move its level, and set its sources, the wind and the swells.
 
 use bevy::{prelude::*, transform::helper::TransformHelper};
 use bevy_sluice_core::{WarnOnce, WorldOrigin, tick_rate};
-use bevy_sluice_water::{Swell, WaterBody, WaterQuery, WaterSwells, WaterWind};
+use bevy_sluice_water::{
+    FlowPump, FlowSource, FlowingWater, Swell, WaterBody, WaterQuery, WaterSwells, WaterWind,
+};
 use bevy_sluice_wiring::{Firing, Firings, Sensors, WiringAppExt};
 use serde::Deserialize;
 
@@ -22,9 +24,19 @@ struct SetSwell {
     index: usize,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Discharge {
+    /// The length of the line that it is measured across, in metres.
+    width: f32,
+}
+
 pub(crate) fn plugin(app: &mut App) {
     app.add_sensor("Depth", sense_depth)
         .add_sensor("WaterLevel", sense_level)
+        .add_sensor("Current", sense_current)
+        .add_sensor("Discharge", sense_discharge)
+        .add_effect("SetFlowRate", ["rate"], set_flow_rate)
         .add_effect("SetLevel", ["level"], set_level)
         .add_effect("SetWind", ["speed", "direction"], set_wind)
         .add_effect("SetSwell", ["height", "period", "direction"], set_swell);
@@ -50,7 +62,7 @@ fn sense_depth(
 fn sense_level(
     mut sensors: Sensors<()>,
     water: WaterQuery,
-    bodies: Query<(), With<WaterBody>>,
+    bodies: Query<(), (With<WaterBody>, Without<FlowingWater>)>,
     transforms: TransformHelper,
     (bridges, origin): (Res<Bridges>, Res<WorldOrigin>),
 ) {
@@ -65,10 +77,77 @@ fn sense_level(
     });
 }
 
+fn sense_current(
+    mut sensors: Sensors<()>,
+    water: WaterQuery,
+    transforms: TransformHelper,
+    bridges: Res<Bridges>,
+) {
+    sensors.read(|element, ()| {
+        let surface =
+            place_of(element, &transforms, &bridges).and_then(|place| water.sample(place));
+        surface
+            .filter(|surface| surface.depth > 0.0)
+            .map_or(0.0, |surface| surface.flow.length())
+    });
+}
+
+fn sense_discharge(
+    mut sensors: Sensors<Discharge>,
+    water: WaterQuery,
+    transforms: TransformHelper,
+    bridges: Res<Bridges>,
+) {
+    sensors.read(|element, Discharge { width }| {
+        let pose = transforms
+            .compute_global_transform(element)
+            .ok()
+            .filter(|_| bridges.is_on(Bridge::WiringWater));
+        pose.map_or(0.0, |pose| {
+            let (middle, to_the_right) = (
+                pose.translation().xz(),
+                pose.affine().x_axis.xz().normalize_or_zero() * width.abs() / 2.0,
+            );
+            water.discharge(middle + to_the_right, middle - to_the_right)
+        })
+    });
+}
+
+fn set_flow_rate(
+    firings: Firings<(), 1>,
+    mut commands: Commands,
+    mut fittings: Query<AnyOf<(&mut FlowSource, &mut FlowPump)>>,
+    bridges: Res<Bridges>,
+) {
+    for Firing {
+        element,
+        values: [rate],
+        ..
+    } in firings
+        .iter()
+        .filter(|_| bridges.is_on(Bridge::WiringWater))
+    {
+        let Ok((source, pump)) = fittings.get_mut(element) else {
+            commands.warn_once(
+                element,
+                "SetFlowRate needs a FlowSource or a FlowPump on it",
+            );
+            continue;
+        };
+        let source = source.map(|source| source.map_unchanged(|source| &mut source.rate));
+        for mut own in source
+            .into_iter()
+            .chain(pump.map(|pump| pump.map_unchanged(|pump| &mut pump.rate)))
+        {
+            own.set_if_neq(rate);
+        }
+    }
+}
+
 fn set_level(
     firings: Firings<SetLevel, 1>,
     mut commands: Commands,
-    mut bodies: Query<(&mut Transform, Has<ChildOf>), With<WaterBody>>,
+    mut bodies: Query<(&mut Transform, Has<ChildOf>), (With<WaterBody>, Without<FlowingWater>)>,
     (time, bridges, origin): (Res<Time<Fixed>>, Res<Bridges>, Res<WorldOrigin>),
 ) {
     for Firing {
@@ -98,7 +177,7 @@ fn set_level(
             }
             _ => commands.warn_once(
                 element,
-                "SetLevel needs a WaterBody on it, and a `speed` of 0 or more",
+                "SetLevel needs a WaterBody on it with no FlowingWater, and a `speed` of 0 or more",
             ),
         }
     }

@@ -49,6 +49,19 @@
 //! }
 //! ```
 //!
+//! # Water that flows
+//!
+//! With [`FlowingWater`] a body runs downhill. A [`FlowSource`] feeds it, and a [`FlowBarrier`] is a gate or a weir.
+//!
+//! ```
+//! # use {bevy::prelude::*, bevy_sluice_water::*};
+//! fn spring(mut commands: Commands) {
+//!     let valley = WaterShape::Rectangle(vec2(200.0, 80.0));
+//!     commands.spawn((WaterBody::new(WaterKind::River, valley), FlowingWater::new(0.5).dry()));
+//!     commands.spawn((FlowSource::new(2.0, 1.0), Transform::from_xyz(-90.0, 0.0, 0.0)));
+//! }
+//! ```
+//!
 //! # Asking where the surface is
 //!
 //! [`WaterQuery`] answers at once, also on a server.
@@ -79,10 +92,11 @@ use bevy::prelude::*;
 use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin};
 
 pub use authored::{
-    Beaufort, BedHeights, DryHull, GridFill, LavaBloom, LavaGlow, LiquidGrid, PaletteKey, Swell,
-    Swimmer, WaterBed, WaterBlend, WaterBody, WaterHour, WaterKind, WaterLane, WaterLanes,
-    WaterPalette, WaterProfile, WaterProfilePath, WaterQuality, WaterRain, WaterShape, WaterSwells,
-    WaterWeather, WaterWind, WaveZone,
+    Beaufort, BedHeights, DryHull, FlowBarrier, FlowEdge, FlowEdges, FlowPump, FlowSource,
+    FlowState, FlowingWater, GridFill, LavaBloom, LavaGlow, LiquidGrid, PaletteKey, Swell, Swimmer,
+    WaterBed, WaterBlend, WaterBody, WaterHour, WaterKind, WaterLane, WaterLanes, WaterPalette,
+    WaterProfile, WaterProfilePath, WaterQuality, WaterRain, WaterShape, WaterSwells, WaterWeather,
+    WaterWind, WaveZone,
 };
 pub use bevy_sluice_core::{
     FollowOrigin, OriginShifted, SettingsPlugin, ShiftOrigin, SluiceSystems, SluiceTick,
@@ -91,11 +105,13 @@ pub use bevy_sluice_core::{
     sluice_ready,
     snapshot::Snapshot,
 };
+pub use model::flow::FlowLedger;
 pub use query::{WaterQuery, WaterSample};
 #[cfg(feature = "render")]
 pub use render::{
     EnhancedWaterPlugin, Splash, SplashCause, WaterHeightMap, WaterLookPlugin, WaterMirror,
 };
+pub use systems::flow::{FlowThreads, Pour};
 #[cfg(feature = "_physics")]
 pub use {
     authored::{Bilge, Boat, Buoyancy, Foil, FoilForce, FoilKind, Leak, Propeller, SimulatedWake},

@@ -4,7 +4,7 @@ use bevy::{ecs::system::SystemParam, math::Vec3Swizzles, prelude::*};
 use bevy_sluice_core::FrameLag;
 
 use crate::{
-    WaterWind,
+    FlowLedger, FlowState, WaterWind,
     model::{WaterSurface, wakes::HIGHEST_WAKE_M},
     systems::{Surfaces, Trails, dry_hulls::DryHulls},
 };
@@ -42,11 +42,11 @@ pub struct WaterSample {
     pub level: f32,
     /// The surface's unit normal, without the ripples that only shade.
     pub normal: Vec3,
-    /// The water's velocity at the surface in m/s, authored flow included.
+    /// The water's velocity at the surface in m/s, current included.
     pub velocity: Vec3,
-    /// The authored flow alone, in m/s along the world's X and Z.
+    /// The current alone, authored or simulated, in m/s along the world's X and Z.
     pub flow: Vec2,
-    /// Metres from the surface down to the bed. It is negative where the terrain stands above the water.
+    /// Metres from the surface down to the bed. It is 0 or less on dry ground.
     pub depth: f32,
 }
 
@@ -125,6 +125,47 @@ impl WaterQuery<'_, '_> {
             .map(move |place| self.sample_surface(body, surface?, place, self.surfaces.sea.seconds))
     }
 
+    /// The m³/s of [`FlowingWater`](crate::FlowingWater) that cross a line between two places of the world's X and Z.
+    ///
+    /// Looking from `from` to `to`, water that runs from left to right counts as positive. So put `from` on a river's right bank.
+    pub fn discharge(&self, from: Vec2, to: Vec2) -> f32 {
+        let mut parts = smallvec::SmallVec::<[f32; 4]>::new();
+        if from.is_finite() && to.is_finite() {
+            self.surfaces
+                .within(Rect::from_corners(from, to), |surface| {
+                    parts.extend(surface.field.as_ref().map(|field| {
+                        let [from, to] =
+                            [from, to].map(|end| field.grid.to_cells(surface.absolute(end)));
+                        field.discharge(from, to) * field.grid.axes.determinant().signum()
+                    }));
+                });
+        }
+        // The order of a sum changes its last bit.
+        parts.sort_by(f32::total_cmp);
+        parts.into_iter().fold(0.0, |sum, part| sum + part)
+    }
+
+    /// The account of a body of [`FlowingWater`](crate::FlowingWater). It adds up every wet cell.
+    pub fn ledger(&self, body: Entity) -> Option<FlowLedger> {
+        Some(self.surfaces.state_of(body)?.running_flow()?.ledger())
+    }
+
+    /// The water of such a body as it is now, for a level to start from.
+    pub fn flow_state(&self, body: Entity) -> Option<FlowState> {
+        Some(FlowState(
+            self.surfaces.state_of(body)?.running_flow()?.clone(),
+        ))
+    }
+
+    /// Whether such a body has come to rest everywhere, and so costs no time.
+    pub fn is_asleep(&self, body: Entity) -> bool {
+        (self
+            .surfaces
+            .state_of(body)
+            .and_then(|state| state.running_flow()))
+        .is_some_and(|field| field.is_asleep())
+    }
+
     #[cfg(any(feature = "_physics", feature = "render"))]
     pub(crate) fn seconds(&self) -> f64 {
         self.surfaces.sea.seconds
@@ -149,7 +190,11 @@ impl WaterQuery<'_, '_> {
     ) -> Option<WaterSample> {
         let level = surface.level_at(place).filter(|_| place.is_finite())?;
         let mut point = surface.point_at(place, seconds);
-        if let Some(wakes) = self.trails.on(body, None, seconds) {
+        if let Some(wakes) = self
+            .trails
+            .on(body, None, seconds)
+            .filter(|_| !point.is_dry)
+        {
             let wake = wakes.at(surface.absolute(place));
             let tilt = vec3(wake.slope.x, 0.0, wake.slope.y) * point.normal.y;
             point.height += wake.height;

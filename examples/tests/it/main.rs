@@ -8,6 +8,7 @@ mod classic;
 mod combinations;
 mod devices;
 mod dry_hulls;
+mod flow;
 mod foam;
 mod harbour;
 mod lava;

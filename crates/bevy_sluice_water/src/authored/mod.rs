@@ -10,6 +10,7 @@ mod body;
 #[cfg(feature = "_physics")]
 mod buoyancy;
 mod dry_hull;
+mod flow;
 #[cfg(feature = "_physics")]
 mod foil;
 mod grid;
@@ -33,6 +34,7 @@ pub use beaufort::Beaufort;
 pub use bed_heights::BedHeights;
 pub use body::{Swimmer, WaterBed, WaterBody, WaterProfilePath, WaterShape};
 pub use dry_hull::DryHull;
+pub use flow::{FlowBarrier, FlowEdge, FlowEdges, FlowPump, FlowSource, FlowState, FlowingWater};
 pub use grid::{GridFill, LiquidGrid};
 pub use influence::{WaterBlend, WaveZone};
 pub use lava::{LavaBloom, LavaGlow};
@@ -58,7 +60,10 @@ pub(crate) fn plugin(app: &mut App) {
     }
     app.register_type::<(WaterBody, WaterBed, Swimmer, DryHull, WaterProfilePath)>()
         .register_type::<(BedHeights, WaveZone, WaterBlend)>()
-        .add_plugins(bevy_sluice_core::follow_paths::<WaterProfilePath>)
+        .add_plugins((
+            flow::plugin,
+            bevy_sluice_core::follow_paths::<WaterProfilePath>,
+        ))
         .register_type::<(
             WaterQuality,
             WaterLanes,

@@ -130,6 +130,16 @@ impl WaterProfile {
         molten: false,
     };
 
+    /// For flowing water, which the wind only ripples.
+    pub(crate) fn without_waves(self) -> Self {
+        Self {
+            longest_wave: self.longest_wave.min(2.4),
+            surf: 0.0,
+            whitecaps: 0.0,
+            ..self
+        }
+    }
+
     pub(crate) fn check(&self) -> Result<(), Problem> {
         for channel in 0..3 {
             Problem::check_range("colour", self.colour[channel], 0.0..=1.0)?;

@@ -42,6 +42,11 @@ pub(crate) struct RestState {
 }
 
 impl RestState {
+    /// Whether nothing but the water holds it up or down.
+    pub fn is_floating(&self, weight: f32) -> bool {
+        self.load.y.abs() < 0.2 * weight
+    }
+
     /// Call it before `push`. An engine's own test would stop a body short of its waterline, or in a slow current.
     pub fn is_disturbed(&mut self, body: &FloatingBody, forces: &HydroForces, step: f32) -> bool {
         if let Some(expected) = self.expected.take().filter(|_| !body.is_asleep) {

@@ -18,6 +18,9 @@ use crate::Buoyancy;
 /// To a hull of up to this radius the surface is a plane, since no wave under 4.5 m moves it.
 const SMALL_RADIUS_M: f32 = 1.0;
 
+/// A corner over dry ground is at least this many metres out of the water, however the ground was measured.
+const DRY_CLEARANCE_M: f32 = 0.06;
+
 /// The pressure on a face that meets the flow, and the suction on one that leaves it, over ½ρv² along its
 /// normal. That gives drag coefficients of 1.05 for a cube and about 0.5 for a ball, as measured.
 const PRESSURE: f32 = 0.8;
@@ -82,6 +85,8 @@ pub(crate) struct HydroForces {
     /// The volumes in m³: under water, and in all.
     pub displaced: f32,
     pub volume: f32,
+    /// The area that the surface cuts from it.
+    pub waterplane: f32,
     /// The depth of the lowest point under the surface. It is negative in the air.
     pub depth: f32,
     /// The mass of the water inside it.
@@ -104,6 +109,7 @@ impl Default for HydroForces {
             torque: Vec3A::ZERO,
             displaced: 0.0,
             volume: 0.0,
+            waterplane: 0.0,
             depth: f32::MIN,
             carried: 0.0,
             area: 0.0,
@@ -166,8 +172,8 @@ impl HydroForces {
             );
         }
 
-        // A sloping level is no current, so its push is taken out.
-        if !is_plane(hull, context.surface) {
+        // An authored slope is no current, so its push is taken out.
+        if context.surface.field.is_none() && !is_plane(hull, context.surface) {
             let level = |way: Vec2| context.surface.nearest_level(body.centre.xz() + way * 0.5);
             let slope = Vec2::AXES.map(|axis| level(axis) - level(-axis));
             sums.pressure += vec3a(slope[0], 0.0, slope[1]) * sums.pressure.y;
@@ -190,6 +196,7 @@ impl HydroForces {
         } else {
             sums.pressure.y.clamp(0.0, hull.volume)
         };
+        self.waterplane += sums.waterplane.max(0.0);
         self.area += sums.area;
         self.fastest = self.fastest.max(sums.fastest);
         self.levers += sums.levers;
@@ -219,7 +226,10 @@ fn wave_making(hull: &Hull, vertices: &[WetVertex], body: BodyMotion, gravity: f
 fn is_plane(hull: &Hull, surface: &WaterSurface) -> bool {
     let is_flat =
         surface.waves.displacing == 0 && !matches!(surface.footprint, Footprint::Grid { .. });
-    is_flat || hull.half_size.length() <= SMALL_RADIUS_M
+    match &surface.field {
+        Some(field) => hull.half_size.length() <= field.grid.cell / 2.0,
+        None => is_flat || hull.half_size.length() <= SMALL_RADIUS_M,
+    }
 }
 
 /// Fills the vertices, and gives the least and the greatest of their depths.
@@ -253,15 +263,16 @@ fn immerse(
     });
     vertices.clear();
     vertices.extend(arms.enumerate().map(|(index, arm)| {
-        let (mut height, mut orbit, flow) = match &plane {
+        let (mut height, mut orbit, flow, is_dry) = match &plane {
             Some((point, slope)) => (
                 point.height + slope.dot((arm + (centre - middle)).xz()),
                 point.velocity,
                 point.flow,
+                point.is_dry,
             ),
             None => {
                 let point = surface.point_at((centre + arm).xz(), seconds);
-                (point.height, point.velocity, point.flow)
+                (point.height, point.velocity, point.flow, point.is_dry)
             }
         };
         if has_wakes {
@@ -269,9 +280,16 @@ fn immerse(
             height += rise;
             orbit.y += rising;
         }
-        let depth = (height - centre.y) - arm.y;
+        let mut depth = (height - centre.y) - arm.y;
+        if is_dry {
+            depth = depth.min(-DRY_CLEARANCE_M);
+        }
         depths = [depths[0].min(depth), depths[1].max(depth)];
-        let felt = surface.waves.share_felt(depth);
+        // The pressure of flowing water is that of its depth, all the way down.
+        let felt = match surface.field {
+            Some(_) => 1.0,
+            None => surface.waves.share_felt(depth),
+        };
         WetVertex {
             arm,
             current: (orbit * felt + flow).into(),
@@ -293,6 +311,7 @@ struct Sums {
     drag: Vec3A,
     drag_moment: Vec3A,
     area: f32,
+    waterplane: f32,
     levers: Mat3A,
     fastest: f32,
 }
@@ -343,6 +362,7 @@ impl Sums {
                 Mat3A::from_cols(weighted * lever.x, weighted * lever.y, weighted * lever.z);
         }
         self.area += area;
+        self.waterplane -= outward.y;
         self.fastest = self.fastest.max(speed);
     }
 }

@@ -10,6 +10,7 @@ mod dispersion;
 mod dry_mask;
 #[cfg(feature = "_physics")]
 mod floating;
+pub(crate) mod flow;
 mod footprint;
 #[cfg(feature = "_physics")]
 mod hull;

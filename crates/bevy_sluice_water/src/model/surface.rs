@@ -1,5 +1,7 @@
 //! One body, ready to be asked and drawn.
 
+use std::sync::Arc;
+
 use bevy::{
     math::{DVec2, DVec3, Vec3Swizzles, bounding::Aabb3d},
     prelude::*,
@@ -10,6 +12,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use super::{
     band::Motion,
     bed::{BedMap, Shore, Water},
+    flow::{Field, FlowPoint},
     footprint::{Footprint, Placement},
     influence::{Influence, Influences, Mouth},
     waves::WaveTable,
@@ -29,6 +32,8 @@ pub(crate) struct WaterSurface {
     pub placement: Placement,
     /// The current, in the body's own space.
     pub flow: Vec2,
+    /// Where there is one, it alone gives the level, the bed and the current.
+    pub field: Option<Arc<Field>>,
     pub bed: BedMap,
     pub waves: WaveTable,
     pub influences: Influences,
@@ -43,6 +48,8 @@ pub(crate) struct SurfacePoint {
     /// The waves' own, without the flow.
     pub velocity: Vec3,
     pub flow: Vec3,
+    /// Whether flowing water has left the ground here bare.
+    pub is_dry: bool,
 }
 
 impl WaterSurface {
@@ -53,6 +60,7 @@ impl WaterSurface {
             footprint: Footprint::Sea,
             placement: Placement::IDENTITY,
             flow: Vec2::ZERO,
+            field: None,
             bed: default(),
             waves,
             influences: default(),
@@ -122,6 +130,25 @@ impl WaterSurface {
         (shore, influence)
     }
 
+    /// The flowing water at a place, in the world's heights and directions.
+    fn flowing(&self, place: Vec2) -> Option<FlowPoint> {
+        let field = self.field.as_ref()?;
+        let point = field.sample(field.grid.to_cells(self.absolute(place)));
+        let datum = (field.grid.corner.y - self.origin.y) as f32;
+        Some(FlowPoint {
+            level: datum + point.level,
+            bed: datum + point.bed,
+            slope: field.grid.axes * point.slope,
+            velocity: field.grid.axes * point.velocity,
+        })
+    }
+
+    /// Whether flowing water has left the ground bare at a place.
+    pub fn is_dry(&self, place: Vec2) -> bool {
+        self.flowing(place)
+            .is_some_and(|point| point.level <= point.bed)
+    }
+
     /// The mean level at a place, if the body is there.
     pub fn level_at(&self, place: Vec2) -> Option<f32> {
         self.footprint
@@ -131,9 +158,19 @@ impl WaterSurface {
 
     /// The mean level at a place, or at the body's nearest border.
     pub fn nearest_level(&self, place: Vec2) -> f32 {
+        if let Some(point) = self.flowing(place) {
+            return point.level;
+        }
         self.placement.origin.y
             + self.footprint.spot(self.placement.to_local(place)).height
                 * self.placement.height_scale
+    }
+
+    /// The one level that stands for the whole body, as seen from a place.
+    #[cfg(feature = "render")]
+    pub fn level_for_an_eye(&self, place: Vec2) -> f32 {
+        self.flowing(place)
+            .map_or(self.placement.origin.y, |point| point.level)
     }
 
     /// The world's Y of the mean level, where it is lowest and where it is highest.
@@ -147,6 +184,9 @@ impl WaterSurface {
 
     /// The depth at the mean level, negative on land.
     pub fn depth_at(&self, place: Vec2) -> f32 {
+        if let Some(point) = self.flowing(place) {
+            return point.level - point.bed;
+        }
         self.bed
             .latest
             .shore(self.absolute(place), self.water())
@@ -168,11 +208,17 @@ impl WaterSurface {
 
     /// The world's Y of the bed.
     pub fn bed_height(&self, place: Vec2) -> f32 {
+        if let Some(point) = self.flowing(place) {
+            return point.bed;
+        }
         self.nearest_level(place) - self.depth_at(place)
     }
 
     /// The world's Y under which there is surely no water.
     pub fn floor(&self, place: Vec2) -> f32 {
+        if let Some(point) = self.flowing(place) {
+            return point.bed;
+        }
         self.nearest_level(place)
             - self
                 .bed
@@ -181,6 +227,15 @@ impl WaterSurface {
     }
 
     pub fn point_at(&self, place: Vec2, seconds: f64) -> SurfacePoint {
+        if let Some(point) = self.flowing(place) {
+            return SurfacePoint {
+                height: point.level,
+                normal: (-point.slope).extend(1.0).xzy().normalize(),
+                velocity: Vec3::ZERO,
+                flow: point.velocity.extend(0.0).xzy(),
+                is_dry: point.level <= point.bed,
+            };
+        }
         dispatch!(Level::new(), simd => self.solve(simd, place, seconds))
     }
 
@@ -221,6 +276,7 @@ impl WaterSurface {
             normal: along_z.cross(along_x).normalize_or(Vec3::Y),
             velocity,
             flow: flow.extend(0.0).xzy(),
+            is_dry: false,
         }
     }
 }

@@ -7,17 +7,21 @@ use bevy_sluice_core::{
     FrameLag, Pending, Poses, WarnOnce, file::Problem, is_on_its_way, spatial::SpatialIndex,
 };
 
-use super::{SeaState, beds::BedWork};
+use super::{SeaState, beds::BedWork, flow::Flow};
 use crate::{
-    WaterBody, WaterProfile, WaterShape, WaterWeather,
-    model::{Footprint, Placement, WaterSurface, WaveTable},
+    FlowingWater, WaterBody, WaterProfile, WaterShape, WaterWeather,
+    model::{
+        Footprint, Placement, WaterSurface, WaveTable,
+        flow::{Field, Grid},
+    },
 };
 
 #[derive(Component, Default)]
 #[component(clone_behavior = Ignore)]
 pub(crate) struct BodyState {
     /// `None` while the body cannot be used.
-    surface: Option<Arc<WaterSurface>>,
+    pub(super) surface: Option<Arc<WaterSurface>>,
+    pub(super) flow: Option<Flow>,
     /// The shape as last seen, and what came of it.
     shape: Option<(WaterShape, Result<Footprint, Problem>)>,
     pub(super) bed_work: BedWork,
@@ -66,6 +70,7 @@ pub(super) fn refresh(
     mut bodies: Query<(
         Entity,
         Ref<WaterBody>,
+        Option<&FlowingWater>,
         &mut BodyState,
         Has<Pending<WaterBody>>,
     )>,
@@ -77,7 +82,7 @@ pub(super) fn refresh(
     mut places: ResMut<BodyPlaces>,
 ) {
     let forcing = sea.forcing();
-    for (entity, body, mut state, was_loading) in &mut bodies {
+    for (entity, body, flowing, mut state, was_loading) in &mut bodies {
         let own_profile = body.profile.as_ref().map(|handle| profiles.get(handle));
         let is_loading = body
             .profile
@@ -90,25 +95,47 @@ pub(super) fn refresh(
             .flatten()
             .cloned()
             .unwrap_or_else(|| body.kind.profile());
+        let profile = match flowing {
+            Some(_) => profile.without_waves(),
+            None => profile,
+        };
 
         let is_reshaped = state
             .shape
             .as_ref()
             .is_none_or(|(shape, _)| body.is_changed() && *shape != body.shape);
+        if flowing.is_none()
+            || (is_reshaped && state.shape.is_some() && Footprint::new(&body.shape).is_ok())
+        {
+            state.flow = None;
+        }
         if is_reshaped {
             state.shape = Some((body.shape.clone(), Footprint::new(&body.shape)));
         }
 
         let transform = poses.of(entity).unwrap_or_default();
         let previous = state.surface.take();
+        let BodyState { shape, flow, .. } = &mut *state;
         let rebuild = || -> Result<Arc<WaterSurface>, Problem> {
-            let footprint = state
-                .shape
+            let footprint = shape
                 .as_ref()
                 .map_or(Ok(Footprint::Sea), |(_, footprint)| footprint.clone())?;
             let placement = Placement::new(transform.affine())?;
+            if let Some(water) = flowing {
+                let grid = (water.check())
+                    .and_then(|()| Grid::over(&footprint, placement, poses.origin(), water.cell))
+                    .map_err(|problem| Problem::new(format!("in its FlowingWater, {problem}")))?;
+                if flow
+                    .as_ref()
+                    .is_none_or(|flow| !flow.field.grid.lies_like(&grid))
+                {
+                    *flow = Some(Flow::waiting(Field::new(grid)));
+                }
+            }
+            let field = flow.as_ref().map(|flow| &flow.field);
             if let Some(old) = previous.as_ref().filter(|old| {
                 !is_reshaped
+                    && old.field.as_ref().map(Arc::as_ptr) == field.map(Arc::as_ptr)
                     && old.origin == poses.origin()
                     && (old.placement, old.flow, &old.profile) == (placement, body.flow, &profile)
                     && old.waves.is_for(&forcing, &profile)
@@ -124,12 +151,13 @@ pub(super) fn refresh(
             let waves = WaveTable::new(forcing, &profile);
             let mut surface = WaterSurface {
                 flow: body.flow,
+                field: field.cloned(),
                 footprint,
                 placement,
                 origin: poses.origin(),
                 ..WaterSurface::open(profile, waves)
             };
-            if let Some(old) = &previous {
+            if let Some(old) = previous.as_ref().filter(|_| field.is_none()) {
                 (surface.bed, surface.influences) = (old.bed.clone(), old.influences.clone());
             }
             Ok(Arc::new(surface))

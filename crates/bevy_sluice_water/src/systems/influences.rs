@@ -7,11 +7,14 @@ use bevy_sluice_core::{Poses, WarnOnce, spatial::box_over};
 
 use super::{BodyPlaces, BodyState};
 use crate::{
-    WaterBlend, WaveZone,
+    FlowEdge, FlowingWater, WaterBlend, WaveZone,
     model::{
         Bounded, Footprint, Influences, Lattice, Mouth, Scattered, Shared, WaterSurface, Zone,
     },
 };
+
+/// Flowing water with an open edge calms the sea this far round it, unless it has a blend of its own.
+const FLOWING_BLEND: WaterBlend = WaterBlend(30.0);
 
 fn is_same<T>(one: &Option<Arc<T>>, other: &Option<Arc<T>>) -> bool {
     one.as_ref().map(Arc::as_ptr) == other.as_ref().map(Arc::as_ptr)
@@ -107,7 +110,7 @@ fn square_metres(surface: &WaterSurface) -> f32 {
 
 pub(super) fn place_mouths(
     mut commands: Commands,
-    blends: Query<(Entity, &WaterBlend)>,
+    blends: Query<(Entity, AnyOf<(&WaterBlend, &FlowingWater)>)>,
     mut bodies: Query<(Entity, &mut BodyState)>,
     places: Res<BodyPlaces>,
     mut fields: ResMut<MouthFields>,
@@ -115,7 +118,11 @@ pub(super) fn place_mouths(
     fields.0.retain(|&body, _| blends.contains(body));
     let surface_of = |body| bodies.get(body).ok()?.1.surface();
     let mut mouths = EntityHashMap::<Vec<Mouth>>::new();
-    for (body, blend) in &blends {
+    for (body, (blend, flowing)) in &blends {
+        let is_open = |water: &FlowingWater| water.edges.to_array().contains(&FlowEdge::Open);
+        let Some(blend) = blend.or(flowing.is_some_and(is_open).then_some(&FLOWING_BLEND)) else {
+            continue;
+        };
         if let Err(problem) = blend.check() {
             commands.warn_once(body, format!("its WaterBlend is left out: {problem}"));
             continue;
@@ -150,10 +157,19 @@ pub(super) fn place_mouths(
         let takes_it = |other: &Arc<WaterSurface>| {
             square_metres(other) > square_metres(surface)
                 && other.profile.molten == surface.profile.molten
+                && other.field.is_none()
+                && (flowing.is_none() || matches!(other.footprint, Footprint::Sea))
         };
         places.0.touching(box_over(mouth.bounds()), |other| {
-            if surface_of(other).is_some_and(takes_it) {
-                mouths.entry(other).or_default().push(mouth.clone());
+            if let Some(larger) = surface_of(other).filter(|larger| takes_it(larger)) {
+                let mut mouth = mouth.clone();
+                // Flowing water comes down to the sea by itself.
+                if flowing.is_some() {
+                    let level = larger.placement.origin.y;
+                    (mouth.placement.origin.y, mouth.placement.height_scale) = (level, 0.0);
+                    (mouth.lowest, mouth.flow) = (level, Vec2::ZERO);
+                }
+                mouths.entry(other).or_default().push(mouth);
             }
         });
     }

@@ -9,6 +9,7 @@ pub(crate) mod buoyancy;
 mod checkpoint;
 mod checks;
 pub(crate) mod dry_hulls;
+pub(crate) mod flow;
 mod influences;
 mod probe;
 mod sea;
@@ -22,7 +23,7 @@ use bevy_sluice_core::{
     TickStage, sluice_replaying, while_any,
 };
 
-use crate::{WaterBed, WaterBlend, WaterBody, WaveZone, model::wakes::WakeMap};
+use crate::{FlowingWater, WaterBed, WaterBlend, WaterBody, WaveZone, model::wakes::WakeMap};
 pub(crate) use {
     bodies::{BodyPlaces, BodyState},
     sea::SeaState,
@@ -48,7 +49,8 @@ pub(crate) fn plugin(app: &mut App) {
         (
             bodies::refresh,
             influences::place_zones.run_if(while_any::<With<WaveZone>>),
-            influences::place_mouths.run_if(while_any::<With<WaterBlend>>),
+            influences::place_mouths
+                .run_if(while_any::<Or<(With<WaterBlend>, With<FlowingWater>)>>),
         )
             .chain()
     };
@@ -59,6 +61,7 @@ pub(crate) fn plugin(app: &mut App) {
                 terrain::track,
                 surfaces(),
                 beds::measure_at_once.run_if(not(sluice_replaying)),
+                flow::start.run_if(any_with_component::<FlowingWater>),
             )
                 .chain()
                 .run_if(has_water()),
@@ -76,7 +79,7 @@ pub(crate) fn plugin(app: &mut App) {
         .register_required_components::<WaterBody, BodyState>()
         .add_digest("water", digest_water)
         .add_snapshot_part::<snapshot::Waters>()
-        .add_plugins(checkpoint::plugin)
+        .add_plugins((checkpoint::plugin, flow::plugin))
         .add_systems(PlaceWater, (surfaces(), dry_hulls::place_all()).chain())
         .add_observer(|_: On<OriginPlaced>, mut commands: Commands| {
             commands.run_schedule(PlaceWater)
@@ -86,9 +89,18 @@ pub(crate) fn plugin(app: &mut App) {
              mut commands: Commands,
              mut places: ResMut<BodyPlaces>| {
                 places.0.remove(removal.entity);
+                commands.entity(removal.entity).try_remove::<(
+                    BodyState,
+                    Pending<WaterBody>,
+                    Pending<FlowingWater>,
+                )>();
+            },
+        )
+        .add_observer(
+            |removal: On<Remove, FlowingWater>, mut commands: Commands| {
                 commands
                     .entity(removal.entity)
-                    .try_remove::<(BodyState, Pending<WaterBody>)>();
+                    .try_remove::<Pending<FlowingWater>>();
             },
         )
         .add_observer(|removal: On<Remove, WaterBed>, mut commands: Commands| {
@@ -107,6 +119,7 @@ pub(crate) fn plugin(app: &mut App) {
                         bodies::note_levels::<0>,
                         surfaces(),
                         beds::measure_a_little,
+                        flow::systems(),
                         bodies::note_levels::<1>,
                     )
                         .chain()
@@ -150,7 +163,8 @@ fn digest_water(world: &mut World, digest: &mut Digest) {
     for (entity, state) in world.query::<(Entity, &BodyState)>().iter(world) {
         if let Some(surface) = state.surface() {
             digest.entity(world, entity, |digest| {
-                digest.floats(&surface.placement.origin.to_array())
+                digest.floats(&surface.placement.origin.to_array());
+                state.digest_flow(digest);
             });
         }
     }

@@ -1,7 +1,7 @@
 //! Finds the body of water at a place.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use bevy_sluice_core::spatial::box_at;
+use bevy_sluice_core::spatial::{box_at, box_over};
 
 use super::{BodyPlaces, BodyState, SeaState};
 use crate::{
@@ -35,6 +35,7 @@ impl Surfaces<'_, '_> {
         self.highest(point.xz(), |_, surface| {
             point.y < surface.nearest_level(point.xz()) + surface.reach() + margin
                 && point.y >= surface.floor(point.xz()) - BED_TOLERANCE_M
+                && !surface.is_dry(point.xz())
         })
     }
 
@@ -50,6 +51,15 @@ impl Surfaces<'_, '_> {
     /// The nearest body, unless that is a river which a tide has drowned.
     pub fn body_at(&self, point: Vec3) -> Option<(Entity, &WaterSurface)> {
         let (body, surface) = self.nearest(point, |_, _| true)?;
+        // Ground that flowing water has left bare may lie under other water.
+        let is_wet = |_, other: &WaterSurface| other.depth_at(point.xz()) > 0.0;
+        if let Some(wet) = surface
+            .is_dry(point.xz())
+            .then(|| self.nearest(point, is_wet))
+            .flatten()
+        {
+            return Some(wet);
+        }
         let drowns_it = |_, other: &WaterSurface| {
             let rise = other.nearest_level(point.xz()) - surface.nearest_level(point.xz());
             other.influences.mouths.is_some() && rise > 0.0 && rise < Mouth::MOST_APART_M
@@ -89,6 +99,13 @@ impl Surfaces<'_, '_> {
             nearest = candidate(body).filter(is_nearer).or(nearest);
         });
         nearest.map(|(body, surface, _)| (body, surface))
+    }
+
+    /// The bodies that may reach into a box.
+    pub fn within(&self, bounds: Rect, mut visit: impl FnMut(&WaterSurface)) {
+        self.places.0.touching(box_over(bounds), |body| {
+            self.of(body).into_iter().for_each(&mut visit)
+        });
     }
 
     #[cfg(feature = "_physics")]

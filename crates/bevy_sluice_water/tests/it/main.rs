@@ -9,6 +9,7 @@
 mod avian;
 mod bodies;
 mod dry_hulls;
+mod flow;
 mod influences;
 mod origin;
 mod profiles;

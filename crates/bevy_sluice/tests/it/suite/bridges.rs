@@ -223,6 +223,43 @@ fn a_circuit_fills_a_lock_until_a_gauge_is_under_which_lifts_a_raft_and_raises_t
 }
 
 #[test]
+fn a_circuit_sets_a_spring_and_a_pump_and_reads_the_current_and_the_discharge_between() {
+    use bevy_sluice::water::{FlowPump, FlowSource};
+    let [on, off] = on_and_off(Bridge::WiringWater, |app| {
+        let world = app.world_mut();
+        let at = |z: f32| Transform::from_xyz(0.0, 0.0, z);
+        // It is 2 m deep and 2 m wide, and runs toward the elements' forward.
+        let canal = WaterBody::new(WaterKind::River, WaterShape::Rectangle(vec2(2.0, 20.0)));
+        world.spawn((canal, FlowingWater::new(0.5).with_roughness(0.2)));
+        let [spring, drain] =
+            [9.0, -9.0].map(|z| world.spawn((FlowSource::new(0.0, 1.0), at(z))).id());
+        let [outlet, current, discharge] = [8.0, 0.0, 0.0].map(|z| world.spawn(at(z)).id());
+        let pump = world
+            .spawn((FlowPump::new(outlet, 0.0, 1.0), at(-8.0)))
+            .id();
+        for (element, rate) in [(spring, 1.0), (drain, -1.0), (pump, 0.6)] {
+            let effect = format!(r#"Custom("SetFlowRate", (), {{"rate": Constant({rate})}})"#);
+            wire(
+                app,
+                element,
+                &format!("(actions: [(when: Constant(1), effects: [{effect}])])"),
+            );
+        }
+        wire(app, current, r#"(outputs: {"out": Sensor("Current")})"#);
+        wire(
+            app,
+            discharge,
+            r#"(outputs: {"out": Sensor("Discharge", (width: 3))})"#,
+        );
+        run_ticks(app, 4000);
+        [output(app, discharge), output(app, current)]
+    });
+    assert_near(on[0], 1.6, 0.03);
+    assert_near(on[1], 0.4, 0.01);
+    assert_eq!(off, [0.0; 2]);
+}
+
+#[test]
 fn a_circuit_sprays_oil_under_a_puck_on_a_slope_and_senses_it() {
     let [on, off] = on_and_off(Bridge::WiringWetmap, |app| {
         let floor = floor(app);

@@ -49,6 +49,20 @@ impl Survey {
         }
     }
 
+    /// A square of vertices that are 1 apart, for a caller that has its own frame.
+    pub fn of_vertices(side: u32) -> Self {
+        Self::new(
+            Area::of_cell(Default::default(), (side - 1).into()),
+            1.0,
+            0.0,
+        )
+    }
+
+    /// The highest terrain at a vertex, if there is any.
+    pub fn height(&self, vertex: UVec2) -> Option<f32> {
+        Some(self.heights[self.index(vertex)]).filter(|&height| height != UNSURVEYED)
+    }
+
     /// It then notices what lies between its vertices too.
     pub(super) fn with_ranges(mut self) -> Self {
         self.ranges = vec![NO_RANGE; self.heights.len()];

@@ -5,7 +5,7 @@
 #import bevy_sluice::bed::shore_at
 #import bevy_sluice::body::{body, carried_by, footprint, Point, Spot}
 #import bevy_sluice::camera::{add_light, daylight_colour, fog_colour_or, fogged, ray_to}
-#import bevy_sluice::features::{has, INDOOR, MOLTEN, OPACITIES}
+#import bevy_sluice::features::{has, INDOOR, MOLTEN, OPACITIES, SIMULATED}
 #import bevy_sluice::noise::{gaussian, noise, turned_noise}
 
 const SHALLOW_ALPHA: f32 = 0.2;
@@ -22,30 +22,40 @@ fn wobble(rest: vec2<f32>, blur: f32) -> vec2<f32> {
 fn classic_colour(point: Point, spot: Spot) -> vec4<f32> {
     let blur = footprint(point);
     var wave: vec2<f32>;
+    var foam = 0.0;
     if any(spot.flow != vec2(0.0)) {
         let carried = carried_by(spot.flow, 0.0);
         wave = mix(wobble(point.rest + carried.second, blur), wobble(point.rest + carried.first, blur), carried.share);
+        if has(SIMULATED) {
+            let lace = mix(noise(point.rest + carried.second, 5.1, vec2(0.0), blur).b, noise(point.rest + carried.first, 5.1, vec2(0.0), blur).b, carried.share);
+            foam = 0.9 * smoothstep(0.0, 0.5, 1.2 * spot.stream.foam - lace) * spot.stream.cover;
+        }
     } else {
         wave = wobble(point.rest, blur);
     }
     if has(MOLTEN) {
         let heat = saturate(noise(point.rest - body.drifted + 0.06 * wave, 23.0, vec2(0.0), blur).a * 1.1 + 0.06 * wave.x + 0.1);
         let glow = body.colour * (0.01 + 1.5 * heat * heat) + vec3(0.0, 0.3, 0.01) * heat * heat * heat;
-        return vec4(add_light(vec3(0.0), fogged(glow, point.from_eye)), 1.0);
+        return vec4(add_light(vec3(0.0), fogged(glow, point.from_eye)), 1.0) * select(1.0, spot.stream.cover, has(SIMULATED));
     }
 
     // A depth is turned into a place on the ramp. An opacity byte is one already.
     var ramp = spot.opacity;
     var depth = 8.0 * ramp * ramp;
     var edge = 1.0;
-    if !has(OPACITIES) {
+    if has(SIMULATED) {
+        depth = max(spot.stream.depth, 0.0);
+        ramp = 1.0 - exp(-(depth + 0.1) * 1.8 * spot.water.extinction.r);
+        edge = smoothstep(0.0, 0.04, depth) * spot.stream.cover;
+    } else if !has(OPACITIES) {
         depth = max(shore_at(point.rest).depth_to_the_wall, 0.0);
         ramp = 1.0 - exp(-depth * 1.8 * spot.water.extinction.r);
         edge = smoothstep(0.0, 0.06, depth);
     }
 
     let ray = ray_to(point.from_eye);
-    let normal = normalize(vec3(0.028 * wave.x, 1.0, 0.028 * wave.y));
+    let tilt = (0.028 + 0.012 * min(length(spot.stream.velocity), 4.0)) * wave - spot.stream.slope;
+    let normal = normalize(vec3(tilt.x, 1.0, tilt.y));
     let mirrored = reflect(ray, normal);
     var sky = fog_colour_or(body.colour);
     var light = vec3(1.0);
@@ -66,5 +76,9 @@ fn classic_colour(point: Point, spot: Spot) -> vec4<f32> {
     let cover = mix(SHALLOW_ALPHA, 1.0, ramp) * (1.0 - fresnel);
     let alpha = cover + fresnel;
     let colour = (tint * cover + sky * fresnel + sheen * body.reflectivity) / alpha;
-    return vec4(add_light(vec3(0.0), fogged(colour, point.from_eye)), 1.0) * alpha * edge;
+    let water = vec4(add_light(vec3(0.0), fogged(colour, point.from_eye)), 1.0) * alpha * edge;
+    if has(SIMULATED) {
+        return mix(water, vec4(add_light(vec3(0.0), fogged(light * (0.62 + 0.05 * wave.y), point.from_eye)), 1.0), foam);
+    }
+    return water;
 }

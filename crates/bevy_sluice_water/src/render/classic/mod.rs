@@ -1,5 +1,7 @@
 //! Classic: one item in Bevy's transparent pass, drawn before the rest of it.
 
+mod flow;
+
 use bevy::{
     asset::{embedded_asset, load_embedded_asset},
     core_pipeline::core_3d::{Transparent3d, TransparentSortingInfo3d},
@@ -24,6 +26,7 @@ use super::shared::{
 pub(super) fn build(app: &mut App) {
     load_shader_library!(app, "classic.wgsl");
     embedded_asset!(app, "water.wgsl");
+    flow::build(app);
     app.sub_app_mut(RenderApp)
         .init_gpu_resource::<SpecializedRenderPipelines<ClassicPipeline>>()
         .add_render_command::<Transparent3d, DrawClassic>()
@@ -93,21 +96,36 @@ fn queue(
             draw.classic = Some(pipelines.specialize(&cache, &pipeline, key));
         }
         if let Some(pipeline) = draws[0].classic.filter(|_| is_drawn) {
-            phase.add_transient(Transparent3d {
-                // No one distance is right for a sea. Drawn first, it lets spray and glass above it show.
-                sorting_info: TransparentSortingInfo3d::Sorted {
-                    mesh_center: Vec3::ZERO,
-                    depth_bias: f32::MIN,
-                },
-                distance: f32::MIN,
+            // No one distance is right for a sea. Drawn first, it lets spray and glass above it show.
+            phase.add_transient(early_item(
+                entity,
+                f32::MIN,
                 pipeline,
-                entity: (entity, Entity::PLACEHOLDER.into()),
-                draw_function: functions.read().id::<DrawClassic>(),
-                batch_range: 0..1,
-                extra_index: PhaseItemExtraIndex::None,
-                indexed: true,
-            });
+                functions.read().id::<DrawClassic>(),
+            ));
         }
+    }
+}
+
+/// An item that belongs to no mesh. `key` tells it from the others, and the lower `order` is drawn first.
+fn early_item(
+    key: Entity,
+    order: f32,
+    pipeline: CachedRenderPipelineId,
+    draw_function: DrawFunctionId,
+) -> Transparent3d {
+    Transparent3d {
+        sorting_info: TransparentSortingInfo3d::Sorted {
+            mesh_center: Vec3::ZERO,
+            depth_bias: order,
+        },
+        distance: order,
+        pipeline,
+        entity: (key, Entity::PLACEHOLDER.into()),
+        draw_function,
+        batch_range: 0..1,
+        extra_index: PhaseItemExtraIndex::None,
+        indexed: true,
     }
 }
 
@@ -136,6 +154,7 @@ impl RenderCommand<Transparent3d> for DrawClassic {
             .flatten()
             .filter(|draw| draw.enhanced.is_none())
         {
+            plan.draw_damp(draw, cache, pass);
             plan.draw(draw, draw.classic, cache, pass);
         }
         RenderCommandResult::Success

@@ -3,13 +3,16 @@
 #import bevy_sluice::body::{body, spot_at}
 #import bevy_sluice::camera::to_clip
 #import bevy_sluice::classic::classic_colour
+#import bevy_sluice::features::{has, SIMULATED}
 #import bevy_sluice::raster::{is_water, point_of, Varyings}
+#import bevy_sluice::stream::patch_vertex
 #ifdef WATER_ENHANCED
 #import bevy_sluice::enhanced
 #endif
 
 const PATCH_VERTICES: u32 = 5u;
 
+// For flowing water, `patch_vertex` says what the first two hold.
 struct Tile {
     // The corner from the eye, and the spacing.
     @location(0) lattice: vec3<f32>,
@@ -24,9 +27,17 @@ fn vertex(@builtin(vertex_index) index: u32, tile: Tile) -> Varyings {
     let cells = clamp(vec2(f32(index % PATCH_VERTICES), f32(index / PATCH_VERTICES)), tile.limits.xy, tile.limits.zw);
     let reach = length(vec3(tile.lattice.xy + cells * tile.lattice.z, body.level));
     let melted = saturate((reach - tile.morph.x) / (tile.morph.y - tile.morph.x));
-    let rest = tile.lattice.xy + (cells - cells % 2.0 * melted) * tile.lattice.z;
+    var rest = tile.lattice.xy + (cells - cells % 2.0 * melted) * tile.lattice.z;
+    var placed = vec4(0.0);
+    if has(SIMULATED) {
+        placed = patch_vertex(body.field, tile.lattice, tile.morph, cells);
+        rest = placed.xz;
+    }
 
-    let spot = spot_at(rest);
+    var spot = spot_at(rest);
+    if has(SIMULATED) {
+        spot.level = placed.y;
+    }
     var moved = vec4(rest.x, spot.level, rest.y, 0.0);
 #ifdef WATER_ENHANCED
     moved += enhanced::vertex_offset(rest, spot);

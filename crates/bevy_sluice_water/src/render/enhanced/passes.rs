@@ -121,11 +121,31 @@ impl ViewPasses<'_> {
                 .resource::<WakeFields>()
                 .draw(field, texture, self.cache, context);
         }
+        self.draw_damp(context);
         self.draw_transparent_layer(view, context);
         self.copy_scene(context);
         self.draw_tops(context);
         self.draw_dive(context);
         self.draw_motion(prepass, context);
+    }
+
+    fn draw_damp(&self, context: &mut RenderContext) {
+        let draws = self
+            .draws
+            .iter()
+            .filter(|draw| draw.has_damp() && draw.enhanced.is_some());
+        if draws.clone().next().is_some() {
+            self.pass(
+                "water_damp",
+                self.target.get_color_attachment(),
+                true,
+                context,
+                |pass| {
+                    self.bind_view(pass);
+                    draws.for_each(|draw| self.plan.draw_damp(draw, self.cache, pass));
+                },
+            );
+        }
     }
 
     fn draw_spray(&self, context: &mut RenderContext) {

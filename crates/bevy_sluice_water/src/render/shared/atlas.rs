@@ -1,4 +1,5 @@
-//! The one texture that holds the lattices of every bed and mouth, and a hash table for each bed that finds its own.
+//! The one texture that holds the lattices of every bed and mouth, a hash table for each bed that finds its own, and
+//! the pages of flowing water.
 
 use std::sync::Arc;
 
@@ -20,12 +21,18 @@ const FIRST_SIDE: u32 = 256;
 /// WebGPU's default limit.
 const LARGEST_SIDE: u32 = 8192;
 
-/// A rectangle of the atlas. Holding what it shows keeps that address from being used again.
+/// A rectangle of the atlas.
+#[derive(Clone, Copy)]
+pub(super) struct Room {
+    id: AllocId,
+    pub corner: UVec2,
+    pub size: UVec2,
+}
+
+/// Holding what a room shows keeps that address from being used again.
 struct Entry<T> {
     source: Arc<T>,
-    id: AllocId,
-    corner: UVec2,
-    size: UVec2,
+    room: Room,
 }
 
 pub(crate) struct Atlas {
@@ -75,32 +82,50 @@ impl Atlas {
             .tables
             .extract_if(|_, entry| Arc::strong_count(&entry.source) == 1)
         {
-            self.allocator.deallocate(entry.id);
+            self.allocator.deallocate(entry.room.id);
         }
         for (_, entry) in self
             .lattices
             .extract_if(|_, entry| Arc::strong_count(&entry.source) == 1)
         {
-            self.allocator.deallocate(entry.id);
+            self.allocator.deallocate(entry.room.id);
         }
         while surfaces
             .clone()
             .try_for_each(|surface| self.add_surface(surface, queue))
             .is_none()
         {
-            let (width, height) = (self.texture.width(), self.texture.height());
-            if height == LARGEST_SIDE {
-                return warn_once!(
-                    "some water is drawn with no bed, since the beds take over 1 GB: unload far terrain"
-                );
+            if !self.grow(device) {
+                return;
             }
-            let size = if width > height {
+        }
+    }
+
+    pub(super) fn size(&self) -> UVec2 {
+        uvec2(self.texture.width(), self.texture.height())
+    }
+
+    /// Starts afresh at twice the size. It is false if there is no larger one.
+    pub(super) fn grow(&mut self, device: &RenderDevice) -> bool {
+        let UVec2 {
+            x: width,
+            y: height,
+        } = self.size();
+        if height == LARGEST_SIDE {
+            warn_once!(
+                "some water is not drawn as it should be, since its beds and cells take over 1 GB: unload far terrain"
+            );
+            return false;
+        }
+        *self = Self::of_size(
+            if width > height {
                 uvec2(width, width)
             } else {
                 uvec2(2 * width, height)
-            };
-            *self = Self::of_size(size, device);
-        }
+            },
+            device,
+        );
+        true
     }
 
     /// These are `None` once the atlas is full.
@@ -166,10 +191,31 @@ impl Atlas {
         texels: &[u8],
         queue: &RenderQueue,
     ) -> Option<Entry<T>> {
-        let room = self
+        let room = self.reserve(size)?;
+        self.upload(room.corner, size, texels, queue);
+        Some(Entry {
+            source: source.clone(),
+            room,
+        })
+    }
+
+    pub(super) fn reserve(&mut self, size: UVec2) -> Option<Room> {
+        let found = self
             .allocator
             .allocate(size2(size.x as i32, size.y as i32))?;
-        let corner = ivec2(room.rectangle.min.x, room.rectangle.min.y).as_uvec2();
+        let corner = ivec2(found.rectangle.min.x, found.rectangle.min.y).as_uvec2();
+        Some(Room {
+            id: found.id,
+            corner,
+            size,
+        })
+    }
+
+    pub(super) fn free(&mut self, room: Room) {
+        self.allocator.deallocate(room.id);
+    }
+
+    pub(super) fn upload(&self, corner: UVec2, size: UVec2, texels: &[u8], queue: &RenderQueue) {
         let target = TexelCopyTextureInfo {
             origin: Origin3d {
                 x: corner.x,
@@ -182,31 +228,22 @@ impl Atlas {
             bytes_per_row: Some(16 * size.x),
             ..default()
         };
-        queue.write_texture(
-            target,
-            texels,
-            layout,
-            Extent3d {
-                width: size.x,
-                height: size.y,
-                ..default()
-            },
-        );
-        Some(Entry {
-            source: source.clone(),
-            id: room.id,
-            corner,
-            size,
-        })
+        let extent = Extent3d {
+            width: size.x,
+            height: size.y,
+            ..default()
+        };
+        queue.write_texture(target, texels, layout, extent);
     }
 
     pub fn corner_of(&self, lattice: &Arc<Lattice>) -> Option<UVec2> {
-        Some(self.lattices.get(&address(lattice))?.corner)
+        Some(self.lattices.get(&address(lattice))?.room.corner)
     }
 
     /// The corner of a bed's table, and its side. That is 0 if it has none.
     pub fn table_of(&self, bed: &Arc<Bed>) -> UVec3 {
-        (self.tables.get(&address(bed)))
-            .map_or(UVec3::ZERO, |entry| entry.corner.extend(entry.size.x))
+        (self.tables.get(&address(bed))).map_or(UVec3::ZERO, |entry| {
+            entry.room.corner.extend(entry.room.size.x)
+        })
     }
 }

@@ -1,12 +1,14 @@
 // One body as one view sees it. Places are measured from the eye, so they stay exact far from the origin.
 #define_import_path bevy_sluice::body
 
-#import bevy_sluice::features::{has, BOUNDED, GRID, INFLUENCED, POLYGON}
+#import bevy_sluice::features::{has, BOUNDED, GRID, INFLUENCED, MOLTEN, POLYGON, SIMULATED}
 #import bevy_sluice::influence::{with_mouth, zone_scale, Influence, Influences, MAX_SCALE}
 #import bevy_sluice::lattice::{blend, lattice_cell}
+#import bevy_sluice::stream::{stream_at, Field, Stream}
 
 struct Body {
     influences: Influences,
+    field: Field,
     // Two 2x2 matrices, column by column.
     local_from_world: vec4<f32>,
     turn: vec4<f32>,
@@ -55,6 +57,8 @@ struct Spot {
     opacity: f32,
     flow: vec2<f32>,
     water: Influence,
+    // It is all 0 unless the water is simulated.
+    stream: Stream,
 }
 
 fn influence_at(rest: vec2<f32>) -> Influence {
@@ -73,7 +77,7 @@ fn influence_at(rest: vec2<f32>) -> Influence {
 
 fn spot_at(rest: vec2<f32>) -> Spot {
     let local = body.eye_local + mat2x2(body.local_from_world.xy, body.local_from_world.zw) * rest;
-    var spot = Spot(true, body.level, 0.0, body.flow, influence_at(rest));
+    var spot = Spot(true, body.level, 0.0, body.flow, influence_at(rest), Stream());
     if has(BOUNDED) {
         spot.is_inside = all(local >= body.bounds.xy) && all(local <= body.bounds.zw);
     }
@@ -95,6 +99,12 @@ fn spot_at(rest: vec2<f32>) -> Spot {
     }
     spot.flow = mat2x2(body.turn.xy, body.turn.zw) * spot.flow + spot.water.flow;
     spot.level += spot.water.rise;
+    if has(SIMULATED) {
+        spot.stream = stream_at(body.field, rest);
+        spot.is_inside &= spot.stream.cover > 0.0;
+        spot.level = spot.stream.level;
+        spot.flow = spot.stream.velocity;
+    }
     return spot;
 }
 
@@ -115,7 +125,8 @@ struct Carried {
 
 // `stagger` shifts the turns from place to place, so that the whole surface does not pulse.
 fn carried_by(flow: vec2<f32>, stagger: f32) -> Carried {
-    let seconds = 2.0;
+    // A simulated current shears more than an authored one.
+    let seconds = select(2.0, 1.0, has(SIMULATED) && !has(MOLTEN));
     let age = fract(body.clock / seconds + stagger);
     let first = flow * seconds * (0.5 + stagger - age);
     let second = flow * seconds * (0.5 + stagger - fract(age + 0.5)) + vec2(3.7, 5.3);

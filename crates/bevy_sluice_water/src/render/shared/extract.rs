@@ -10,7 +10,11 @@ use bevy::{
     render::Extract,
 };
 
-use super::{features::LaneSet, tier::Tier};
+use super::{
+    features::LaneSet,
+    flow::{FlowMarks, Marks},
+    tier::Tier,
+};
 use crate::{
     DryHull, PaletteKey, WaterHour, WaterLane, WaterPalette, WaterRain,
     model::{
@@ -68,6 +72,8 @@ pub(crate) struct SceneBody {
     pub within: Option<PlacedHull>,
     /// Its simulated wakes, each with its box.
     pub trails: Vec<(Rect, Trail)>,
+    /// Its foam and its damp ground, if it flows.
+    pub marks: Option<Arc<Marks>>,
 }
 
 /// Further than this from the eye, in metres, the mesh is too coarse for any wake.
@@ -149,7 +155,7 @@ pub(crate) fn extract_scene(
     (simulated, trails): (Extract<Res<DryHulls>>, Extract<Res<Trails>>),
     tier: Extract<Tier>,
     (palette, hour): (Extract<Res<WaterPalette>>, Extract<Res<WaterHour>>),
-    rain: Extract<Res<WaterRain>>,
+    (rain, marks): (Extract<Res<WaterRain>>, Extract<Res<FlowMarks>>),
 ) {
     scene.bodies.clear();
     let bodies = visible.bodies().map(|(entity, surface, layers)| SceneBody {
@@ -158,6 +164,7 @@ pub(crate) fn extract_scene(
         layers: layers.clone(),
         within: None,
         trails: Vec::new(),
+        marks: marks.0.get(&entity).cloned(),
     });
     scene.bodies.extend(bodies);
     let index_of: EntityHashMap<_> = (scene.bodies.iter().enumerate())
@@ -191,6 +198,7 @@ pub(crate) fn extract_scene(
                 layers,
                 within: Some(drawn.clone()),
                 trails: Vec::new(),
+                marks: None,
             });
         }
         scene.dry_hulls.push(drawn);

@@ -56,6 +56,7 @@ impl BodyFlags {
     const SHELTER: u32 = 1 << 8;
     const INFLUENCED: u32 = 1 << 9;
     const RAIN: u32 = 1 << 10;
+    const SIMULATED: u32 = 1 << 11;
 
     pub fn of(surface: &WaterSurface) -> Self {
         let shape = match &surface.footprint {
@@ -75,6 +76,7 @@ impl BodyFlags {
             .with(Self::INFLUENCED, zones.is_some() || mouths.is_some())
             .with(Self::FLOWING, mouths.is_some())
             .with(Self::FLOWING, surface.flow != Vec2::ZERO)
+            .with(Self::FLOWING | Self::SIMULATED, surface.field.is_some())
             .with(Self::INDOOR, surface.profile.indoor)
             .with(Self::MOLTEN, surface.profile.molten)
     }

@@ -4,6 +4,7 @@ pub(crate) mod atlas;
 mod dry_hulls;
 pub(crate) mod extract;
 pub(crate) mod features;
+mod flow;
 mod influences;
 pub(crate) mod noise;
 pub(crate) mod patches;
@@ -38,6 +39,7 @@ pub(super) fn build(app: &mut App) {
     load_shader_library!(app, "lattice.wgsl");
     load_shader_library!(app, "noise.wgsl");
     load_shader_library!(app, "raster.wgsl");
+    flow::build(app);
 
     app.sub_app_mut(RenderApp)
         .init_resource::<extract::WaterScene>()

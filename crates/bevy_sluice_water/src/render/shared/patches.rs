@@ -15,7 +15,7 @@ use crate::model::{Area, Footprint, WaterSurface, smoothstep};
 
 /// The cells along a patch. They are few, so that a level can end after 20 spacings. Triangles that are thinner than a pixel
 /// have it shaded many times over.
-const CELLS: u16 = 4;
+pub(super) const CELLS: u16 = 4;
 pub(crate) const INDEX_COUNT: u32 = 6 * CELLS as u32 * CELLS as u32;
 
 /// Level 0 is High's near refinement. Each further level doubles the spacing.
@@ -44,6 +44,18 @@ pub(crate) struct Patch {
     spacing: f32,
     morph: [f32; 2],
     limits: [f32; 4],
+}
+
+impl Patch {
+    /// A patch of flowing water, whose vertices are every `stride`th cell from `first`. They start at `texel` of the atlas.
+    pub(super) fn of_cells(first: IVec2, stride: u32, texel: UVec2) -> Self {
+        Self {
+            corner_from_eye: first.as_vec2().into(),
+            spacing: stride as f32,
+            morph: texel.as_vec2().into(),
+            limits: [0.0, 0.0, CELLS.into(), CELLS.into()],
+        }
+    }
 }
 
 /// A patch's triangles, counter-clockwise from above.

@@ -18,6 +18,7 @@ use super::{
     atlas::Atlas,
     dry_hulls::DryHullBuffer,
     extract::WaterScene,
+    flow::{FALL_VERTICES, Fall, Pages},
     patches::{self, Patch, PatchBuilder},
     submersion::CameraSubmersion,
     textures::Textures,
@@ -38,8 +39,23 @@ pub(crate) struct Draw {
     pub enhanced: Option<CachedRenderPipelineId>,
     pub submersion: CameraSubmersion,
     pub mesh_detail: f32,
+    /// The pipelines of the damp ground and the waterfalls, which only flowing water has.
+    pub damp: Option<CachedRenderPipelineId>,
+    pub falls: Option<CachedRenderPipelineId>,
     patches: Range<u32>,
+    damp_patches: Range<u32>,
+    brinks: Range<u32>,
     offsets: [u32; 2],
+}
+
+impl Draw {
+    pub fn has_damp(&self) -> bool {
+        !self.damp_patches.is_empty()
+    }
+
+    pub fn has_falls(&self) -> bool {
+        !self.brinks.is_empty()
+    }
 }
 
 #[derive(Resource)]
@@ -52,11 +68,13 @@ pub(crate) struct Plan {
     bind_groups: Vec<Option<BindGroup>>,
     indices: Buffer,
     patches: RawBufferVec<Patch>,
+    falls: RawBufferVec<Fall>,
     bodies: DynamicUniformBuffer<BodyUniform>,
     beds: DynamicUniformBuffer<BedUniform>,
     dry_hulls: DryHullBuffer,
     textures: Textures,
     atlas: Atlas,
+    pages: Pages,
 }
 
 pub(crate) fn init(mut commands: Commands, device: Res<RenderDevice>) {
@@ -71,11 +89,13 @@ pub(crate) fn init(mut commands: Commands, device: Res<RenderDevice>) {
             usage: BufferUsages::INDEX,
         }),
         patches: RawBufferVec::new(BufferUsages::VERTEX),
+        falls: RawBufferVec::new(BufferUsages::VERTEX),
         bodies: default(),
         beds: default(),
         dry_hulls: default(),
         textures: default(),
         atlas: Atlas::new(&device),
+        pages: default(),
     });
 }
 
@@ -99,15 +119,30 @@ pub(crate) fn plan_views(
     plan.views.clear();
     plan.bind_groups.clear();
     plan.patches.clear();
+    plan.falls.clear();
     plan.bodies.clear();
     plan.beds.clear();
     plan.dry_hulls.clear();
     plan.textures.drop_unused();
-    plan.atlas.hold(
-        scene.bodies.iter().map(|body| &*body.surface),
-        &device,
-        &queue,
-    );
+    let eyes: Vec<_> = views
+        .iter()
+        .map(|(_, view, frustum, _)| (view.world_from_view.translation(), frustum))
+        .collect();
+    loop {
+        plan.atlas.hold(
+            scene.bodies.iter().map(|body| &*body.surface),
+            &device,
+            &queue,
+        );
+        if plan
+            .pages
+            .hold(&scene.bodies, &eyes, &mut plan.atlas, &queue)
+            .is_some()
+            || !plan.atlas.grow(&device)
+        {
+            break;
+        }
+    }
 
     let finest = scene.is_enhanced.then(|| scene.finest_level());
     for (entity, view, frustum, layers) in &views {
@@ -124,26 +159,41 @@ pub(crate) fn plan_views(
             }
             let first = plan.patches.len() as u32;
             let builder = PatchBuilder::new(body, eye, frustum, focal_pixels, finest);
-            builder.build(&mut |patch| _ = plan.patches.push(patch));
+            let (pages, first_brink) = (plan.pages.of(body), plan.falls.len() as u32);
+            match &pages {
+                Some(pages) => pages.water(frustum, &mut |patch| _ = plan.patches.push(patch)),
+                None => builder.build(&mut |patch| _ = plan.patches.push(patch)),
+            }
             let patches = first..plan.patches.len() as u32;
+            if let Some(pages) = &pages {
+                pages.damp(frustum, &mut |patch| _ = plan.patches.push(patch));
+                pages.falls(eye, frustum, &mut |fall| _ = plan.falls.push(fall));
+            }
+            let (damp_patches, brinks) = (
+                patches.end..plan.patches.len() as u32,
+                first_brink..plan.falls.len() as u32,
+            );
             let can_dive = scene.lanes.has(WaterLane::Underwater);
             let submersion = if can_dive {
                 CameraSubmersion::of(view, body, &scene)
             } else {
                 CameraSubmersion::Dry
             };
-            if !patches.is_empty() || submersion.is_wet() {
+            if first < damp_patches.end || !brinks.is_empty() || submersion.is_wet() {
                 let own_hull =
                     (body.within.as_ref()).map(|hull| plan.dry_hulls.push([hull], eye, true));
                 let offsets = [
-                    plan.bodies.push(&BodyUniform::new(
-                        &body.surface,
-                        eye,
-                        builder.detail,
-                        &scene,
-                        own_hull.as_ref().unwrap_or(&dry_hulls),
-                        &plan.atlas,
-                    )),
+                    plan.bodies.push(
+                        &BodyUniform::new(
+                            &body.surface,
+                            eye,
+                            builder.detail,
+                            &scene,
+                            own_hull.as_ref().unwrap_or(&dry_hulls),
+                            &plan.atlas,
+                        )
+                        .with_field(pages.map(|pages| pages.uniform(eye)).unwrap_or_default()),
+                    ),
                     plan.beds.push(&BedUniform::new(
                         &body.surface,
                         eye,
@@ -157,7 +207,11 @@ pub(crate) fn plan_views(
                     enhanced: None,
                     submersion,
                     mesh_detail: builder.detail,
+                    damp: None,
+                    falls: None,
                     patches,
+                    damp_patches,
+                    brinks,
                     offsets,
                 });
             }
@@ -202,6 +256,7 @@ impl Plan {
     ) {
         self.bind_groups.resize(scene.bodies.len(), None);
         self.patches.write_buffer(device, queue);
+        self.falls.write_buffer(device, queue);
         self.bodies.write_buffer(device, queue);
         self.beds.write_buffer(device, queue);
         let (noise, sampler) = self.textures.noise(device, queue);
@@ -240,12 +295,47 @@ impl Plan {
         cache: &'w PipelineCache,
         pass: &mut TrackedRenderPass<'w>,
     ) {
-        if let Some(instances) = self.patches.buffer()
+        self.draw_patches(draw, draw.patches.clone(), pipeline, cache, pass);
+    }
+
+    /// Darkens the ground that a body has wetted. It comes before that body's surface.
+    pub fn draw_damp<'w>(
+        &'w self,
+        draw: &Draw,
+        cache: &'w PipelineCache,
+        pass: &mut TrackedRenderPass<'w>,
+    ) {
+        self.draw_patches(draw, draw.damp_patches.clone(), draw.damp, cache, pass);
+    }
+
+    pub fn draw_falls<'w>(
+        &'w self,
+        draw: &Draw,
+        cache: &'w PipelineCache,
+        pass: &mut TrackedRenderPass<'w>,
+    ) {
+        if let Some(instances) = self.falls.buffer().filter(|_| draw.has_falls())
+            && self.bind(draw, draw.falls, cache, pass)
+        {
+            pass.set_vertex_buffer(0, instances.slice(..));
+            pass.draw(0..FALL_VERTICES, draw.brinks.clone());
+        }
+    }
+
+    fn draw_patches<'w>(
+        &'w self,
+        draw: &Draw,
+        patches: Range<u32>,
+        pipeline: Option<CachedRenderPipelineId>,
+        cache: &'w PipelineCache,
+        pass: &mut TrackedRenderPass<'w>,
+    ) {
+        if let Some(instances) = self.patches.buffer().filter(|_| !patches.is_empty())
             && self.bind(draw, pipeline, cache, pass)
         {
             pass.set_vertex_buffer(0, instances.slice(..));
             pass.set_index_buffer(self.indices.slice(..), IndexFormat::Uint16);
-            pass.draw_indexed(0..patches::INDEX_COUNT, 0, draw.patches.clone());
+            pass.draw_indexed(0..patches::INDEX_COUNT, 0, patches);
         }
     }
 

@@ -7,7 +7,8 @@ use bevy::{
 };
 
 use super::{
-    atlas::Atlas, dry_hulls::HullRange, extract::WaterScene, influences::InfluencesUniform,
+    atlas::Atlas, dry_hulls::HullRange, extract::WaterScene, flow::FieldUniform,
+    influences::InfluencesUniform,
 };
 use crate::model::{REGION_M, WaterSurface};
 
@@ -18,6 +19,7 @@ const CLOCK_PERIOD_S: f64 = 1024.0;
 #[derive(ShaderType, Clone)]
 pub(crate) struct BodyUniform {
     influences: InfluencesUniform,
+    field: FieldUniform,
     local_from_world: Vec4,
     turn: Vec4,
     bounds: Vec4,
@@ -74,11 +76,12 @@ impl BodyUniform {
         };
         Self {
             influences: InfluencesUniform::new(surface, eye, tint, atlas),
+            field: default(),
             local_from_world: placement.local_from_world.to_cols_array().into(),
             turn: placement.turn().to_cols_array().into(),
             bounds: (bounds.min, bounds.max).into(),
             colour: profile.colour * tint,
-            level: placement.origin.y - eye.y,
+            level: surface.level_for_an_eye(eye.xz()) - eye.y,
             extinction: profile.extinction,
             reflectivity: profile.reflectivity,
             zenith: scene.colours.zenith,
@@ -101,6 +104,10 @@ impl BodyUniform {
             end_dry_hull: dry_hulls.hulls.end,
             is_within_hull: dry_hulls.is_within.into(),
         }
+    }
+
+    pub(super) fn with_field(self, field: FieldUniform) -> Self {
+        Self { field, ..self }
     }
 }
 

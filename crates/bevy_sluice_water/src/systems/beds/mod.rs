@@ -64,6 +64,10 @@ impl Beds<'_, '_> {
             self.places.0.touching(near, |body| {
                 if let Ok(mut state) = self.bodies.get_mut(body) {
                     state.bed_work.note(edit);
+                    state
+                        .flow
+                        .iter_mut()
+                        .for_each(|flow| flow.ground.edits.push(edit));
                 }
             });
         }

@@ -29,6 +29,10 @@ pub(in crate::systems) struct BedWork {
 
 impl BedWork {
     pub fn aim(&mut self, surface: &WaterSurface, wants_shelter: bool) {
+        // Flowing water measures its own ground.
+        if surface.field.is_some() {
+            return *self = default();
+        }
         let level = self.tide.confirmed().unwrap_or(surface.water().level);
         self.wanted = Some(Site::of(surface, level, wants_shelter));
     }

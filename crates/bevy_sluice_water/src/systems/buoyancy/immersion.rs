@@ -4,7 +4,11 @@ use bevy::{ecs::system::SystemParam, math::Affine3A, prelude::*};
 
 use bevy_sluice_core::{TickMessage, TickWriter, Timeline};
 
-use crate::model::{HydroForces, RestState, wakes::WetPart};
+use crate::model::{
+    HydroForces, RestState, WaterContext,
+    flow::{Displacement, Stamp},
+    wakes::WetPart,
+};
 
 /// A body has left once it is this many metres clear, so that one which skims the surface sends no stream of messages.
 const CLEAR_M: f32 = 0.05;
@@ -45,6 +49,8 @@ pub struct Immersion {
     )]
     pub(crate) plunge: f32,
     pub(super) rest: RestState,
+    /// What it pushes aside, in flowing water.
+    pub(crate) stamp: Option<Stamp>,
 }
 
 impl Immersion {
@@ -115,6 +121,44 @@ pub(super) struct ImmersionSample {
     pub within: Option<Entity>,
     pub velocity: Vec3,
     pub rest: RestState,
+    pub stamp: Option<Stamp>,
+}
+
+impl ImmersionSample {
+    /// Works out what it pushes aside. `before` is the last tick's, if that is known.
+    pub fn displace(&mut self, before: Option<Stamp>, is_floating: bool, context: &WaterContext) {
+        if context.surface.field.is_none() || self.within.is_some() {
+            return;
+        }
+        // Its outline lies along the longest of its box's sides as they are seen from above.
+        let sides = [0, 1, 2].map(|axis| self.bounds.matrix3.col(axis).xz());
+        let longest = sides.into_iter().fold(Vec2::ZERO, |best, side| {
+            // A cube keeps to one side, whatever rounding does.
+            if side.length() > 1.05 * best.length() {
+                side
+            } else {
+                best
+            }
+        });
+        let way = longest.normalize_or(Vec2::X);
+        let stamp = Stamp {
+            // The water takes it on the next tick.
+            centre: context
+                .surface
+                .absolute(self.bounds.translation.xz() + self.velocity.xz() * context.step),
+            reach: [way, way.perp()]
+                .map(|way| way * sides.iter().map(|side| side.dot(way).abs()).sum::<f32>()),
+            volume: self.forces.displaced,
+            measured: self.forces.displaced,
+        };
+        let found = Displacement {
+            stamp,
+            waterplane: self.forces.waterplane,
+            sinking: -self.velocity.y,
+            is_floating,
+        };
+        self.stamp = Some(before.map_or(stamp, |before| before.follow(&found, context.step)));
+    }
 }
 
 #[derive(SystemParam)]
@@ -154,6 +198,7 @@ impl Reporter<'_, '_> {
             within,
             velocity,
             rest,
+            stamp,
         }) = now
         else {
             if was_in.is_some() {
@@ -184,6 +229,7 @@ impl Reporter<'_, '_> {
                 0.0
             },
             rest,
+            stamp,
         };
         match before {
             Some(mut before) => *before = immersion,

@@ -162,6 +162,11 @@ fn float_bodies<E: Engine>(
                 }
             }
         }
+        if let Some((now, context)) = &mut sampled {
+            let last = before.as_ref().filter(|_| !sampler.timeline.is_resuming());
+            let is_floating = is_dynamic && now.rest.is_floating(body.mass * body.gravity.length());
+            now.displace(last.and_then(|last| last.stamp), is_floating, context);
+        }
         reporter.report(entity, before, sampled.map(|(now, _)| now));
     }
 }

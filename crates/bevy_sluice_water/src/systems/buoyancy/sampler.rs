@@ -60,7 +60,7 @@ pub(super) struct HullSampler<'w, 's> {
     pub boats: Query<'w, 's, &'static BoatHull>,
     parents: Query<'w, 's, &'static ChildOf>,
     step: Res<'w, PhysicsStep>,
-    timeline: Res<'w, Timeline>,
+    pub timeline: Res<'w, Timeline>,
 }
 
 impl HullSampler<'_, '_> {
@@ -74,6 +74,15 @@ impl HullSampler<'_, '_> {
     ) -> Option<(ImmersionSample, WaterContext<'_>)> {
         let BodyInput { entity, motion, .. } = input;
         let centre = Vec3::from(motion.centre);
+        let reach = || {
+            let bounds = input
+                .solids
+                .clone()
+                .map(|solid| solid.shape.bounds(solid.pose));
+            let far =
+                bounds.map(|bounds| (bounds.max - motion.centre).max(motion.centre - bounds.min));
+            far.fold(Vec3A::ZERO, Vec3A::max).xz()
+        };
         let [bottom, top] =
             input
                 .solids
@@ -102,8 +111,17 @@ impl HullSampler<'_, '_> {
                 (held.source?, &*held.surface)
             }
             None => self.water.surfaces.highest(centre.xz(), |water, surface| {
-                bottom < surface.nearest_level(centre.xz()) + surface.reach()
-                    && (was_in == Some(water) || top > surface.floor(centre.xz()))
+                let is_in = |place| {
+                    bottom < surface.nearest_level(place) + surface.reach()
+                        && (was_in == Some(water) || top > surface.floor(place))
+                        && !surface.is_dry(place)
+                };
+                // A flood may have reached one side of a body and not yet its middle.
+                let sides = || {
+                    [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y]
+                        .map(|way| centre.xz() + way * reach())
+                };
+                is_in(centre.xz()) || (surface.field.is_some() && sides().into_iter().any(is_in))
             })?,
         };
         let within = within.map(|(hull, _)| hull);
@@ -189,6 +207,7 @@ impl HullSampler<'_, '_> {
                 within,
                 velocity: motion.velocity.into(),
                 rest,
+                stamp: None,
             },
             context,
         ))

@@ -123,6 +123,21 @@ impl Terrain {
         areas.filter(|area| area.overlaps(bounds)).collect()
     }
 
+    /// Visits the triangles that may reach into an area. Their corners are measured from `from`.
+    pub(super) fn visit(
+        &self,
+        area: Area,
+        from: DVec3,
+        meshes: &Assets<Mesh>,
+        mut visit: impl FnMut([Vec3; 3]),
+    ) {
+        for (_, cover) in self.covers_in(area) {
+            for block in cover.blocks_in(area) {
+                cover.visit(block, area, from, meshes, &mut visit);
+            }
+        }
+    }
+
     /// Adds one block of triangles to a survey, and says whether that was the last.
     pub(super) fn fill(
         &self,

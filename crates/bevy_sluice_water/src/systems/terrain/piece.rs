@@ -193,22 +193,40 @@ impl Cover {
             .filter(move |&block| self.placed(self.blocks[block].area).overlaps(area))
     }
 
-    /// Adds one block to a survey, and gives the work done.
-    pub fn survey(&self, block: usize, survey: &mut Survey, meshes: &Assets<Mesh>) -> usize {
+    /// Visits the triangles of one block that may reach into an area. Their corners are measured from `from`.
+    pub fn visit(
+        &self,
+        block: usize,
+        area: Area,
+        from: DVec3,
+        meshes: &Assets<Mesh>,
+        mut visit: impl FnMut([Vec3; 3]),
+    ) {
         let (Some(block), Some(reader)) = (self.blocks.get(block), self.piece.triangles(meshes))
         else {
-            return 0;
+            return;
         };
         let Piece { origin, axes, .. } = self.piece;
-        let offset = (origin - survey.area.min.extend(survey.datum).xzy()).as_vec3();
-        let mut work = 0;
+        let offset = (origin - from).as_vec3();
         block
             .runs
-            .touching(box_over(survey.area.measured_from(origin.xz())), |first| {
+            .touching(box_over(area.measured_from(origin.xz())), |first| {
                 reader.visit(first..first + RUN, axes, |corners| {
-                    work += 1 + survey.add_triangle(corners.map(|corner| corner + offset));
+                    visit(corners.map(|corner| corner + offset))
                 });
             });
+    }
+
+    /// Adds one block to a survey, and gives the work done.
+    pub fn survey(&self, block: usize, survey: &mut Survey, meshes: &Assets<Mesh>) -> usize {
+        let (area, mut work) = (survey.area, 0);
+        self.visit(
+            block,
+            area,
+            area.min.extend(survey.datum).xzy(),
+            meshes,
+            |corners| work += 1 + survey.add_triangle(corners),
+        );
         work
     }
 }

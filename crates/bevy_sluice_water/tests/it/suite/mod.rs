@@ -3,6 +3,7 @@
 mod boats;
 mod floating;
 mod flooding;
+mod flowing;
 mod foils;
 mod immersion;
 mod wakes;

@@ -4,7 +4,7 @@
 #import bevy_sluice::bindings::extras
 #import bevy_sluice::body::{body, carried_by, footprint, Point, Spot}
 #import bevy_sluice::camera::{add_light, fogged, ray_to}
-#import bevy_sluice::features::{has, FLOWING}
+#import bevy_sluice::features::{has, FLOWING, SIMULATED}
 #import bevy_sluice::lighting::light_surface
 #import bevy_sluice::noise::{cycles, gaussian, noise, turned_noise}
 #import bevy_sluice::scene::scene_at
@@ -41,13 +41,13 @@ fn lava_colour(point: Point, spot: Spot) -> vec4<f32> {
     let column = max(point.from_eye.y - bank.from_eye.y, 0.0);
     let heat = saturate(state.x + 0.4 * exp(-column * 7.0) * (0.6 + state.x));
 
-    let normal = normalize(vec3(state.y, 1.0, state.z));
+    let normal = normalize(vec3(state.y - spot.stream.slope.x, 1.0, state.z - spot.stream.slope.y));
     let lighting = light_surface(point, normal, -ray_to(point.from_eye), 0.3);
     let rock = vec3(0.022, 0.02, 0.02) * (0.25 * lighting.on_slope + skylight()) * (1.0 - heat);
     // Hotter rock is far brighter, and its colour climbs from red toward yellow.
     let hue = pow(max(body.colour, vec3(1e-6)), vec3(mix(2.0, 0.62, heat * (2.0 - heat))));
     let glow = hue * min(extras.lava_peak, 4.0 * heat * heat * heat * mix(1.0, extras.lava_peak / 4.0, heat) + 0.002);
     let colour = fogged(rock + glow * (1.0 - FOG_RESISTANCE), point.from_eye) + glow * FOG_RESISTANCE;
-    let cover = smoothstep(0.0, 0.03, column);
+    let cover = smoothstep(0.0, 0.03, column) * select(1.0, spot.stream.cover, has(SIMULATED));
     return vec4(add_light(bank.colour * (1.0 - cover), colour * cover), 1.0);
 }

@@ -54,7 +54,7 @@ pub(crate) fn find(
         is_beyond
     };
     let centre_of = |index: usize| match phase.items.get_index(index)?.1 {
-        // That is Classic, standing in.
+        // That is a waterfall, or Classic standing in.
         item if item.entity.1.id() == Entity::PLACEHOLDER => None,
         Transparent3d {
             sorting_info: TransparentSortingInfo3d::Sorted { mesh_center, .. },

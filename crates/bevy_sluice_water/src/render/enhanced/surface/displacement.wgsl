@@ -4,7 +4,7 @@
 #import bevy_sluice::bed::{shore_at, Shore}
 #import bevy_sluice::body::{body, Spot}
 #import bevy_sluice::breakers::{breaker, Breaker, RUN_UP}
-#import bevy_sluice::features::{is_on, SURF}
+#import bevy_sluice::features::{has, is_on, SIMULATED, SURF}
 #import bevy_sluice::waves::{wave_gain, wave_sum}
 
 // How far over the sand the mesh is laid, to clear what the bed map misses of it.
@@ -17,6 +17,9 @@ fn wet_line(wave: Breaker) -> f32 {
 
 // The bed, with what zones and mouths do to its waves.
 fn felt_shore(rest: vec2<f32>, spot: Spot) -> Shore {
+    if has(SIMULATED) {
+        return Shore(spot.stream.depth, 0.0, vec2(0.0), spot.water.scale, spot.stream.depth);
+    }
     var shore = shore_at(rest);
     shore.exposure *= spot.water.scale;
     return shore;

@@ -6,7 +6,7 @@
 #import bevy_sluice::breakers::{breaker, Breaker}
 #import bevy_sluice::camera::ray_to
 #import bevy_sluice::displacement::felt_shore
-#import bevy_sluice::features::{has, is_on, FLOWING, SURF, SWIMMERS, WAKES, WHITECAPS}
+#import bevy_sluice::features::{has, is_on, FLOWING, SIMULATED, SURF, SWIMMERS, WAKES, WHITECAPS}
 #import bevy_sluice::foam::{current_foam, foam_look, surf_foam, Foam}
 #import bevy_sluice::ripples::{gust_at, ripples, Ripples}
 #import bevy_sluice::wakes::{wakes, WakeSample}
@@ -29,6 +29,7 @@ fn waves_at(point: Point, spot: Spot) -> LocalWaves {
     var here: LocalWaves;
     here.shore = felt_shore(point.rest, spot);
     here.surf = breaker(point.rest, here.shore);
+    here.surf.slope += spot.stream.slope;
     here.gust = gust_at(point);
     // From afar few bands are left, and they would cross in a grid. So their shading wanders by some pixels.
     let blur = footprint(point);
@@ -52,7 +53,9 @@ fn foam_at(point: Point, spot: Spot, here: LocalWaves, column: f32) -> Foam {
     if is_on(SURF) {
         amount = max(amount, surf_foam(point, here.surf, here.shore, column));
     }
-    if has(FLOWING) {
+    if has(SIMULATED) {
+        amount = max(amount, spot.stream.foam * smoothstep(0.0, 0.015, column));
+    } else if has(FLOWING) {
         amount = max(amount, current_foam(spot, column) * smoothstep(0.0, 0.04, column));
     }
     var foam = Foam(0.0, 1.0, 0.0);

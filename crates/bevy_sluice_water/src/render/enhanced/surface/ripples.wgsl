@@ -2,8 +2,8 @@
 #define_import_path bevy_sluice::ripples
 
 #import bevy_sluice::bindings::{extras, ripple_texture, Octave}
-#import bevy_sluice::body::{body, carried_by, footprint, Point, Spot}
-#import bevy_sluice::features::{has, is_on, FLOWING, RAIN, SHELTERED}
+#import bevy_sluice::body::{body, carried_by, footprint, Carried, Point, Spot}
+#import bevy_sluice::features::{has, is_on, FLOWING, RAIN, SHELTERED, SIMULATED}
 #import bevy_sluice::noise::{detail_lost, gaussian, noise, noise_sampler, turned_noise, SPREAD}
 #import bevy_sluice::rain::rain_rings
 
@@ -77,10 +77,29 @@ fn gust_at(point: Point) -> vec2<f32> {
     return 0.7 * (near + far);
 }
 
+fn eddies_at(rest: vec2<f32>, blur: f32) -> vec2<f32> {
+    return gaussian(noise(rest, 4.9, vec2(0.0), blur + 0.04)) + 0.7 * gaussian(turned_noise(rest, 1.7, vec2(0.0), blur));
+}
+
+// What a current stirs up with no wind: eddies that it carries, and ripples that stand over the stones of a shallow bed.
+fn turbulence(point: Point, spot: Spot, carried: Carried) -> Ripples {
+    let blur = footprint(point);
+    let speed = min(length(spot.flow), 4.0);
+    let eddies = mix(eddies_at(point.rest + carried.second, blur), eddies_at(point.rest + carried.first, blur), carried.share)
+        / length(vec2(carried.share, 1.0 - carried.share));
+    let stirred = 0.024 * speed + 0.05 * spot.stream.foam;
+    let froude = speed * inverseSqrt(9.81 * max(spot.stream.depth, 0.02));
+    let standing = 0.06 * smoothstep(0.2, 1.0, froude) * min(speed, 1.5);
+    let stones = gaussian(turned_noise(point.rest + 0.03 * eddies, 3.7, vec2(0.0), blur + 0.03));
+    let slope = eddies * stirred + stones.x * standing * spot.flow / (length(spot.flow) + 1e-3);
+    return Ripples(slope, (stirred * stirred + standing * standing) * (0.1 + smoothstep(0.03, 0.4, blur)), 0.0);
+}
+
 // `exposure` is the share of the open sea's waves that is here. The wind ruffles a lee too.
 fn ripples(point: Point, spot: Spot, gust: vec2<f32>, exposure: f32, parallax: vec2<f32>) -> Ripples {
     let rest = point.rest + 1.5 * gust;
     var sum: Ripples;
+    var stirred = Ripples();
     var gain = clamp(1.0 + 0.22 * gust.x, 0.4, 1.6) * (spot.water.own_ripples * mix(0.5, 1.0, saturate(exposure)) + spot.water.other_ripples);
     if has(FLOWING) {
         let carried = carried_by(spot.flow, gaussian(noise(point.rest, 37.0, vec2(0.0), 0.5)).x * 0.3);
@@ -89,11 +108,15 @@ fn ripples(point: Point, spot: Spot, gust: vec2<f32>, exposure: f32, parallax: v
         // Two unrelated patterns partly cancel, and this gives back what they lose.
         let slope = mix(second.slope, first.slope, carried.share) / length(vec2(carried.share, 1.0 - carried.share));
         sum = Ripples(slope, first.roughness, 0.0);
-        gain *= 1.0 + 0.3 * min(length(spot.flow), 3.0);
+        if has(SIMULATED) {
+            stirred = turbulence(point, spot, carried);
+        } else {
+            gain *= 1.0 + 0.3 * min(length(spot.flow), 3.0);
+        }
     } else {
         sum = ripples_at(rest, point, parallax);
     }
-    sum = Ripples(sum.slope * gain, (sum.roughness + extras.capillary_roughness) * gain * gain, sum.height * gain);
+    sum = Ripples(sum.slope * gain + stirred.slope, (sum.roughness + extras.capillary_roughness) * gain * gain + stirred.roughness, sum.height * gain);
     if has(RAIN) {
         let rings = rain_rings(point);
         sum = Ripples(sum.slope + rings.xy, sum.roughness + rings.z, sum.height);

@@ -7,7 +7,7 @@
 #import bevy_sluice::caustics::caustics
 #import bevy_sluice::classic::classic_colour
 #import bevy_sluice::displacement::wet_line
-#import bevy_sluice::features::{has, is_on, CAUSTICS, LAVA, MOLTEN, SURF, WHITECAPS}
+#import bevy_sluice::features::{has, is_on, CAUSTICS, LAVA, MOLTEN, SIMULATED, SURF, WHITECAPS}
 #import bevy_sluice::foam::Foam
 #import bevy_sluice::lava::lava_colour
 #import bevy_sluice::lighting::{light_surface, widened, Lighting}
@@ -79,7 +79,7 @@ fn top_at(drawn: Point, spot: Spot) -> Top {
 
     let here = waves_at(point, spot);
     // A film on the sand is too thin to ripple.
-    let rippling = mix(0.12, 1.0, smoothstep(0.0, 0.25, here.shore.depth + here.surf.rise));
+    let rippling = mix(0.12, 1.0, smoothstep(0.0, select(0.25, 0.06, has(SIMULATED)), here.shore.depth + here.surf.rise));
     let true_normal = normal_of(here.open_sea, here.surf.slope * smoothstep(0.0, 0.03, column) + here.fine.slope * rippling + here.wake.slope);
     let unresolved = here.open_sea.roughness + here.fine.roughness * rippling * rippling;
     let normal = visible_normal(true_normal, -ray, unresolved);
@@ -189,5 +189,6 @@ fn light_top(top: Top, spot: Spot) -> vec3<f32> {
     let through = (1.0 - reflectance) * (1.0 - cover);
     let from_scenery = reflectance * (1.0 - cover);
     let haze = fogged(vec3(0.0), point.from_eye) * (below.clearness * through + from_scenery * scenery.a);
-    return add_light(below.colour * through + scenery.rgb * from_scenery, max(fogged(own, point.from_eye) - haze, vec3(0.0))) * top.waterline;
+    let colour = add_light(below.colour * through + scenery.rgb * from_scenery, max(fogged(own, point.from_eye) - haze, vec3(0.0))) * top.waterline;
+    return select(colour, mix(top.straight.colour, colour, spot.stream.cover), has(SIMULATED));
 }

@@ -30,12 +30,13 @@ use crate::{
     },
 };
 
-const MODULES: [&str; 10] = [
+const MODULES: [&str; 11] = [
     include_str!("../../shared/features.wgsl"),
     include_str!("../../shared/lattice.wgsl"),
     include_str!("../../shared/atlas.wgsl"),
     include_str!("../../shared/bed.wgsl"),
     include_str!("../../shared/influence.wgsl"),
+    include_str!("../../shared/flow/stream.wgsl"),
     include_str!("../../shared/body.wgsl"),
     include_str!("waves.wgsl"),
     include_str!("breakers.wgsl"),
@@ -44,13 +45,13 @@ const MODULES: [&str; 10] = [
 ];
 
 const SURFACE: &str = "
-    #import bevy_sluice::{body::influence_at, body::Spot, breakers::breaker, displacement::felt_shore, waves::{normal_of, wave_gain, wave_sum}}
+    #import bevy_sluice::{body::influence_at, body::Spot, breakers::breaker, displacement::felt_shore, stream::Stream, waves::{normal_of, wave_gain, wave_sum}}
     @group(0) @binding(0) var<storage, read_write> cells: array<array<vec4<f32>, 2>>;
     @compute @workgroup_size(1)
     fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         let rest = cells[id.x][0].xy;
         let water = influence_at(rest);
-        let shore = felt_shore(rest, Spot(true, 0.0, 0.0, vec2(0.0), water));
+        let shore = felt_shore(rest, Spot(true, 0.0, 0.0, vec2(0.0), water, Stream()));
         let wave = breaker(rest, shore);
         let sum = wave_sum(rest, wave_gain(shore), vec2(0.0), vec2(0.0));
         cells[id.x] = array(vec4(vec3(rest.x, wave.rise + water.rise, rest.y) + sum.offset, 0.0), vec4(normal_of(sum, wave.slope), 0.0));
@@ -84,7 +85,8 @@ impl Gpu {
         let module = composer
             .make_naga_module(NagaModuleDescriptor {
                 source,
-                shader_defs: [("WATER_LANES", 0), ("WATER_BODY_FLAGS", !0)]
+                // It has every flag but that of simulated water.
+                shader_defs: [("WATER_LANES", 0), ("WATER_BODY_FLAGS", !(1 << 11))]
                     .map(|(name, bits)| (name.to_owned(), ShaderDefValue::UInt(bits)))
                     .into(),
                 ..default()
