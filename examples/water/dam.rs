@@ -29,8 +29,8 @@ const HOUSES: [(Vec2, f32, Vec3); 5] = [
     (vec2(-6.5, -8.0), 0.5, vec3(0.75, 0.68, 0.52)),
     (vec2(5.0, -2.5), -0.7, vec3(0.7, 0.42, 0.28)),
     (vec2(-4.0, 6.5), 0.2, vec3(0.78, 0.76, 0.7)),
-    (vec2(13.5, -12.0), -0.3, vec3(0.6, 0.62, 0.5)),
-    (vec2(-15.0, 1.0), 1.2, vec3(0.72, 0.55, 0.3)),
+    (vec2(10.0, -13.0), -0.3, vec3(0.6, 0.62, 0.5)),
+    (vec2(-11.0, 0.5), 1.2, vec3(0.72, 0.55, 0.3)),
 ];
 
 #[derive(Component)]
@@ -112,11 +112,17 @@ pub fn build(world: &mut World) {
             f32::NEG_INFINITY
         }
     };
-    flowing(
+    let flood = flowing(
         world,
         VALLEY,
         FlowingWater::new(0.4).with_levels(lake).with_edges(edges),
     );
+    let mut silty = WaterKind::River.profile();
+    (silty.colour, silty.extinction) = (vec3(0.05, 0.055, 0.03), vec3(1.6, 1.6, 2.6));
+    let silty = world.add_asset(silty);
+    if let Some(mut body) = world.get_mut::<WaterBody>(flood) {
+        body.profile = Some(silty);
+    }
     world.spawn((
         Name::new("inflow"),
         FlowSource::new(8.0, 5.0),

@@ -102,9 +102,9 @@ fn course(z: f32) -> f32 {
 
 /// The middle of the rapids' bed, which falls toward +Z in three ledges.
 fn thalweg(z: f32) -> f32 {
-    -0.016 * z
+    -0.022 * z
         + [-25.0, -13.0, -3.5]
-            .map(|ledge| 0.5 * ease(ledge + 1.3, ledge - 1.3, z))
+            .map(|ledge| 0.7 * ease(ledge + 1.1, ledge - 1.1, z))
             .iter()
             .sum::<f32>()
 }
@@ -122,8 +122,8 @@ fn rapids_height(place: Vec2) -> f32 {
 pub fn rapids(world: &mut World) {
     Weather::DAY.with_sun(vec3(0.45, 0.8, 0.25)).spawn(
         world,
-        vec3(4.0, 3.9, 8.5),
-        vec3(-1.5, 0.9, -9.0),
+        vec3(3.5, 3.6, 6.0),
+        vec3(-1.5, 1.0, -8.0),
     );
     world.insert_resource(WaterWind::new(2.0, 90.0));
     let over_bed = |point: Vec3| point.y - thalweg(point.z);
@@ -159,11 +159,11 @@ pub fn rapids(world: &mut World) {
     let water = FlowingWater::new(0.25)
         .with_roughness(0.04)
         .with_edges(edges)
-        .with_levels(|place| thalweg(place.y) + 0.7);
+        .with_levels(|place| thalweg(place.y) + 0.95);
     flowing(world, Rect::new(-12.0, -64.0, 12.0, 32.0), water);
     world.spawn((
         Name::new("spring"),
-        FlowSource::new(9.0, 4.0),
+        FlowSource::new(13.0, 4.0),
         Transform::from_xyz(course(-58.0), 0.0, -58.0),
     ));
 }
@@ -171,9 +171,13 @@ pub fn rapids(world: &mut World) {
 const CLIFF_Z: f32 = -10.0;
 const CLIFF_M: f32 = 8.0;
 
+fn brink(x: f32) -> f32 {
+    CLIFF_Z + 0.05 * (x * x).min(130.0) + 0.35 * fractal(vec2(x / 2.3, 0.0), 2)
+}
+
 /// The level of the stream: on the heights, in the pool under the cliff, and down to the sea.
 fn fall_level(place: Vec2) -> f32 {
-    let brink = CLIFF_Z + 0.05 * (place.x * place.x).min(130.0) + 0.35 * fractal(place / 2.3, 2);
+    let brink = brink(place.x);
     0.55 * ease(9.0, 1.0, place.y)
         + ease(brink + 0.5, brink - 0.5, place.y) * (CLIFF_M + 0.008 * (CLIFF_Z - place.y))
 }
@@ -191,17 +195,40 @@ fn fall_height(place: Vec2) -> f32 {
     let hills = ease(5.0, 70.0, ashore)
         * (14.0 + 6.0 * fractal(place / 30.0, 3))
         * ease(14.0, -10.0, place.y);
-    let offshore = (0.13 * (place.y - 5.0 + 2.0 * fractal(place / 9.0, 2))).clamp(0.0, 7.0);
+    let offshore = (0.13 * (place.y - 7.0 + 2.0 * fractal(place / 9.0, 2))).clamp(0.0, 7.0);
     fall_level(place) + banks + hills - offshore
         + 0.06 * fractal(place / 1.3, 2)
         + 25.0 * ease(-44.0, -140.0, place.y)
 }
 
+/// Beds of rock over the cliff, whose own texture would be stretched.
+fn crag(kit: &mut Kit) {
+    let point = |share: Vec2| {
+        let (x, brink) = (70.0 * (share.x - 0.5), brink(70.0 * (share.x - 0.5)));
+        let top = fall_height(vec2(x, brink - 0.6)) - 0.08;
+        let y = (fall_height(vec2(x, brink + 0.7)) - 0.5).lerp(top, share.y);
+        let bed = (0.9 * y + 0.5 * fractal(vec2(x, y) / 5.0, 2)).floor();
+        let blocks =
+            0.3 * random(
+                (x / 1.7 + 9.0 * random(bed as i32, 1)).floor() as i32,
+                bed as i32,
+            ) + 0.22 * random(bed as i32, 2);
+        let relief = (0.2 + blocks + 0.14 * fractal(vec2(x, y) * 0.9, 3))
+            * 0.4_f32.lerp(1.0, ease(2.0, 4.0, x.abs()));
+        vec3(
+            x,
+            y,
+            brink + 0.4 - 0.6 * share.y + relief - 0.6 * ease(0.95, 1.0, share.y),
+        )
+    };
+    kit.sheet((Finish::Rock, vec3(0.22, 0.21, 0.19)), [420, 56], point);
+}
+
 pub fn waterfall(world: &mut World) {
     Weather::DAY.with_sun(vec3(0.45, 0.65, 0.6)).spawn(
         world,
-        vec3(6.5, 4.6, 14.0),
-        vec3(-0.5, 3.4, -8.0),
+        vec3(4.5, 4.2, 8.5),
+        vec3(-0.3, 3.7, -8.0),
     );
     world.insert_resource(WaterWind::new(3.0, 90.0));
     world.spawn((Name::new("sea"), WaterBody::sea()));
@@ -233,27 +260,7 @@ pub fn waterfall(world: &mut World) {
         fall_height,
         |foot| over_water(foot) > 0.5 && foot.y > CLIFF_M + 0.9 && foot.x.abs() > 5.0,
     );
-    // Crags hide the terrain's smooth face.
-    Kit::build(world, |kit| {
-        for nth in 0..420 {
-            let (x, y) = (
-                48.0 * random(nth, 1) - 26.0,
-                0.6 + (CLIFF_M - 0.6) * random(nth, 2),
-            );
-            let face = (0..80)
-                .map(|step| CLIFF_Z - 2.0 + 0.125 * step as f32)
-                .find(|&z| fall_level(vec2(x, z)) < y)
-                .unwrap_or(CLIFF_Z);
-            let radii = vec3(0.9, 0.75, 0.45) * (0.7 + random(nth, 3));
-            if x.abs() > 4.2 || y + radii.y < CLIFF_M - 0.6 {
-                kit.rock(
-                    vec3(x, y, face - 0.1),
-                    radii,
-                    SLATE * 0.25_f32.lerp(0.8, ease(2.5, 6.5, x.abs())),
-                );
-            }
-        }
-    });
+    Kit::build(world, crag);
 
     let edges = FlowEdges::all(FlowEdge::Open).with_z(FlowEdge::Wall, FlowEdge::Open);
     let level = |place: Vec2| {

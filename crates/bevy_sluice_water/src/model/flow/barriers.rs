@@ -121,7 +121,11 @@ impl Barrier {
         let vectors: [Vec3; 5] =
             std::array::from_fn(|row| Vec3::from_slice(&key.map(f32::from_bits)[3 * row..]));
         let [centre, half_size, axes @ ..] = vectors;
-        (vectors.iter().all(|vector| vector.is_finite())).then_some(Self {
+        let is_sound = centre.is_finite()
+            && half_size.is_finite()
+            && half_size.min_element() > 0.0
+            && axes.iter().all(|axis| axis.length() < 2.0);
+        is_sound.then_some(Self {
             centre,
             axes,
             half_size,

@@ -124,8 +124,7 @@ impl Field {
         while let Some(cell) = open.pop() {
             let apart = cell.as_vec2() + 0.5 - centre;
             let inside = half + margin - vec2(way.dot(apart), way.perp_dot(apart)).abs();
-            let share =
-                (inside / (margin + half.min(Vec2::splat(margin)))).clamp(Vec2::ZERO, Vec2::ONE);
+            let share = (inside / margin).clamp(Vec2::ZERO, Vec2::ONE);
             let weight = (share * share * (3.0 - 2.0 * share)).element_product();
             let (tile, index) = locate(cell);
             let Some(slot) = grid.tile_index(tile).filter(|_| weight > 0.0) else {

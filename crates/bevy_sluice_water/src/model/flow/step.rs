@@ -97,7 +97,8 @@ impl Workers {
         };
         let (own, others) = self.scratches[..threads].split_at_mut(1);
         match pool.filter(|_| threads > 1) {
-            Some(pool) => drop(pool.scope_with_executor(false, None, |scope| {
+            // This scope runs the pool's tasks while it waits, since the caller may be the pool's only thread.
+            Some(pool) => drop(pool.scope(|scope| {
                 for (number, scratch) in others.iter_mut().enumerate() {
                     let work = &work;
                     scope.spawn(async move { work(scratch, number % 2 == 0) });

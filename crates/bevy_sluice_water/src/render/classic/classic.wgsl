@@ -7,6 +7,7 @@
 #import bevy_sluice::camera::{add_light, daylight_colour, fog_colour_or, fogged, ray_to}
 #import bevy_sluice::features::{has, INDOOR, MOLTEN, OPACITIES, SIMULATED}
 #import bevy_sluice::noise::{gaussian, noise, turned_noise}
+#import bevy_sluice::white_water::white_water
 
 const SHALLOW_ALPHA: f32 = 0.2;
 
@@ -22,14 +23,9 @@ fn wobble(rest: vec2<f32>, blur: f32) -> vec2<f32> {
 fn classic_colour(point: Point, spot: Spot) -> vec4<f32> {
     let blur = footprint(point);
     var wave: vec2<f32>;
-    var foam = 0.0;
     if any(spot.flow != vec2(0.0)) {
         let carried = carried_by(spot.flow, 0.0);
         wave = mix(wobble(point.rest + carried.second, blur), wobble(point.rest + carried.first, blur), carried.share);
-        if has(SIMULATED) {
-            let lace = mix(noise(point.rest + carried.second, 5.1, vec2(0.0), blur).b, noise(point.rest + carried.first, 5.1, vec2(0.0), blur).b, carried.share);
-            foam = 0.9 * smoothstep(0.0, 0.5, 1.2 * spot.stream.foam - lace) * spot.stream.cover;
-        }
     } else {
         wave = wobble(point.rest, blur);
     }
@@ -77,8 +73,9 @@ fn classic_colour(point: Point, spot: Spot) -> vec4<f32> {
     let alpha = cover + fresnel;
     let colour = (tint * cover + sky * fresnel + sheen * body.reflectivity) / alpha;
     let water = vec4(add_light(vec3(0.0), fogged(colour, point.from_eye)), 1.0) * alpha * edge;
-    if has(SIMULATED) {
-        return mix(water, vec4(add_light(vec3(0.0), fogged(light * (0.62 + 0.05 * wave.y), point.from_eye)), 1.0), foam);
+    if has(SIMULATED) && spot.stream.foam > 0.002 {
+        let foam = white_water(point, spot, spot.stream.foam);
+        return mix(water, vec4(add_light(vec3(0.0), fogged(light * 0.65 * foam.y, point.from_eye)), 1.0), foam.x * spot.stream.cover);
     }
     return water;
 }

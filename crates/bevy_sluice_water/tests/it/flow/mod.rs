@@ -148,9 +148,5 @@ impl Flume {
 
 #[track_caller]
 pub fn assert_within(percent: f32, measured: f32, expected: f32) {
-    eprintln!(
-        "{}: {measured} for {expected}",
-        std::panic::Location::caller()
-    );
     crate::assert_near(measured, expected, expected.abs() * percent / 100.0);
 }

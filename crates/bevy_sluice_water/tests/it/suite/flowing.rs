@@ -217,3 +217,28 @@ fn a_replay_with_bodies_afloat_is_exact() {
     });
     assert_eq!(digests[0], digests[1]);
 }
+
+#[test]
+fn bodies_of_any_shape_come_to_rest_and_let_the_water_sleep() {
+    let cases = [
+        (vec3(0.5, 0.5, 0.5), 800.0, 1.2, 0.25),
+        (vec3(0.5, 0.3, 0.5), 300.0, 0.5, 0.1),
+        (vec3(2.5, 0.5, 1.0), 400.0, 6.0, 0.5),
+        (vec3(1.0, 0.2, 1.0), 200.0, 1.0, 1.0),
+    ];
+    for (half, density, depth, cell) in cases {
+        let (mut app, area) = (
+            app(WaterPlugin),
+            Rect::from_center_size(Vec2::ZERO, vec2(32.0, 20.0) * cell),
+        );
+        let [water, _] = flood(&mut app, area, FlowingWater::new(cell), |_| -depth);
+        drop_in(
+            &mut app,
+            cuboid(half.x, half.y, half.z),
+            density,
+            Transform::from_xyz(0.13, 0.5 * half.y, 0.07),
+        );
+        run_seconds(&mut app, 90.0);
+        assert!(ask(&mut app, |query| query.is_asleep(water)), "{half}");
+    }
+}

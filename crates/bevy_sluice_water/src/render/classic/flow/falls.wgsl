@@ -52,19 +52,19 @@ fn ribbon(fall: Fall, side: f32, share: f32, seconds: f32) -> Piece {
     let half = length(vec2(squarely * fall.size.z, deep));
     let place = middle + across * (side * half);
     let on_lip = fall.lip.xz + body.noise_origin + along_brink.xz * (side * half * select(1.0, -1.0, squarely < 0.0));
-    let thickness = sqrt(saturate(fall.size.y / 0.6)) * smoothstep(-RUN_UP, 0.15, age) * min(fall.size.z / half, 1.5);
+    let thickness = sqrt(saturate(fall.size.y / 0.6)) * smoothstep(-RUN_UP, 0.3, age) * min(fall.size.z / half, 1.5);
     let pattern = vec2(select(on_lip.x, on_lip.y, abs(fall.velocity.x) > abs(fall.velocity.y)), age);
     return Piece(nearer(place, 0.05 + 0.3 * fall.size.z), place, vec2(side, 0.0), pattern, vec2(thickness, 1.0), 0u);
 }
 
 fn puff(fall: Fall, corner: vec2<f32>, nth: u32, seconds: f32) -> Piece {
     let own = random(vec2(u32(fall.size.w), nth), 5u);
-    let reach = 0.25 + 0.55 * sqrt(fall.size.x) * (0.5 + 0.5 * saturate(fall.size.y));
+    let reach = 0.25 + 0.7 * sqrt(fall.size.x) * (0.5 + 0.5 * saturate(fall.size.y));
     // The first is spray, which is small and quick. Of the rest, a long brink needs only some.
     let is_spray = nth == 0u;
     let life = fract(own.x + cycles(vec2(select(0.25, 1.0, is_spray))).x);
     let kept = min(2.5 * fall.size.z / reach, 1.0);
-    let radius = reach * select(0.6 + 1.1 * life, 0.25 + 0.4 * life, is_spray) * f32((is_spray || own.y < kept) && !has(MOLTEN));
+    let radius = reach * select(0.6 + 1.1 * life, 0.3 + 0.55 * life, is_spray) * f32((is_spray || own.y < kept) && !has(MOLTEN));
     let ahead = normalize(fall.velocity);
     let drift = (ahead * (0.2 + 1.2 * own.z) + vec2(-ahead.y, ahead.x) * (own.w - 0.5) * 1.6) * reach * life * select(1.0, 0.4, is_spray);
     let foot = fall.lip.xz + fall.velocity * seconds + drift;
@@ -72,7 +72,7 @@ fn puff(fall: Fall, corner: vec2<f32>, nth: u32, seconds: f32) -> Piece {
     let middle = vec3(foot.x, pool + radius * select(0.2 + 0.7 * life * own.w, 0.35, is_spray), foot.y);
     let place = middle + (view.world_from_view[0].xyz * corner.x + view.world_from_view[1].xyz * corner.y) * radius;
     let power = saturate(sqrt(fall.size.x * fall.size.y) / 2.2) * smoothstep(0.25, 1.2, fall.size.x);
-    let thickness = power * 4.0 * life * (1.0 - life) * select(0.3 * (1.0 - life) * min(fall.size.z / (kept * reach), 1.0), 1.6 * min(3.0 * fall.size.z / reach, 1.0), is_spray);
+    let thickness = power * 4.0 * life * (1.0 - life) * select(0.75 * (1.0 - life) * min(fall.size.z / (kept * reach), 1.0), 3.0 * min(3.0 * fall.size.z / reach, 1.0), is_spray);
     let pattern = corner * select(0.16, 0.4, is_spray) + 7.0 * own.zw - vec2(0.0, 0.2 * life);
     return Piece(nearer(place, 0.7 * radius), place, corner, pattern, vec2(thickness, (place.y - pool) / max(radius, 1e-3) + 0.35), 1u);
 }
@@ -124,10 +124,10 @@ fn fragment(in: Piece) -> @location(0) vec4<f32> {
         let drops = gaussian(look_up(in.pattern * vec2(1.0, 1.5), 0.5, vec2(0.0, 1.5 * rate), blur));
         let broken = smoothstep(0.0, 0.9, age);
         let streaks = 0.5 * ropes.x + (0.25 + 0.45 * broken) * clumps.x + 0.45 * drops.x;
-        let aerated = smoothstep(0.0, 0.5, age + 0.08 + 0.16 * streaks);
-        thickness *= (1.0 - abs(in.within.x)) * mix(0.9, 2.6, aerated) * exp((0.4 + 0.7 * broken) * streaks);
+        let aerated = smoothstep(0.0, 0.55, age + 0.03 + 0.16 * streaks);
+        thickness *= (1.0 - abs(in.within.x)) * mix(0.9, 1.9, aerated) * exp((0.4 + 0.7 * broken) * streaks);
         let clear = white * (2.0 * body.colour + 0.22 * exp(-body.extinction));
-        colour = mix(clear, white * clamp(0.86 + 0.13 * (streaks + 0.6 * clumps.y), 0.45, 1.2), aerated);
+        colour = mix(clear, white * clamp(0.82 + 0.15 * (streaks + 0.6 * clumps.y), 0.45, 1.2), aerated);
         if has(MOLTEN) {
             colour = body.colour * 1.5 * exp(0.5 * streaks);
             thickness *= 12.0;

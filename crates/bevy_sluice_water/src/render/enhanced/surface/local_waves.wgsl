@@ -12,6 +12,7 @@
 #import bevy_sluice::wakes::{wakes, WakeSample}
 #import bevy_sluice::waves::{normal_of, wave_gain, wave_sum, WaveSum}
 #import bevy_sluice::whitecaps::whitecaps
+#import bevy_sluice::white_water::white_water
 
 // Every kind of wave at one pixel.
 struct LocalWaves {
@@ -59,7 +60,10 @@ fn foam_at(point: Point, spot: Spot, here: LocalWaves, column: f32) -> Foam {
         amount = max(amount, current_foam(spot, column) * smoothstep(0.0, 0.04, column));
     }
     var foam = Foam(0.0, 1.0, 0.0);
-    if amount > 0.002 {
+    if amount > 0.002 && has(SIMULATED) {
+        let white = white_water(point, spot, amount);
+        foam = Foam(white.x, white.y, amount);
+    } else if amount > 0.002 {
         foam = foam_look(point, spot, amount, here.shore.shoreward * -2.0 * here.surf.rise + 0.25 * here.gust);
     }
     if is_on(WHITECAPS) {

@@ -102,7 +102,9 @@ fn transmitted(top: Top, spot: Spot, lighting: Lighting, sky: vec3<f32>) -> Tran
     let clearness = exp(-spot.water.extinction * path_to(bed, top.point, top.ray));
     var bed_colour = bed.colour;
     if is_on(CAUSTICS) {
-        bed_colour *= caustics(top.point, bed.from_eye, lighting, sky);
+        // A current breaks the web up.
+        let kept = 1.0 / (1.0 + 1.5 * length(spot.stream.velocity));
+        bed_colour *= mix(1.0, caustics(top.point, bed.from_eye, lighting, sky), kept);
     }
 
     var presence = smoothstep(0.0, 0.04, top.column);
@@ -173,7 +175,7 @@ fn light_top(top: Top, spot: Spot) -> vec3<f32> {
     // A heap of it catches the bright horizon too.
     var foam_colour = FOAM_ALBEDO * (on_foam + sky + sky.g * 0.6 * cover * cover * top.foam.amount) * top.foam.shade;
     // Bubbles under the foam turn the water pale.
-    let milkiness = 0.3 * top.foam.amount * smoothstep(-0.2, 0.7, top.foam.amount) * (1.0 - below.clearness.r);
+    let milkiness = 0.3 * top.foam.amount * smoothstep(-0.2, 0.7, top.foam.amount) * select(1.0 - below.clearness.r, 2.0 * smoothstep(0.0, 0.25, top.column), has(SIMULATED));
     own = mix(own, foam_colour * exp(-2.0 * spot.water.extinction), milkiness);
     below.clearness *= 1.0 - milkiness;
     below.colour *= 1.0 - milkiness;

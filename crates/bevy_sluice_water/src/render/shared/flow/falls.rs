@@ -32,6 +32,13 @@ pub(super) struct Brink {
     pub seed: u16,
 }
 
+impl Brink {
+    /// How long it falls.
+    pub fn seconds(&self) -> f32 {
+        (2.0 * self.drop / GRAVITY).sqrt()
+    }
+}
+
 /// A brink as `falls.wgsl` takes it. It has the layout of a patch.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

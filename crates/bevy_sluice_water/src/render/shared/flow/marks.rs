@@ -7,6 +7,7 @@ use bevy_sluice_core::{
     SluiceAppExt, SluiceSystems, SluiceTick, sluice_replaying, tick_rate, while_any,
 };
 
+use super::falls::{self, Brink};
 use crate::{
     FlowingWater,
     model::{
@@ -20,8 +21,11 @@ use crate::{
 const TURNS: [u64; 2] = [4, 16];
 
 /// The share of the foam that bursts in a second, and the least that is kept.
-const BURSTING: f32 = 0.4;
+const BURSTING: f32 = 0.55;
 const LEAST_FOAM: f32 = 0.01;
+
+/// The radius of the white water under a waterfall is at most so many cells.
+const WIDEST_BOIL: f32 = 14.0;
 
 const DRYING_SECONDS: f32 = 60.0;
 
@@ -34,6 +38,8 @@ pub(super) struct TileMarks {
     pub damp: [f32; CELLS],
     /// The field drops a tile that has dried, while its ground is still damp.
     ground: Arc<Ground>,
+    /// Its waterfalls, which may land in the next tile.
+    brinks: Vec<Brink>,
     has_foam: bool,
     /// The field's revision of the tile when it was last visited.
     seen: Option<u64>,
@@ -66,26 +72,57 @@ pub(super) fn wetness(window: &Window, at: usize) -> f32 {
 /// The share of a wet cell that turns white in a second.
 #[inline(always)]
 fn churn(window: &Window, at: usize, cell: f32) -> f32 {
-    let (mut squeeze, mut plunge) = (0.0, 0.0_f32);
-    for (velocity, stride) in window.velocity.iter().zip(Window::STRIDES) {
-        let (entering, leaving) = (velocity[at - stride], velocity[at]);
-        // Water is checked at a jump, and before an obstacle.
+    let (mut squeeze, mut shear, mut plunge) = (0.0, 0.0_f32, 0.0_f32);
+    for (axis, stride) in Window::STRIDES.into_iter().enumerate() {
+        let (along, across) = (&window.velocity[axis], &window.velocity[1 - axis]);
+        let (entering, leaving) = (along[at - stride], along[at]);
+        // Water is checked at a jump and before an obstacle, and sheared behind one.
         squeeze += (entering - leaving).max(0.0);
         for (inflow, from) in [(entering, at - stride), (-leaving, at + stride)] {
-            if inflow > 0.1 && window.is_wet(from) {
-                let drop = window.level[from] - window.level[at];
-                plunge = plunge.max(
-                    smoothstep(0.3 * cell + 0.05, cell + 0.3, drop)
-                        * (inflow * window.depth[from] * 20.0).min(1.0),
+            if window.is_wet(from) {
+                shear = shear.max((across[from] - across[at]).abs());
+                let drop = smoothstep(
+                    0.3 * cell + 0.02,
+                    cell + 0.2,
+                    window.level[from] - window.level[at],
                 );
+                plunge = plunge.max(drop * (inflow * window.depth[from] * 20.0).clamp(0.0, 1.0));
             }
         }
     }
+    // A fast flood changes its speed from cell to cell even where it is smooth.
+    let speed = window.current(at).length();
+    let pace = (speed / 2.5).max(1.0);
+    let stirring = 4.0 * smoothstep(0.2, 1.6, squeeze / pace)
+        + 1.0 * smoothstep(0.5, 2.2, shear / pace)
+        + 0.12 * smoothstep(1.8, 5.0, speed);
     // A film has no room for bubbles.
-    let body = smoothstep(0.01, 0.12, window.depth[at]);
-    body * (4.0 * smoothstep(0.3, 1.6, squeeze)
-        + 0.5 * smoothstep(2.0, 5.0, window.current(at).length()))
-        + 10.0 * plunge
+    stirring * smoothstep(0.01, 0.12, window.depth[at]) + 20.0 * plunge
+}
+
+/// Whitens a tile's pool round the place where a waterfall lands, and says whether it did.
+fn boil(foam: &mut [f32; CELLS], brink: &Brink, window: &Window, tile: IVec2, grid: &Grid) -> bool {
+    let power = (brink.drop * brink.discharge.min(1.5)).sqrt();
+    let (centre, radius) = (
+        brink.place + brink.velocity * brink.seconds() / grid.cell,
+        ((0.3 + 1.2 * power) / grid.cell).min(WIDEST_BOIL),
+    );
+    let own = Rect::from_corners((tile * SIDE).as_vec2(), ((tile + 1) * SIDE).as_vec2() - 0.5);
+    let (bounds, mut is_white) = (
+        Rect::from_center_half_size(centre, Vec2::splat(radius)).intersect(own),
+        false,
+    );
+    for cell in grid.cells_in(bounds).take_while(|_| !bounds.is_empty()) {
+        let within = cell - tile * SIDE;
+        let at = Window::index(within.x, within.y);
+        if window.is_wet(at) && window.level[at] < brink.level - 0.5 * brink.drop {
+            let amount = (2.0 * power).min(1.0)
+                * (1.0 - (cell.as_vec2() + 0.5).distance_squared(centre) / (radius * radius));
+            let own = &mut foam[(within.y * SIDE + within.x) as usize];
+            (*own, is_white) = (own.max(amount), true);
+        }
+    }
+    is_white
 }
 
 impl Marks {
@@ -152,6 +189,15 @@ impl Marks {
                 has_foam |= amount > LEAST_FOAM;
             }
         }
+        let brinks = falls::brinks(field, window, tile);
+        let round = (0..9).filter_map(|place| {
+            self.tiles
+                .get(&(tile + ivec2(place % 3 - 1, place / 3 - 1)))
+        });
+        for brink in round.flat_map(|other| &other.brinks) {
+            has_foam |= boil(&mut foam, brink, window, tile, &field.grid);
+        }
+        has_foam |= !brinks.is_empty();
         let seen = field.revision_of(tile);
         self.visits += 1;
         if has_foam || is_drying || old.is_none_or(|old| old.seen != seen) {
@@ -161,6 +207,7 @@ impl Marks {
                     foam,
                     damp,
                     ground,
+                    brinks,
                     has_foam,
                     seen,
                     revision: self.visits,

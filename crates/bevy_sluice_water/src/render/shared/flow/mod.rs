@@ -18,5 +18,6 @@ pub(super) use {
 
 pub(super) fn build(app: &mut App) {
     load_shader_library!(app, "stream.wgsl");
+    load_shader_library!(app, "white_water.wgsl");
     marks::add_systems(app);
 }

@@ -107,10 +107,18 @@ impl Surface<'_> {
     fn wet(&self, at: usize) -> Node {
         let window = self.window;
         let slope = |axis: usize| {
-            let [low, high] = [0, 1].map(|end| window.wet_beside(at, 2 * axis + end));
-            let cells = f32::from(u8::from(low.is_some()) + u8::from(high.is_some())).max(1.0);
-            (window.level[high.unwrap_or(at)] - window.level[low.unwrap_or(at)])
-                / (cells * self.cell)
+            let [low, high] = [0, 1].map(|end| {
+                Some(window.level[window.wet_beside(at, 2 * axis + end)?] - window.level[at])
+            });
+            let rise = match (low, high) {
+                // The water before a brink does not slope as its fall does.
+                (Some(low), Some(high)) => {
+                    let most = 2.0 * low.abs().min(high.abs()) + 0.3 * self.cell;
+                    ((high - low) / 2.0).clamp(-most, most)
+                }
+                _ => high.unwrap_or(0.0) - low.unwrap_or(0.0),
+            };
+            rise / self.cell
         };
         Node {
             is_wet: true,

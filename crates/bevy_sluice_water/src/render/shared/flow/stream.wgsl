@@ -34,6 +34,8 @@ struct Stream {
     damp: f32,
     // It falls from 1 to 0 where the water ends.
     cover: f32,
+    // It rises from 0 to 1 where the surface is a step.
+    sheer: f32,
 }
 
 fn depth_in(texel: vec4<u32>) -> f32 {
@@ -56,10 +58,13 @@ fn stream_at(field: Field, rest: vec2<f32>) -> Stream {
     let state = mat4x4(state_in(texels[0]), state_in(texels[1]), state_in(texels[2]), state_in(texels[3])) * weights;
     let wet = dot(vec4<f32>(vec4(texels[0].x, texels[1].x, texels[2].x, texels[3].x) & vec4(1u)), weights);
     if page.z == 0u {
-        return Stream(vec2(0.0), vec2(0.0), field.datum + NOWHERE, 0.0, 0.0, 0.0, 0.0);
+        return Stream(vec2(0.0), vec2(0.0), field.datum + NOWHERE, 0.0, 0.0, 0.0, 0.0, 0.0);
     }
     let cover = smoothstep(0.0, 0.08, wet) * smoothstep(0.0, 0.012, state.y);
-    return Stream(motion.xy * to_cells * field.cell, motion.zw * to_cells * field.cell, field.datum + state.x, state.y, state.z, state.w, cover);
+    let levels = bitcast<vec4<f32>>(vec4(texels[0].x, texels[1].x, texels[2].x, texels[3].x));
+    let rise = vec2(mix(levels.y - levels.x, levels.w - levels.z, share.y), mix(levels.z - levels.x, levels.w - levels.y, share.x));
+    let sheer = smoothstep(0.7, 2.0, length(rise) / field.cell);
+    return Stream(motion.xy * to_cells * field.cell, motion.zw * to_cells * field.cell, field.datum + state.x, state.y, state.z, state.w, cover, sheer);
 }
 
 // The velocity and the slope, along the cells.
