@@ -9,12 +9,7 @@ use bevy_sluice::{
 };
 use sluice_examples::{Report, scenery::*};
 
-use crate::{
-    QUAY,
-    lock::LEVELS,
-    setting::{TIMBER, boxes},
-    trap::YARD_TOP,
-};
+use crate::{QUAY, lock::LEVELS, setting::TIMBER, trap::YARD_TOP};
 
 /// The X and Z of the cut in the quay that the belt climbs out of.
 pub const BAY: Rect = Rect {
@@ -81,10 +76,17 @@ pub fn build(world: &mut World, level: Entity) {
     let afloat = vec3(TRACK, LEVELS[0] - 0.2, BAY.min.y - 0.45);
     let wet = wooden_crate(world, cargo, "wet crate", afloat, CRATES[0], 800.0);
     let guided = LockedAxes::ROTATION_LOCKED_Y | LockedAxes::ROTATION_LOCKED_Z;
+    // Its load lies low, which keeps it upright in the lock.
+    let sodden = ColliderMassProperties::MassProperties(MassProperties {
+        local_center_of_mass: Vec3::NEG_Y * 0.2,
+        mass: 410.0,
+        principal_inertia: Vec3::splat(44.0),
+        ..default()
+    });
     let tail = Transform::from_xyz(0.0, -0.1, -CRATES[0] / 2.0 - 0.03);
     world
         .entity_mut(wet)
-        .insert((guided, WetCanvas::from_density(64.0), BARE_WOOD))
+        .insert((guided, sodden, WetCanvas::from_density(64.0), BARE_WOOD))
         .with_child((Name::new("leak"), tail));
 
     let dry = wooden_crate(world, cargo, "dry crate", HOOK, CRATES[1], 400.0);
@@ -100,20 +102,24 @@ pub fn build(world: &mut World, level: Entity) {
     Report::add_place(world, "dry_crate_slid", dry, |place| place.z - HOOK.z);
 }
 
-/// Piles keep the wet crate before the bay while the lock fills.
+/// Piles keep the wet crate before the bay while the lock fills, and then lead it onto the belt.
 fn pen(world: &mut World, cargo: Entity) {
-    let feet = [
-        (-0.56, -0.2),
-        (-0.56, -0.7),
-        (-0.25, -1.05),
+    let side = [
         (0.25, -1.05),
-        (0.56, -0.7),
-        (0.56, -0.2),
+        (0.52, -0.7),
+        (0.52, -0.25),
+        (0.5, 0.2),
+        (0.5, 0.65),
+        (0.5, 1.1),
+        (0.5, 1.55),
+        (0.5, 2.0),
     ];
-    let feet = feet.map(|(x, z)| vec3(TRACK + x, 0.0, BAY.min.y + z));
+    let feet = side
+        .into_iter()
+        .flat_map(|(x, z)| [x, -x].map(|x| vec3(TRACK + x, 0.0, BAY.min.y + z)));
     let pen = Kit::named(world, cargo, "pen", Vec3::ZERO, |kit| {
-        feet.iter()
-            .for_each(|&foot| kit.pole(TIMBER, foot, foot.with_y(QUAY + 0.1), [0.06; 2]));
+        feet.clone()
+            .for_each(|foot| kit.pole(TIMBER, foot, foot.with_y(QUAY + 0.1), [0.05; 2]));
     });
     let slimy = PhysicsMaterial {
         friction: 0.05,
@@ -121,12 +127,15 @@ fn pen(world: &mut World, cargo: Entity) {
         ..default()
     };
     let piles = feet.map(|foot| {
-        [
-            foot - vec3(0.06, 0.0, 0.06),
-            foot + vec3(0.06, QUAY + 0.1, 0.06),
-        ]
+        (
+            foot.with_y(QUAY / 2.0),
+            Quat::IDENTITY,
+            Collider::capsule_y(QUAY / 2.0, 0.05),
+        )
     });
-    world.entity_mut(pen).insert((boxes(piles), slimy));
+    world
+        .entity_mut(pen)
+        .insert((Collider::compound(piles.collect()), slimy));
 }
 
 /// The trestles and the derrick.

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use bevy_sluice::{
     prelude::*,
-    water::{Boat, FlowBarrier, FlowEdge, FlowEdges, FlowPump, FlowSource, Propeller},
+    water::{Boat, FlowBarrier, FlowEdge, FlowEdges, FlowPump, Propeller},
 };
 use sluice_examples::{Report, scenery::*};
 
@@ -24,16 +24,16 @@ pub const CHAMBER: Rect = Rect {
 pub const LEVER: Vec3 = vec3(3.0, QUAY, -1.3);
 
 /// The lock's level to begin with, and the canal's behind it.
-pub const LEVELS: [f32; 2] = [0.7, 2.3];
+pub const LEVELS: [f32; 2] = [1.2, 2.3];
 
-/// The cells reach from the sea to where the hill ends the canal, and take in the bay.
+/// The cells reach from the sea into the canal, and take in the bay. Beyond them the canal lies still.
 const WATER: Rect = Rect {
     min: vec2(0.0, -7.5),
-    max: vec2(48.0, BAY.max.y + 0.5),
+    max: vec2(15.0, BAY.max.y + 0.5),
 };
 
 /// The paddles cover the gates up to this height.
-const PADDLE_TOP: f32 = 1.1;
+const PADDLE_TOP: f32 = 0.9;
 
 pub fn plugin(app: &mut App) {
     app.add_effect("Crew", ["cast_off", "throttle"], obey);
@@ -48,7 +48,7 @@ pub fn build(world: &mut World, level: Entity) {
         x if x < CHAMBER.min.x => 0.0,
         x => LEVELS[usize::from(x > CHAMBER.max.x)],
     };
-    let edges = FlowEdges::default().with_x(FlowEdge::Open, FlowEdge::Wall);
+    let edges = FlowEdges::default().with_x(FlowEdge::Open, FlowEdge::Level(LEVELS[1]));
     let water = world
         .spawn((
             Name::new("water"),
@@ -62,16 +62,22 @@ pub fn build(world: &mut World, level: Entity) {
         ))
         .id();
 
+    let canal = Rect::new(WATER.max.x, WATER.min.y, 56.0, CHAMBER.max.y + 0.4);
+    world.spawn((
+        Name::new("canal"),
+        WaterBody::new(WaterKind::Canal, WaterShape::Rectangle(canal.size())),
+        Transform::from_xyz(canal.center().x, LEVELS[1], canal.center().y),
+        ChildOf(lock),
+    ));
+
     let middle = CHAMBER.center().y;
     let gauge = vec3(CHAMBER.min.x + 2.0, LEVELS[1], CHAMBER.max.y - 1.0);
     let mut part = |name, place| Kit::named(world, lock, name, place, |_| {});
-    let [_, feeder, pump, outfall] = [
+    let [_, pump, outfall] = [
         part("gauge", gauge),
-        part("feeder", vec3(24.0, LEVELS[1], middle)),
         part("pump", vec3(BAY.center().x, LEVELS[1], BAY.max.y - 0.8)),
         part("outfall", vec3(BAY.center().x, LEVELS[1], middle)),
     ];
-    world.entity_mut(feeder).insert(FlowSource::new(0.0, 2.5));
     world
         .entity_mut(pump)
         .insert(FlowPump::new(outfall, 0.0, 1.0));
@@ -119,14 +125,14 @@ fn sea_gate(world: &mut World, lock: Entity) {
             .for_each(|&y| kit.block(TIMBER, (x - 0.27, y, far), (x + 0.27, y + 0.22, near)));
     };
     board(world, lock, "sill", between(-0.2, LEVELS[0]), |kit| {
-        ribs(kit, &[0.4])
+        ribs(kit, &[0.1, 0.8])
     });
     let gate = board(
         world,
         lock,
         "sea gate",
         between(LEVELS[0] - 0.05, QUAY - 0.05),
-        |kit| ribs(kit, &[1.35, 2.3]),
+        |kit| ribs(kit, &[1.5, 2.3]),
     );
     world
         .entity_mut(gate)

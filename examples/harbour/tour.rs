@@ -1,4 +1,4 @@
-//! A script that plays the game in a minute, and the shots that show it.
+//! A script that plays the game in about a minute, and the shots that show it.
 
 use bevy::{math::Vec3Swizzles, prelude::*};
 use bevy_sluice::prelude::*;
@@ -11,34 +11,34 @@ use crate::{
 };
 
 const PULL_TICK: u64 = 210;
-const JUMP_TICK: u64 = 2320;
+const JUMP_TICK: u64 = 2740;
 
 /// From each tick on, the player makes for that X and Z.
 const ERRANDS: [(u64, Vec2); 12] = [
     (0, vec2(3.0, 5.5)),
     (70, vec2(LEVER.x, LEVER.z + 1.0)),
-    (700, vec2(5.2, 4.0)),
-    (1300, vec2(5.0, OIL.z)),
+    (1120, vec2(5.2, 4.0)),
+    (1720, vec2(5.0, OIL.z)),
     // To stop here, of all places.
-    (1480, vec2(OIL.x, OIL.z)),
-    (1640, vec2(14.6, OIL.z)),
-    (1980, vec2(13.0, 17.0)),
-    (2080, vec2(4.0, 17.0)),
-    (2260, vec2(-6.0, 12.0)),
-    (2800, vec2(-1.5, 29.5)),
-    (3380, vec2(1.8, 29.5)),
-    (3440, vec2(1.8, 20.0)),
+    (1900, vec2(OIL.x, OIL.z)),
+    (2060, vec2(14.6, OIL.z)),
+    (2400, vec2(13.0, 17.0)),
+    (2500, vec2(4.0, 17.0)),
+    (2680, vec2(-6.0, 12.0)),
+    (3220, vec2(-1.5, 29.5)),
+    (3800, vec2(1.8, 29.5)),
+    (3860, vec2(1.8, 20.0)),
 ];
 
 /// From each tick on, the camera moves to that eye and target.
 const SHOTS: [(u64, Vec3, Vec3); 7] = [
     (0, vec3(-5.0, 9.6, 16.5), vec3(2.0, 3.6, -5.0)),
     (140, vec3(-1.5, 7.6, 2.5), vec3(6.0, 2.0, -4.0)),
-    (640, vec3(2.2, 7.0, 8.6), vec3(8.0, 2.9, 2.2)),
-    (900, vec3(4.0, 6.4, 12.4), vec3(7.8, 3.3, 6.2)),
-    (1380, vec3(6.6, 6.0, 17.2), vec3(13.4, 3.5, 11.6)),
-    (2120, vec3(-10.0, 3.6, 18.0), vec3(-2.5, 1.3, 12.0)),
-    (2700, vec3(-15.0, 4.4, 26.0), vec3(0.0, 3.0, -2.0)),
+    (1060, vec3(2.2, 7.0, 8.6), vec3(8.0, 2.9, 2.2)),
+    (1320, vec3(4.0, 6.4, 12.4), vec3(7.8, 3.3, 6.2)),
+    (1800, vec3(6.6, 6.0, 17.2), vec3(13.4, 3.5, 11.6)),
+    (2540, vec3(-10.0, 3.6, 18.0), vec3(-2.5, 1.3, 12.0)),
+    (3120, vec3(-15.0, 4.4, 26.0), vec3(0.0, 3.0, -2.0)),
 ];
 
 const PAN_TICKS: f32 = 110.0;

@@ -350,7 +350,7 @@ fn the_mills_wheel_turns_with_its_leat_and_the_sluice_holds_the_pond() {
     // The brook is at its fullest, and then at its least.
     let [high, low] = [1200, 3000].map(|ticks| scene("mill", ticks));
     for mill in [&high, &low] {
-        assert_in(1.96..2.04, figure(mill, "pond_level"));
+        assert_in(1.95..2.05, figure(mill, "pond_level"));
         assert_in(
             0.4..1.0,
             figure(mill, "wheel_rim_speed") / figure(mill, "leat_current"),

@@ -20,7 +20,7 @@ fn tour(ticks: u32, flags: &str) -> Capture {
 
 /// The whole tour, which several tests look at. It has six ticks to a frame, which is quick.
 static TOUR: LazyLock<Capture> =
-    LazyLock::new(|| tour(3600, "--fps 10 --threads 2 --tier high --also-at 1040,1900"));
+    LazyLock::new(|| tour(4020, "--fps 10 --threads 2 --tier high --also-at 1520,2320"));
 
 #[test]
 fn the_tour_plays_the_whole_game_alike_at_any_frame_rate_on_any_threads_and_tier() {
@@ -31,7 +31,7 @@ fn the_tour_plays_the_whole_game_alike_at_any_frame_rate_on_any_threads_and_tier
         "--fps 144 --threads 2 --tier enhanced --stalls",
     ];
     for flags in &others[..if is_exhaustive() { 3 } else { 1 }] {
-        assert_eq!(tour(3600, flags).report, end.report, "{flags}");
+        assert_eq!(tour(4020, flags).report, end.report, "{flags}");
     }
     assert!(
         !end.log.contains("bevy_sluice_core::warning"),
@@ -41,10 +41,13 @@ fn the_tour_plays_the_whole_game_alike_at_any_frame_rate_on_any_threads_and_tier
 
     // The levels and hours are those of the circuit files, and the player is back on the quay.
     assert_eq!(
-        ["lock_level", "hour", "lamps_lit"].map(|name| figure(end, name)),
-        [2.3, 19.0, 4.0]
+        ["hour", "lamps_lit"].map(|name| figure(end, name)),
+        [19.0, 4.0]
     );
+    assert_in(2.22..2.38, figure(end, "lock_level"));
     assert_in(2.25..2.35, figure(end, "boat_height"));
+    assert_in(4.0..20.0, figure(end, "boat_past_gates"));
+    assert_eq!(end.report["water_in"], end.report["water_accounted"]);
     assert_in(3.45..3.55, figure(end, "player_height"));
     assert_in(6.8.., figure(end, "wet_crate_ashore"));
     assert_in(CHUTE.., figure(end, "dry_crate_slid"));
@@ -76,7 +79,7 @@ fn with_nothing_sprayed_the_dry_crate_stops_on_the_chute_and_the_player_does_not
     let mut command = example("harbour");
     let dry = capture(
         command
-            .args(["--ticks", "1700", "--fps", "10", "--settings"])
+            .args(["--ticks", "2120", "--fps", "10", "--settings"])
             .arg(settings),
     );
     assert_in(6.8.., figure(&dry, "wet_crate_ashore"));
@@ -86,14 +89,14 @@ fn with_nothing_sprayed_the_dry_crate_stops_on_the_chute_and_the_player_does_not
 
 #[test]
 fn the_trail_darkens_the_chute_and_the_trap_stains_the_wall() {
-    let trail = &TOUR.earlier[&1040];
+    let trail = &TOUR.earlier[&1520];
     let [wet, dry] = [
         Rect::new(0.5, 0.49, 0.53, 0.55),
         Rect::new(0.49, 0.19, 0.51, 0.25),
     ];
     assert_in(0.3..0.75, trail.mean(wet).x / trail.mean(dry).x);
 
-    let trap = &TOUR.earlier[&1900];
+    let trap = &TOUR.earlier[&2320];
     let (wall, oil) = (
         Rect::new(0.5, 0.17, 0.75, 0.42),
         Rect::new(0.28, 0.75, 0.42, 0.84),

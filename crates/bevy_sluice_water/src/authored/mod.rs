@@ -34,6 +34,7 @@ pub use beaufort::Beaufort;
 pub use bed_heights::BedHeights;
 pub use body::{Swimmer, WaterBed, WaterBody, WaterProfilePath, WaterShape};
 pub use dry_hull::DryHull;
+pub(crate) use flow::Levels;
 pub use flow::{FlowBarrier, FlowEdge, FlowEdges, FlowPump, FlowSource, FlowState, FlowingWater};
 pub use grid::{GridFill, LiquidGrid};
 pub use influence::{WaterBlend, WaveZone};

@@ -122,7 +122,7 @@ pub(super) fn refresh(
                 .map_or(Ok(Footprint::Sea), |(_, footprint)| footprint.clone())?;
             let placement = Placement::new(transform.affine())?;
             if let Some(water) = flowing {
-                let grid = (water.check())
+                let grid = (water.check(poses.origin().y + f64::from(placement.origin.y)))
                     .and_then(|()| Grid::over(&footprint, placement, poses.origin(), water.cell))
                     .map_err(|problem| Problem::new(format!("in its FlowingWater, {problem}")))?;
                 if flow

@@ -9,14 +9,14 @@ use bevy::prelude::*;
 use bevy_sluice_core::file::Problem;
 use serde::{Deserialize, Serialize};
 
-use crate::WaterBody;
+use crate::{WaterBody, model::flow::MOST_HEIGHT_M};
 pub use fittings::{FlowBarrier, FlowPump, FlowSource};
 pub use state::FlowState;
 
 /// Makes the [`WaterBody`] beside it run downhill, fill basins and pour through gates.
 ///
-/// The bed is whatever is marked [`WaterBed`](crate::WaterBed). The cells lie along the entity's X and Z. Moving or
-/// turning the body, or changing its shape or its `cell`, starts it afresh. The other fields can change in play.
+/// The bed is whatever is marked [`WaterBed`](crate::WaterBed). The cells lie along the entity's X and Z. It starts afresh
+/// if the body moves sideways, turns or is reshaped, or gets another `cell`, `ceiling`, `is_streamed`, `state` or levels.
 ///
 /// ```
 /// # use {bevy::prelude::*, bevy_sluice_water::*};
@@ -45,6 +45,10 @@ pub struct FlowingWater {
     pub soak: f32,
     /// What its four sides do. They are walls by default.
     pub edges: FlowEdges,
+    /// Terrain that lies over this Y of the whole world is no bed where there is other terrain under it, as in a cave.
+    pub ceiling: Option<f32>,
+    /// Whether its terrain comes in chunks. Ground that has yet to load is then a wall.
+    pub is_streamed: bool,
     /// The water to start with, in place of any levels. Nothing runs until it has loaded.
     pub state: Option<Handle<FlowState>>,
     #[reflect(ignore, clone)]
@@ -53,6 +57,12 @@ pub struct FlowingWater {
 
 #[derive(Clone)]
 pub(crate) struct Levels(pub Arc<dyn Fn(Vec2) -> f32 + Send + Sync>);
+
+impl PartialEq for Levels {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
 
 impl std::fmt::Debug for Levels {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -76,6 +86,8 @@ impl FlowingWater {
             rain: 0.0,
             soak: 0.0,
             edges: default(),
+            ceiling: None,
+            is_streamed: false,
             state: None,
             levels: None,
         }
@@ -110,6 +122,18 @@ impl FlowingWater {
         self
     }
 
+    /// Sets the ceiling.
+    pub fn with_ceiling(mut self, ceiling: f32) -> Self {
+        self.ceiling = Some(ceiling);
+        self
+    }
+
+    /// Says that its terrain comes in chunks.
+    pub fn streamed(mut self) -> Self {
+        self.is_streamed = true;
+        self
+    }
+
     /// Sets the rain.
     pub fn with_rain(mut self, rain: f32) -> Self {
         self.rain = rain;
@@ -128,22 +152,27 @@ impl FlowingWater {
         self
     }
 
-    pub(crate) fn check(&self) -> Result<(), Problem> {
+    /// `datum` is the Y of the whole world that its heights are measured from.
+    pub(crate) fn check(&self, datum: f64) -> Result<(), Problem> {
         Problem::check_range("cell", self.cell, 0.01..=100.0)?;
         Problem::check_range("roughness", self.roughness, 0.0..=1.0)?;
         Problem::check_range("viscosity", self.viscosity.unwrap_or(0.0), 0.0..=1000.0)?;
         Problem::check_range("rain", self.rain, 0.0..=100_000.0)?;
         Problem::check_range("soak", self.soak, 0.0..=100_000.0)?;
-        match self
-            .edges
-            .to_array()
-            .iter()
-            .any(|edge| matches!(edge, FlowEdge::Level(level) if !level.is_finite()))
-        {
-            true => Err(Problem::new(
-                "the `Level` of one of its `edges` is not finite",
-            )),
-            false => Ok(()),
+        let levels = self.edges.to_array().map(|edge| match edge {
+            FlowEdge::Level(level) => Some(("a `Level` of its `edges`", level)),
+            _ => None,
+        });
+        let mut heights = levels
+            .into_iter()
+            .flatten()
+            .chain(self.ceiling.map(|ceiling| ("its `ceiling`", ceiling)));
+        let is_near = |height: f32| (f64::from(height) - datum).abs() <= MOST_HEIGHT_M.into();
+        match heights.find(|&(_, height)| !is_near(height)) {
+            Some((name, height)) => Err(Problem::new(format!(
+                "{name} is {height}, and must be within {MOST_HEIGHT_M} m of the body's height"
+            ))),
+            None => Ok(()),
         }
     }
 }

@@ -18,6 +18,14 @@ const MOST_SHARE: f32 = 0.75;
 /// The fewest and the most cells by which a body's volume spreads beyond its outline.
 const MARGIN_CELLS: [f32; 2] = [2.0, 12.0];
 
+/// A floating body raises the level that it floats in, and in a tight lock the two would throw each other about. So only
+/// this share of a change counts at once, and the rest over so many seconds.
+const PROMPT_SHARE: f32 = 0.5;
+const MEAN_SECONDS: f32 = 3.0;
+
+/// That share is taken so many ticks ahead. The water gets it a tick late, and a late push would keep the body bobbing.
+const LEAD_TICKS: f32 = 1.5;
+
 /// The seconds in which the volume follows that of a body which is held or aground. They are many, since a volume that
 /// lags a rocking surface by a little would pump its waves.
 const HELD_SECONDS: f32 = 2.0;
@@ -38,8 +46,9 @@ pub(crate) struct Stamp {
     pub reach: [Vec2; 2],
     /// In m³.
     pub volume: f32,
-    /// The volume as it was last measured.
+    /// The volume as it was last measured, and its mean of late.
     pub measured: f32,
+    pub mean: f32,
 }
 
 /// What is found of a body on one tick.
@@ -55,22 +64,31 @@ impl Stamp {
     /// The stamp of the next tick.
     pub fn follow(self, found: &Displacement, seconds: f32) -> Self {
         let (mut next, wanted) = (found.stamp, found.stamp.volume);
-        let mut volume = self.volume;
-        if !found.is_floating {
-            volume = (volume + found.waterplane * found.sinking * seconds).max(0.0);
+        let is_settled = |volume: f32, aim: f32| (aim - volume).abs() <= LEAST_SHARE * wanted;
+        if found.is_floating {
+            let ahead = wanted + LEAD_TICKS * (wanted - self.measured);
+            next.mean = self.mean.lerp(wanted, seconds / (MEAN_SECONDS + seconds));
+            let aim = next.mean.lerp(ahead, PROMPT_SHARE).max(0.0);
+            next.volume = if is_settled(self.volume, aim) {
+                self.volume
+            } else {
+                aim
+            };
+        } else {
+            let volume = (self.volume + found.waterplane * found.sinking * seconds).max(0.0);
+            let most = HELD_SPEED * found.waterplane;
+            next.volume = match is_settled(volume, wanted) {
+                true => volume,
+                // A body that is wholly under water feels no surface.
+                false if found.waterplane < 1e-3 * wanted => wanted,
+                false => {
+                    volume
+                        + ((wanted - volume) / (HELD_SECONDS + seconds)).clamp(-most, most)
+                            * seconds
+                }
+            };
+            next.mean = next.volume;
         }
-        let gap = wanted - volume;
-        next.volume = match gap.abs() > LEAST_SHARE * wanted {
-            false => volume,
-            // The water takes it on the next tick, and a volume that came late would make the body bob for ever.
-            true if found.is_floating => (2.0 * wanted - self.measured).max(0.0),
-            // A body that is wholly under water feels no surface.
-            true if found.waterplane < 1e-3 * wanted => wanted,
-            true => {
-                let most = HELD_SPEED * found.waterplane;
-                volume + (gap / (HELD_SECONDS + seconds)).clamp(-most, most) * seconds
-            }
-        };
         let is_still = (0..2)
             .all(|side| next.reach[side].abs_diff_eq(self.reach[side], LEAST_MOVE_M))
             && next.centre.abs_diff_eq(self.centre, LEAST_MOVE_M.into());

@@ -1,11 +1,11 @@
-//! What is done to the water between its steps: filling, pouring, rain, and changes to the ground.
+//! What is done to the water between its steps: filling, pouring and rain.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
 use super::{
-    Field, Ground, MOST_HEIGHT_M, STEPS_PER_M, Surveyor, WALL,
+    FILM, Field, MOST_HEIGHT_M, STEPS_PER_M, Surveyor, WALL,
     tile::{CELLS, Tile, cell_at, locate},
     to_steps,
 };
@@ -14,26 +14,35 @@ use super::{
 const LEAST_SHOWER: f64 = 32.0;
 
 /// The room that a cell has left.
-fn room(bed: i32, depth: i32) -> i32 {
+pub(super) fn room(bed: i32, depth: i32) -> i32 {
     (to_steps(MOST_HEIGHT_M) - bed - depth).max(0)
 }
 
+/// A level that is not finite leaves a cell dry.
+pub(super) fn depth_under(level: f32, bed: i32) -> i32 {
+    if level.is_finite() {
+        (to_steps(level) - bed).max(0)
+    } else {
+        0
+    }
+}
+
 impl Field {
-    /// Measures every tile, and fills each cell to a level in metres over the datum. One that is not finite leaves it dry.
+    /// Measures every tile, and fills each cell to a level in metres over the datum.
     pub fn fill(&mut self, level: impl Fn(IVec2) -> f32, survey: Surveyor) {
-        *self = Self::new(self.grid);
+        *self = Self {
+            is_streamed: self.is_streamed,
+            ..Self::new(self.grid)
+        };
         let mut wet = Vec::new();
         for index in 0..self.tiles.len() {
             let tile = self.grid.tile_at(index);
-            let ground = survey(tile);
-            Arc::make_mut(&mut self.lowest)[index] = ground.lowest();
-            let depths: [i32; CELLS] = std::array::from_fn(|index| {
-                let level = Some(ground.bed[index])
-                    .filter(|&bed| bed != WALL)
-                    .map(|_| level(cell_at(tile, index)));
-                level
-                    .filter(|level| level.is_finite())
-                    .map_or(0, |level| (to_steps(level) - ground.bed[index]).max(0))
+            let surveyed = survey(tile);
+            self.note_ground(index, &surveyed);
+            let ground = self.bed_from(index, surveyed);
+            let depths: [i32; CELLS] = std::array::from_fn(|index| match ground.bed[index] {
+                WALL => 0,
+                bed => depth_under(level(cell_at(tile, index)), bed),
             });
             if depths.iter().any(|&depth| depth > 0) {
                 self.ledger.initial += depths.iter().copied().map(i64::from).sum::<i64>();
@@ -100,68 +109,52 @@ impl Field {
     }
 
     /// Adds metres of rain to every cell, or takes what soaks away.
+    ///
+    /// Tiles with running water get theirs together, so that a lake stays level. The rest take turns, so that no tick is long.
     pub fn rain(&mut self, metres: f64, survey: Surveyor) {
-        self.rain_due += metres * f64::from(STEPS_PER_M);
-        if self.rain_due.abs() < LEAST_SHOWER {
-            return;
-        }
-        let shower = self.rain_due as i32;
-        self.rain_due -= f64::from(shower);
+        let (before, after) = (
+            self.rain_due,
+            self.rain_due + metres * f64::from(STEPS_PER_M),
+        );
+        self.rain_due = after.rem_euclid(LEAST_SHOWER);
+        let showers = |turn: f64| {
+            ((after + turn) / LEAST_SHOWER).floor() - ((before + turn) / LEAST_SHOWER).floor()
+        };
         let mut total = 0;
-        for index in 0..self.tiles.len() {
-            if shower > 0 || self.tiles[index].as_ref().is_some_and(Tile::has_water) {
-                self.edit_water(self.grid.tile_at(index), survey, |ground, water| {
-                    for (depth, &bed) in water.depth.iter_mut().zip(&ground.bed) {
-                        let added = shower.clamp(-*depth, room(bed, *depth));
-                        *depth += added;
-                        total += i64::from(added);
-                    }
-                });
+        for slot in (0..self.tiles.len()).take_while(|_| metres != 0.0) {
+            let deepest = self.tiles[slot].as_ref().map_or(0, |own| own.water.deepest);
+            let turn = if deepest > FILM {
+                0.0
+            } else {
+                slot as f64 / self.tiles.len() as f64 * LEAST_SHOWER
+            };
+            let (tile, shower) = (
+                self.grid.tile_at(slot),
+                (showers(turn) * LEAST_SHOWER) as i32,
+            );
+            if shower == 0 || (shower < 0 && deepest == 0) {
+                continue;
+            }
+            let Some(Tile { ground, water, .. }) = self.ensure(tile, survey) else {
+                continue;
+            };
+            let water = Arc::make_mut(water);
+            for (depth, &bed) in water.depth.iter_mut().zip(&ground.bed) {
+                let added = shower.clamp(-*depth, room(bed, *depth));
+                *depth += added;
+                total += i64::from(added);
+            }
+            water.measure();
+            // A film does not move.
+            if deepest > FILM || !(1..=FILM).contains(&water.deepest) {
+                self.disturb(tile, survey);
             }
         }
         self.ledger.rained += total.max(0);
         self.ledger.soaked -= total.min(0);
     }
 
-    /// Takes a new survey of a tile. Each cell keeps its water, and keeps its bed where the terrain has gone.
-    pub fn reshape(&mut self, tile: IVec2, surveyed: &Ground, survey: Surveyor) {
-        let Some(slot) = self.grid.tile_index(tile) else {
-            return;
-        };
-        let mut ground = surveyed.clone();
-        if let Some(own) = &mut self.tiles[slot] {
-            let old = own.ground.clone();
-            for index in 0..CELLS {
-                if old.has_terrain(index) && !ground.has_terrain(index) && ground.bed[index] != WALL
-                {
-                    ground.set(index, old.bed[index], true);
-                }
-            }
-            if ground != *old {
-                own.ground = Arc::new(ground.clone());
-                let mut gained = 0;
-                self.edit_water(tile, survey, |ground, water| {
-                    for (index, depth) in water.depth.iter_mut().enumerate() {
-                        // A bed that was only a guess must not lift a lake onto the hills that arrive in its place.
-                        let is_first = *depth > 0 && !old.has_terrain(index);
-                        let kept = if is_first {
-                            old.bed[index] + *depth - ground.bed[index]
-                        } else {
-                            *depth
-                        };
-                        let kept = kept.clamp(0, room(ground.bed[index], 0));
-                        gained += i64::from(kept - std::mem::replace(depth, kept));
-                    }
-                });
-                self.ledger.reshaped += gained;
-            }
-        }
-        if self.lowest[slot] != ground.lowest() {
-            Arc::make_mut(&mut self.lowest)[slot] = ground.lowest();
-        }
-    }
-
-    /// The tile is there, so its ground must follow the terrain.
+    #[cfg(feature = "render")]
     pub fn has_tile(&self, tile: IVec2) -> bool {
         self.tile(tile).is_some()
     }

@@ -7,7 +7,7 @@ use bevy::math::IVec2;
 use fearless_simd::{Simd, f32x16, i32x16, prelude::*};
 
 use super::{
-    FILM, Field, GRAVITY, Liquid, STEPS_PER_M, edges, gates,
+    FILM, Field, GRAVITY, Liquid, STEPS_PER_M, WALL, edges, gates,
     tile::{CELLS, DRY, SIDE, WALLS, Water},
     to_steps,
 };
@@ -204,7 +204,9 @@ impl Scratch {
                 let share = (velocity * step.courant)
                     .max(-MOST_COURANT)
                     .min(MOST_COURANT);
-                let depth = depth.simd_gt(FILM).select(depth, i32x16::splat(simd, 0));
+                // No more comes to a cell that is full, or its level would overflow its type.
+                let has_room = velocity.simd_gt(0.0).select(next_top, top).simd_lt(WALL);
+                let depth = (depth.simd_gt(FILM) & has_room).select(depth, i32x16::splat(simd, 0));
                 let flux = share * to_float(depth);
                 // It rounds away from 0, or a thin sheet would run for ever and never move.
                 let flux: i32x16<S> = (flux + f32x16::splat(simd, 0.999).copysign(flux)).to_int();

@@ -9,6 +9,7 @@ mod edges;
 mod edits;
 mod gates;
 mod grid;
+mod ground;
 mod kernel;
 mod ledger;
 mod sample;
@@ -44,7 +45,7 @@ pub(crate) const GRAVITY: f32 = super::GRAVITY as f32;
 const STEPS_PER_M: f32 = 1_048_576.0;
 
 /// The bed and the surface stay within this many metres of the datum, so that no difference of two levels overflows.
-const MOST_HEIGHT_M: f32 = 1000.0;
+pub(crate) const MOST_HEIGHT_M: f32 = 1000.0;
 
 /// The bed of a cell that lies outside the body.
 const WALL: i32 = 1010 * STEPS_PER_M as i32;
@@ -71,12 +72,16 @@ pub(crate) struct Field {
     tiles: Vec<Option<Tile>>,
     /// The lowest bed of each tile when it was last measured, which answers for those that are not there.
     lowest: Arc<Vec<i32>>,
+    /// Whether each tile has had terrain under all of it.
+    covered: Arc<Vec<bool>>,
+    /// Whether terrain belongs under every tile, even those that have yet to get any.
+    pub is_streamed: bool,
     /// The tiles that the next step works on. There may be repeats.
     awake: Vec<u32>,
     ledger: ledger::Ledger,
     barriers: barriers::Barriers,
     edges: [Edge; 4],
-    /// Rain that has yet to fall, in steps. It is negative where more soaks away than falls.
+    /// Rain that has yet to fall, in steps.
     rain_due: f64,
     /// The tiles in which bodies displace water.
     stamped: Vec<u32>,
@@ -98,6 +103,8 @@ impl Field {
             grid,
             tiles: vec![None; count],
             lowest: Arc::new(vec![to_steps(-MOST_HEIGHT_M); count]),
+            covered: Arc::new(vec![false; count]),
+            is_streamed: false,
             awake: Vec::new(),
             ledger: Default::default(),
             barriers: Default::default(),
@@ -125,8 +132,11 @@ impl Field {
 
     /// Makes the tile if it is not there. It is `None` beyond the grid.
     fn ensure(&mut self, tile: IVec2, survey: Surveyor) -> Option<&mut Tile> {
-        let slot = &mut self.tiles[self.grid.tile_index(tile)?];
-        Some(slot.get_or_insert_with(|| Tile::dry(survey(tile))))
+        let slot = self.grid.tile_index(tile)?;
+        if self.tiles[slot].is_none() {
+            self.tiles[slot] = Some(Tile::dry(self.bed_from(slot, survey(tile))));
+        }
+        self.tiles[slot].as_mut()
     }
 
     /// Wakes a tile, and those of its neighbours that lie on the given sides.

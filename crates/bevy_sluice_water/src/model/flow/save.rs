@@ -81,6 +81,12 @@ impl Field {
                 .flat_map(|value| value.to_le_bytes()),
         );
         bytes.extend(self.rain_due.to_le_bytes());
+        bytes.extend(
+            [self.is_streamed]
+                .iter()
+                .chain(self.covered.iter())
+                .map(|&flag| u8::from(flag)),
+        );
         for edge in self.edges {
             let (kind, level) = match edge {
                 Edge::Wall => (0, 0.0),
@@ -170,6 +176,15 @@ impl Field {
         }
         field.rain_due = Some(f64::from_le_bytes(reader.take()?))
             .filter(|due| due.abs() < STEPS_PER_M.into())?;
+        field.is_streamed = reader.take()? != [0];
+        field.covered = Arc::new(
+            reader
+                .0
+                .split_off(..grid.tile_count())?
+                .iter()
+                .map(|&flag| flag != 0)
+                .collect(),
+        );
         for edge in &mut field.edges {
             *edge = match (reader.take()?, f32::from_le_bytes(reader.take()?)) {
                 ([0], _) => Edge::Wall,
@@ -208,7 +223,7 @@ impl Field {
         let is_sound = |index: usize| {
             let (bed, depth) = (tile.ground.bed[index], tile.water.depth[index]);
             (to_steps(-MOST_HEIGHT_M)..=WALL).contains(&bed)
-                && (0..=WALL - bed).contains(&depth)
+                && (0..=2 * to_steps(MOST_HEIGHT_M) - bed.max(0)).contains(&depth)
                 && (0..=to_steps(5.0)).contains(&tile.displaced_at(index))
         };
         ((0..CELLS).all(is_sound) && tile.water.fastest < MOST_SPEED).then_some(())?;
@@ -225,12 +240,11 @@ impl Field {
         self.fill(|_| f32::NAN, survey);
         self.tiles.clone_from(&saved.tiles);
         self.stamped.clone_from(&saved.stamped);
-        let tiles: Vec<_> = self.tiles().collect();
-        for &tile in &tiles {
-            let ground = survey(tile);
-            self.reshape(tile, &ground, survey);
-            self.disturb(tile, survey);
-        }
+        let surveyed: Vec<_> = self.tiles().map(|tile| (tile, survey(tile))).collect();
+        self.reshape(&surveyed, |_| f32::NAN, survey);
+        surveyed
+            .iter()
+            .for_each(|&(tile, _)| self.disturb(tile, survey));
         self.ledger = default();
         self.ledger.initial = self.stored();
     }

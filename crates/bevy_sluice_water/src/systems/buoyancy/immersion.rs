@@ -150,6 +150,7 @@ impl ImmersionSample {
                 .map(|way| way * sides.iter().map(|side| side.dot(way).abs()).sum::<f32>()),
             volume: self.forces.displaced,
             measured: self.forces.displaced,
+            mean: self.forces.displaced,
         };
         let found = Displacement {
             stamp,

@@ -5,7 +5,7 @@ use std::{collections::VecDeque, sync::Arc};
 use bevy::{math::Vec3Swizzles, prelude::*};
 use bevy_sluice_core::Timeline;
 
-use super::Flows;
+use super::{Flows, start::Start};
 use crate::{
     model::{
         Area, Survey, WaterSurface,
@@ -36,6 +36,7 @@ pub(in crate::systems) struct GroundWork {
 pub(super) struct Surveys<'a> {
     pub grid: Grid,
     pub surface: &'a WaterSurface,
+    pub start: &'a Start,
     pub terrain: &'a Terrain,
     pub meshes: &'a Assets<Mesh>,
     pub work: &'a mut GroundWork,
@@ -44,19 +45,24 @@ pub(super) struct Surveys<'a> {
 }
 
 impl Surveys<'_> {
-    /// The highest terrain at the centre of each cell, as it is now.
+    /// The highest terrain at the centre of each cell, as it is now. What lies over the ceiling counts only where there is no other.
     pub fn measure(&self, tile: IVec2) -> Arc<Ground> {
         let (grid, first) = (self.grid, tile * SIDE);
         let origin = grid
             .to_world(first.as_vec2() + 0.5)
             .extend(grid.corner.y)
             .xzy();
-        let (mut survey, to_cells) = (
-            Survey::of_vertices(SIDE as u32),
-            grid.axes.transpose() / grid.cell,
-        );
+        let to_cells = grid.axes.transpose() / grid.cell;
+        let ceiling = self
+            .start
+            .ceiling
+            .map_or(f32::INFINITY, |ceiling| grid.over_datum(ceiling.into()));
+        let mut surveys = [None, None];
         self.terrain
             .visit(grid.area_of(tile), origin, self.meshes, |corners| {
+                let survey =
+                    &mut surveys[usize::from(corners.iter().all(|corner| corner.y > ceiling))];
+                let survey = survey.get_or_insert_with(|| Survey::of_vertices(SIDE as u32));
                 survey.add_triangle(
                     corners.map(|corner| (to_cells * corner.xz()).extend(corner.y).xzy()),
                 );
@@ -72,7 +78,12 @@ impl Surveys<'_> {
         Arc::new(Ground::new(tile, |cell| {
             let place = || first_place + grid.axes * (cell - first).as_vec2() * grid.cell;
             (grid.has_cell(cell) && (is_whole || footprint.contains(placement.to_local(place()))))
-                .then(|| survey.height((cell - first).as_uvec2()))
+                .then(|| {
+                    surveys
+                        .iter()
+                        .flatten()
+                        .find_map(|survey| survey.height((cell - first).as_uvec2()))
+                })
                 .map(|height| (height.unwrap_or(-profile.depth), height.is_some()))
         }))
     }
@@ -100,8 +111,18 @@ impl Surveys<'_> {
             .unwrap_or_else(|| self.record(tile, false))
     }
 
-    fn reshape(&mut self, field: &mut Field, tile: IVec2, ground: &Ground) {
-        field.reshape(tile, ground, &mut |tile| self.ground_of(tile));
+    fn reshape(&mut self, field: &mut Field, surveyed: &[(IVec2, Arc<Ground>)]) {
+        let Self {
+            grid,
+            surface,
+            start,
+            ..
+        } = *self;
+        field.reshape(
+            surveyed,
+            |cell| start.late_level(&grid, surface, cell),
+            &mut |tile| self.ground_of(tile),
+        );
     }
 }
 
@@ -122,18 +143,22 @@ pub(super) fn follow_terrain(mut flows: Flows) {
                 .records
                 .iter()
                 .filter(|record| record.is_edit && record.tick == tick);
-            for (tile, ground) in edits
+            let surveyed: Vec<_> = edits
                 .map(|record| (record.tile, record.ground.clone()))
-                .collect::<Vec<_>>()
-            {
-                flows.edit(body, |field, surveys| surveys.reshape(field, tile, &ground));
+                .collect();
+            if !surveyed.is_empty() {
+                flows.edit(body, |field, surveys| surveys.reshape(field, &surveyed));
             }
             continue;
         }
         let mut tiles = Vec::new();
         if std::mem::replace(&mut work.era, era) != era {
             work.records.clear();
-            tiles.extend(field.tiles());
+            tiles.extend(
+                field
+                    .grid
+                    .tiles_in(Rect::from_corners(Vec2::ZERO, field.grid.cells.as_vec2())),
+            );
         }
         while work
             .records
@@ -145,13 +170,17 @@ pub(super) fn follow_terrain(mut flows: Flows) {
                 .grid
                 .tiles_in(field.grid.cells_under(edit).inflate(0.1))
         });
-        tiles.extend(under.filter(|&tile| field.has_tile(tile)));
+        tiles.extend(under);
+        tiles.retain(|&tile| field.follows_terrain(tile));
         tiles.sort_unstable_by_key(|tile| tile.to_array());
         tiles.dedup();
-        for tile in tiles {
+        if !tiles.is_empty() {
             flows.edit(body, |field, surveys| {
-                let ground = surveys.record(tile, true);
-                surveys.reshape(field, tile, &ground);
+                let surveyed: Vec<_> = tiles
+                    .into_iter()
+                    .map(|tile| (tile, surveys.record(tile, true)))
+                    .collect();
+                surveys.reshape(field, &surveyed);
             });
         }
     }

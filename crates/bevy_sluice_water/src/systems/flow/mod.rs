@@ -33,7 +33,8 @@ pub struct FlowThreads(pub usize);
 /// A body's flowing water, which outlasts a bad edit of that body.
 pub(super) struct Flow {
     pub field: Arc<Field>,
-    pub is_started: bool,
+    /// It is `None` until the water has started.
+    pub start: Option<start::Start>,
     pub ground: GroundWork,
 }
 
@@ -41,7 +42,7 @@ impl Flow {
     pub fn waiting(field: Field) -> Self {
         Self {
             field: Arc::new(field),
-            is_started: false,
+            start: None,
             ground: default(),
         }
     }
@@ -81,12 +82,14 @@ impl Flows<'_, '_> {
         let (Some(surface), Some(flow)) = (&mut state.surface, &mut state.flow) else {
             return None;
         };
+        let start = flow.start.as_ref()?;
         // The surface lets go first, so that the field need not be copied.
         let surface = Arc::make_mut(surface);
         surface.field = None;
         let mut surveys = ground::Surveys {
             grid: flow.field.grid,
             surface,
+            start,
             terrain: &self.terrain,
             meshes: &self.meshes,
             work: &mut flow.ground,
@@ -115,7 +118,7 @@ impl BodyState {
         let flow = self
             .flow
             .as_ref()
-            .filter(|flow| flow.is_started && self.surface.is_some());
+            .filter(|flow| flow.start.is_some() && self.surface.is_some());
         flow.map(|flow| &flow.field)
     }
 }
@@ -139,14 +142,25 @@ pub(super) fn systems() -> bevy::ecs::schedule::ScheduleConfigs<bevy::ecs::syste
 }
 
 #[cfg(feature = "_physics")]
-fn displace(mut flows: Flows, afloat: Query<&crate::Immersion>) {
+fn displace(
+    mut flows: Flows,
+    afloat: Query<(Entity, &crate::Immersion)>,
+    barriers: Query<Entity, With<crate::FlowBarrier>>,
+    parents: Query<&ChildOf>,
+) {
     // A snapshot holds what was displaced, and the bodies have yet to say where they are.
     if flows.timeline.is_resuming() {
         return;
     }
     let mut stamps = bevy::ecs::entity::EntityHashMap::<Vec<_>>::new();
-    for immersion in &afloat {
-        if let Some(stamp) = immersion.stamp {
+    // A gate has water on both sides, and its volume would jump from one to the other.
+    let barriers = barriers.iter().take_while(|_| !afloat.is_empty());
+    let gates: bevy::ecs::entity::EntityHashSet = barriers
+        .flat_map(|barrier| parents.iter_ancestors(barrier).chain([barrier]))
+        .filter(|&body| afloat.contains(body))
+        .collect();
+    for (body, immersion) in &afloat {
+        if let Some(stamp) = immersion.stamp.filter(|_| !gates.contains(&body)) {
             stamps.entry(immersion.water).or_default().push(stamp);
         }
     }

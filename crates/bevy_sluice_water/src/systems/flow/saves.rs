@@ -11,12 +11,14 @@ use bevy_sluice_core::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::Flow;
+use super::{Flow, start::Start};
 use crate::{
     FlowBarrier, FlowEdges, FlowPump, FlowSource, FlowState, FlowingWater,
     model::flow::Field,
     systems::{BodyState, PlaceWater},
 };
+
+type Fitting = Or<(With<FlowBarrier>, With<FlowSource>, With<FlowPump>)>;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_snapshot_part::<Saved>()
@@ -24,16 +26,17 @@ pub(super) fn plugin(app: &mut App) {
         .add_checkpoint_component::<FlowSource>("water")
         .add_checkpoint_component::<FlowPump>("water")
         .add_checkpoint_component::<FlowBarrier>("water")
+        .add_checkpoint_component_on::<Transform, Fitting>("water")
         .add_checkpoint_part("water", Fields);
 }
 
 impl BodyState {
-    fn put_back(&mut self, field: Arc<Field>, is_started: bool) {
+    fn put_back(&mut self, field: Arc<Field>, start: Option<Start>) {
         let ground = self.flow.take().map(|flow| flow.ground).unwrap_or_default();
         self.edit_surface(|surface| surface.field = Some(field.clone()));
         self.flow = Some(Flow {
             field,
-            is_started,
+            start,
             ground,
         });
     }
@@ -46,12 +49,12 @@ impl BodyState {
 struct Fields;
 
 impl CheckpointPart for Fields {
-    type Saved = Vec<(Entity, Arc<Field>, bool)>;
+    type Saved = Vec<(Entity, Arc<Field>, Option<Start>)>;
 
     fn capture(&mut self, world: &mut World) -> Self::Saved {
         let mut bodies = world.query_filtered::<(Entity, &BodyState), With<FlowingWater>>();
         let saved = |(body, state): (Entity, &BodyState)| {
-            (state.flow.as_ref()).map(|flow| (body, flow.field.clone(), flow.is_started))
+            (state.flow.as_ref()).map(|flow| (body, flow.field.clone(), flow.start.clone()))
         };
         bodies.iter(world).filter_map(saved).collect()
     }
@@ -62,7 +65,7 @@ impl CheckpointPart for Fields {
         let mut has_newer = false;
         for (body, mut state) in bodies.iter_mut(world) {
             match saved.iter().find(|saved| saved.0 == body) {
-                Some((_, field, is_started)) => state.put_back(field.clone(), *is_started),
+                Some((_, field, start)) => state.put_back(field.clone(), start.clone()),
                 None => has_newer |= state.flow.take().is_some(),
             }
         }
@@ -88,12 +91,21 @@ struct Fittings {
     sources: Vec<(String, FlowSource)>,
     /// The rate and the radius of each.
     pumps: Vec<(String, (f32, f32))>,
+    /// The barriers, sources and pumps that have names.
+    places: Vec<(String, Transform)>,
 }
 
 struct Saved(Option<(Fittings, Vec<(String, FlowState)>)>);
 
 fn each<C: Component, T>(world: &mut World, value: impl Fn(&C) -> T) -> Vec<(String, T)> {
-    let ids = StableIds::of::<With<C>>(world);
+    each_of::<With<C>, _, _>(world, value)
+}
+
+fn each_of<Filter: bevy::ecs::query::QueryFilter, C: Component, T>(
+    world: &mut World,
+    value: impl Fn(&C) -> T,
+) -> Vec<(String, T)> {
+    let ids = StableIds::of::<Filter>(world);
     let saved = ids
         .iter()
         .filter_map(|(id, entity)| Some((id.to_owned(), value(world.get(entity)?))));
@@ -136,6 +148,7 @@ impl SnapshotPart for Saved {
             ),
             sources: each(world, |source: &FlowSource| *source),
             pumps: each(world, |pump: &FlowPump| (pump.rate, pump.radius)),
+            places: each_of::<(Fitting, With<Name>), _, _>(world, |place: &Transform| *place),
         };
         if fittings.waters.is_empty() {
             return Ok(Vec::new());
@@ -146,7 +159,7 @@ impl SnapshotPart for Saved {
                 .get::<BodyState>(body)?
                 .flow
                 .as_ref()
-                .filter(|flow| flow.is_started)?;
+                .filter(|flow| flow.start.is_some())?;
             Some((id, FlowState(flow.field.clone()).to_bytes()))
         });
         Ok(pack([
@@ -190,8 +203,14 @@ impl SnapshotPart for Saved {
         put_each(world, fittings.pumps, |pump: &mut FlowPump, saved| {
             (pump.rate, pump.radius) = saved
         });
+        for (entity, place) in StableIds::of::<(Fitting, With<Name>)>(world).pair(fittings.places) {
+            world
+                .get_mut::<Transform>(entity)
+                .map(|mut own| own.set_if_neq(place));
+        }
         for (body, FlowState(mut field)) in StableIds::of::<With<FlowingWater>>(world).pair(fields)
         {
+            let start = world.get(body).map(Start::of);
             let Some(mut state) = world.get_mut::<BodyState>(body) else {
                 continue;
             };
@@ -204,7 +223,7 @@ impl SnapshotPart for Saved {
                 }
                 Arc::make_mut(&mut field).learn_from(&own.field);
             }
-            state.put_back(field, true);
+            state.put_back(field, start);
         }
     }
 }

@@ -4,7 +4,54 @@ use bevy::prelude::*;
 use bevy_sluice_core::{Pending, WarnOnce, is_on_its_way};
 
 use super::Flows;
-use crate::{FlowState, FlowingWater, WaterBed};
+use crate::{
+    FlowState, FlowingWater, WaterBed,
+    authored::Levels,
+    model::{WaterSurface, flow::Grid},
+};
+
+/// What a body's water starts from. It starts afresh when that changes.
+#[derive(Clone, PartialEq)]
+pub(in crate::systems) struct Start {
+    state: Option<AssetId<FlowState>>,
+    levels: Option<Levels>,
+    pub ceiling: Option<f32>,
+    is_streamed: bool,
+}
+
+impl Start {
+    pub fn of(water: &FlowingWater) -> Self {
+        Self {
+            state: water.state.as_ref().map(Handle::id),
+            levels: water.levels.clone(),
+            ceiling: water.ceiling,
+            is_streamed: water.is_streamed,
+        }
+    }
+
+    /// A cell's level at the start, in metres over the datum.
+    pub fn level(&self, grid: &Grid, surface: &WaterSurface, cell: IVec2) -> f32 {
+        let place = grid.to_world(cell.as_vec2() + 0.5);
+        match &self.levels {
+            Some(levels) => grid.over_datum((levels.0)(place.as_vec2()).into()),
+            None => {
+                let local = surface
+                    .placement
+                    .to_local((place - surface.origin.xz()).as_vec2());
+                surface.footprint.spot(local).height * surface.placement.height_scale
+            }
+        }
+    }
+
+    /// The same for a cell whose terrain comes late. A saved state has brought all the water that there is.
+    pub fn late_level(&self, grid: &Grid, surface: &WaterSurface, cell: IVec2) -> f32 {
+        if self.state.is_some() {
+            f32::NAN
+        } else {
+            self.level(grid, surface, cell)
+        }
+    }
+}
 
 pub(in crate::systems) fn start(
     mut commands: Commands,
@@ -18,7 +65,8 @@ pub(in crate::systems) fn start(
         // Terrain that is spawned just after the water still belongs to its start.
         let is_due = state.surface().is_some()
             && (state.flow.as_ref()).is_some_and(|flow| {
-                !flow.is_started || (flow.field.is_untouched && !flow.ground.edits.is_empty())
+                flow.start != Some(Start::of(water))
+                    || (flow.field.is_untouched && !flow.ground.edits.is_empty())
             });
         let is_loading = (water.state.as_ref())
             .is_some_and(|saved| !states.contains(saved) && is_on_its_way(&server, saved));
@@ -33,6 +81,14 @@ pub(in crate::systems) fn start(
             .terrain
             .index(&flows.meshes, &mut (i64::MAX / 2), &mut commands);
         let era = flows.timeline.era();
+        if let Some(flow) = flows
+            .bodies
+            .get_mut(body)
+            .ok()
+            .and_then(|(.., state)| state.into_inner().flow.as_mut())
+        {
+            flow.start = Some(Start::of(&water));
+        }
         flows.edit(body, |field, surveys| {
             let grid = field.grid;
             let saved = water.state.as_ref().and_then(|saved| {
@@ -58,19 +114,9 @@ pub(in crate::systems) fn start(
                 };
                 fitting.map_err(report).ok()
             });
-            let surface = surveys.surface;
-            let level = |cell: IVec2| {
-                let place = grid.to_world(cell.as_vec2() + 0.5);
-                match &water.levels {
-                    Some(levels) => grid.over_datum((levels.0)(place.as_vec2()).into()),
-                    None => {
-                        let local = surface
-                            .placement
-                            .to_local((place - surface.origin.xz()).as_vec2());
-                        surface.footprint.spot(local).height * surface.placement.height_scale
-                    }
-                }
-            };
+            let (surface, start) = (surveys.surface, surveys.start);
+            let level = |cell| start.level(&grid, surface, cell);
+            field.is_streamed = water.is_streamed;
             let survey = &mut |tile| surveys.measure(tile);
             match saved {
                 Some(saved) => field.start_from(saved, survey),
@@ -79,12 +125,5 @@ pub(in crate::systems) fn start(
             *surveys.work = default();
             surveys.work.era = era;
         });
-        if let Ok((.., state)) = flows.bodies.get_mut(body) {
-            state
-                .into_inner()
-                .flow
-                .iter_mut()
-                .for_each(|flow| flow.is_started = true);
-        }
     }
 }

@@ -329,3 +329,57 @@ fn a_bad_edit_keeps_the_water_and_removing_the_component_stills_it() {
     );
     assert_near(still.depth, 1.0, 0.01);
 }
+
+#[test]
+fn new_levels_or_a_state_start_running_water_afresh() {
+    let (mut app, body) = pond(default());
+    run_ticks(&mut app, 5);
+    let full = ask(&mut app, |water| water.flow_state(body)).unwrap();
+    app.world_mut()
+        .entity_mut(body)
+        .insert(FlowingWater::new(0.5).with_levels(|_| -0.5));
+    run_ticks(&mut app, 5);
+    assert_eq!(ledger(&mut app, body).stored, 100.0);
+    let full = app.world_mut().add_asset(full);
+    app.world_mut().get_mut::<FlowingWater>(body).unwrap().state = Some(full);
+    run_ticks(&mut app, 5);
+    assert_eq!(ledger(&mut app, body).stored, 200.0);
+}
+
+#[test]
+fn the_ledger_balances_under_the_highest_level_that_an_edge_can_hold() {
+    let edges = FlowEdges::default().with_x(FlowEdge::Level(1000.0), FlowEdge::Wall);
+    let mut app = app(WaterPlugin);
+    let body = app
+        .world_mut()
+        .spawn(basin(
+            Rect::new(0.0, 0.0, 4.0, 4.0),
+            FlowingWater::new(0.5).with_edges(edges),
+        ))
+        .id();
+    for _ in 0..60 {
+        run_ticks(&mut app, 1);
+        assert!(ledger(&mut app, body).stored > 2000.0);
+    }
+}
+
+#[test]
+fn light_rain_on_wide_dry_ground_comes_evenly_and_wakes_nothing() {
+    let mut app = app(WaterPlugin);
+    let body = app
+        .world_mut()
+        .spawn(basin(
+            Rect::new(0.0, 0.0, 256.0, 256.0),
+            FlowingWater::new(0.5).dry().with_rain(36.0),
+        ))
+        .id();
+    for seconds in 1..=4 {
+        run_seconds(&mut app, 1.0);
+        assert_within(
+            3.0,
+            ledger(&mut app, body).rained as f32,
+            65_536.0 * 1e-5 * seconds as f32,
+        );
+        assert!(ask(&mut app, |water| water.is_asleep(body)));
+    }
+}

@@ -171,3 +171,34 @@ fn a_state_that_does_not_fit_or_is_damaged_is_named_and_the_levels_stand_in() {
     }
     assert!(refused > 10);
 }
+
+#[test]
+fn a_checkpoint_and_a_snapshot_put_back_a_gate_that_the_game_has_moved() {
+    let mut app = app(WaterPlugin);
+    stream(&mut app, default());
+    let gate = app
+        .world_mut()
+        .spawn((Name::new("gate"), FlowBarrier::default()))
+        .id();
+    run_ticks(&mut app, 5);
+    let (checkpoint, snapshot) = (
+        Checkpoint::capture(app.world_mut()),
+        Snapshot::capture(app.world_mut()).unwrap(),
+    );
+    for is_saved in [false, true] {
+        app.world_mut()
+            .get_mut::<Transform>(gate)
+            .unwrap()
+            .translation
+            .y = 1.0;
+        run_ticks(&mut app, 5);
+        match is_saved {
+            true => snapshot.restore(app.world_mut()).unwrap(),
+            false => checkpoint.restore(app.world_mut()),
+        }
+        assert_eq!(
+            app.world().get::<Transform>(gate).unwrap().translation.y,
+            0.0
+        );
+    }
+}

@@ -191,3 +191,106 @@ fn a_long_soak_of_sources_gates_and_digging_over_a_cliff_loses_no_drop() {
         "{fastest} m/s, and a fall of 50 m gives 31"
     );
 }
+
+/// A trough 64 m long in two chunks, of which the first is there. It is filled to 3 m over its floor.
+fn trough(app: &mut App, water: FlowingWater) -> Entity {
+    app.world_mut().spawn(chunk(0.0, -6.0));
+    let body = app
+        .world_mut()
+        .spawn(basin(
+            Rect::new(0.0, 0.0, 64.0, 16.0),
+            water.with_levels(|_| -3.0),
+        ))
+        .id();
+    app.update();
+    body
+}
+
+fn chunk(x: f32, height: f32) -> (BedHeights, Transform) {
+    (
+        BedHeights::new(uvec2(3, 2), 16.0, vec![height; 6]).unwrap(),
+        Transform::from_xyz(x, 0.0, 0.0),
+    )
+}
+
+#[test]
+fn a_chunk_that_comes_late_gets_its_starting_water_once() {
+    for water in [FlowingWater::new(0.5), FlowingWater::new(0.5).streamed()] {
+        let mut app = app(WaterPlugin);
+        let body = trough(&mut app, water);
+        run_ticks(&mut app, 60);
+        for _ in 0..2 {
+            let late = app.world_mut().spawn(chunk(32.0, -6.0)).id();
+            run_seconds(&mut app, 1.0);
+            assert_eq!(ledger(&mut app, body).stored, 3072.0);
+            app.world_mut().despawn(late);
+            run_seconds(&mut app, 1.0);
+        }
+    }
+}
+
+#[test]
+fn ground_that_has_streamed_out_or_is_yet_to_come_swallows_no_water() {
+    for was_loaded in [true, false] {
+        let mut app = app(WaterPlugin);
+        let hill = was_loaded.then(|| app.world_mut().spawn(chunk(32.0, 8.0)).id());
+        let water = if was_loaded {
+            FlowingWater::new(0.5).dry()
+        } else {
+            FlowingWater::new(0.5).dry().streamed()
+        };
+        app.world_mut().spawn(chunk(0.0, 4.0));
+        let body = app
+            .world_mut()
+            .spawn(basin(Rect::new(0.0, 0.0, 64.0, 16.0), water))
+            .id();
+        run_ticks(&mut app, 2);
+        hill.map(|hill| app.world_mut().despawn(hill));
+        run_ticks(&mut app, 2);
+        Pour::new(vec3(10.0, 4.0, 8.0), 256.0)
+            .with_radius(5.0)
+            .run(app.world_mut());
+        run_seconds(&mut app, 30.0);
+        assert!(
+            at(&mut app, vec2(31.0, 8.0)).depth > 0.2 && at(&mut app, vec2(34.0, 8.0)).depth <= 0.0
+        );
+        app.world_mut().spawn(chunk(32.0, 4.0));
+        run_seconds(&mut app, 30.0);
+        assert!(at(&mut app, vec2(60.0, 8.0)).depth > 0.1);
+        assert_eq!(ledger(&mut app, body).stored, 256.0);
+    }
+}
+
+#[test]
+fn a_marked_dam_on_no_terrain_lets_the_water_go_when_it_is_despawned() {
+    let mut app = app(WaterPlugin);
+    let dam = app
+        .world_mut()
+        .spawn(bed(Rect::new(19.0, -1.0, 21.0, 21.0), 0.5, |_| 1.0))
+        .id();
+    app.world_mut().spawn(basin(
+        FIELD,
+        FlowingWater::new(0.5).with_levels(|place| if place.x < 20.0 { 0.0 } else { -9.0 }),
+    ));
+    run_seconds(&mut app, 1.0);
+    assert!(at(&mut app, vec2(25.0, 10.0)).depth <= 0.0);
+    app.world_mut().despawn(dam);
+    run_seconds(&mut app, 5.0);
+    assert!(at(&mut app, vec2(25.0, 10.0)).depth > 0.4);
+}
+
+#[test]
+fn under_a_ceiling_a_cave_has_its_own_water_and_its_rock_has_none() {
+    let mut app = app(WaterPlugin);
+    app.world_mut()
+        .spawn_batch([chunk(0.0, 5.0), chunk(32.0, 5.0)]);
+    let cave = trough(&mut app, FlowingWater::new(0.5).with_ceiling(0.0));
+    Pour::new(vec3(10.0, -3.0, 8.0), 1024.0)
+        .with_radius(7.0)
+        .run(app.world_mut());
+    run_seconds(&mut app, 5.0);
+    assert_eq!(ledger(&mut app, cave).initial, 1536.0);
+    assert!(
+        at(&mut app, vec2(10.0, 8.0)).depth > 4.0 && at(&mut app, vec2(60.0, 8.0)).depth <= 0.0
+    );
+}

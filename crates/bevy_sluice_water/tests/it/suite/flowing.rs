@@ -55,16 +55,36 @@ fn a_barge_that_nearly_fills_a_lock_comes_to_rest_and_raises_only_its_own_side_o
     ));
     let barge = drop_in(
         &mut app,
-        cuboid(5.0, 0.5, 1.5),
+        cuboid(5.75, 0.5, 1.9),
         400.0,
         Transform::from_xyz(0.0, 0.52, 0.0),
     );
     run_seconds(&mut app, 150.0);
-    // It displaces 12 m³ in 48 m².
-    assert_near(at(&mut app, vec2(-5.5, 1.5)).level, 0.25, 0.01);
+    // It displaces 17.5 m³ in 48 m².
+    assert_near(at(&mut app, vec2(-5.5, 1.5)).level, 0.364, 0.01);
     assert_eq!(at(&mut app, vec2(6.5, 0.0)).level, 0.0);
     assert!(
         velocity(&app, barge).length() < 0.003 && ask(&mut app, |query| query.is_asleep(water))
+    );
+}
+
+#[test]
+fn a_gate_that_is_a_rigid_body_too_leaves_both_its_sides_still() {
+    let (mut app, water) = basin(Vec2::X);
+    let barrier = FlowBarrier::new(vec3(0.3, 6.0, 6.0));
+    app.world_mut()
+        .spawn((
+            KINEMATIC,
+            moving_at(Vec3::ZERO),
+            cuboid(0.15, 3.0, 3.0),
+            Transform::default(),
+        ))
+        .with_child(barrier);
+    run_seconds(&mut app, 1.0);
+    assert!(ask(&mut app, |query| query.is_asleep(water)));
+    assert_eq!(
+        [-1.0, 1.0].map(|x| at(&mut app, Vec2::X * x).level),
+        [0.0; 2]
     );
 }
 
@@ -207,10 +227,23 @@ fn a_replay_with_bodies_afloat_is_exact() {
             .entity_mut(cargo)
             .insert(Name::new(format!("crate at {x}")));
     }
+    let gate = (
+        KINEMATIC,
+        moving_at(Vec3::ZERO),
+        cuboid(0.1, 3.0, 3.0),
+        FlowBarrier::new(vec3(0.2, 6.0, 6.0)),
+    );
+    let gate = app
+        .world_mut()
+        .spawn((Name::new("gate"), gate, Transform::from_xyz(2.8, 0.0, 0.0)))
+        .id();
     run_ticks(&mut app, 40);
     let checkpoint = Checkpoint::capture(app.world_mut());
     let digests = [(); 2].map(|()| {
-        run_ticks(&mut app, 60);
+        for _ in 0..60 {
+            edit::<Transform>(&mut app, gate).translation.x -= 0.01;
+            run_ticks(&mut app, 1);
+        }
         let digest = state_digest(app.world_mut());
         checkpoint.restore(app.world_mut());
         digest

@@ -26,9 +26,9 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     let point = point_of(in);
     let blur = footprint(point);
     let ragged = gaussian(noise(point.rest, 9.0 * body.field.cell, vec2(0.0), blur));
-    let stream = stream_at(body.field, point.rest + 0.2 * body.field.cell * ragged);
+    let stream = stream_at(body.field, point.rest + 0.1 * body.field.cell * ragged);
     let patches = gaussian(turned_noise(point.rest, 17.0, vec2(0.0), blur)).x + 0.5 * ragged.x;
-    let cover = DARKENING * smoothstep(0.12, 0.62, stream.damp * (1.0 + 0.14 * patches));
+    let cover = DARKENING * smoothstep(0.15, 0.7, stream.damp * (1.0 + 0.14 * patches));
     let grazing = 1.0 - abs(ray_to(point.from_eye).y);
     let sheen = body.horizon * (0.01 + 0.12 * pow(max(grazing, 1e-6), 6.0)) * stream.damp * f32(stream.depth < 0.01);
     return vec4(add_light(vec3(0.0), fogged(sheen, point.from_eye)), 1.0) * cover;

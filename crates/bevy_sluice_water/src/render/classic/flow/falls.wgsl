@@ -52,7 +52,7 @@ fn ribbon(fall: Fall, side: f32, share: f32, seconds: f32) -> Piece {
     let half = length(vec2(squarely * fall.size.z, deep));
     let place = middle + across * (side * half);
     let on_lip = fall.lip.xz + body.noise_origin + along_brink.xz * (side * half * select(1.0, -1.0, squarely < 0.0));
-    let thickness = sqrt(saturate(fall.size.y / 0.6)) * smoothstep(-RUN_UP, 0.3, age) * min(fall.size.z / half, 1.5);
+    let thickness = sqrt(saturate(fall.size.y / 0.6)) * smoothstep(-RUN_UP, 0.12, age) * min(fall.size.z / half, 1.5);
     let pattern = vec2(select(on_lip.x, on_lip.y, abs(fall.velocity.x) > abs(fall.velocity.y)), age);
     return Piece(nearer(place, 0.05 + 0.3 * fall.size.z), place, vec2(side, 0.0), pattern, vec2(thickness, 1.0), 0u);
 }

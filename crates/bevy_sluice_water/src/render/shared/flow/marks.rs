@@ -66,7 +66,7 @@ pub(super) fn wetness(window: &Window, at: usize) -> f32 {
     }
     let rises =
         (0..4).filter_map(|side| Some(window.level[window.wet_beside(at, side)?] - window.bed[at]));
-    0.55 * (1.0 + rises.fold(-SPLASHED_M, f32::max).min(0.0) / SPLASHED_M)
+    0.4 * (1.0 + rises.fold(-SPLASHED_M, f32::max).min(0.0) / SPLASHED_M)
 }
 
 /// The share of a wet cell that turns white in a second.

@@ -222,9 +222,17 @@ pub(super) fn build(
     let foam = marks.map_or([0.0; Window::AREA], |marks| {
         marks.gather(tile, |own| &own.foam)
     });
-    let damp = marks.map_or([0.0; Window::AREA], |marks| {
+    let mut damp = marks.map_or([0.0; Window::AREA], |marks| {
         marks.gather(tile, |own| &own.damp)
     });
+    for at in (-1..=SIDE + 1).flat_map(|z| Window::index(-1, z)..=Window::index(SIDE + 1, z)) {
+        damp[at] = damp[at].max(wetness(window, at));
+    }
+    // Blurred, its outline shows no cells.
+    let blurred = |at: usize| {
+        let row = |at: usize| damp[at - 1] + 2.0 * damp[at] + damp[at + 1];
+        (row(at - Window::STRIDES[1]) + 2.0 * row(at) + row(at + Window::STRIDES[1])) / 16.0
+    };
     let (surface, has_sea) = (
         Surface {
             window,
@@ -241,8 +249,8 @@ pub(super) fn build(
         } else {
             surface.dry(at)
         };
-        node.damp = damp[at].max(wetness(window, at))
-            * (1.0 - smoothstep(DAMP_DEPTHS_M[0], DAMP_DEPTHS_M[1], window.depth[at]));
+        node.damp =
+            blurred(at) * (1.0 - smoothstep(DAMP_DEPTHS_M[0], DAMP_DEPTHS_M[1], window.depth[at]));
         // The first cells reach out to the body's border.
         node.shift = Vec2::select(cell.cmpeq(IVec2::ZERO), Vec2::splat(-0.51), Vec2::ZERO);
         if has_sea {
