@@ -128,26 +128,31 @@ fn dam_breaks(criterion: &mut Criterion) {
             "one thread",
             "two threads",
             "at rest",
+            "no water",
         ];
         let start = |side| match side {
             0 => rival(cell),
             1 | 2 => dam_break(cell, side),
+            4 => Box::new(Frames(testing::app(WaterPlugin))),
             _ => {
                 let mut lake = basin(cell, [DEPTHS[0]; 2], 1);
                 testing::run_ticks(&mut lake, 2);
                 Box::new(Frames(lake))
             }
         };
-        if let Some([theirs, one, two, resting]) =
+        if let Some([theirs, one, two, resting, empty]) =
             in_turn(criterion, group, &names, 6, start).as_deref()
         {
             print_comparison(group, *one, *theirs);
             let (threaded, share) = (
                 one.div_duration_f64(*two),
-                100.0 * resting.div_duration_f64(*one),
+                100.0
+                    * resting
+                        .saturating_sub(*empty)
+                        .div_duration_f64(*one - *empty),
             );
             println!(
-                "{group}: two threads are {threaded:.2} times as fast as one, and a lake at rest takes {share:.2} % of the time"
+                "{group}: two threads are {threaded:.2} times as fast as one, and a lake at rest adds {share:.2} % of what a busy one does"
             );
         }
     }

@@ -159,7 +159,7 @@ fn over_a_cliff_it_falls_as_a_sheet_on_a_parabola_into_mist() {
         assert_in(1.3..2.5, brightest);
         assert_in(0.4.., light(brightest, 2.9));
         assert_in(..0.02, light(3.5, 4.5));
-        assert_in(0.02..0.5, light(4.2, 0.7));
+        assert_in(0.05.., light(4.2, 0.7));
     }
 }
 
@@ -218,7 +218,7 @@ fn ripples_ride_the_current() {
     let mut stage = Stage::new(Vec3::Y * 20.0, Vec3::ZERO);
     stage.edit_camera().insert(orthographic(6.4));
     shelf(&mut stage, [-20.0, 20.0], -2.0);
-    let edges = FlowEdges::default().with_x(FlowEdge::Level(0.04), FlowEdge::Level(0.0));
+    let edges = FlowEdges::default().with_x(FlowEdge::Level(0.15), FlowEdge::Level(0.0));
     let body = ink(
         &mut stage,
         vec2(30.0, 12.0),

@@ -36,6 +36,9 @@ const SLOW_SPEED: f32 = 0.08;
 const SLOW_ROUGHNESS: f32 = 0.03;
 const SLOW_DAMPING: f32 = 0.15;
 
+/// The level leads by at most so many steps, which keeps it within its type.
+const MOST_LEAD: f32 = 8e6;
+
 /// The index of a cell, which is counted from the tile's first.
 #[inline(always)]
 pub(super) const fn index(x: i32, z: i32) -> usize {
@@ -222,7 +225,10 @@ impl Scratch {
             let gained = (ints(simd, x, at - 1) - ints(simd, x, at))
                 + (ints(simd, z, at - ROW) - ints(simd, z, at));
             let depth = ints(simd, &self.depth, at) + gained;
-            let lead: i32x16<S> = (to_float(gained) * step.lead).max(-8e6).min(8e6).to_int();
+            let lead: i32x16<S> = (to_float(gained) * step.lead)
+                .max(-MOST_LEAD)
+                .min(MOST_LEAD)
+                .to_int();
             depth.store_slice(&mut self.next_depth[at..at + LANES]);
             (ints(simd, &self.bed, at) + depth + lead).store_slice(&mut self.level[at..at + LANES]);
         }
@@ -293,7 +299,12 @@ impl Scratch {
         let brink = sill - step.steepest;
         let fall =
             ints(simd, &self.level, at).max(brink) - ints(simd, &self.level, at + ahead).max(brink);
-        let pushed = velocity + carried + to_float(fall) * step.push;
+        // The lead pushes harder on the deeper side of a bore. Without that, the bore would lose momentum and lag.
+        let gained = to_float(depth - ints(simd, &self.depth, at))
+            + to_float(next_depth - ints(simd, &self.depth, at + ahead));
+        let uneven = (gained * step.lead).max(-MOST_LEAD).min(MOST_LEAD)
+            * (to_float(fall) * per_depth).max(-1.0).min(1.0);
+        let pushed = velocity + carried + (to_float(fall) + uneven) * step.push;
 
         let wetted = pushed
             .simd_gt(0.0)

@@ -42,7 +42,8 @@ fn classic_colour(point: Point, spot: Spot) -> vec4<f32> {
     if has(SIMULATED) {
         depth = max(spot.stream.depth, 0.0);
         ramp = 1.0 - exp(-(depth + 0.1) * 1.8 * spot.water.extinction.r);
-        edge = smoothstep(0.0, 0.04, depth) * spot.stream.cover;
+        // Where it has come down to the sea, that is drawn here too, and would show through.
+        edge = smoothstep(0.0, 0.04, depth) * spot.stream.cover * smoothstep(0.03, 0.25, abs(spot.level - body.field.sea));
     } else if !has(OPACITIES) {
         depth = max(shore_at(point.rest).depth_to_the_wall, 0.0);
         ramp = 1.0 - exp(-depth * 1.8 * spot.water.extinction.r);

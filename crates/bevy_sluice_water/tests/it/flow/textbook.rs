@@ -96,9 +96,9 @@ fn a_dam_breaks_onto_water_as_stoker_says() {
             })
         };
         let (early, late) = (bore_after(2.0), bore_after(4.0));
-        assert_within(3.0, (late - early) / 4.0, 4.2);
+        assert_within(1.0, (late - early) / 4.0, 4.2);
         for along in [4.0, 10.0, 18.0] {
-            assert_within(2.0, at(&mut app, way * along).depth, 1.016);
+            assert_within(0.3, at(&mut app, way * along).depth, 1.016);
         }
     }
 }

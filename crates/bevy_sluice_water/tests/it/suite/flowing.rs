@@ -130,7 +130,8 @@ fn a_dropped_crate_makes_a_wave_that_travels() {
         (at(&mut app, vec2(8.0, 0.0)).level, tick as f32 / 60.0)
     });
     let (height, seconds) = levels.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
-    assert!((0.01..0.1).contains(&height), "{height}");
+    // Its 0.7 m³ would make a ring 3 m wide 5 mm high.
+    assert!((0.005..0.05).contains(&height), "{height}");
     assert_near(seconds, 0.3 + 8.0 / (1.5 * GRAVITY).sqrt(), 0.4);
 }
 

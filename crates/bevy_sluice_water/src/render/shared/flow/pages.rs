@@ -43,6 +43,7 @@ pub(crate) struct FieldUniform {
     table: UVec2,
     datum: f32,
     cell: f32,
+    sea: f32,
 }
 
 /// The revisions of a tile's water and of its marks.
@@ -277,11 +278,20 @@ impl Pages {
 
     /// It is `None` for a body that does not flow.
     pub fn of(&self, body: &SceneBody) -> Option<BodyPages<'_>> {
-        let grid = body.surface.field.as_ref()?.grid;
+        let field = body.surface.field.as_ref()?;
+        let (grid, sea) = (
+            field.grid,
+            field
+                .seas()
+                .into_iter()
+                .flatten()
+                .fold(-TALLEST_M, f32::max),
+        );
         Some(BodyPages {
             book: self.books.get(&body.entity),
             frame: Frame::of(body, &grid),
             grid,
+            sea,
         })
     }
 }
@@ -291,6 +301,8 @@ pub(crate) struct BodyPages<'a> {
     book: Option<&'a Book>,
     frame: Frame,
     grid: Grid,
+    /// The level of the sea that it runs into, in metres over the datum.
+    sea: f32,
 }
 
 impl BodyPages<'_> {
@@ -305,6 +317,7 @@ impl BodyPages<'_> {
             last_cell: (self.grid.cells - 1).as_vec2(),
             table: self.book.map_or(UVec2::ZERO, |book| book.table.corner),
             datum: -from_corner.y,
+            sea: self.sea - from_corner.y,
             cell: self.grid.cell,
         }
     }

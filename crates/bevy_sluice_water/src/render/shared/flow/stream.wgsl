@@ -22,6 +22,8 @@ struct Field {
     // The height from the eye that its levels are measured from.
     datum: f32,
     cell: f32,
+    // The height from the eye of the sea that it runs into. With none it is far down.
+    sea: f32,
 }
 
 // The water at one place, in the world's directions.
