@@ -43,6 +43,13 @@ pub(super) fn peak_wavelength(wind_speed: f32) -> f32 {
     0.83 * wind_speed * wind_speed / (1.0 + gale + storm)
 }
 
+/// How much a gale steepens the chop that rides its long waves, which makes their outline ragged. It adds almost no height.
+fn chop(wavelength: f32, wind_speed: f32) -> f32 {
+    1.5 * smoothstep(15.0, 23.0, wind_speed)
+        * smoothstep(3.9, 4.5, wavelength)
+        * (1.0 - smoothstep(9.0, 24.0, wavelength))
+}
+
 /// Amplitude times wavenumber.
 pub(super) fn steepness(wavelength: f64, wind_speed: f32) -> f32 {
     let [gale, storm] = youth(wind_speed);
@@ -51,7 +58,8 @@ pub(super) fn steepness(wavelength: f64, wind_speed: f32) -> f32 {
     // The shortest waves are as steep as they can be already.
     let steepening = 1.0
         + gale * smoothstep(2.0, 11.0, wavelength as f32)
-        + storm * smoothstep(20.0, 100.0, wavelength as f32);
+        + storm * smoothstep(20.0, 100.0, wavelength as f32)
+        + chop(wavelength as f32, wind_speed);
     let squared = (ALPHA * libm::log(LENGTH_RATIO) * libm::exp(-BETA * age * age)) as f32;
     // The spectrum's tail ignores the wind, but Cox and Munk found that slopes grow with it.
     let ripple = 1.0 - smoothstep(1.0, 2.5, wavelength as f32);

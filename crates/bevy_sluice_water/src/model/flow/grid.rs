@@ -72,11 +72,11 @@ impl Grid {
     }
 
     /// A place of the whole world, in cells.
-    pub fn to_cells(&self, place: DVec2) -> Vec2 {
+    pub fn to_cells(self, place: DVec2) -> Vec2 {
         self.axes.transpose() * (place - self.corner.xz()).as_vec2() / self.cell
     }
 
-    pub fn to_world(&self, cells: Vec2) -> DVec2 {
+    pub fn to_world(self, cells: Vec2) -> DVec2 {
         self.corner.xz() + (self.axes * cells * self.cell).as_dvec2()
     }
 

@@ -43,7 +43,6 @@ struct Job {
 pub(crate) struct Workers {
     pub most_threads: usize,
     pub(super) simd: Level,
-    #[expect(clippy::vec_box, reason = "each is too large to move")]
     scratches: Vec<Box<Scratch>>,
     jobs: Vec<Job>,
     /// Buffers that nothing else holds.

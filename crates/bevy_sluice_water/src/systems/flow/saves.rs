@@ -118,9 +118,9 @@ fn put_each<C: Component<Mutability = bevy::ecs::component::Mutable>, T>(
     put: impl Fn(&mut C, T),
 ) {
     for (entity, value) in StableIds::of::<With<C>>(world).pair(saved) {
-        world
-            .get_mut(entity)
-            .map(|mut component| put(&mut component, value));
+        if let Some(mut component) = world.get_mut(entity) {
+            put(&mut component, value);
+        }
     }
 }
 

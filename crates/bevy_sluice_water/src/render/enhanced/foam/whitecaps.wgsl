@@ -12,6 +12,9 @@
 const TAPS: i32 = 24;
 const TAP_SECONDS: f32 = 0.3;
 
+// The standard deviation of the ripples' height in a gale, in metres.
+const CHOP_HEIGHT: f32 = 0.09;
+
 // Four bands' parts of the fold: now, at a tap, and at the one before.
 struct History {
     now: vec4<f32>,
@@ -64,8 +67,8 @@ fn streaky(rest: vec2<f32>, shift: u32, size: f32, stretch: f32, blur: f32) -> v
     return mix(vec4(0.5, 0.5, 0.5, 0.2), value, extras.whitecaps.frame_strengths[shift]);
 }
 
-// How hard the crest here is breaking now, and the foam that earlier ones have left.
-fn breaking(point: Point, threshold: f32) -> vec2<f32> {
+// How hard the crest here is breaking now, the foam that earlier ones have left, and the fold itself.
+fn breaking(point: Point, threshold: f32) -> vec3<f32> {
     let caps = &extras.whitecaps;
     var first = history((*caps).folds[0], point);
     var second = history((*caps).folds[1], point);
@@ -74,7 +77,8 @@ fn breaking(point: Point, threshold: f32) -> vec2<f32> {
     // What the pixel cannot resolve blurs the threshold, which keeps the mean.
     let lost = saturate(1.0 - first.variance - second.variance - third.variance - fourth.variance);
     let per_fold = 0.5 / (0.55 + 1.7 * sqrt(lost));
-    let fresh = saturate(0.5 + (dot(first.now + second.now + third.now + fourth.now, vec4(1.0)) - threshold) * per_fold);
+    let fold = dot(first.now + second.now + third.now + fourth.now, vec4(1.0));
+    let fresh = saturate(0.5 + (fold - threshold) * per_fold);
 
     // The foam of a larger wave lasts longer.
     let kept = exp(-TAP_SECONDS / (2.6 + 0.3 * sqrt((*caps).wavelength)));
@@ -92,7 +96,7 @@ fn breaking(point: Point, threshold: f32) -> vec2<f32> {
         third = stepped(third, (*caps).folds[2].cos_step);
         fourth = stepped(fourth, (*caps).folds[3].cos_step);
     }
-    return vec2(fresh * fresh, trail);
+    return vec3(fresh * fresh, trail, fold);
 }
 
 // The height of a breaker's billows, which are domes with creases between them.
@@ -107,14 +111,30 @@ fn spindrift(point: Point, exposure: f32, gust: vec2<f32>) -> f32 {
     return 0.6 * (1.0 - exp(-path * per_metre * exp(0.45 * gust.x)));
 }
 
-// `gain` is the share of the open sea's waves that is here, and `rippled` how far the ripples move the foam.
-fn whitecaps(drawn: Point, gain: f32, gust: vec2<f32>, rippled: vec2<f32>) -> Foam {
+// The short waves at a pixel.
+struct Chop {
+    // The ripples' height, and how far each metre of that moves the foam.
+    height: f32,
+    parallax: vec2<f32>,
+    // How much all the waves have squeezed the surface here.
+    gathered: f32,
+}
+
+// In a gale the chop breaks too, wherever it is sharp. `fold` is the long waves' part of that, which counts for less.
+fn chop_breaking(chop: Chop, fold: f32, gain: f32, ragged: f32) -> f32 {
+    let gale = smoothstep(15.0, 27.0, extras.whitecaps.wind_speed * min(gain, 1.0)) * saturate(extras.whitecaps.share * 20.0);
+    let sharpness = 3.6 * chop.gathered - 0.45 * fold + 0.5 * chop.height / CHOP_HEIGHT + ragged;
+    return smoothstep(0.0, 1.1, sharpness - mix(1.0, 0.6, gale)) * smoothstep(0.0, 0.4, gale);
+}
+
+// `gain` is the share of the open sea's waves that is here.
+fn whitecaps(drawn: Point, gain: f32, gust: vec2<f32>, chop: Chop) -> Foam {
     // No fold is this rare, so calmed water is spared the work.
     if threshold_at(gain, gust) > 7.0 && extras.whitecaps.wind_speed * gain < 12.0 {
         return Foam(0.0, 1.0, 0.0);
     }
     var point = drawn;
-    point.rest += rippled;
+    point.rest += 0.8 * chop.parallax * chop.height;
     // Foam has height, so it keeps more detail at a grazing angle than a flat pattern would.
     let blur = 0.6 * footprint(point);
     let rest = point.rest;
@@ -128,7 +148,7 @@ fn whitecaps(drawn: Point, gain: f32, gust: vec2<f32>, rippled: vec2<f32>) -> Fo
 
     // The front of a breaker is thickest. Old foam gathers in rows along the wind. A wavelet makes only a thin froth.
     let grown = smoothstep(6.0, 40.0, extras.whitecaps.wavelength);
-    let fresh = state.x * exp(-0.4 * state.y) * mix(0.7, 1.0, grown);
+    let fresh = max(state.x * exp(-0.4 * state.y) * mix(0.7, 1.0, grown), 0.9 * chop_breaking(chop, state.z, gain, ragged));
     let old = 0.56 * (1.0 - exp(-state.y / (1.2 + 7.0 * extras.whitecaps.share))) * (1.15 - 0.55 * broad.b);
     let gale = smoothstep(12.0, 30.0, extras.whitecaps.wind_speed * min(gain, 1.0)) * saturate(extras.whitecaps.share * 20.0);
     let row = saturate(1.0 - 2.0 * broad.b);

@@ -131,6 +131,15 @@ fn torn_off(cell: Cell, side: f32) -> Sprite {
         sprite.water = water_under(sprite.from_eye, crest);
         // Close to the eye it would be a veil over the wave.
         sprite.opacity = min(1.3 * crest.vigour, 0.8) / (1.0 + 2.2 * seconds * inverseSqrt(side)) * smoothstep(4.0, 24.0, length(sprite.from_eye)) * crest.presence;
+    } else if crest.stripped > cell.pattern.y {
+        // A low feather of spray, which roughens the skyline.
+        let velocity = downwind() * 0.25 * extras.whitecaps.wind_speed + vec3(0.0, (5.0 + 9.0 * cell.chances.x) * sqrt(sqrt(side)), 0.0);
+        sprite.from_eye = flight(crest.from_eye, velocity, 0.4 * seconds, 4.0);
+        sprite.radius = sqrt(side) * (0.2 + 0.25 * cell.chances.y) * (1.0 + 0.8 * seconds);
+        sprite.smear = flight(crest.from_eye, velocity, 0.4 * seconds + 0.1 * sqrt(side), 4.0) - sprite.from_eye;
+        sprite.water = water_under(sprite.from_eye, crest);
+        sprite.from_eye.y = sprite.water + sprite.radius * (0.3 + 0.7 * cell.age);
+        sprite.opacity = 0.9 * crest.stripped * smoothstep(10.0, 30.0, length(sprite.from_eye)) * crest.presence;
     }
     return sprite;
 }

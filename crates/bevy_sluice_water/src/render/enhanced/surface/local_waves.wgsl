@@ -11,7 +11,7 @@
 #import bevy_sluice::ripples::{gust_at, ripples, Ripples}
 #import bevy_sluice::wakes::{wakes, WakeSample}
 #import bevy_sluice::waves::{normal_of, wave_gain, wave_sum, WaveSum}
-#import bevy_sluice::whitecaps::whitecaps
+#import bevy_sluice::whitecaps::{whitecaps, Chop}
 #import bevy_sluice::white_water::white_water
 
 // Every kind of wave at one pixel.
@@ -67,7 +67,7 @@ fn foam_at(point: Point, spot: Spot, here: LocalWaves, column: f32) -> Foam {
         foam = foam_look(point, spot, amount, here.shore.shoreward * -2.0 * here.surf.rise + 0.25 * here.gust);
     }
     if is_on(WHITECAPS) {
-        let caps = whitecaps(point, wave_gain(here.shore), here.gust, 0.8 * here.parallax * here.fine.height);
+        let caps = whitecaps(point, wave_gain(here.shore), here.gust, Chop(here.fine.height, here.parallax, 2.0 - here.open_sea.along_x.x - here.open_sea.along_z.z));
         let cover = foam.cover + caps.cover * (1.0 - foam.cover);
         foam = Foam(cover, mix(caps.shade, foam.shade, foam.cover / max(cover, 1e-6)), max(foam.amount, caps.amount));
     }

@@ -80,7 +80,9 @@ fn churn(window: &Window, at: usize, cell: f32) -> f32 {
         squeeze += (entering - leaving).max(0.0);
         for (inflow, from) in [(entering, at - stride), (-leaving, at + stride)] {
             if window.is_wet(from) {
-                shear = shear.max((across[from] - across[at]).abs());
+                if window.walled[at] == 0 {
+                    shear = shear.max((across[from] - across[at]).abs());
+                }
                 let drop = smoothstep(
                     0.3 * cell + 0.02,
                     cell + 0.2,
