@@ -281,6 +281,27 @@ mod tests {
     use crate::WaterKind;
 
     #[test]
+    fn a_gales_chop_has_a_third_of_cox_and_munks_slope_and_hardly_any_of_the_height() {
+        let table = WaveTable::new(
+            Forcing::steady(WaterWind::new(25.0, 0.0)),
+            &WaterKind::Ocean.profile(),
+        );
+        let chop = table.bands[..table.displacing]
+            .iter()
+            .filter(|band| band.wave_vector.length() > TAU as f32 / 16.0);
+        let variance = |band: &Band| band.amplitude * band.amplitude / 2.0;
+        let slope: f32 = chop
+            .clone()
+            .map(|band| variance(band) * band.wave_vector.length_squared())
+            .sum();
+        assert!(slope > (0.003 + 0.00512 * 25.0) / 3.0, "{slope}");
+        assert!(
+            16.0 * chop.map(variance).sum::<f32>()
+                < 0.03 * table.significant_height * table.significant_height
+        );
+    }
+
+    #[test]
     fn a_fully_developed_sea_has_the_height_of_pierson_and_moskowitz() {
         for speed in [8.0, 10.0, 15.0] {
             let table = WaveTable::new(

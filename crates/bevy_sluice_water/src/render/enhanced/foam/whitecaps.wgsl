@@ -123,8 +123,8 @@ struct Chop {
 // In a gale the chop breaks too, wherever it is sharp. `fold` is the long waves' part of that, which counts for less.
 fn chop_breaking(chop: Chop, fold: f32, gain: f32, ragged: f32) -> f32 {
     let gale = smoothstep(15.0, 27.0, extras.whitecaps.wind_speed * min(gain, 1.0)) * saturate(extras.whitecaps.share * 20.0);
-    let sharpness = 3.6 * chop.gathered - 0.45 * fold + 0.5 * chop.height / CHOP_HEIGHT + ragged;
-    return smoothstep(0.0, 1.1, sharpness - mix(1.0, 0.6, gale)) * smoothstep(0.0, 0.4, gale);
+    let sharpness = 4.0 * chop.gathered - 0.3 * fold + 0.5 * chop.height / CHOP_HEIGHT + 2.0 * ragged;
+    return smoothstep(0.0, 2.6, sharpness - mix(0.9, 0.5, gale)) * smoothstep(0.0, 0.4, gale);
 }
 
 // `gain` is the share of the open sea's waves that is here.
@@ -148,7 +148,7 @@ fn whitecaps(drawn: Point, gain: f32, gust: vec2<f32>, chop: Chop) -> Foam {
 
     // The front of a breaker is thickest. Old foam gathers in rows along the wind. A wavelet makes only a thin froth.
     let grown = smoothstep(6.0, 40.0, extras.whitecaps.wavelength);
-    let fresh = max(state.x * exp(-0.4 * state.y) * mix(0.7, 1.0, grown), 0.9 * chop_breaking(chop, state.z, gain, ragged));
+    let fresh = max(state.x * exp(-0.4 * state.y) * mix(0.7, 1.0, grown), 0.8 * chop_breaking(chop, state.z, gain, ragged));
     let old = 0.56 * (1.0 - exp(-state.y / (1.2 + 7.0 * extras.whitecaps.share))) * (1.15 - 0.55 * broad.b);
     let gale = smoothstep(12.0, 30.0, extras.whitecaps.wind_speed * min(gain, 1.0)) * saturate(extras.whitecaps.share * 20.0);
     let row = saturate(1.0 - 2.0 * broad.b);
