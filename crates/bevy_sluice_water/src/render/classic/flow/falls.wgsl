@@ -14,6 +14,10 @@ const PIECES: u32 = 12u;
 // A ribbon starts this many seconds before the lip, on the river's own surface.
 const RUN_UP: f32 = 0.08;
 
+const RIBBON: u32 = 0u;
+const SPRAY: u32 = 1u;
+const MIST: u32 = 2u;
+
 struct Fall {
     @location(0) lip: vec3<f32>,
     @location(1) velocity: vec2<f32>,
@@ -30,7 +34,7 @@ struct Piece {
     @location(2) pattern: vec2<f32>,
     // Its optical depth in the middle, and its height over the pool in its own size.
     @location(3) thickness: vec2<f32>,
-    @location(4) @interpolate(flat, either) is_mist: u32,
+    @location(4) @interpolate(flat, either) kind: u32,
 }
 
 fn nearer(from_eye: vec3<f32>, metres: f32) -> vec4<f32> {
@@ -50,11 +54,13 @@ fn ribbon(fall: Fall, side: f32, share: f32, seconds: f32) -> Piece {
     // Air breaks the jet up, so it swells as it falls.
     let deep = 0.5 * fall.size.y / length(fall.velocity) + 0.03 + 0.3 * falling * falling;
     let half = length(vec2(squarely * fall.size.z, deep));
-    let place = middle + across * (side * half);
+    // Each strand strays a little, so that the sheet has no straight side.
+    let stray = random(vec2(u32(fall.size.w), 9u), 5u).xy - 0.5;
+    let place = middle + across * (side * half) + (along_brink * stray.x + ahead * 0.15 * stray.y) * (0.7 * falling * falling);
     let on_lip = fall.lip.xz + body.noise_origin + along_brink.xz * (side * half * select(1.0, -1.0, squarely < 0.0));
     let thickness = sqrt(saturate(fall.size.y / 0.6)) * smoothstep(-RUN_UP, 0.12, age) * min(fall.size.z / half, 1.5);
     let pattern = vec2(select(on_lip.x, on_lip.y, abs(fall.velocity.x) > abs(fall.velocity.y)), age);
-    return Piece(nearer(place, 0.05 + 0.3 * fall.size.z), place, vec2(side, 0.0), pattern, vec2(thickness, 1.0), 0u);
+    return Piece(nearer(place, 0.05 + 0.3 * fall.size.z), place, vec2(side, 0.0), pattern, vec2(thickness, 1.0), RIBBON);
 }
 
 fn puff(fall: Fall, corner: vec2<f32>, nth: u32, seconds: f32) -> Piece {
@@ -64,9 +70,9 @@ fn puff(fall: Fall, corner: vec2<f32>, nth: u32, seconds: f32) -> Piece {
     let is_spray = nth == 0u;
     let life = fract(own.x + cycles(vec2(select(0.25, 1.0, is_spray))).x);
     let kept = min(2.5 * fall.size.z / reach, 1.0);
-    let radius = reach * select(0.6 + 1.1 * life, 0.3 + 0.55 * life, is_spray) * f32((is_spray || own.y < kept) && !has(MOLTEN));
+    let radius = reach * select(0.6 + 1.1 * life, 0.35 + 0.65 * life * (0.4 + own.y), is_spray) * f32((is_spray || own.y < kept) && !has(MOLTEN));
     let ahead = normalize(fall.velocity);
-    let drift = (ahead * (0.2 + 1.2 * own.z) + vec2(-ahead.y, ahead.x) * (own.w - 0.5) * 1.6) * reach * life * select(1.0, 0.4, is_spray);
+    let drift = (ahead * (0.2 + 1.2 * own.z) + vec2(-ahead.y, ahead.x) * (own.w - 0.5) * 1.6) * reach * life * select(1.0, 0.55, is_spray);
     let foot = fall.lip.xz + fall.velocity * seconds + drift;
     let pool = fall.lip.y - fall.size.x;
     let middle = vec3(foot.x, pool + radius * select(0.2 + 0.7 * life * own.w, 0.35, is_spray), foot.y);
@@ -74,7 +80,7 @@ fn puff(fall: Fall, corner: vec2<f32>, nth: u32, seconds: f32) -> Piece {
     let power = saturate(sqrt(fall.size.x * fall.size.y) / 2.2) * smoothstep(0.25, 1.2, fall.size.x);
     let thickness = power * 4.0 * life * (1.0 - life) * select(0.75 * (1.0 - life) * min(fall.size.z / (kept * reach), 1.0), 3.0 * min(3.0 * fall.size.z / reach, 1.0), is_spray);
     let pattern = corner * select(0.16, 0.4, is_spray) + 7.0 * own.zw - vec2(0.0, 0.2 * life);
-    return Piece(nearer(place, 0.7 * radius), place, corner, pattern, vec2(thickness, (place.y - pool) / max(radius, 1e-3) + 0.35), 1u);
+    return Piece(nearer(place, 0.7 * radius), place, corner, pattern, vec2(thickness, (place.y - pool) / max(radius, 1e-3) + 0.35), select(MIST, SPRAY, is_spray));
 }
 
 @vertex
@@ -111,23 +117,32 @@ fn fragment(in: Piece) -> @location(0) vec4<f32> {
     let white = whiteness(in);
     var colour = white;
     var thickness = in.thickness.x;
-    if in.is_mist != 0u {
+    if in.kind != RIBBON {
         let billows = gaussian(look_up(in.pattern, 1.0, vec2(0.0), blur)).x + 0.6 * gaussian(look_up(in.pattern, 0.37, vec2(0.0), blur)).y;
         let round = saturate(1.0 - dot(in.within, in.within));
-        thickness *= round * round * exp(0.45 * billows) * smoothstep(0.0, 0.5, in.thickness.y);
+        thickness *= round * round * smoothstep(0.0, 0.5, in.thickness.y);
+        if in.kind == SPRAY {
+            // It is solid low down, and breaks into drops toward its top.
+            let drops = gaussian(look_up(in.pattern * vec2(1.0, 0.5) + 0.01 * billows, 0.11, vec2(0.0), 0.7 * blur)).x;
+            let clots = 0.5 * billows + 0.6 * drops + 1.6 * round - 0.7 * in.thickness.y - 0.1;
+            thickness *= 1.6 * smoothstep(0.0, 1.0, clots);
+            colour *= clamp(0.75 + 0.12 * billows + 0.1 * drops + 0.3 * in.within.y, 0.45, 1.25);
+        } else {
+            thickness *= exp(0.45 * billows);
+        }
     } else {
         // The pattern rides the water, so it stretches as that speeds up.
         let age = in.pattern.y;
         let rate = select(1.0, 0.2, has(MOLTEN));
         let ropes = gaussian(look_up(in.pattern * vec2(1.0, 0.5), 4.3, vec2(0.0, 0.5 * rate), blur));
         let clumps = gaussian(look_up(in.pattern * vec2(1.0, 2.0) + 0.04 * ropes, 2.0, vec2(0.0, 2.0 * rate), blur));
-        let drops = gaussian(look_up(in.pattern * vec2(1.0, 1.5), 0.5, vec2(0.0, 1.5 * rate), blur));
+        let drops = gaussian(look_up(in.pattern * vec2(1.0, 2.0), 0.5, vec2(0.0, 2.0 * rate), 0.5 * blur));
         let broken = smoothstep(0.0, 0.9, age);
-        let streaks = 0.5 * ropes.x + (0.25 + 0.45 * broken) * clumps.x + 0.45 * drops.x;
+        let streaks = 0.5 * ropes.x + (0.25 + 0.45 * broken) * clumps.x + (0.4 + 0.3 * broken) * drops.x;
         let aerated = smoothstep(0.0, 0.55, age + 0.03 + 0.16 * streaks);
-        thickness *= (1.0 - abs(in.within.x)) * mix(0.9, 1.9, aerated) * exp((0.4 + 0.7 * broken) * streaks);
+        thickness *= (1.0 - abs(in.within.x)) * mix(0.9, 1.9, aerated) * mix(exp(0.4 * streaks), 1.9 * smoothstep(-0.7, 0.9, streaks), broken);
         let clear = white * (2.0 * body.colour + 0.22 * exp(-body.extinction));
-        colour = mix(clear, white * clamp(0.82 + 0.15 * (streaks + 0.6 * clumps.y), 0.45, 1.2), aerated);
+        colour = mix(clear, white * clamp(0.74 + 0.15 * (streaks + 0.8 * clumps.y), 0.45, 1.2), aerated);
         if has(MOLTEN) {
             colour = body.colour * 1.5 * exp(0.5 * streaks);
             thickness *= 12.0;

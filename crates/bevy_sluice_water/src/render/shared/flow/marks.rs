@@ -25,7 +25,7 @@ const BURSTING: f32 = 0.55;
 const LEAST_FOAM: f32 = 0.01;
 
 /// The radius of the white water under a waterfall is at most so many cells.
-const WIDEST_BOIL: f32 = 14.0;
+const WIDEST_BOIL: f32 = 22.0;
 
 const DRYING_SECONDS: f32 = 60.0;
 
@@ -107,7 +107,7 @@ fn boil(foam: &mut [f32; CELLS], brink: &Brink, window: &Window, tile: IVec2, gr
     let power = (brink.drop * brink.discharge.min(1.5)).sqrt();
     let (centre, radius) = (
         brink.place + brink.velocity * brink.seconds() / grid.cell,
-        ((0.3 + 1.2 * power) / grid.cell).min(WIDEST_BOIL),
+        ((0.3 + 2.2 * power) / grid.cell).min(WIDEST_BOIL),
     );
     let own = Rect::from_corners((tile * SIDE).as_vec2(), ((tile + 1) * SIDE).as_vec2() - 0.5);
     let (bounds, mut is_white) = (
@@ -118,8 +118,8 @@ fn boil(foam: &mut [f32; CELLS], brink: &Brink, window: &Window, tile: IVec2, gr
         let within = cell - tile * SIDE;
         let at = Window::index(within.x, within.y);
         if window.is_wet(at) && window.level[at] < brink.level - 0.5 * brink.drop {
-            let amount = (2.0 * power).min(1.0)
-                * (1.0 - (cell.as_vec2() + 0.5).distance_squared(centre) / (radius * radius));
+            let nearness = 1.0 - (cell.as_vec2() + 0.5).distance(centre) / radius;
+            let amount = (2.0 * power).min(1.0) * (1.25 * nearness).min(1.0);
             let own = &mut foam[(within.y * SIDE + within.x) as usize];
             (*own, is_white) = (own.max(amount), true);
         }

@@ -25,8 +25,9 @@ fn white_water(point: Point, spot: Spot, amount: f32) -> vec2<f32> {
     // Two unrelated patterns partly cancel, and this gives back what they lose.
     let pattern = mixed.xy / length(vec2(carried.share, 1.0 - carried.share));
     let soft = 0.05 * detail_lost(3.1, blur);
-    let heaped = smoothstep(0.4 - soft, 0.95 + soft, amount + 0.2 * pattern.x) * smoothstep(0.03, 0.25, amount);
-    let veil = amount * (0.2 + 2.0 * mixed.z * mixed.z) * exp(0.6 * pattern.x);
+    // Even the thickest has dark boils in it.
+    let heaped = smoothstep(0.45 - soft, 0.85 + soft, amount * (1.0 - 0.22 * amount) + 0.23 * pattern.x) * smoothstep(0.03, 0.25, amount);
+    let veil = amount * (1.0 - 0.4 * amount) * (0.2 + 2.0 * mixed.z * mixed.z) * exp(0.6 * pattern.x);
     let cover = 1.0 - (1.0 - 0.96 * heaped) * exp(-veil);
-    return vec2(cover, clamp(0.8 + 0.12 * amount + 0.07 * pattern.x + 0.11 * pattern.y * heaped, 0.5, 1.15));
+    return vec2(cover, clamp(0.72 + 0.1 * amount + 0.1 * pattern.x + 0.17 * pattern.y * heaped, 0.4, 1.15));
 }
