@@ -199,16 +199,19 @@ fn held(is_cast_off: bool) -> LockedAxes {
 
 fn obey(
     firings: Firings<(), 2>,
-    mut lines: Query<&mut LockedAxes>,
+    mut boats: Query<(&mut LockedAxes, &mut Velocity)>,
     mut motor: Single<&mut Propeller>,
 ) {
-    for firing in firings.iter() {
-        let [cast_off, throttle] = firing.values;
-        motor.throttle = throttle;
-        lines
-            .get_mut(firing.element)
-            .into_iter()
-            .for_each(|mut lines| _ = lines.set_if_neq(held(cast_off > 0.0)));
+    let Some(order) = firings.iter().last() else {
+        return;
+    };
+    let [cast_off, throttle] = order.values;
+    motor.throttle = throttle;
+    // A locked axis takes no force, but keeps the speed that it had.
+    if let Ok((mut lines, mut velocity)) = boats.get_mut(order.element)
+        && lines.set_if_neq(held(cast_off > 0.0))
+    {
+        velocity.linear.x = 0.0;
     }
 }
 
@@ -228,7 +231,7 @@ fn boat(world: &mut World, lock: Entity) -> Entity {
     );
     world
         .entity_mut(boat)
-        .insert((Boat::new(0.34), held(false)))
+        .insert((Boat::new(0.34), held(false), Velocity::zero()))
         .with_child(motor)
         .id()
 }

@@ -335,7 +335,7 @@ fn the_rapids_and_the_waterfall_are_white_where_they_drop() {
         0.08..0.6,
         scene("rapids", 600)
             .picture
-            .share(Rect::new(0.2, 0.4, 0.8, 1.0), is_foam),
+            .share(Rect::new(0.27, 0.38, 0.6, 0.65), is_foam),
     );
     assert_in(
         0.5..,

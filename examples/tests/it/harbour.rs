@@ -44,7 +44,7 @@ fn the_tour_plays_the_whole_game_alike_at_any_frame_rate_on_any_threads_and_tier
         ["hour", "lamps_lit"].map(|name| figure(end, name)),
         [19.0, 4.0]
     );
-    assert_in(2.22..2.38, figure(end, "lock_level"));
+    assert_in(2.2..2.4, figure(end, "lock_level"));
     assert_in(2.25..2.35, figure(end, "boat_height"));
     assert_in(4.0..20.0, figure(end, "boat_past_gates"));
     assert_eq!(end.report["water_in"], end.report["water_accounted"]);

@@ -65,7 +65,7 @@ impl FlowSource {
 /// }
 /// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
-#[reflect(Component, Clone)]
+#[reflect(Component, Default, Clone)]
 #[require(Transform)]
 #[non_exhaustive]
 #[type_path = "bevy_sluice_water"]
@@ -77,6 +77,13 @@ pub struct FlowPump {
     pub rate: f32,
     /// The metres that each end is spread over: 0 to 1000.
     pub radius: f32,
+}
+
+/// It has no outlet yet, and does nothing until it gets one.
+impl Default for FlowPump {
+    fn default() -> Self {
+        Self::new(Entity::PLACEHOLDER, 1.0, 1.0)
+    }
 }
 
 impl FlowPump {
