@@ -152,12 +152,11 @@ fn over_a_cliff_it_falls_as_a_sheet_on_a_parabola_into_mist() {
         let picture = stage.shoot_on(tier);
         let light = |x: f32, y: f32| picture.mean(stage.at(vec3(x, y, 0.0))).y;
         // It leaves the brink at 2.1 to 3.2 m/s, so after falling 2.5 m it is 1.5 to 2.3 m out.
-        let brightest = (5..40)
+        let lit: Vec<_> = (5..40)
             .map(|step| 0.1 * step as f32)
-            .max_by(|a, b| light(*a, 2.9).total_cmp(&light(*b, 2.9)))
-            .unwrap();
-        assert_in(1.3..2.5, brightest);
-        assert_in(0.4.., light(brightest, 2.9));
+            .filter(|&x| light(x, 2.9) > 0.4)
+            .collect();
+        assert_in(1.4..2.4, lit.iter().sum::<f32>() / lit.len() as f32);
         assert_in(..0.02, light(3.5, 4.5));
         assert_in(0.05.., light(4.2, 0.7));
     }
