@@ -3,7 +3,7 @@
 use bevy::math::IVec2;
 
 use super::{
-    FILM, Field, GRAVITY, SIDE, STEPS_PER_M,
+    FILM, Field, GRAVITY, ROUND, SIDE, STEPS_PER_M,
     barriers::Span,
     kernel::{MOST_COURANT, STRIDES, Scratch, Step, index},
     tile::{Water, cell_at},
@@ -111,8 +111,7 @@ impl Opening {
 
 /// Corrects the fluxes of the faces in and round a tile.
 pub(super) fn limit_fluxes(cells: &mut Scratch, field: &Field, tile: IVec2, step: &Step) {
-    for place in (0..9).take_while(|_| !field.barriers.is_empty()) {
-        let offset = IVec2::new(place % 3 - 1, place / 3 - 1);
+    for offset in ROUND.into_iter().take_while(|_| !field.barriers.is_empty()) {
         for spans in field.barriers.faces(tile + offset) {
             let (axis, cell) = (spans[0].axis(), cell_at(offset, spans[0].cell()));
             if cell.min_element() < -1 || cell.max_element() > SIDE {

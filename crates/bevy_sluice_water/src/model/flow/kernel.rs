@@ -7,7 +7,7 @@ use bevy::math::IVec2;
 use fearless_simd::{Simd, f32x16, i32x16, prelude::*};
 
 use super::{
-    FILM, Field, GRAVITY, Liquid, STEPS_PER_M, WALL, edges, gates,
+    FILM, Field, GRAVITY, Liquid, ROUND, STEPS_PER_M, WALL, edges, gates,
     tile::{CELLS, DRY, SIDE, WALLS, Water},
     to_steps,
 };
@@ -155,9 +155,7 @@ impl Scratch {
         step: &Step,
         next: &mut Water,
     ) -> Outcome {
-        let round: [_; 9] = std::array::from_fn(|place| {
-            field.tile(tile + IVec2::new(place as i32 % 3 - 1, place as i32 / 3 - 1))
-        });
+        let round = ROUND.map(|way| field.tile(tile + way));
         let waters = round.map(|tile| tile.map_or(&DRY, |tile| &*tile.water));
         gather(
             &mut self.bed,

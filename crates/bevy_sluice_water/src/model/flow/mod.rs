@@ -33,7 +33,7 @@ pub(crate) use grid::Grid;
 pub use ledger::FlowLedger;
 pub(crate) use sample::FlowPoint;
 pub(crate) use step::{Liquid, Workers};
-pub(crate) use tile::{Ground, SIDE};
+pub(crate) use tile::{Ground, ROUND, SIDE};
 #[cfg(feature = "render")]
 pub(crate) use {sample::DRY_M, tile::CELLS, window::Window};
 

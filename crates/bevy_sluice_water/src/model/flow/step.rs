@@ -6,7 +6,7 @@ use bevy::{math::IVec2, tasks::ComputeTaskPool};
 use fearless_simd::{Level, dispatch};
 
 use super::{
-    Field, GRAVITY, Surveyor,
+    Field, GRAVITY, ROUND, Surveyor,
     kernel::{MOST_COURANT, Outcome, Scratch, Step},
     tile::{DRY, Tile, Water},
     to_metres,
@@ -203,8 +203,7 @@ impl Field {
 
     /// Drops the tiles round a dry one that no water is near.
     fn forget_dry_ground(&mut self, middle: IVec2) {
-        let round =
-            |tile: IVec2| (0..9).map(move |place| tile + IVec2::new(place % 3 - 1, place / 3 - 1));
+        let round = |tile: IVec2| ROUND.into_iter().map(move |way| tile + way);
         for tile in round(middle) {
             let Some(index) = self.grid.tile_index(tile) else {
                 continue;

@@ -12,6 +12,19 @@ use super::{FILM, WALL, to_steps};
 pub(crate) const SIDE: i32 = 32;
 pub(crate) const CELLS: usize = (SIDE * SIDE) as usize;
 
+/// The ways from a tile to itself and its eight neighbours, row by row.
+pub(crate) const ROUND: [IVec2; 9] = [
+    ivec2(-1, -1),
+    ivec2(0, -1),
+    ivec2(1, -1),
+    ivec2(-1, 0),
+    ivec2(0, 0),
+    ivec2(1, 0),
+    ivec2(-1, 1),
+    ivec2(0, 1),
+    ivec2(1, 1),
+];
+
 /// A cell's tile, and its index there.
 pub(super) fn locate(cell: IVec2) -> (IVec2, usize) {
     let within = cell & (SIDE - 1);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::{
-    DRY_M, Edge, Field, Ground, SIDE, WALL,
+    DRY_M, Edge, Field, Ground, ROUND, SIDE, WALL,
     barriers::Span,
     gates::Opening,
     tile::{Tile, cell_at},
@@ -93,8 +93,7 @@ impl Window {
     ) {
         self.walls.clear();
         self.walled.fill(0);
-        let offsets = (0..9).map(|place| ivec2(place % 3 - 1, place / 3 - 1));
-        for offset in offsets.clone() {
+        for offset in ROUND {
             let first = (offset * SIDE).max(IVec2::splat(-BORDER));
             let end = ((offset + 1) * SIDE).min(IVec2::splat(SIDE + BORDER + 1));
             let kept = field.tile(tile + offset);
@@ -111,7 +110,7 @@ impl Window {
                 self.read_row(own, to..to + (end.x - first.x) as usize, from as usize);
             }
         }
-        for offset in offsets.take_while(|_| !field.barriers.is_empty()) {
+        for offset in ROUND.into_iter().take_while(|_| !field.barriers.is_empty()) {
             for spans in field.barriers.faces(tile + offset) {
                 let (cell, axis) = (cell_at(offset, spans[0].cell()), spans[0].axis());
                 if cell.min_element() >= -BORDER && cell.max_element() < SIDE + BORDER {
@@ -201,10 +200,9 @@ impl Field {
 
     /// The lowest bed in and round a tile, in metres over the datum.
     pub fn lowest_round(&self, tile: IVec2) -> f32 {
-        let slots = (0..9).filter_map(|place| {
-            self.grid
-                .tile_index(tile + ivec2(place % 3 - 1, place / 3 - 1))
-        });
+        let slots = ROUND
+            .into_iter()
+            .filter_map(|way| self.grid.tile_index(tile + way));
         to_metres(slots.map(|slot| self.lowest[slot]).fold(WALL, i32::min))
     }
 

@@ -11,7 +11,7 @@ use super::falls::{self, Brink};
 use crate::{
     FlowingWater,
     model::{
-        flow::{CELLS, Field, Grid, Ground, SIDE, Window},
+        flow::{CELLS, Field, Grid, Ground, ROUND, SIDE, Window},
         smoothstep,
     },
     systems::BodyState,
@@ -141,7 +141,7 @@ impl Marks {
         kind: impl Fn(&TileMarks) -> &[f32; CELLS],
     ) -> [f32; Window::AREA] {
         let mut all = [0.0; Window::AREA];
-        for offset in (0..9).map(|place| ivec2(place % 3 - 1, place / 3 - 1)) {
+        for offset in ROUND {
             let Some(own) = self.tiles.get(&(tile + offset)) else {
                 continue;
             };
@@ -192,10 +192,9 @@ impl Marks {
             }
         }
         let brinks = falls::brinks(field, window, tile);
-        let round = (0..9).filter_map(|place| {
-            self.tiles
-                .get(&(tile + ivec2(place % 3 - 1, place / 3 - 1)))
-        });
+        let round = ROUND
+            .into_iter()
+            .filter_map(|way| self.tiles.get(&(tile + way)));
         for brink in round.flat_map(|other| &other.brinks) {
             has_foam |= boil(&mut foam, brink, window, tile, &field.grid);
         }
