@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use bevy_sluice::{
     prelude::*,
-    wetmap::Absorbency,
+    wetmap::{Absorbency, Tread},
     wiring::{Block, BlockGrid},
 };
 use sluice_examples::{Report, scenery::*};
@@ -83,11 +83,15 @@ pub fn build(world: &mut World, level: Entity) {
         principal_inertia: Vec3::splat(44.0),
         ..default()
     });
-    let tail = Transform::from_xyz(0.0, -0.1, -CRATES[0] / 2.0 - 0.03);
-    world
-        .entity_mut(wet)
-        .insert((guided, sodden, WetCanvas::from_density(64.0), BARE_WOOD))
-        .with_child((Name::new("leak"), tail));
+    // The sea soaks its underside, which it then drags down the chute.
+    let underside = Tread::drag(CRATES[0], CRATES[0] / 2.0 + 0.02);
+    world.entity_mut(wet).insert((
+        guided,
+        sodden,
+        WetCanvas::from_density(64.0),
+        BARE_WOOD,
+        underside,
+    ));
 
     let dry = wooden_crate(world, cargo, "dry crate", HOOK, CRATES[1], 400.0);
     world.spawn(Block::solid(IVec3::ZERO));

@@ -5,6 +5,7 @@ use bevy_rapier3d::prelude::*;
 use bevy_sluice::{
     prelude::*,
     water::{FlowBarrier, FlowEdge, FlowEdges, FlowSource},
+    wetmap::WetLevel,
 };
 use sluice_examples::{Report, scenery::*};
 
@@ -180,6 +181,14 @@ fn dam(world: &mut World) {
 }
 
 fn village(world: &mut World) {
+    // This is all that the flood needs to leave its mark.
+    let village = world
+        .spawn((
+            Name::new("village"),
+            WetLevel::default(),
+            Visibility::default(),
+        ))
+        .id();
     for (place, heading, tint) in HOUSES {
         let size = vec3(4.2, 2.9, 5.4);
         let house = Kit::build(world, |kit| kit.house(size, (Finish::Plaster, tint), false));
@@ -188,6 +197,7 @@ fn village(world: &mut World) {
         // Its eaves would count as ground if it were marked as a bed.
         world.entity_mut(house).insert((
             pose,
+            ChildOf(village),
             FlowBarrier::new(size.with_y(2.0 * size.y)),
             Collider::cuboid(size.x / 2.0, size.y, size.z / 2.0),
         ));

@@ -1,8 +1,12 @@
-//! Liquid on walls and models: `cargo run --example wetmap -- --scene model --model FILE.glb`.
+//! Liquid on walls, models and levels: `cargo run --example wetmap -- --scene model --model FILE.glb`.
 //!
-//! A click throws liquid. B, V, O and P choose blood, water, oil or paint, G a liquid from a file, and C cleans up.
+//! A click throws liquid, and F pours it.
+//! B, V, O and P choose blood, water, oil or paint, G a liquid from a file, and C cleans up.
 
+mod downpour;
 mod drying;
+mod footprints;
+mod level;
 mod model;
 mod rain;
 mod wall;
@@ -10,7 +14,10 @@ mod wall;
 use std::process::ExitCode;
 
 use bevy::{light::CascadeShadowConfigBuilder, prelude::*};
-use bevy_sluice::{prelude::*, wetmap::Ledger};
+use bevy_sluice::{
+    prelude::*,
+    wetmap::{Ledger, PaintWorld, WetLevel},
+};
 use sluice_examples::{Example, Report, scenery::Weather, shared_texels};
 
 /// From `assets/example.liquids.ron`.
@@ -24,6 +31,9 @@ fn main() -> ExitCode {
             ("model", model::build),
             ("rain", rain::build),
             ("drying", drying::build),
+            ("level", level::build),
+            ("footprints", footprints::build),
+            ("downpour", downpour::build),
         ],
         settings: None,
         plugin,
@@ -33,6 +43,7 @@ fn main() -> ExitCode {
 
 fn plugin(app: &mut App) {
     app.add_plugins((wall::plugin, model::plugin, rain::plugin, drying::plugin))
+        .add_plugins((level::plugin, footprints::plugin, downpour::plugin))
         .add_systems(
             Startup,
             |mut commands: Commands, assets: Res<AssetServer>| {
@@ -42,10 +53,13 @@ fn plugin(app: &mut App) {
         .add_systems(Update, (throw_on_click, clean_up));
 
     let ledger = |world: &mut World| {
-        world
-            .query::<&WetCanvas>()
-            .iter(world)
-            .fold(Ledger::default(), |all, canvas| all + canvas.ledger())
+        let mut owners = world.query::<AnyOf<(&WetCanvas, &WetLevel)>>();
+        let ledgers = owners.iter(world).flat_map(|(canvas, level)| {
+            canvas
+                .map(WetCanvas::ledger)
+                .or(level.map(WetLevel::ledger))
+        });
+        ledgers.fold(Ledger::default(), |all, ledger| all + ledger)
     };
     let world = app.world_mut();
     Report::add(world, "painted", move |world| ledger(world).painted);
@@ -60,7 +74,7 @@ fn throw_on_click(
     (buttons, keys): (Res<ButtonInput<MouseButton>>, Res<ButtonInput<KeyCode>>),
     window: Single<&Window>,
     camera: Single<(&Camera, &GlobalTransform)>,
-    canvases: WetQuery,
+    (canvases, time): (WetQuery, Res<Time>),
     mut chosen: Local<Option<Liquid>>,
 ) {
     let liquids = [
@@ -77,22 +91,34 @@ fn throw_on_click(
         .or(*chosen);
 
     let (camera, eye) = *camera;
-    if buttons.just_pressed(MouseButton::Left)
-        && let Some(ray) = window
-            .cursor_position()
-            .and_then(|cursor| camera.viewport_to_world(eye, cursor).ok())
+    let Some(ray) = window
+        .cursor_position()
+        .and_then(|cursor| camera.viewport_to_world(eye, cursor).ok())
+    else {
+        return;
+    };
+    let liquid = chosen.unwrap_or(Liquid::BLOOD);
+    if buttons.just_pressed(MouseButton::Left) {
+        commands
+            .paint_world(Paint::spatter(ray.origin, ray.direction * 8.0, 0.09).with_liquid(liquid));
+    }
+    if keys.pressed(KeyCode::KeyF)
         && let Some(hit) = canvases.raycast(ray, 100.0)
     {
-        let splash = Paint::spatter(ray.origin, ray.direction * 8.0, 0.09);
-        commands
-            .entity(hit.canvas)
-            .paint(splash.with_liquid(chosen.unwrap_or(Liquid::BLOOD)));
+        commands.paint_world(
+            Paint::pour(hit.point + 0.05 * hit.normal, time.delta_secs()).with_liquid(liquid),
+        );
     }
 }
 
-fn clean_up(keys: Res<ButtonInput<KeyCode>>, mut canvases: Query<&mut WetCanvas>) {
+fn clean_up(
+    keys: Res<ButtonInput<KeyCode>>,
+    mut canvases: Query<&mut WetCanvas>,
+    mut levels: Query<&mut WetLevel>,
+) {
     if keys.just_pressed(KeyCode::KeyC) {
         canvases.iter_mut().for_each(|mut canvas| canvas.clear());
+        levels.iter_mut().for_each(|mut level| level.clear());
     }
 }
 

@@ -14,7 +14,7 @@
 //! ```
 //!
 //! The `bevy_sluice` umbrella sets this crate's features. Used alone it has none, so turn on `wetmap`, `materials`,
-//! `water` and `wiring` for the plugins that you have, and `rapier` for [`Bridge::WaterWetmap`]. On Avian those two are
+//! `water` and `wiring` for the plugins that you have, and `rapier` for water to wet bodies. On Avian those two are
 //! `materials-avian` and `avian`.
 
 #[cfg(all(
@@ -34,6 +34,8 @@ mod names;
 ))]
 mod rapier;
 mod switches;
+#[cfg(all(feature = "water", feature = "wetmap"))]
+mod water_levels;
 #[cfg(all(
     feature = "water",
     feature = "wetmap",
@@ -67,14 +69,10 @@ impl Plugin for BridgesPlugin {
     }
 
     fn finish(&self, _app: &mut App) {
-        #[cfg(all(
-            feature = "water",
-            feature = "wetmap",
-            any(feature = "avian", feature = "rapier")
-        ))]
+        #[cfg(all(feature = "water", feature = "wetmap"))]
         join::<bevy_sluice_water::WaterPlugin, bevy_sluice_wetmap::WetmapPlugin>(
             _app,
-            water_wetmap::plugin,
+            water_levels::plugin,
         );
 
         #[cfg(all(feature = "wiring", feature = "water"))]

@@ -3,9 +3,12 @@
 use bevy::{math::Vec3Swizzles, prelude::*, transform::helper::TransformHelper};
 use bevy_sluice_core::{SluiceAppExt, SluiceSystems, SluiceTick, SluiceTickSystems, Timeline};
 use bevy_sluice_water::{Immersion, WaterBody, WaterProfile, WaterQuery};
-use bevy_sluice_wetmap::{Paint, WetCanvas};
+use bevy_sluice_wetmap::{Liquid, Paint, Tread, WetBelow, WetCanvas};
 
-use crate::{Bridge, Bridges};
+use crate::{
+    Bridge, Bridges,
+    water_levels::{MarkSystems, is_molten},
+};
 
 /// A dip costs by the texel, and a tenth of a second hides no wave.
 const TICKS_BETWEEN_DIPS: u64 = 6;
@@ -16,56 +19,100 @@ const FILM: u8 = 96;
 /// Over a body of more m³ than this, one wave's slope does not hold.
 const SMALL_VOLUME: f32 = 2.0;
 
+/// A canvas of more texels gets a water line in place of dips. That is a cube of 1.5 m at the default density.
+const MOST_DIPPED_TEXELS: u64 = 1 << 18;
+
+/// The metres that water splashes up a hull, over the highest wave beside it.
+const SPLASH: f32 = 0.3;
+
+/// The metres that a water line sinks from one dip to the next.
+const SINKING: f32 = 0.004;
+
+/// A line that has sunk this many metres under its canvas's origin is taken off.
+const DRIED: f32 = -15.0;
+
 pub(crate) fn plugin(app: &mut App) {
     let schedule = app.tick_schedule();
     let is_on = |bridges: Res<Bridges>| bridges.is_on(Bridge::WaterWetmap);
     app.add_systems(
         schedule,
-        dip.run_if(is_on)
+        (sink_lines, dip.run_if(is_on))
+            .chain()
+            .after(MarkSystems)
             .after(SluiceSystems::Physics)
             .before(SluiceSystems::Surfaces)
             .in_set(SluiceTickSystems),
     );
 }
 
+fn sink_lines(
+    mut commands: Commands,
+    mut lines: Query<(Entity, &mut WetBelow)>,
+    (tick, bridges): (Res<SluiceTick>, Res<Bridges>),
+) {
+    if bridges.is_on(Bridge::WaterWetmap) && tick.0.is_multiple_of(TICKS_BETWEEN_DIPS) {
+        for (entity, mut line) in &mut lines {
+            line.0 -= SINKING;
+            if line.0 < DRIED {
+                commands.entity(entity).try_remove::<WetBelow>();
+            }
+        }
+    }
+}
+
 fn dip(
+    mut commands: Commands,
     bodies: Query<(Entity, Ref<Immersion>)>,
     children: Query<&Children>,
-    mut canvases: Query<&mut WetCanvas>,
+    mut canvases: Query<(Entity, &mut WetCanvas, Option<&mut WetBelow>)>,
+    mut treads: Query<&mut Tread>,
     (water, waters, profiles): (WaterQuery, Query<&WaterBody>, Res<Assets<WaterProfile>>),
     transforms: TransformHelper,
     (tick, timeline): (Res<SluiceTick>, Res<Timeline>),
 ) {
     // After a snapshot, what counts as new in the water depends on the app's past.
     let has_entered = |immersion: &Ref<Immersion>| immersion.is_added() && !timeline.is_resuming();
-    let is_molten = |body: &WaterBody| {
-        let own = body
-            .profile
-            .as_ref()
-            .and_then(|handle| profiles.get(handle));
-        own.map_or_else(|| body.kind.profile().molten, |profile| profile.molten)
+    let pose_of = |entity| {
+        transforms
+            .compute_global_transform(entity)
+            .unwrap_or_default()
     };
     for (entity, immersion) in bodies.iter().filter(|(_, immersion)| {
         has_entered(immersion) || tick.0.is_multiple_of(TICKS_BETWEEN_DIPS)
     }) {
-        let place = transforms
-            .compute_global_transform(entity)
-            .unwrap_or_default()
-            .translation();
-        let Some(surface) = water
-            .sample_body(immersion.water, place.xz())
-            .filter(|_| !waters.get(immersion.water).is_ok_and(is_molten))
-        else {
+        let pose = pose_of(entity);
+        let place = pose.translation();
+        let Some(surface) = water.sample_body(immersion.water, place.xz()).filter(|_| {
+            !waters
+                .get(immersion.water)
+                .is_ok_and(|body| is_molten(body, &profiles))
+        }) else {
             continue;
         };
         let up = Dir3::new(surface.normal)
             .ok()
             .filter(|_| immersion.volume < SMALL_VOLUME)
             .unwrap_or(Dir3::Y);
-        let mut parts = canvases
-            .iter_many_mut(std::iter::once(entity).chain(children.iter_descendants(entity)));
-        while let Some(mut canvas) = parts.fetch_next() {
-            canvas.paint(Paint::dip(place.with_y(surface.height), up).with_amount(FILM));
+        let family = || std::iter::once(entity).chain(children.iter_descendants(entity));
+        let mut parts = canvases.iter_many_mut(family());
+        while let Some((part, mut canvas, line)) = parts.fetch_next() {
+            if canvas.texel_count() <= MOST_DIPPED_TEXELS {
+                canvas.paint(Paint::dip(place.with_y(surface.height), up).with_amount(FILM));
+                continue;
+            }
+            let round = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z]
+                .map(|way| (place + pose.rotation() * way * ops::cbrt(immersion.volume)).xz());
+            let highest = (water.sample_many(immersion.water, round).flatten())
+                .fold(surface.height, |highest, wave| highest.max(wave.height));
+            let height = highest + SPLASH - pose_of(part).translation().y;
+            match line {
+                Some(mut line) => line.0 = line.0.max(height),
+                None => _ = commands.entity(part).try_insert(WetBelow(height)),
+            }
+        }
+        let mut parts = treads.iter_many_mut(family());
+        while let Some(mut tread) = parts.fetch_next() {
+            tread.soak(Liquid::WATER);
         }
     }
 }

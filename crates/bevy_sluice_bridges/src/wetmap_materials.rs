@@ -8,7 +8,7 @@ use bevy_sluice_core::{
     file::Problem, physics::Engine, sluice_ready, while_any,
 };
 use bevy_sluice_materials::{ContactModifier, LibrarySurface, Surface, SurfaceQuery};
-use bevy_sluice_wetmap::{Absorbency, Liquid, WetCanvas, WetQuery};
+use bevy_sluice_wetmap::{Absorbency, Liquid, WetCanvas, WetLevel, WetQuery};
 
 use crate::{Bridge, Bridges, contacts::TouchPoints};
 
@@ -20,6 +20,8 @@ const FULL_FILM: f32 = 24.0;
 
 /// Grip changes in steps, since each change wakes the bodies on it.
 const GRIP_STEPS: f32 = 40.0;
+
+type Stainable = Or<(With<WetCanvas>, With<WetLevel>)>;
 
 /// Marks an `Absorbency` as the surface's, and not the game's own.
 #[derive(Component, Clone)]
@@ -39,7 +41,7 @@ pub(crate) fn plugin<E: Engine>(app: &mut App) {
                 check_grips.run_if(sluice_ready),
                 (follow_porosity, lubricate::<E>)
                     .chain()
-                    .run_if(while_any::<With<WetCanvas>>),
+                    .run_if(while_any::<Stainable>),
             )
                 .chain()
                 .after(SluiceSystems::Forces)
@@ -64,12 +66,27 @@ fn follow_porosity(
     mut commands: Commands,
     canvases: Query<
         (Entity, Option<&Surface>, Option<&Absorbency>, Has<Porous>),
-        (With<WetCanvas>, Or<(With<Surface>, With<Porous>)>),
+        Or<(With<Surface>, With<Porous>)>,
     >,
+    (owners, levels, parents): (
+        Query<(), Stainable>,
+        Query<(), With<WetLevel>>,
+        Query<&ChildOf>,
+    ),
     surfaces: SurfaceQuery,
     bridges: Res<Bridges>,
 ) {
-    for (entity, surface, present, is_ours) in &canvases {
+    let has_levels = !levels.is_empty();
+    let is_in_level = |entity| {
+        has_levels
+            && parents
+                .iter_ancestors(entity)
+                .any(|above| levels.contains(above))
+    };
+    for (entity, surface, present, is_ours) in canvases
+        .iter()
+        .filter(|&(entity, ..)| owners.contains(entity) || is_in_level(entity))
+    {
         let surface = surface.filter(|_| bridges.is_on(Bridge::WetmapMaterials));
         // By its collider first, which also knows a surface that came by its handle.
         let known = surface.and_then(|surface| {
@@ -90,7 +107,7 @@ fn follow_porosity(
 /// A contact patch has one friction, so each wet pair gets one modifier, with the mean grip of its points.
 fn lubricate<E: Engine>(
     mut commands: Commands,
-    (canvases, wet): (Query<(Entity, &WetCanvas)>, WetQuery),
+    (canvases, query): (Query<Entity, Stainable>, WetQuery),
     (children, mut contacts): (Query<&Children>, TouchPoints<E>),
     mut modifiers: Query<&mut ContactModifier>,
     (bridges, timeline): (Res<Bridges>, Res<Timeline>),
@@ -102,11 +119,11 @@ fn lubricate<E: Engine>(
 ) {
     // After a snapshot, the contacts are still those from before it.
     let is_on = bridges.is_on(Bridge::WetmapMaterials) && !timeline.is_resuming();
-    let (films, wet) = (&mut films.0, wet.index());
+    let (films, wet) = (&mut films.0, query.index());
     contacts.gather();
-    for (canvas, _) in canvases
+    for canvas in canvases
         .iter()
-        .filter(|(_, canvas)| is_on && canvas.ledger().wet > 0)
+        .filter(|&canvas| is_on && query.may_be_wet(canvas))
     {
         for collider in std::iter::once(canvas).chain(children.iter_descendants(canvas)) {
             contacts.visit(collider, |other, point| {

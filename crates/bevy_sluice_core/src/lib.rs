@@ -87,7 +87,7 @@ pub use {
     interpolation::{TruePoseSystems, interpolate_with},
     level::{FileByPath, LevelSystems, follow_paths},
     loading::{Loading, Scenes, is_on_its_way},
-    models::{ModelPart, Models},
+    models::{DrawnOnly, ModelPart, Models},
     origin::{OriginPlaced, Poses, Shifted},
     tick::{FrameLag, TickMessage, TickStage, TickWriter, Timeline},
     triangles::Triangles,

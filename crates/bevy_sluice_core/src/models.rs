@@ -18,6 +18,7 @@ pub struct Models<'w, 's> {
             Option<&'static Mesh3d>,
             Option<&'static Children>,
         ),
+        Without<DrawnOnly>,
     >,
     meshes: Option<Res<'w, Assets<Mesh>>>,
     server: Res<'w, AssetServer>,
@@ -77,3 +78,7 @@ impl Models<'_, '_> {
         self.meshes.as_deref()?.get(id)
     }
 }
+
+/// Marks a copy of a mesh that a plugin spawns only to draw it, so that no collider or bed is made of it.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct DrawnOnly;

@@ -92,11 +92,11 @@ use bevy::prelude::*;
 use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin};
 
 pub use authored::{
-    Beaufort, BedHeights, DryHull, FlowBarrier, FlowEdge, FlowEdges, FlowPump, FlowSource,
-    FlowState, FlowingWater, GridFill, LavaBloom, LavaGlow, LiquidGrid, PaletteKey, Swell, Swimmer,
-    WaterBed, WaterBlend, WaterBody, WaterHour, WaterKind, WaterLane, WaterLanes, WaterPalette,
-    WaterProfile, WaterProfilePath, WaterQuality, WaterRain, WaterShape, WaterSwells, WaterWeather,
-    WaterWind, WaveZone,
+    Beaufort, BedHeights, DryHull, FlowBarrier, FlowEdge, FlowEdges, FlowPump, FlowRain,
+    FlowSource, FlowState, FlowingWater, GridFill, LavaBloom, LavaGlow, LiquidGrid, PaletteKey,
+    Swell, Swimmer, WaterBed, WaterBlend, WaterBody, WaterHour, WaterKind, WaterLane, WaterLanes,
+    WaterPalette, WaterProfile, WaterProfilePath, WaterQuality, WaterRain, WaterShape, WaterSwells,
+    WaterWeather, WaterWind, WaveZone,
 };
 pub use bevy_sluice_core::{
     FollowOrigin, OriginShifted, SettingsPlugin, ShiftOrigin, SluiceSystems, SluiceTick,

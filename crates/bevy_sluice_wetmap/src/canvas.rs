@@ -9,8 +9,8 @@ use crate::{
     Ledger, Paint, Texel, WetSettings,
     liquids::Catalogue,
     model::{
-        Fall, FlowConditions, Layout, MAX_SIDE, Rates, Resolution, SavedSheet, Sheet, Unshared,
-        apply_paint, prepare_for_paint,
+        Fall, FlowConditions, Layout, MAX_SIDE, Press, Rates, Resolution, SavedSheet, Sheet,
+        Unshared, apply_paint, prepare_for_paint, press_on_sheets,
     },
 };
 
@@ -122,13 +122,14 @@ impl Default for Link {
     }
 }
 
-/// Keeps this entity, and all below it, out of an ancestor's [`WetCanvas`].
+/// Keeps this entity, and all below it, out of an ancestor's [`WetCanvas`] or [`WetLevel`](crate::WetLevel).
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default, Clone)]
 #[type_path = "bevy_sluice_wetmap"]
 pub struct StaysDry;
 
-/// Beside a [`WetCanvas`], takes the place of the shared settings' `absorbency`: 0 to 1.
+/// Beside a [`WetCanvas`], takes the place of the shared settings' `absorbency`: 0 to 1. In a
+/// [`WetLevel`](crate::WetLevel) it holds for its entity and all below it.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_sluice_wetmap"]
@@ -250,25 +251,20 @@ impl WetCanvas {
                 true,
             );
         }
-        self.take_paint();
-        self.drop_old_repeats();
         let (rates, grain) = (
             Rates::new(self.settings.as_ref().unwrap_or(settings)),
             if self.is_bare { 0.0 } else { self.grain() },
         );
-        let Link {
-            liquids,
-            down,
-            falls,
-            ..
-        } = &mut *self.link;
         let conditions = FlowConditions {
             rates,
-            liquids,
-            down: *down,
+            liquids: &self.link.liquids.clone(),
+            down: self.link.down,
             grain,
             is_bare: self.is_bare,
         };
+        self.take_paint(&conditions);
+        self.drop_old_repeats();
+        let falls = &mut self.link.falls;
         if falls.len() > MAX_WAITING {
             falls.clear();
         }
@@ -277,7 +273,7 @@ impl WetCanvas {
             .for_each(|sheet| sheet.tick(&conditions, falls));
     }
 
-    fn take_paint(&mut self) {
+    fn take_paint(&mut self, conditions: &FlowConditions) {
         let link = &mut *self.link;
         if link.is_waiting || !self.unplaced.is_empty() || self.queued.is_empty() {
             return;
@@ -294,7 +290,13 @@ impl WetCanvas {
                 link.warn(format!("a Paint was skipped: {problem}"));
             } else if let Some(fault) = paint.fault() {
                 link.warn(format!("a Paint was skipped: {fault}"));
-            } else if !apply_paint(paint, self.paints_taken, &mut self.sheets, &link.sheets) {
+            } else if !apply_paint(
+                paint,
+                self.paints_taken,
+                conditions,
+                &mut self.sheets,
+                &link.sheets,
+            ) {
                 link.warn(
                     "a Paint was refused: one mesh holds up to 256 liquids at once".to_owned(),
                 );
@@ -302,6 +304,11 @@ impl WetCanvas {
             self.paints_taken = self.paints_taken.wrapping_add(1);
             false
         });
+    }
+
+    pub(crate) fn press(&mut self, press: &mut Press) {
+        prepare_for_paint(&mut self.sheets, &mut self.link.sheets);
+        press_on_sheets(press, &mut self.sheets, &self.link.sheets);
     }
 
     fn drop_old_repeats(&mut self) {
@@ -340,6 +347,13 @@ impl WetCanvas {
         self.sheets
             .first()
             .map_or(self.bare_size(), |sheet| sheet.layout.size())
+    }
+
+    /// The texels of all its meshes, once they are laid out.
+    pub fn texel_count(&self) -> u64 {
+        (self.sheets.iter())
+            .map(|sheet| u64::from(sheet.layout.size().element_product()))
+            .sum()
     }
 
     /// What lies on the texel in column `x` and row `y` of its first mesh. [`WetQuery`](crate::WetQuery) asks by place.

@@ -17,7 +17,7 @@ use crate::{Liquid, Paint, model::Fall, paint::Shape};
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Drip {
-    /// The entity with the [`WetCanvas`](crate::WetCanvas).
+    /// The entity with the [`WetCanvas`](crate::WetCanvas) or the [`WetLevel`](crate::WetLevel).
     pub canvas: Entity,
     /// The entity with the mesh that it left.
     pub mesh: Entity,
@@ -84,7 +84,7 @@ impl Drip {
 
 /// Beside a [`WetCanvas`](crate::WetCanvas): every [`Drip`] from above stains it on the next tick.
 ///
-/// A drip stops at the first canvas with this, and falls through anything else.
+/// A drip stops at the first canvas with this or the first [`WetLevel`](crate::WetLevel), and falls through anything else.
 ///
 /// ```
 /// # use {bevy::prelude::*, bevy_sluice_wetmap::*};

@@ -39,6 +39,6 @@ pub struct WetImages {
 /// Marks the child that the plugin spawns to draw a mesh's stains. It has a `Mesh3d`, so leave it out of ray casts
 /// and searches for meshes.
 #[derive(Component, Clone, Copy, Debug)]
-#[require(StaysDry)]
+#[require(StaysDry, bevy_sluice_core::DrawnOnly)]
 #[non_exhaustive]
 pub struct WetCoat;

@@ -61,7 +61,7 @@ impl<'a, 'w, 's> WetIndex<'a, 'w, 's> {
         self.nearest(Search::Ray(ray.origin, *ray.direction), reach, |_| true)
     }
 
-    /// Visits the nearest point of each mesh, of any canvas, that comes within `reach` metres. They come in no particular order.
+    /// Visits the nearest point of each level, and of each mesh of any canvas, that comes within `reach` metres. They come in no particular order.
     pub fn for_each_near(&self, point: Vec3, reach: f32, mut visit: impl FnMut(WetHit)) {
         let search = Search::Nearest(point);
         search.candidates(self.places(), reach, |sheet| {
@@ -70,9 +70,16 @@ impl<'a, 'w, 's> WetIndex<'a, 'w, 's> {
                 .into_iter()
                 .for_each(&mut visit)
         });
+        (self.query.levels.iter())
+            .filter_map(|(level, _)| self.query.search_level(level, search, reach))
+            .for_each(visit);
     }
 
-    fn nearest(
+    pub(crate) fn is_level(&self, entity: Entity) -> bool {
+        self.query.levels.contains(entity)
+    }
+
+    pub(crate) fn nearest(
         &self,
         search: Search,
         reach: f32,
@@ -90,7 +97,23 @@ impl<'a, 'w, 's> WetIndex<'a, 'w, 's> {
                 .filter(|found| best.is_none_or(|best| order(found) < order(&best)))
                 .or(best);
         });
-        best.map(|(hit, _)| hit)
+        let levels = self
+            .query
+            .levels
+            .iter()
+            .filter(|&(level, _)| is_wanted(level));
+        let hits =
+            best.into_iter().chain(levels.filter_map(|(level, _)| {
+                Some((self.query.search_level(level, search, reach)?, 0))
+            }));
+        hits.reduce(|best, found| {
+            if order(&found) < order(&best) {
+                found
+            } else {
+                best
+            }
+        })
+        .map(|(hit, _)| hit)
     }
 
     fn places(&self) -> &Places {

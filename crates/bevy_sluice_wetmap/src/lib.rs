@@ -14,6 +14,8 @@
 //! }
 //! ```
 //!
+//! For a whole level, add a [`WetLevel`] to its root. It also takes poured litres, [`Tread`]s and [`WetRain`].
+//!
 //! # Painting
 //!
 //! A [`Paint`] has a shape in the world and a [`Liquid`]. It lands on the next tick.
@@ -53,6 +55,8 @@ mod density;
 mod drip;
 mod images;
 mod index;
+mod level;
+mod level_save;
 mod liquids;
 mod model;
 mod paint;
@@ -64,6 +68,8 @@ mod section;
 mod settings;
 mod stamp;
 mod systems;
+mod tread;
+mod weather;
 
 use bevy::{mesh::skinning::SkinnedMeshInverseBindposes, prelude::*};
 use bevy_sluice_core::{SluiceAppExt, SluiceCorePlugin};
@@ -76,20 +82,26 @@ pub use bevy_sluice_core::{
 };
 pub use bloodstain::BloodSettings;
 pub use canvas::{Absorbency, StaysDry, WetCanvas};
-pub use commands::PaintCommands;
+pub use commands::{PaintCommands, PaintWorld};
 pub use density::CanvasDensity;
 pub use drip::{CatchesDrips, Drip};
 pub use images::{WetCoat, WetImages, WetLayout};
 pub use index::WetIndex;
+pub use level::{Coverage, WetLevel, WetRegion};
+pub use level_save::WetLevelError;
 pub use liquids::{Liquid, LiquidLibrary, LiquidSource, LiquidsPath};
 pub use model::{Ledger, Texel};
 pub use paint::Paint;
 pub use query::{WetHit, WetQuery};
+#[cfg(feature = "render")]
+pub use render::{Stained, StainedMaterialPlugin, Stains};
 pub use save::WetCanvasError;
 pub use settings::{WetGravity, WetSettings};
 pub use stamp::Stamp;
+pub use tread::Tread;
+pub use weather::{WetBelow, WetRain};
 
-/// Ticks every [`WetCanvas`] and keeps its images up to date.
+/// Ticks every [`WetCanvas`] and [`WetLevel`], and draws their stains.
 #[derive(Clone, Debug, Default)]
 pub struct WetmapPlugin;
 
@@ -98,7 +110,7 @@ impl Plugin for WetmapPlugin {
         app.add_plugins(SluiceCorePlugin)
             .register_type::<WetCanvas>()
             .register_type::<(StaysDry, Absorbency)>()
-            .register_type::<CatchesDrips>()
+            .register_type::<(CatchesDrips, WetLevel, Tread, WetBelow, WetRain)>()
             .register_type::<(LiquidSource, LiquidsPath, CanvasDensity)>()
             .add_plugins(bevy_sluice_core::follow_paths::<LiquidsPath>)
             .register_type::<WetSettings>()

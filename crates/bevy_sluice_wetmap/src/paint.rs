@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Liquid, Stamp};
 
-/// Liquid to be put on a [`WetCanvas`](crate::WetCanvas): fresh blood at full coverage, unless it is told otherwise.
+/// One pour of this much covers 500 m². More is a job for flowing water.
+const MAX_LITRES: f32 = 1000.0;
+
+/// Liquid to be put on a [`WetCanvas`](crate::WetCanvas) or a [`WetLevel`](crate::WetLevel): fresh blood at full coverage, unless it is told otherwise.
 ///
 /// Places and lengths are the world's, in metres. A paint can be sent with any serde format, and the same
 /// paints on the same ticks and poses give the same canvas.
@@ -80,17 +83,77 @@ pub(crate) enum Shape {
         point: Vec3,
         up: Vec3,
     },
+    Pour {
+        origin: Vec3,
+        litres: f32,
+    },
+    /// A `Stroke` that takes liquid off.
+    Wipe {
+        from: Vec3,
+        to: Vec3,
+        radius: f32,
+    },
+    /// A `Ray` that takes liquid off, and leaves a film of its own.
+    Jet {
+        origin: Vec3,
+        direction: Vec3,
+        radius: f32,
+    },
+    /// The part of a shape that spills over from where it struck something else.
+    Beside {
+        shape: Box<Shape>,
+        point: Vec3,
+        normal: Vec3,
+    },
 }
 
 impl Shape {
+    /// The shape that the game gave.
+    pub fn own(&self) -> &Self {
+        match self {
+            Self::Beside { shape, .. } => shape,
+            _ => self,
+        }
+    }
+
+    pub fn reach(&self) -> Option<f32> {
+        match *self {
+            Self::Beside { ref shape, .. } => shape.reach(),
+            Self::Ray { radius, .. }
+            | Self::Hit { radius, .. }
+            | Self::Jet { radius, .. }
+            | Self::Spatter { radius, .. } => Some(radius),
+            Self::Stroke { from, to, radius } | Self::Wipe { from, to, radius } => {
+                Some(from.distance(to) / 2.0 + radius)
+            }
+            Self::Stamp {
+                ref stamp, width, ..
+            } => Some(stamp.size().as_vec2().length() / stamp.size().x as f32 * width / 2.0),
+            Self::Drop { area, .. } => Some((area / std::f32::consts::PI).sqrt()),
+            Self::Uv { .. }
+            | Self::Below { .. }
+            | Self::Dip { .. }
+            | Self::Rain { .. }
+            | Self::Pour { .. } => None,
+        }
+    }
+
     /// Keeps it where it is in the whole world, when the origin moves by this much.
     pub fn shift(&mut self, by: Vec3) {
         match self {
             Self::Uv { .. } | Self::Rain { .. } => {}
-            Self::Stroke { from, to, .. } => (*from, *to) = (*from - by, *to - by),
+            Self::Beside { shape, point, .. } => {
+                shape.shift(by);
+                *point -= by;
+            }
+            Self::Stroke { from, to, .. } | Self::Wipe { from, to, .. } => {
+                (*from, *to) = (*from - by, *to - by)
+            }
             Self::Ray { origin, .. }
             | Self::Stamp { origin, .. }
             | Self::Spatter { origin, .. }
+            | Self::Pour { origin, .. }
+            | Self::Jet { origin, .. }
             | Self::Drop { origin, .. } => *origin -= by,
             Self::Hit { point, .. } | Self::Below { point, .. } | Self::Dip { point, .. } => {
                 *point -= by
@@ -177,6 +240,31 @@ impl Paint {
         Self::new(Shape::Uv { centre, radius })
     }
 
+    /// So many litres, up to 1,000, which fall straight down from `origin`. Nothing is refused.
+    ///
+    /// On a [`WetLevel`](crate::WetLevel) they run downhill, fill hollows, and spread into a puddle of the liquid's own depth.
+    /// On a canvas they make a round stain of that puddle's area. The paint's amount and age do not count.
+    pub fn pour(origin: Vec3, litres: f32) -> Self {
+        Self::new(Shape::Pour { origin, litres })
+    }
+
+    /// A cloth that is drawn along a line. It cleans what a [`stroke`](Self::stroke) would paint.
+    ///
+    /// Its amount is the share that it takes off, wet and dry: 255 is all of it.
+    pub fn wipe(from: Vec3, to: Vec3, radius: f32) -> Self {
+        Self::new(Shape::Wipe { from, to, radius })
+    }
+
+    /// A jet of water. It cleans as a [`wipe`](Self::wipe) does where the ray lands, and leaves that wet.
+    pub fn jet(ray: Ray3d, radius: f32) -> Self {
+        Self::new(Shape::Jet {
+            origin: ray.origin,
+            direction: *ray.direction,
+            radius,
+        })
+        .with_liquid(Liquid::WATER)
+    }
+
     /// Sets the liquid.
     pub fn with_liquid(mut self, liquid: Liquid) -> Self {
         self.liquid = liquid;
@@ -209,16 +297,14 @@ impl Paint {
     /// How far its stain reaches from its middle in metres, droplets aside. `None` if it may land anywhere on a
     /// canvas. A server can check this of a paint that it was sent.
     pub fn reach(&self) -> Option<f32> {
+        self.shape.reach()
+    }
+
+    /// The litres of a [`pour`](Self::pour). A server can check this of a paint that it was sent.
+    pub fn litres(&self) -> Option<f32> {
         match self.shape {
-            Shape::Ray { radius, .. }
-            | Shape::Hit { radius, .. }
-            | Shape::Spatter { radius, .. } => Some(radius),
-            Shape::Stroke { from, to, radius } => Some(from.distance(to) / 2.0 + radius),
-            Shape::Stamp {
-                ref stamp, width, ..
-            } => Some(stamp.size().as_vec2().length() / stamp.size().x as f32 * width / 2.0),
-            Shape::Drop { area, .. } => Some((area / std::f32::consts::PI).sqrt()),
-            Shape::Uv { .. } | Shape::Below { .. } | Shape::Dip { .. } | Shape::Rain { .. } => None,
+            Shape::Pour { litres, .. } => Some(litres),
+            _ => None,
         }
     }
 
@@ -252,6 +338,11 @@ impl Paint {
                 direction,
                 radius: size,
             }
+            | Shape::Jet {
+                origin,
+                direction,
+                radius: size,
+            }
             | Shape::Hit {
                 point: origin,
                 normal: direction,
@@ -267,7 +358,20 @@ impl Paint {
                 direction,
                 area: size,
             } => ([origin; 2], direction, [size; 2]),
-            Shape::Stroke { from, to, radius } => ([from, to], Vec3::X, [radius; 2]),
+            Shape::Beside {
+                ref shape,
+                point,
+                normal,
+            } => {
+                if !normal.is_normalized() || Self::new(Shape::clone(shape)).fault().is_some() {
+                    return Some("the paint that it spills from cannot be used");
+                }
+                ([point; 2], normal, [0.0; 2])
+            }
+            Shape::Pour { origin, litres } => ([origin; 2], Vec3::X, [litres; 2]),
+            Shape::Stroke { from, to, radius } | Shape::Wipe { from, to, radius } => {
+                ([from, to], Vec3::X, [radius; 2])
+            }
             Shape::Stamp {
                 origin,
                 direction,
@@ -291,6 +395,8 @@ impl Paint {
             Some("its normal, direction or velocity is zero or not finite")
         } else if !sizes.iter().all(|size| (0.0..HUGE).contains(size)) {
             Some("its size is negative or not finite")
+        } else if self.litres().is_some_and(|litres| litres > MAX_LITRES) {
+            Some("it pours more than 1,000 litres")
         } else {
             None
         }

@@ -3,17 +3,17 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use crate::{
-    Liquid, Texel, WetCanvas, WetIndex,
+    Liquid, Texel, WetBelow, WetCanvas, WetIndex, WetLevel,
     index::MeshPlaces,
-    model::{Placed, Pose, Search, Sheet, Spot},
-    systems::{Binding, Liquids, Poses},
+    model::{Hollows, Placed, Pose, Search, Sheet, Soak, Spot},
+    systems::{Binding, Liquids, Poses, Puddles, roofs_of},
 };
 
-/// A point on a canvas's surface.
+/// A point on the surface of a canvas or a level.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WetHit {
-    /// The entity with the [`WetCanvas`].
+    /// The entity with the [`WetCanvas`] or the [`WetLevel`].
     pub canvas: Entity,
     /// The entity with the mesh.
     pub mesh: Entity,
@@ -23,13 +23,13 @@ pub struct WetHit {
     pub normal: Vec3,
     /// The distance from the ray's origin or the point that was asked about, in metres.
     pub distance: f32,
-    /// What lies there.
+    /// What lies there. Rain and standing water show as a film of water on a texel that is not wet itself.
     pub texel: Texel,
 }
 
-/// Reads canvases in world space, with their meshes and skins as they are posed now.
+/// Reads canvases in world space, with their meshes and skins as they are posed now. Wherever it takes a canvas, it takes a level too.
 ///
-/// It reads `WetCanvas` and `Transform`. To paint in the same system, use [`PaintCommands`](crate::PaintCommands).
+/// It reads `WetCanvas`, `WetLevel` and `Transform`. To paint in the same system, use [`PaintCommands`](crate::PaintCommands).
 ///
 /// ```
 /// # use {bevy::prelude::*, bevy_sluice_wetmap::*};
@@ -42,10 +42,17 @@ pub struct WetQuery<'w, 's> {
     pub(crate) canvases: Query<'w, 's, (Entity, &'static WetCanvas, &'static Binding)>,
     pub(crate) poses: Poses<'w, 's>,
     pub(crate) places: Res<'w, MeshPlaces>,
+    pub(crate) levels: Query<'w, 's, (Entity, &'static WetLevel)>,
+    lines: Query<'w, 's, &'static WetBelow>,
     liquids: Res<'w, Liquids>,
+    soak: Res<'w, Soak>,
+    puddles: Res<'w, Puddles>,
 }
 
 impl<'w, 's> WetQuery<'w, 's> {
+    /// The amount of water that open ground shows in rain. A puddle shows 255.
+    pub(crate) const RAIN_FILM: u8 = 64;
+
     /// An index, for many questions in a row. Each of this query's own looks at every mesh that it might concern.
     pub fn index(&self) -> WetIndex<'_, 'w, 's> {
         WetIndex::new(self)
@@ -65,7 +72,9 @@ impl<'w, 's> WetQuery<'w, 's> {
         let hits = self
             .canvases
             .iter()
-            .filter_map(|(canvas, ..)| self.raycast_canvas(canvas, ray, reach));
+            .map(|(canvas, ..)| canvas)
+            .chain(self.levels.iter().map(|(level, _)| level))
+            .filter_map(|canvas| self.raycast_canvas(canvas, ray, reach));
         hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
@@ -74,8 +83,15 @@ impl<'w, 's> WetQuery<'w, 's> {
         self.search(canvas, Search::Ray(ray.origin, *ray.direction), reach)
     }
 
-    /// The square metres of a canvas that hold any wet liquid.
+    /// The square metres of a canvas that hold any wet liquid, rain and standing water aside.
     pub fn wet_area(&self, canvas: Entity) -> f32 {
+        if let Ok((_, level)) = self.levels.get(canvas) {
+            return level
+                .model
+                .state
+                .stains
+                .wet_area(level.model.scenery.density);
+        }
         let wet = self
             .sheets(canvas)
             .filter(|(_, sheet)| sheet.grid.ledger().wet > 0);
@@ -85,9 +101,104 @@ impl<'w, 's> WetQuery<'w, 's> {
         .fold(0.0, |sum, area| sum + area)
     }
 
+    /// How wet the rain has made something that stands at a point, from 0 to 1. Under a roof it is 0.
+    pub fn rain_at(&self, point: Vec3) -> f32 {
+        let is_open = self.soak.film > 0.0
+            && roofs_of(self.levels.iter().map(|(_, level)| level)).is_open(
+                &self.soak,
+                point,
+                Vec3::Y,
+            );
+        if is_open { self.soak.film } else { 0.0 }
+    }
+
+    /// The metres of rainwater that stand over a point of a level's ground.
+    pub fn puddle_at(&self, point: Vec3) -> f32 {
+        if self.soak.puddles == 0.0 || !point.is_finite() {
+            return 0.0;
+        }
+        let (roofs, (block, cell)) = (
+            roofs_of(self.levels.iter().map(|(_, level)| level)),
+            Hollows::cell_of(point.xz()),
+        );
+        self.puddles.read(&roofs, block, |hollows| {
+            hollows.depth(cell, point.y, self.soak.puddles)
+        })
+    }
+
+    /// Whether any of a canvas or a level may be wet, by its own liquid, by rain or by standing water. It is quick.
+    pub fn may_be_wet(&self, canvas: Entity) -> bool {
+        let is_canvas_wet =
+            |(_, own, _): (_, &WetCanvas, _)| own.ledger().wet > 0 || self.lines.contains(canvas);
+        let is_level_wet =
+            |(_, own): (_, &WetLevel)| own.ledger().wet > 0 || !own.model.state.marks.is_empty();
+        !self.soak.is_dry()
+            || self.canvases.get(canvas).is_ok_and(is_canvas_wet)
+            || self.levels.get(canvas).is_ok_and(is_level_wet)
+    }
+
+    /// The amount of water that rain and standing water put on a point of a face.
+    pub(crate) fn weather_at(&self, canvas: Entity, point: Vec3, normal: Vec3) -> u8 {
+        let level = self.levels.get(canvas).ok().map(|(_, level)| level);
+        let is_marked = match level {
+            Some(level) => level
+                .model
+                .state
+                .marks
+                .covers(point - level.link.origin, normal),
+            None => (self.lines.get(canvas))
+                .is_ok_and(|line| point.y < self.poses.origin_of(canvas).y + line.0),
+        };
+        if level.is_some() && normal.y > 0.5 && self.puddle_at(point) > 0.0 {
+            return u8::MAX;
+        }
+        let is_open = || {
+            roofs_of(self.levels.iter().map(|(_, level)| level)).is_open(&self.soak, point, normal)
+        };
+        match is_marked {
+            true => Self::RAIN_FILM,
+            false if self.soak.film > 0.0 && is_open() => {
+                (f32::from(Self::RAIN_FILM) * self.soak.film * self.soak.exposure(normal)) as u8
+            }
+            false => 0,
+        }
+    }
+
+    fn hit(&self, canvas: Entity, mesh: Entity, spot: Spot, mut texel: Texel) -> WetHit {
+        if texel.wet == 0 {
+            texel.wet = self.weather_at(canvas, spot.point, spot.normal);
+            texel.liquid = (texel.wet > 0).then_some(Liquid::WATER);
+        }
+        WetHit {
+            canvas,
+            mesh,
+            point: spot.point,
+            normal: spot.normal,
+            distance: spot.distance,
+            texel,
+        }
+    }
+
+    pub(crate) fn search_level(&self, root: Entity, search: Search, reach: f32) -> Option<WetHit> {
+        let (_, level) = self.levels.get(root).ok().filter(|_| is_usable(reach))?;
+        let (scenery, origin) = (&level.model.scenery, level.link.origin);
+        let spot = scenery.surfaces().find(search.seen_from(origin), reach)?;
+        let in_world = Spot {
+            point: spot.point + origin,
+            ..spot
+        };
+        Some(self.hit(
+            root,
+            scenery.pieces()[spot.sheet].entity,
+            in_world,
+            level.model.texel_at(&spot),
+        ))
+    }
+
     fn search(&self, canvas: Entity, search: Search, reach: f32) -> Option<WetHit> {
         let hits = (0..self.meshes(canvas).len())
-            .filter_map(|sheet| self.search_sheet((canvas, sheet), search, reach));
+            .filter_map(|sheet| self.search_sheet((canvas, sheet), search, reach))
+            .chain(self.search_level(canvas, search, reach));
         hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
@@ -97,29 +208,25 @@ impl<'w, 's> WetQuery<'w, 's> {
         search: Search,
         reach: f32,
     ) -> Option<WetHit> {
-        if reach.is_nan() || reach < 0.0 {
-            warn_once!("WetQuery finds nothing: its `reach` is {reach}, but must be 0 or more");
-            return None;
-        }
-        let (_, owner, binding) = self.canvases.get(canvas).ok()?;
+        let (_, owner, binding) = self
+            .canvases
+            .get(canvas)
+            .ok()
+            .filter(|_| is_usable(reach))?;
         let (mesh, sheet) = (binding.mesh(number)?, owner.sheets.get(number)?);
-        let Spot {
-            point,
-            normal,
-            distance,
-            index,
-            ..
-        } = self.posed(mesh, sheet, |placed| {
+        let spot = self.posed(mesh, sheet, |placed| {
             search.on(number, &sheet.layout, &placed, reach)
         })?;
-        Some(WetHit {
-            canvas,
-            mesh,
-            point,
-            normal,
-            distance,
-            texel: index.map(|index| sheet.texel_at(index)).unwrap_or_default(),
-        })
+        Some(
+            self.hit(
+                canvas,
+                mesh,
+                spot,
+                spot.index
+                    .map(|index| sheet.texel_at(index))
+                    .unwrap_or_default(),
+            ),
+        )
     }
 
     /// A canvas's sheets that lie in the world, which a bare grid does not.
@@ -151,4 +258,12 @@ impl<'w, 's> WetQuery<'w, 's> {
         self.poses.update(mesh, &mut pose);
         read(sheet.placed_in(&mut pose)?)
     }
+}
+
+fn is_usable(reach: f32) -> bool {
+    let is_usable = reach >= 0.0;
+    if !is_usable {
+        warn_once!("WetQuery finds nothing: its `reach` is {reach}, but must be 0 or more");
+    }
+    is_usable
 }

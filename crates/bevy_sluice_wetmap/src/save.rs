@@ -22,7 +22,7 @@ const ENVELOPE: Envelope = Envelope {
 };
 
 /// No canvas is painted so much, and a sum that stays below it cannot overflow.
-const MAX_PAINTED: u64 = 1 << 60;
+pub(crate) const MAX_PAINTED: u64 = 1 << 60;
 
 /// Why some bytes are not a canvas.
 #[derive(thiserror::Error, Clone, Debug, PartialEq, Eq)]

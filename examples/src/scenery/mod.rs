@@ -1,5 +1,6 @@
 //! Scenery made by code: skies, ground, and a kit of textured parts.
 
+mod arena;
 mod boats;
 mod buildings;
 mod daylight;
@@ -15,6 +16,7 @@ mod sky;
 mod texture;
 mod weather;
 
+pub use arena::arena;
 pub use daylight::Daylight;
 pub use finish::Finish;
 pub use ground::{Ground, hill, shore_colour};

@@ -37,4 +37,5 @@ mod transparent;
 mod underwater;
 mod variants;
 mod wakes;
+mod wet_levels;
 mod wiring_scenes;

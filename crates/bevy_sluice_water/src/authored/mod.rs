@@ -42,7 +42,7 @@ pub use lava::{LavaBloom, LavaGlow};
 pub use palette::{PaletteKey, WaterHour, WaterPalette};
 pub use profile::{WaterKind, WaterProfile};
 pub use quality::{WaterLane, WaterLanes, WaterQuality};
-pub use rain::WaterRain;
+pub use rain::{FlowRain, WaterRain};
 pub use swell::{Swell, WaterSwells};
 pub use weather::WaterWeather;
 pub use wind::WaterWind;
@@ -83,6 +83,8 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<WaterWeather>()
         .init_resource::<WaterHour>()
         .init_resource::<WaterRain>()
+        .register_type::<FlowRain>()
+        .init_resource::<FlowRain>()
         .init_resource::<WaterPalette>()
         .init_resource::<LavaGlow>()
         .init_ron_asset::<WaterProfile>()

@@ -17,3 +17,9 @@ impl WaterRain {
         Problem::check_range("rain", self.0, 0.0..=200.0)
     }
 }
+
+/// The rain that falls on all outdoor [`FlowingWater`](crate::FlowingWater), on top of each one's own `rain`, in mm an hour: 0 to 200.
+#[derive(Resource, Reflect, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq)]
+#[reflect(Resource, Default, Serialize, Deserialize)]
+#[type_path = "bevy_sluice_water"]
+pub struct FlowRain(pub f32);

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_sluice_core::WarnOnce;
 
-use crate::{LavaGlow, Swimmer, WaterHour, WaterRain};
+use crate::{FlowRain, LavaGlow, Swimmer, WaterHour, WaterRain};
 
 pub(super) fn check_swimmers(
     mut commands: Commands,
@@ -28,10 +28,14 @@ pub(super) fn check_swimmers(
 pub(super) fn check_looks(
     hour: Res<WaterHour>,
     glow: Res<LavaGlow>,
-    rain: Res<WaterRain>,
-    mut has_warned: Local<[bool; 3]>,
+    (rain, feed): (Res<WaterRain>, Res<FlowRain>),
+    mut has_warned: Local<[bool; 4]>,
 ) {
-    let [of_hour, of_glow, of_rain] = &mut *has_warned;
+    let [of_hour, of_glow, of_rain, of_feed] = &mut *has_warned;
+    if !*of_feed && let Err(problem) = WaterRain(feed.0).check() {
+        *of_feed = true;
+        warn!("FlowRain is ignored: {problem}");
+    }
     if !*of_rain && let Err(problem) = rain.check() {
         *of_rain = true;
         warn!("WaterRain is ignored: {problem}");

@@ -38,6 +38,7 @@ struct Entry {
     drying: Option<f32>,
     evaporates: Option<bool>,
     washes: Option<f32>,
+    depth: Option<f32>,
 }
 
 impl RonAsset for LiquidLibrary {
@@ -113,6 +114,7 @@ impl Entry {
             drying: within("drying", self.drying, base.drying, 0.001..=1000.0)?,
             evaporates: self.evaporates.unwrap_or(base.evaporates),
             washes: share("washes", self.washes, base.washes)?,
+            depth: within("depth", self.depth, base.depth, 0.25..=100.0)?,
         };
         Ok((liquid, kind))
     }

@@ -26,6 +26,8 @@ pub(crate) struct LiquidKind {
     pub evaporates: bool,
     /// The dry amount that each unit of it removes in a tick.
     pub washes: f32,
+    /// Of its puddles on level ground, in millimetres.
+    pub depth: f32,
 }
 
 impl LiquidKind {
@@ -44,5 +46,6 @@ impl LiquidKind {
         drying: 1.0,
         evaporates: false,
         washes: 0.0,
+        depth: 2.0,
     };
 }

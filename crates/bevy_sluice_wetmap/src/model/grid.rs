@@ -10,6 +10,9 @@ use super::{
 };
 use crate::Liquid;
 
+/// A coat of this amount hides the dry liquid under it.
+const COVERING_COAT: u16 = 24;
+
 /// One plane for each field of a texel. They are empty until the first paint.
 ///
 /// Where a layer's amount is 0, its age is 0 and its liquid means nothing.
@@ -47,7 +50,7 @@ impl Grid {
     }
 
     pub fn is_untouched(&self) -> bool {
-        self.wet.is_empty()
+        self.dry.is_empty()
     }
 
     pub fn is_shown(&self) -> bool {
@@ -69,10 +72,12 @@ impl Grid {
     }
 
     pub(super) fn allocate(&mut self, frame: Frame) {
-        if self.is_untouched() {
-            let texels = frame.plane_len();
-            [self.wet, self.liquid, self.dry_liquid] = [(); 3].map(|()| vec![0; texels]);
-            [self.age, self.dry] = [(); 2].map(|()| vec![0; texels]);
+        let texels = frame.plane_len();
+        if self.wet.is_empty() {
+            (self.wet, self.liquid, self.age) = (vec![0; texels], vec![0; texels], vec![0; texels]);
+        }
+        if self.dry.is_empty() {
+            (self.dry, self.dry_liquid) = (vec![0; texels], vec![0; texels]);
             self.heads = vec![0; frame.strip_count()];
             for set in [
                 &mut self.wet_strips,
@@ -82,6 +87,12 @@ impl Grid {
                 set.fit(frame.strip_count());
             }
         }
+    }
+
+    /// Gives back the planes of the wet layer, which must be blank. [`Self::allocate`] brings them again.
+    pub(super) fn shed_wet_layer(&mut self) {
+        (self.wet, self.liquid, self.age) = Default::default();
+        self.wet_strips.clear();
     }
 
     /// The number for a liquid, or `None` if 256 others lie on the grid.
@@ -111,16 +122,22 @@ impl Grid {
         self.ledger.refused += u64::from(amount);
     }
 
+    /// The wet amount, also where that layer has no planes.
+    #[inline]
+    pub(super) fn wet_at(&self, index: usize) -> u8 {
+        self.wet.get(index).copied().unwrap_or(0)
+    }
+
     pub(super) fn texel(&self, index: usize) -> Texel {
         if self.is_untouched() {
             return Texel::default();
         }
-        let (wet, dry) = (self.wet[index], self.dry[index]);
+        let (wet, dry) = (self.wet_at(index), self.dry[index]);
         let name = |numbers: &[u8]| self.palette[usize::from(numbers[index])];
         Texel {
             wet,
             liquid: (wet > 0).then(|| name(&self.liquid)),
-            age: self.age[index],
+            age: if wet > 0 { self.age[index] } else { 0 },
             dry,
             dry_liquid: (dry > 0).then(|| name(&self.dry_liquid)),
         }
@@ -185,8 +202,55 @@ impl Grid {
         was_head
     }
 
+    /// Adds to the dry layer. After some 250 coats that is full, and the rest counts as soaked.
+    pub(super) fn coat(&mut self, index: usize, liquid: u8, amount: u8) {
+        let coat = u16::from(amount).min(u16::MAX - self.dry[index]);
+        if u16::from(amount) >= self.dry[index].min(COVERING_COAT) {
+            self.dry_liquid[index] = liquid;
+        }
+        self.dry[index] += coat;
+        self.dry_strips.insert(index);
+        self.unshaded.insert(index);
+        self.ledger.dried += u64::from(coat);
+        self.ledger.soaked += u64::from(u16::from(amount) - coat);
+    }
+
+    /// Washes up to so much out of the dry layer.
+    pub(super) fn wash_dry(&mut self, index: usize, most: u16) {
+        let washed = most.min(self.dry[index]);
+        if washed > 0 {
+            self.dry[index] -= washed;
+            self.ledger.dried -= u64::from(washed);
+            self.ledger.washed += u64::from(washed);
+            self.unshaded.insert(index);
+        }
+    }
+
+    /// Washes up to so much out of the dry layer. What is wet goes eight times as fast.
+    pub(super) fn wash(&mut self, index: usize, amount: u8) {
+        self.wash_dry(index, amount.into());
+        if amount > 0 && self.wet_at(index) > 0 {
+            self.rinse(index, amount.saturating_mul(8), false);
+        }
+    }
+
+    /// Takes a share of both layers off a texel. The dry layer loses as much as a film of that share would hold, or more.
+    pub(super) fn clean(&mut self, index: usize, amount: u8) {
+        let share_of = |held: u32| (held * u32::from(amount)).div_ceil(255);
+        self.wash_dry(index, share_of(self.dry[index].max(255).into()) as u16);
+        self.rinse(index, share_of(self.wet[index].into()) as u8, false);
+    }
+
+    /// Marks the head of a run, which swallows any that it comes near.
+    pub(super) fn put_head(&mut self, index: usize, frame: Frame) {
+        for row in (0..5).map(|row| index + row * frame.stride - 2 * frame.stride) {
+            self.take_heads(row.saturating_sub(2), 5);
+        }
+        self.heads[index / STRIP] |= 1 << (index % STRIP);
+    }
+
     /// Removes the heads from a few texels of a row.
-    pub(super) fn take_heads(&mut self, first: usize, count: usize) {
+    fn take_heads(&mut self, first: usize, count: usize) {
         let lanes = ((1_u64 << count) - 1) << (first % STRIP);
         for (strip, lanes) in [
             (first, lanes as StripMask),

@@ -8,7 +8,7 @@ use super::{Grid, Ledger, Sheet, Stretch, frame::STRIP, simd::StripMask};
 use crate::Liquid;
 
 /// The bytes of one texel: wet amount, liquid, age (2), dry amount (2), dry liquid, and whether it is a head.
-const TEXEL_BYTES: usize = 8;
+pub(super) const TEXEL_BYTES: usize = 8;
 
 /// The first texel's column and row (2 each), and then the texels. All is little-endian.
 type Record = [u8; 4 + STRIP * TEXEL_BYTES];
@@ -28,29 +28,39 @@ pub(crate) struct SavedSheet {
 }
 
 #[derive(Clone, Copy, Default)]
-struct StoredTexel {
-    wet: u8,
-    liquid: u8,
-    age: u16,
-    dry: u16,
-    dry_liquid: u8,
-    is_head: bool,
+pub(super) struct StoredTexel {
+    pub wet: u8,
+    pub liquid: u8,
+    pub age: u16,
+    pub dry: u16,
+    pub dry_liquid: u8,
+    pub is_head: bool,
 }
 
 impl StoredTexel {
-    fn of(grid: &Grid, index: usize) -> Self {
-        let (wet, dry) = (grid.wet[index], grid.dry[index]);
+    pub fn of(grid: &Grid, index: usize) -> Self {
+        let (wet, dry) = (grid.wet_at(index), grid.dry[index]);
         Self {
             wet,
             liquid: if wet > 0 { grid.liquid[index] } else { 0 },
-            age: grid.age[index],
+            age: if wet > 0 { grid.age[index] } else { 0 },
             dry,
             dry_liquid: if dry > 0 { grid.dry_liquid[index] } else { 0 },
             is_head: grid.heads[index / STRIP] >> (index % STRIP) & 1 == 1,
         }
     }
 
-    fn to_bytes(self) -> [u8; TEXEL_BYTES] {
+    /// Lays it on a bare texel, for the caller to account for.
+    pub fn put_in(self, grid: &mut Grid, index: usize) {
+        grid.join(index, self.wet, self.liquid, self.age);
+        (grid.dry[index], grid.dry_liquid[index]) = (self.dry, self.dry_liquid);
+        grid.heads[index / STRIP] |= StripMask::from(self.is_head) << (index % STRIP);
+        if self.dry > 0 {
+            grid.dry_strips.insert(index);
+        }
+    }
+
+    pub fn to_bytes(self) -> [u8; TEXEL_BYTES] {
         let ([age_low, age_high], [dry_low, dry_high]) =
             (self.age.to_le_bytes(), self.dry.to_le_bytes());
         [
@@ -65,7 +75,7 @@ impl StoredTexel {
         ]
     }
 
-    fn from_bytes(
+    pub fn from_bytes(
         &[
             wet,
             liquid,
@@ -182,12 +192,7 @@ impl SavedSheet {
             for (lane, texel) in stains_of(record) {
                 let index = strip + lane;
                 layout.triangle_at(index)?;
-                grid.join(index, texel.wet, texel.liquid, texel.age);
-                (grid.dry[index], grid.dry_liquid[index]) = (texel.dry, texel.dry_liquid);
-                grid.heads[strip / STRIP] |= StripMask::from(texel.is_head) << lane;
-                if texel.dry > 0 {
-                    grid.dry_strips.insert(index);
-                }
+                texel.put_in(&mut grid, index);
             }
         }
         Some(grid)

@@ -75,6 +75,33 @@ impl Sheet {
         pose.place(&self.layout.surface)
     }
 
+    /// Washes each stained texel by the amount that `amount_at` gives for its place and normal in the world.
+    pub fn wash(&mut self, amount_at: impl Fn(Vec3, Vec3) -> u8) {
+        self.skin();
+        let Some(placed) = self.pose.place(&self.layout.surface) else {
+            return;
+        };
+        for index in (self.grid.stained_strips().iter()).flat_map(|strip| strip..strip + STRIP) {
+            let is_stained = self.grid.dry[index] > 0 || self.grid.wet[index] > 0;
+            if let Some(triangle) = self.layout.triangle_at(index).filter(|_| is_stained) {
+                let facet = self.layout.facet(triangle, placed.corner_offsets(triangle));
+                let point = placed.origin() + facet.point_at(self.layout.centre_of(index));
+                self.grid
+                    .wash(index, amount_at(point, placed.normal(triangle)));
+            }
+        }
+    }
+
+    /// In square metres.
+    pub(super) fn texel_area(&self, index: usize) -> Option<f32> {
+        let triangle = self.layout.triangle_at(index)?;
+        Some(
+            self.layout
+                .facet(triangle, self.placed()?.corner_offsets(triangle))
+                .texel_area(),
+        )
+    }
+
     /// The area that is wet, in square metres.
     pub fn wet_area(&self, placed: &Placed) -> f32 {
         let texels = self

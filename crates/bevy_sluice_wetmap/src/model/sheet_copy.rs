@@ -65,7 +65,7 @@ impl StripCopy {
 }
 
 impl Grid {
-    fn stained_strips(&self) -> StripSet {
+    pub(super) fn stained_strips(&self) -> StripSet {
         let mut stained = self.wet_strips.clone();
         stained.insert_all(&self.dry_strips);
         stained

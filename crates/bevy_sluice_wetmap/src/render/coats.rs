@@ -3,8 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use bevy::{
-    asset::AssetEventSystems,
-    camera::visibility::{NoFrustumCulling, RenderLayers, VisibilityRange, VisibilitySystems},
+    camera::visibility::{NoFrustumCulling, RenderLayers, VisibilityRange},
     ecs::{entity_disabling::Disabled, query::Allow},
     light::{NotShadowCaster, NotShadowReceiver, TransmittedShadowReceiver},
     mesh::{morph::MeshMorphWeights, skinning::SkinnedMesh},
@@ -14,8 +13,12 @@ use bevy::{
     render::{batching::NoAutomaticBatching, renderer::RenderDevice},
 };
 
-use super::material::{CoatMaterial, is_see_through};
-use crate::{WetCoat, WetImages, WetLayout, systems::UploadSystems};
+use super::{
+    DrawSystems,
+    material::{CoatMaterial, is_see_through},
+    own::TakesStains,
+};
+use crate::{WetCoat, WetImages, WetLayout};
 
 /// The child that draws this entity's stains, and the picture that it draws.
 #[derive(Component)]
@@ -44,29 +47,28 @@ type Followed = (
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(remove_coat::<Remove, Followed>)
-        .add_observer(remove_coat::<Add, Disabled>)
+        .add_observer(remove_coat::<Add, (Disabled, TakesStains)>)
         .add_observer(forget_lost_coat)
         .add_systems(
             PostUpdate,
             (drop_cloned_coats, coat_meshes, follow_morphs)
                 .chain()
-                .after(UploadSystems)
-                .before(AssetEventSystems)
-                .before(TransformSystems::Propagate)
-                .before(VisibilitySystems::CalculateBounds)
-                .before(VisibilitySystems::VisibilityPropagate),
+                .in_set(DrawSystems::CanvasCoats),
         );
 }
 
 fn coat_meshes(
     mut commands: Commands,
-    stained: Query<(
-        Entity,
-        &WetImages,
-        Ref<WetLayout>,
-        Option<&Coated>,
-        Option<Ref<Base>>,
-    )>,
+    stained: Query<
+        (
+            Entity,
+            &WetImages,
+            Ref<WetLayout>,
+            Option<&Coated>,
+            Option<Ref<Base>>,
+        ),
+        Without<TakesStains>,
+    >,
     followed: Query<(
         Option<Ref<RenderLayers>>,
         Option<Ref<SkinnedMesh>>,
@@ -164,7 +166,7 @@ fn is_changed<C: Component>(component: &Option<Ref<C>>) -> bool {
     component.as_ref().is_some_and(Ref::is_changed)
 }
 
-fn copy<C: Component + Clone>(coat: &mut EntityCommands, component: Option<&C>) {
+pub(super) fn copy<C: Component + Clone>(coat: &mut EntityCommands, component: Option<&C>) {
     if let Some(component) = component {
         coat.insert(component.clone());
     }
@@ -219,7 +221,7 @@ fn forget_lost_coat(
 /// A clone of an entity with its children has a copy of the original's coat.
 fn drop_cloned_coats(
     mut commands: Commands,
-    coats: Query<(Entity, &ChildOf), Added<WetCoat>>,
+    coats: Query<(Entity, &ChildOf), (Added<WetCoat>, With<MeshMaterial3d<CoatMaterial>>)>,
     coated: Query<&Coated>,
 ) {
     for (coat, owner) in &coats {

@@ -1,10 +1,10 @@
 // The shape and the colour of the liquid, from a canvas's images.
 #define_import_path bevy_sluice::film
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(100) var albedo_texture: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(101) var stain_sampler: sampler;
-@group(#{MATERIAL_BIND_GROUP}) @binding(102) var finish_texture: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(103) var mask_texture: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(200) var albedo_texture: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(201) var stain_sampler: sampler;
+@group(#{MATERIAL_BIND_GROUP}) @binding(202) var finish_texture: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(203) var mask_texture: texture_2d<f32>;
 
 // The cover at which a film ends.
 const EDGE: f32 = 0.42;

@@ -15,12 +15,12 @@ use crate::{WetImages, WetLayout, model::Layout};
 const SHADER: &str = "embedded://bevy_sluice_wetmap/render/coat.wgsl";
 
 /// The share of a pixel's step in depth by which a coat is drawn nearer. A rasteriser may move a vertex by a 256th.
-const SLOPE_BIAS: f32 = 1.0 / 64.0;
+pub(super) const SLOPE_BIAS: f32 = 1.0 / 64.0;
 
 /// A blended coat is sorted this many metres in front of its own surface.
-const SORT_BIAS: f32 = 0.01;
+pub(super) const SORT_BIAS: f32 = 0.01;
 
-/// The bindings under 100 have the numbers that Bevy's shaders give them.
+/// The bindings under 200 have the numbers that Bevy's shaders give them.
 #[derive(Asset, AsBindGroup, TypePath, Clone)]
 #[uniform(0, StandardMaterialUniform)]
 #[bind_group_data(CoatKey)]
@@ -38,14 +38,14 @@ pub(super) struct CoatMaterial {
     #[texture(9)]
     #[sampler(10)]
     normal_map: Option<Handle<Image>>,
-    #[texture(100)]
-    #[sampler(101)]
+    #[texture(200)]
+    #[sampler(201)]
     albedo: Handle<Image>,
-    #[texture(102)]
+    #[texture(202)]
     metallic_roughness: Handle<Image>,
-    #[texture(103)]
+    #[texture(203)]
     mask: Handle<Image>,
-    #[uniform(104)]
+    #[uniform(204)]
     reading: Reading,
 }
 
@@ -55,7 +55,6 @@ struct Reading {
     /// 1 for each of the cut-out, the occlusion and the normal map that goes by the second UVs.
     second_uvs: UVec3,
     has_normal_map: u32,
-    /// The surface's alpha under which there is no stain, and that from which there is all of it.
     fade: Vec2,
 }
 
@@ -91,6 +90,17 @@ pub(super) fn is_see_through(material: &StandardMaterial) -> bool {
         )
 }
 
+/// The surface's alpha under which there is no stain, and that from which there is all of it.
+pub(super) fn fade_of(base: &StandardMaterial) -> Vec2 {
+    match base.alpha_mode {
+        AlphaMode::Mask(cutoff) => Vec2::splat(cutoff),
+        AlphaMode::AlphaToCoverage => Vec2::splat(0.5),
+        // Glass takes a stain. The clear part of a leaf's card does not, and nor does a thing that has faded out.
+        AlphaMode::Blend | AlphaMode::Premultiplied => vec2(0.01, 0.04),
+        _ => Vec2::splat(f32::MIN),
+    }
+}
+
 impl CoatMaterial {
     /// Takes from the material under it what a film follows: its relief, its holes, its sides and its baked light.
     pub fn over(
@@ -100,13 +110,7 @@ impl CoatMaterial {
         images: &WetImages,
         max_textures: u32,
     ) -> Self {
-        let fade = match base.alpha_mode {
-            AlphaMode::Mask(cutoff) => Vec2::splat(cutoff),
-            AlphaMode::AlphaToCoverage => Vec2::splat(0.5),
-            // Glass takes a stain. The clear part of a leaf's card does not, and nor does a thing that has faded out.
-            AlphaMode::Blend | AlphaMode::Premultiplied => vec2(0.01, 0.04),
-            _ => Vec2::splat(f32::MIN),
-        };
+        let fade = fade_of(base);
         let channels = [
             &base.base_color_channel,
             &base.occlusion_channel,

@@ -27,7 +27,7 @@ struct Reading {
     fade: vec2<f32>,
 }
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(104) var<uniform> reading: Reading;
+@group(#{MATERIAL_BIND_GROUP}) @binding(204) var<uniform> reading: Reading;
 
 // Two pipelines may round a vertex differently, by a few last bits of its place in the world. A coat's depth is that
 // of a place this share of those numbers nearer the eye.

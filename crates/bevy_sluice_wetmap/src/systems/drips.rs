@@ -4,7 +4,7 @@ use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use bevy_sluice_core::{TickWriter, spatial::SpatialIndex};
 
 use super::{Binding, Poses, tick::pose_sheets};
-use crate::{CatchesDrips, Drip, WetCanvas, WetGravity, model::Search};
+use crate::{CatchesDrips, Drip, WetCanvas, WetGravity, WetLevel, model::Search};
 
 /// The gap that a drip starts with, in metres. On its own mesh a drip starts this far on, so as not to land where it left.
 const CLEARANCE: f32 = 0.005;
@@ -12,6 +12,7 @@ const CLEARANCE: f32 = 0.005;
 pub(super) fn send_and_catch(
     mut commands: Commands,
     mut canvases: Query<(Entity, &mut WetCanvas, &Binding, Has<CatchesDrips>)>,
+    mut levels: Query<(Entity, &mut WetLevel)>,
     poses: Poses,
     gravity: Res<WetGravity>,
     mut messages: TickWriter<Drip>,
@@ -38,6 +39,19 @@ pub(super) fn send_and_catch(
         }
         if catches && canvas.is_bound_to(entity) && !canvas.is_bare {
             catchers.insert(entity, canvas.sheets.len());
+        }
+    }
+    for (entity, mut level) in &mut levels {
+        let WetLevel { model, link, .. } = level.bypass_change_detection();
+        for mut fall in model.falls.drain(..) {
+            let left = (model.scenery.surfaces())
+                .find(Search::Nearest(fall.position), 2.0 / model.scenery.density);
+            fall.position += link.origin;
+            drips.push(Drip::new(
+                entity,
+                left.map_or(entity, |spot| model.scenery.pieces()[spot.sheet].entity),
+                fall,
+            ));
         }
     }
     // The order of spawning must not decide the order in which they land.
@@ -98,10 +112,33 @@ pub(super) fn send_and_catch(
                     .or(first);
             },
         );
-        if let Some((_, catcher, point)) = first
-            && let Ok((_, mut canvas, ..)) = canvases.get_mut(catcher)
-        {
-            canvas.paint(drip.paint_from(point - down * CLEARANCE, down));
+        for (root, level) in &levels {
+            let start = if root == drip.canvas {
+                CLEARANCE
+            } else {
+                -Drip::HEADROOM
+            };
+            let search =
+                Search::Fall(drip.position + down * start, *down).seen_from(level.link.origin);
+            first = (level.model.scenery.surfaces().find(search, f32::MAX))
+                .map(|spot| {
+                    (
+                        (spot.distance + start, root.index_u32(), 0),
+                        root,
+                        spot.point + level.link.origin,
+                    )
+                })
+                .filter(|(order, ..)| first.is_none_or(|(earlier, ..)| *order < earlier))
+                .or(first);
+        }
+        let Some((_, catcher, point)) = first else {
+            continue;
+        };
+        let paint = drip.paint_from(point - down * CLEARANCE, down);
+        if let Ok((_, mut canvas, ..)) = canvases.get_mut(catcher) {
+            canvas.paint(paint);
+        } else if let Ok((_, mut level)) = levels.get_mut(catcher) {
+            level.paint(paint);
         }
     }
 }

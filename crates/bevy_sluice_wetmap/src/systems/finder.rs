@@ -14,9 +14,16 @@ use super::{
     layouts::{Job, Key, Layouts},
 };
 use crate::{
-    StaysDry, WetCanvas,
+    StaysDry, WetCanvas, WetLevel,
     model::{Request, Sheet},
 };
+
+/// On an entity that is drawn with its layout's mesh in place of its own.
+#[derive(Component, Clone)]
+pub(crate) struct StandIn {
+    pub own: Handle<Mesh>,
+    pub stand_in: AssetId<Mesh>,
+}
 
 /// A mesh that is to have a sheet.
 pub(super) struct WantedMesh {
@@ -49,6 +56,8 @@ pub(super) struct Finder<'w, 's> {
             Has<StaysDry>,
         ),
     >,
+    levels: Query<'w, 's, (), With<WetLevel>>,
+    stand_ins: Query<'w, 's, &'static StandIn>,
     meshes: Res<'w, Assets<Mesh>>,
     server: Res<'w, AssetServer>,
     layouts: ResMut<'w, Layouts>,
@@ -65,7 +74,7 @@ impl Finder<'_, '_> {
             let Ok((mesh, children, name, has_canvas, stays_dry)) = self.members.get(entity) else {
                 continue;
             };
-            if entity != root && (has_canvas || stays_dry) {
+            if entity != root && (has_canvas || stays_dry || self.levels.contains(entity)) {
                 continue;
             }
             let path = name
@@ -80,7 +89,9 @@ impl Finder<'_, '_> {
                     } else {
                         extend(path, &earlier.to_le_bytes())
                     },
-                    mesh.id(),
+                    (self.stand_ins.get(entity).ok())
+                        .filter(|swap| swap.stand_in == mesh.id())
+                        .map_or(mesh.id(), |swap| swap.own.id()),
                 ));
                 *earlier += 1;
             }

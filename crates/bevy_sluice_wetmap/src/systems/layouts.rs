@@ -54,13 +54,9 @@ impl Layouts {
         request: Request,
         server: &AssetServer,
     ) -> Arc<Job> {
-        self.find_or_start(Key::Mesh(id, request), |job| match mesh {
-            None => _ = job.outcome.set(Err("its mesh is missing".to_owned())),
-            // Such a mesh can be read until its first frame is drawn, which must not decide the matter.
-            Some(mesh) if !mesh.asset_usage.contains(RenderAssetUsages::MAIN_WORLD) => {
-                _ = job.outcome.set(Err(Triangles::NO_CPU_DATA.to_owned()))
-            }
-            Some(mesh) => {
+        self.find_or_start(Key::Mesh(id, request), |job| match readable(mesh) {
+            Err(fault) => _ = job.outcome.set(Err(fault.to_owned())),
+            Ok(mesh) => {
                 let (job, mesh, server) = (Arc::downgrade(job), mesh.clone(), server.clone());
                 let task = async move {
                     let outcome = build(&mesh, request, &server, &job);
@@ -145,4 +141,13 @@ pub(super) fn mipped_image(size: UVec2, data: Vec<u8>, format: TextureFormat) ->
     image.texture_descriptor.mip_level_count = mip_levels(size).len() as u32;
     (image.data, image.sampler) = (Some(data), ImageSampler::linear());
     image
+}
+
+/// The error completes a sentence about the mesh's entity.
+pub(super) fn readable(mesh: Option<&Mesh>) -> Result<&Mesh, &'static str> {
+    let mesh = mesh.ok_or("its mesh is missing")?;
+    // A mesh that is kept only on the GPU can be read until its first frame is drawn, which must not decide the matter.
+    (mesh.asset_usage.contains(RenderAssetUsages::MAIN_WORLD))
+        .then_some(mesh)
+        .ok_or(Triangles::NO_CPU_DATA)
 }

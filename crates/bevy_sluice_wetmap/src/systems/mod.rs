@@ -5,6 +5,7 @@ mod checkpoint;
 mod drips;
 mod finder;
 mod layouts;
+mod levels;
 mod liquids;
 mod poses;
 mod snapshot;
@@ -20,12 +21,13 @@ use bevy::{
 use bevy_sluice_core::{Digest, OriginShifted, SluiceAppExt, SluiceSystems, while_any};
 
 pub(crate) use binding::Binding;
+pub(crate) use levels::{Puddles, WorldPaints, roofs_of};
 pub(crate) use liquids::Liquids;
 pub(crate) use poses::Poses;
 #[cfg(feature = "render")]
-pub(crate) use upload::Rewritten;
+pub(crate) use {finder::StandIn, levels::SceneryWatch, upload::Rewritten};
 
-use crate::WetCanvas;
+use crate::{Tread, WetCanvas, WetLevel, WetRain, model::Soak};
 
 /// Where canvases get their layouts and images, in `PostUpdate`.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -41,6 +43,14 @@ pub(crate) fn plugin(app: &mut App) {
         )
             .chain()
     };
+    let bind_levels = || {
+        (levels::bind_levels, levels::follow_scenery)
+            .chain()
+            .run_if(while_any::<With<WetLevel>>)
+    };
+    let is_due = |rain: Res<WetRain>, soak: Res<Soak>, paints: Res<WorldPaints>| {
+        rain.intensity != 0.0 || !soak.is_dry() || !paints.0.is_empty()
+    };
     app.init_resource::<layouts::Layouts>()
         .init_resource::<liquids::Liquids>()
         .init_resource::<upload::Rewritten>()
@@ -51,16 +61,26 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(binding::release_canvas)
         .add_observer(liquids::release_source)
         .add_observer(shift_paint)
-        .add_plugins(staleness::plugin)
+        .add_plugins((staleness::plugin, levels::plugin))
         .add_systems(
             schedule,
             (
                 tick::clamp_settings,
                 tick::check_values,
                 liquids::note_loading,
-                (bind(), tick::tick_canvases, drips::send_and_catch)
+                (
+                    bind().run_if(while_any::<With<WetCanvas>>),
+                    bind_levels(),
+                    levels::lay_stains.run_if(any_with_component::<WetLevel>),
+                    levels::route_paints.run_if(|paints: Res<WorldPaints>| !paints.0.is_empty()),
+                    levels::press_treads.run_if(any_with_component::<Tread>),
+                    tick::tick_canvases,
+                    levels::tick_levels.run_if(any_with_component::<WetLevel>),
+                    levels::let_it_rain,
+                    drips::send_and_catch,
+                )
                     .chain()
-                    .run_if(while_any::<With<WetCanvas>>),
+                    .run_if(while_any::<Or<(With<WetCanvas>, With<WetLevel>)>>.or_eager(is_due)),
             )
                 .chain()
                 .in_set(SluiceSystems::Surfaces),
@@ -68,14 +88,19 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             PostUpdate,
             (
-                (bind(), upload::upload_canvases)
+                (
+                    (bind(), upload::upload_canvases)
+                        .chain()
+                        .run_if(while_any::<With<WetCanvas>>),
+                    bind_levels(),
+                )
                     .chain()
-                    .run_if(while_any::<With<WetCanvas>>)
                     .in_set(UploadSystems)
                     .before(AssetEventSystems)
                     .before(TransformSystems::Propagate),
                 (
                     staleness::watch_assets,
+                    levels::watch_assets,
                     (liquids::follow_sources, liquids::note_loading).chain(),
                 )
                     .after(AssetEventSystems),
@@ -96,6 +121,7 @@ fn digest_canvases(world: &mut World, digest: &mut Digest) {
                 .for_each(|snapshot| snapshot.digest(digest));
         });
     }
+    levels::digest(world, digest);
 }
 
 fn shift_paint(shift: On<OriginShifted>, mut canvases: Query<&mut WetCanvas, Allow<Disabled>>) {

@@ -40,6 +40,13 @@ impl Poses<'_, '_> {
         );
     }
 
+    pub fn origin_of(&self, entity: Entity) -> Vec3 {
+        self.transforms
+            .compute_global_transform(entity)
+            .unwrap_or_default()
+            .translation()
+    }
+
     pub fn scale(&self, mesh: Entity) -> Vec3 {
         let mut pose = Pose::default();
         self.update(mesh, &mut pose);

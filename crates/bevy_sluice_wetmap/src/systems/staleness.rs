@@ -6,9 +6,16 @@ use super::{
     Binding,
     layouts::{Job, Key, Layouts},
 };
-use crate::{StaysDry, WetCanvas, WetCoat, WetLayout};
+use crate::{StaysDry, WetCanvas, WetCoat, WetLayout, WetLevel};
 
-type Structure = (Mesh3d, ChildOf, WorldAssetRoot, WetCanvas, StaysDry);
+type Structure = (
+    Mesh3d,
+    ChildOf,
+    WorldAssetRoot,
+    WetCanvas,
+    WetLevel,
+    StaysDry,
+);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(|change: On<Insert, Structure>, mut canvases: Canvases| {

@@ -6,6 +6,7 @@ mod flow;
 mod gravity;
 mod layouts;
 mod ledger;
+mod levels;
 mod liquids;
 mod paints;
 mod pictures;

@@ -13,7 +13,7 @@ use bevy_sluice_core::{SluiceTick, Timeline, tick_rate};
 
 use super::{BodyState, terrain::Terrain};
 use crate::{
-    FlowEdge, FlowingWater,
+    FlowEdge, FlowRain, FlowingWater, WaterRain,
     model::{
         Footprint,
         flow::{Edge, Field, Liquid, Surveyor, Workers},
@@ -178,7 +178,7 @@ fn displace(
 fn step(
     mut flows: Flows,
     others: Query<&BodyState, Without<FlowingWater>>,
-    (time, threads): (Res<Time<Fixed>>, Res<FlowThreads>),
+    (time, threads, weather): (Res<Time<Fixed>>, Res<FlowThreads>, Res<FlowRain>),
     mut workers: Local<Workers>,
 ) {
     let seconds = tick_rate(&time).recip();
@@ -209,7 +209,10 @@ fn step(
                 .viscosity
                 .unwrap_or(if is_molten { MOLTEN_VISCOSITY } else { 0.0 }),
         };
-        let rain = f64::from(water.rain - water.soak) / 3.6e6 * seconds;
+        let is_rained_on =
+            !(is_molten || surface.profile.indoor) && WaterRain(weather.0).check().is_ok();
+        let falling = water.rain + if is_rained_on { weather.0 } else { 0.0 };
+        let rain = f64::from(falling - water.soak) / 3.6e6 * seconds;
         if field.is_asleep() && !field.is_untouched && field.has_edges(edges) && rain == 0.0 {
             continue;
         }

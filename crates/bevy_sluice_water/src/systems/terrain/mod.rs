@@ -218,7 +218,7 @@ pub(super) fn track(
     mut commands: Commands,
     roots: Query<(Entity, Has<Pending<WaterBed>>), With<WaterBed>>,
     children: Query<&Children>,
-    grounds: Query<AnyOf<(&BedHeights, &Mesh3d)>>,
+    grounds: Query<AnyOf<(&BedHeights, &Mesh3d)>, Without<bevy_sluice_core::DrawnOnly>>,
     poses: Poses,
     scenes: Scenes,
     meshes: Res<Assets<Mesh>>,

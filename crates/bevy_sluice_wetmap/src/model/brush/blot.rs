@@ -2,10 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{
-    Brush, Deposit,
-    search::{Search, Spot, Surfaces},
-};
+use super::search::{Part, Search, Spot, Surfaces};
 use crate::model::geometry::{Bounds, along_segment};
 
 /// The cosine past which a face is turned away. A stain wraps round a square corner, and no further.
@@ -15,8 +12,8 @@ const TURNED_AWAY: f32 = -0.25;
 const SHALLOW_TEXELS: f32 = 1.5;
 
 /// All within `reach` of a segment, which may be a point.
-pub(super) struct Blot {
-    ends: [Vec3; 2],
+pub(in crate::model) struct Blot {
+    pub ends: [Vec3; 2],
     reach: f32,
     /// The surface that is struck at each end, and so the side that is painted.
     struck: [Option<Spot>; 2],
@@ -35,7 +32,7 @@ impl Blot {
     }
 
     /// The nearest surface counts as struck, so that a centre just inside a wall still paints its face.
-    pub fn in_air(surfaces: Surfaces, from: Vec3, to: Vec3, reach: f32) -> Self {
+    pub fn in_air(surfaces: Surfaces<impl Part>, from: Vec3, to: Vec3, reach: f32) -> Self {
         let struck = |end: Vec3| surfaces.find(Search::Nearest(end), reach.max(0.01));
         let (first, last) = (struck(from), (from != to).then(|| struck(to)).flatten());
         Self {
@@ -46,8 +43,97 @@ impl Blot {
         }
     }
 
+    /// How far it reaches with its edge. The least stain is a texel in radius, and its edge reaches half of one more.
+    pub fn outer_reach(&self) -> f32 {
+        let struck = self.struck.iter().flatten();
+        self.reach + 2.0 * struck.fold(0.0, |most, spot| spot.texel.max(most))
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        let [from, to] = self.ends.map(|end| Bounds::around(end, self.outer_reach()));
+        from.union(to)
+    }
+
+    /// A function for whether it lands on a point of a face, given the face's normal and the side of a texel there.
+    pub fn exposure(&self, surfaces: Surfaces<impl Part>) -> impl Fn(Vec3, Vec3, f32) -> bool {
+        let (shadows_from, reach) = (
+            self.shadows_from(surfaces, self.bounds()),
+            self.outer_reach(),
+        );
+        move |point, normal, texel| {
+            self.reaches(surfaces, point, normal, texel)
+                && shadows_from.is_none_or(|toward| {
+                    let start = point + (self.outward(normal) + toward) * 0.5 * texel;
+                    !surfaces.block(start, toward, reach)
+                })
+        }
+    }
+
+    /// The normal of the side of a face that is painted.
+    fn outward(&self, normal: Vec3) -> Vec3 {
+        match self.struck[0] {
+            Some(spot) if spot.is_from_behind => -normal,
+            _ => normal,
+        }
+    }
+
+    /// Where the liquid is seen to come from at each end: a little off the surface, so that it clears small bumps.
+    pub fn eyes(&self, surfaces: Surfaces<impl Part>) -> [Vec3; 2] {
+        [0, 1].map(|end| {
+            let (place, Some(spot)) = (self.ends[end], self.struck[end]) else {
+                return self.ends[end];
+            };
+            let wanted = (0.2 * self.reach).max(2.0 * spot.texel);
+            if self.is_in_air && place.distance(spot.point) > wanted {
+                return place;
+            }
+            let start = spot.point + spot.normal * 0.5 * spot.texel;
+            let ceiling = surfaces.find(Search::Ray(start, spot.normal), 2.0 * wanted);
+            start + spot.normal * ceiling.map_or(wanted, |ceiling| ceiling.distance / 2.0)
+        })
+    }
+
+    /// Whether it could land anywhere on a face, by the way that this is turned.
+    pub fn may_land_on(&self, eyes: [Vec3; 2], corner: Vec3, normal: Vec3) -> bool {
+        match self.struck[0].filter(|_| !self.is_in_air) {
+            Some(spot) => self.outward(normal).dot(spot.normal) > TURNED_AWAY,
+            None => eyes.iter().any(|&eye| normal.dot(eye - corner) > 0.0),
+        }
+    }
+
+    /// Whether it lands on a point of a face, in a level. There a wall also stops a stain that lies in the plane of the floor.
+    pub fn is_in_sight(
+        &self,
+        surfaces: Surfaces<impl Part>,
+        eyes: [Vec3; 2],
+        (point, normal): (Vec3, Vec3),
+        texel: f32,
+    ) -> bool {
+        let mut start = point + self.outward(normal) * 0.5 * texel;
+        let is_clear = |from: Vec3, to: Vec3| {
+            let (toward, distance) = (to - from).normalize_and_length();
+            !surfaces.block(from, toward, distance)
+        };
+        let eye = eyes[0].lerp(eyes[1], along_segment(eyes[0], eyes[1], point));
+        if !self.may_land_on([eye; 2], point, normal) {
+            return false;
+        }
+        // A stain wraps round a corner: up to the plane that was struck, and then along it.
+        if let Some(spot) = self.struck[0].filter(|_| !self.is_in_air) {
+            let behind = (spot.point - start).dot(spot.normal);
+            if behind > 0.0 {
+                let corner = start + spot.normal * (behind + texel);
+                if !is_clear(start, corner) {
+                    return false;
+                }
+                start = corner;
+            }
+        }
+        is_clear(start, eye)
+    }
+
     /// The way to the liquid's source, if anything within the bounds stands in front of the struck plane.
-    fn shadows_from(&self, surfaces: Surfaces, bounds: Bounds) -> Option<Vec3> {
+    fn shadows_from(&self, surfaces: Surfaces<impl Part>, bounds: Bounds) -> Option<Vec3> {
         let spot = self.struck[0].filter(|_| !self.is_in_air)?;
         let (toward, mut has_shield) = (spot.toward_source?, false);
         surfaces.near(bounds, |_, _, placed| {
@@ -62,7 +148,13 @@ impl Blot {
     }
 
     /// `normal` is that of the face, and `point` lies on it.
-    fn reaches(&self, surfaces: Surfaces, point: Vec3, normal: Vec3, texel: f32) -> bool {
+    fn reaches(
+        &self,
+        surfaces: Surfaces<impl Part>,
+        point: Vec3,
+        normal: Vec3,
+        texel: f32,
+    ) -> bool {
         if let [Some(spot), _] = self.struck
             && !self.is_in_air
             && !spot.is_from_behind
@@ -89,69 +181,5 @@ impl Blot {
                 normal.dot(toward) > 0.0
                     && is_open(normal, toward, distance - SHALLOW_TEXELS * texel)
             }
-    }
-}
-
-impl Brush<'_> {
-    /// `share_at` takes a point and the side of a texel there.
-    pub(super) fn blot(&mut self, blot: Blot, share_at: impl Fn(Vec3, f32) -> f32) {
-        // The least stain is a texel in radius, and its edge reaches half of one more.
-        let margin = 2.0
-            * blot
-                .struck
-                .iter()
-                .flatten()
-                .fold(0.0, |most, spot| spot.texel.max(most));
-        let reach = blot.reach + margin;
-        let bounds = Bounds::around(blot.ends[0], reach).union(Bounds::around(blot.ends[1], reach));
-        let surfaces = self.surfaces;
-        let shadows_from = blot.shadows_from(surfaces, bounds);
-        let is_shielded = |point: Vec3, normal: Vec3, texel: f32| {
-            shadows_from.is_some_and(|toward| {
-                let start = point
-                    + (normal
-                        * if blot.struck[0].is_some_and(|spot| spot.is_from_behind) {
-                            -1.0
-                        } else {
-                            1.0
-                        }
-                        + toward)
-                        * 0.5
-                        * texel;
-                surfaces.block(start, toward, reach)
-            })
-        };
-        surfaces.near(bounds, |sheet, layout, placed| {
-            placed.near(bounds, |triangle| {
-                let (facet, normal) = (
-                    layout.facet(triangle, placed.corner_offsets(triangle)),
-                    placed.normal(triangle),
-                );
-                let (metric, texel) = (facet.inverse_metric(), facet.texel_area().sqrt());
-                let [from, to] = blot.ends.map(|end| facet.place_of(end - placed.origin()));
-                let spill = reach * Vec2::new(metric.x_axis.x.sqrt(), metric.y_axis.y.sqrt());
-                layout.for_each_texel(
-                    triangle,
-                    Rect {
-                        min: from.min(to) - spill,
-                        max: from.max(to) + spill,
-                    },
-                    |index, centre| {
-                        let point = placed.origin() + facet.point_at(centre);
-                        let share = share_at(point, texel);
-                        if share > 0.0
-                            && blot.reaches(surfaces, point, normal, texel)
-                            && !is_shielded(point, normal, texel)
-                        {
-                            self.deposits.push(Deposit {
-                                sheet,
-                                texel: index,
-                                share,
-                            });
-                        }
-                    },
-                );
-            });
-        });
     }
 }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-pub(super) struct Mask<'a> {
+pub(in crate::model) struct Mask<'a> {
     size: UVec2,
     amounts: &'a [u8],
 }

@@ -2,6 +2,7 @@
 
 mod blot;
 mod mask;
+mod on_sheets;
 mod random;
 mod search;
 mod spatter;
@@ -10,114 +11,106 @@ mod whole;
 use std::cell::RefCell;
 
 use bevy::prelude::*;
-use bevy_sluice_core::{Digest, spatial::SpatialIndex};
 
-pub(crate) use search::{Search, Spot};
+pub(super) use blot::Blot;
+pub(crate) use on_sheets::{apply_paint, prepare_for_paint, press_on_sheets};
+pub(crate) use search::{Part, Search, Spot, Surfaces};
 
 use super::{
-    Sheet,
+    Print,
     geometry::{Bounds, along_segment},
 };
-use crate::{Paint, paint::Shape};
-use blot::Blot;
+use crate::paint::Shape;
 use mask::Mask;
 use random::Random;
-use search::Surfaces;
 
 /// The most drops that one paint of rain brings.
 const MAX_RAINDROPS: f32 = 10_000.0;
 
-/// The share of a paint's amount that lands on one texel.
-struct Deposit {
-    sheet: usize,
-    texel: usize,
-    share: f32,
-}
-
-#[derive(Default)]
-struct Scratch {
-    deposits: Vec<Deposit>,
-    mask: Vec<u8>,
-}
+/// The furthest that a spatter throws a droplet, in its radii.
+pub(crate) const SPATTER_REACH: f32 = 9.0;
 
 thread_local! {
-    static SCRATCH: RefCell<Scratch> = RefCell::default();
-}
-
-/// Brings skins and the index of the sheets up to their poses. It comes before a tick's paints.
-pub(crate) fn prepare_for_paint(sheets: &mut [Sheet], index: &mut SpatialIndex<usize>) {
-    index.retain(|number| number < sheets.len());
-    for (number, sheet) in sheets.iter_mut().enumerate() {
-        sheet.skin();
-        match sheet.placed() {
-            Some(placed) => index.insert(number, placed.bounds().into()),
-            None => index.remove(number),
-        }
-    }
-    index.commit();
-}
-
-/// `count` is that of the paints before it. Returns false if a mesh had no room for one more liquid.
-pub(crate) fn apply_paint(
-    paint: &Paint,
-    count: u64,
-    sheets: &mut [Sheet],
-    index: &SpatialIndex<usize>,
-) -> bool {
-    // By the place too, or tiles would all be rained on alike. It is coarse, so that machines agree on it.
-    let cell = Surfaces { sheets, index }
-        .all()
-        .next()
-        .map_or(IVec3::ZERO, |(.., placed)| {
-            (placed.origin() * 4.0).round().as_ivec3()
-        });
-    let seed = paint.seed.unwrap_or_else(|| {
-        Digest::of(cell.to_array().map(i32::to_le_bytes).as_flattened()) ^ count
-    });
-    SCRATCH.with_borrow_mut(|Scratch { deposits, mask }| {
-        let (surfaces, mut has_room) = (Surfaces { sheets, index }, true);
-        Brush { surfaces, deposits }.paint(&paint.shape, Random::new(seed), mask);
-        for deposits in deposits.chunk_by(|a, b| a.sheet == b.sheet) {
-            let Sheet { grid, layout, .. } = &mut sheets[deposits[0].sheet];
-            grid.allocate(layout.frame());
-            let liquid = grid.number_of(paint.liquid);
-            has_room &= liquid.is_some();
-            for deposit in deposits {
-                let amount = (f32::from(paint.amount) * deposit.share + 0.5) as u8;
-                let Some(liquid) = liquid else {
-                    grid.refuse(amount);
-                    continue;
-                };
-                if matches!(paint.shape, Shape::Dip { .. }) {
-                    grid.rinse(deposit.texel, amount, deposit.share == 1.0);
-                }
-                grid.pour(deposit.texel, liquid, amount, paint.age);
-            }
-        }
-        deposits.clear();
-        has_room
-    })
-}
-
-struct Brush<'a> {
-    surfaces: Surfaces<'a>,
-    deposits: &'a mut Vec<Deposit>,
+    static MASK: RefCell<Vec<u8>> = RefCell::default();
 }
 
 /// How much of a round stain lies at a distance from its middle. The edge fades over a texel and a half, by
 /// the square, since a film's look rises steeply with its first few units.
-fn round(distance: f32, radius: f32, texel: f32) -> f32 {
+pub(super) fn round(distance: f32, radius: f32, texel: f32) -> f32 {
     let inside = ((radius.max(texel) + 0.5 * texel - distance) / (1.5 * texel)).clamp(0.0, 1.0);
     inside * inside
 }
 
-impl Brush<'_> {
-    fn paint(&mut self, shape: &Shape, mut random: Random, mask: &mut Vec<u8>) {
-        let surfaces = self.surfaces;
-        let hit = |origin: Vec3, direction: Vec3, reach: f32| {
-            surfaces.find(Search::Ray(origin, direction.try_normalize()?), reach)
+/// How much of a texel lies under a plane, from its depth there and the rise of the plane over one texel.
+pub(super) fn share_below(depth: f32, rise: f32) -> f32 {
+    let share = (depth / rise.max(1e-9) + 0.5).clamp(0.0, 1.0);
+    share * share
+}
+
+/// Lays the shapes of paints on the texels of a canvas or a level.
+pub(super) trait Brush<'a>: Sized {
+    type Part: Part + 'a;
+
+    fn surfaces(&self) -> Surfaces<'a, Self::Part>;
+
+    /// `share_at` takes a point and the side of a texel there.
+    fn blot(&mut self, blot: Blot, share_at: impl Fn(Vec3, f32) -> f32);
+
+    fn paint_uv(&mut self, centre: Vec2, radius: f32);
+
+    fn paint_below(&mut self, point: Vec3, up: Vec3);
+
+    /// Lets so many cubic metres fall from a point.
+    fn pour(&mut self, origin: Vec3, volume: f32);
+
+    /// Whether a drop that lands here has to move on to find room.
+    fn is_full(&self, spot: &Spot) -> bool;
+
+    fn paint(&mut self, shape: &Shape, seed: u64) {
+        MASK.with_borrow_mut(|mask| self.paint_with(shape, Random::new(seed), mask));
+    }
+
+    fn print(&mut self, print: &Print) {
+        let gap = print.half_size.x.max(0.02);
+        let search = Search::Ray(print.centre + print.normal * gap, -print.normal);
+        if let Some(spot) = self.surfaces().find(search, 2.0 * gap) {
+            let blot = Blot::on(
+                Spot {
+                    toward_source: None,
+                    ..spot
+                },
+                print.half_size.length(),
+            );
+            self.blot(blot, |point, texel| print.share_at(point, texel));
+        }
+    }
+
+    fn paint_with(&mut self, shape: &Shape, mut random: Random, mask: &mut Vec<u8>) {
+        let surfaces = self.surfaces();
+        let (shape, struck) = match *shape {
+            Shape::Beside {
+                ref shape,
+                point,
+                normal,
+            } => (&**shape, Some((point, normal))),
+            _ => (shape, None),
+        };
+        let hit = |origin: Vec3, direction: Vec3, reach: f32| match struck {
+            None => surfaces.find(Search::Ray(origin, direction.try_normalize()?), reach),
+            // The nearest point gives the size of a texel.
+            Some((point, normal)) => {
+                let nearest =
+                    surfaces.find(Search::Nearest(point), SPATTER_REACH * shape.reach()?)?;
+                Some(Spot {
+                    point,
+                    normal,
+                    toward_source: None,
+                    ..nearest
+                })
+            }
         };
         match *shape {
+            Shape::Beside { .. } => {}
             Shape::Uv { centre, radius } => self.paint_uv(centre, radius),
             Shape::Below { point, up } | Shape::Dip { point, up } => {
                 self.paint_below(point, up.normalize_or_zero())
@@ -126,7 +119,13 @@ impl Brush<'_> {
                 origin,
                 direction,
                 radius,
+            }
+            | Shape::Jet {
+                origin,
+                direction,
+                radius,
             } => self.disc(hit(origin, direction, f32::MAX), radius, 1.0),
+            Shape::Pour { origin, litres } => self.pour(origin, litres / 1000.0),
             Shape::Hit {
                 point,
                 normal,
@@ -148,7 +147,9 @@ impl Brush<'_> {
                     1.0,
                 );
             }
-            Shape::Stroke { from, to, radius } => self.stroke(from, to, radius),
+            Shape::Stroke { from, to, radius } | Shape::Wipe { from, to, radius } => {
+                self.stroke(from, to, radius)
+            }
             Shape::Drop {
                 origin,
                 direction,
@@ -211,10 +212,7 @@ impl Brush<'_> {
                 radius,
             } => {
                 let direction = direction.normalize();
-                let Bounds { low, high } =
-                    surfaces.all().fold(Bounds::EMPTY, |all, (.., placed)| {
-                        all.union(placed.bounds())
-                    });
+                let Bounds { low, high } = surfaces.bounds();
                 let (centre, half) = (Vec3::from(low.midpoint(high)), Vec3::from(high - low) / 2.0);
                 let (across, along) = direction.any_orthonormal_pair();
                 let [width, depth, height] =
@@ -244,20 +242,13 @@ impl Brush<'_> {
     /// A drop that lands in a full puddle moves out to its edge, which is how a puddle grows.
     fn drop(&mut self, origin: Vec3, direction: Vec3, area: f32, random: &mut Random) {
         const MAX_PUDDLE_TEXELS: u32 = 64;
-        const FULL: u8 = 170;
-        let land = |origin: Vec3| {
-            self.surfaces
-                .find(Search::Fall(origin, direction), f32::MAX)
-        };
+        let surfaces = self.surfaces();
+        let land = |origin: Vec3| surfaces.find(Search::Fall(origin, direction), f32::MAX);
         let Some(mut spot) = land(origin) else { return };
         let ((across, along), way) = (direction.any_orthonormal_pair(), random.direction());
         let step = (across * way.x + along * way.y) * spot.texel;
-        let is_full = |spot: &Spot| {
-            spot.index
-                .is_some_and(|index| self.surfaces.sheets[spot.sheet].texel_at(index).wet >= FULL)
-        };
         for steps in (2..MAX_PUDDLE_TEXELS).step_by(2) {
-            match is_full(&spot)
+            match (self.is_full(&spot))
                 .then(|| land(origin + step * steps as f32))
                 .flatten()
             {
@@ -299,7 +290,7 @@ impl Brush<'_> {
     }
 
     fn stroke(&mut self, from: Vec3, to: Vec3, radius: f32) {
-        let blot = Blot::in_air(self.surfaces, from, to, radius);
+        let blot = Blot::in_air(self.surfaces(), from, to, radius);
         self.blot(blot, |point, texel| {
             round(
                 point.distance(from.lerp(to, along_segment(from, to, point))),

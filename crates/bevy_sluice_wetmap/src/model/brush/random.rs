@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-pub(super) struct Random(u64);
+pub(in crate::model) struct Random(u64);
 
 impl Random {
     pub fn new(seed: u64) -> Self {

@@ -2,7 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::{Brush, Deposit};
+use super::{
+    on_sheets::{Deposit, OnSheets},
+    share_below,
+};
 use crate::model::geometry::nearest_on_triangle;
 
 const EVERYWHERE: Rect = Rect {
@@ -10,12 +13,12 @@ const EVERYWHERE: Rect = Rect {
     max: Vec2::MAX,
 };
 
-impl Brush<'_> {
+impl OnSheets<'_> {
     /// It lands wherever the mesh has those UVs, and on one texel of each such place at the least.
-    pub(super) fn paint_uv(&mut self, centre: Vec2, radius: f32) {
+    pub(super) fn find_uv(&mut self, centre: Vec2, radius: f32) {
         for (sheet, layout) in self
             .surfaces
-            .sheets
+            .parts
             .iter()
             .map(|sheet| &sheet.layout)
             .enumerate()
@@ -62,8 +65,9 @@ impl Brush<'_> {
             .dedup_by_key(|deposit| (deposit.sheet, deposit.texel));
     }
 
-    pub(super) fn paint_below(&mut self, point: Vec3, up: Vec3) {
-        for (sheet, layout, placed) in self.surfaces.all() {
+    pub(super) fn find_below(&mut self, point: Vec3, up: Vec3) {
+        for (sheet, part, placed) in self.surfaces.all() {
+            let layout = &part.layout;
             let level = (point - placed.origin()).dot(up);
             for triangle in layout.surface.ids() {
                 let corners = placed.corner_offsets(triangle);
@@ -71,19 +75,14 @@ impl Brush<'_> {
                     continue;
                 }
                 let facet = layout.facet(triangle, corners);
-                let rise = facet
-                    .along_u
-                    .dot(up)
-                    .abs()
-                    .max(facet.along_v.dot(up).abs())
-                    .max(1e-9);
+                let rise = facet.along_u.dot(up).abs().max(facet.along_v.dot(up).abs());
                 layout.for_each_texel(triangle, EVERYWHERE, |texel, place| {
-                    let share = ((level - facet.point_at(place).dot(up)) / rise + 0.5).min(1.0);
+                    let share = share_below(level - facet.point_at(place).dot(up), rise);
                     if share > 0.0 {
                         self.deposits.push(Deposit {
                             sheet,
                             texel,
-                            share: share * share,
+                            share,
                         });
                     }
                 });

@@ -1,20 +1,19 @@
 //! Liquid grows a tick older, soaks in, washes what is under it, and at the end of its span dries.
 
+use std::ops::Range;
+
 use fearless_simd::u32x8;
 
 use super::rates::LiquidRates;
-use crate::model::{Grid, frame::Frame, shade::STAGES, simd::*};
+use crate::model::{Grid, simd::*};
 
-/// A coat of this amount hides the dry liquid under it.
-const COVERING_COAT: u16 = 24;
-
-pub(super) fn run(grid: &mut Grid, frame: Frame, liquids: &[LiquidRates]) {
-    dispatch!(Level::new(), simd => age(simd, grid, frame, liquids));
+/// The `stale` texels are shaded again, whether or not their liquid has moved.
+pub(super) fn run(grid: &mut Grid, stale: Range<usize>, liquids: &[LiquidRates]) {
+    dispatch!(Level::new(), simd => age(simd, grid, &stale, liquids));
 }
 
 #[inline(always)]
-fn age<S: Simd>(simd: S, grid: &mut Grid, frame: Frame, liquids: &[LiquidRates]) {
-    let stale = stale_texels(grid, frame, liquids);
+fn age<S: Simd>(simd: S, grid: &mut Grid, stale: &Range<usize>, liquids: &[LiquidRates]) {
     let mut wet_strips = std::mem::take(&mut grid.wet_strips);
     let mut soaked = 0;
     wet_strips.retain(
@@ -63,19 +62,6 @@ fn age<S: Simd>(simd: S, grid: &mut Grid, frame: Frame, liquids: &[LiquidRates])
     grid.ledger.soaked += soaked;
 }
 
-/// The look has [`STAGES`] steps, so liquid that only ages is shaded that often: a band of rows on each tick.
-fn stale_texels(grid: &Grid, frame: Frame, liquids: &[LiquidRates]) -> std::ops::Range<usize> {
-    let period = liquids
-        .iter()
-        .map(|liquid| usize::from(liquid.span) / STAGES)
-        .min()
-        .unwrap_or(1)
-        .max(1);
-    let band = frame.plane_len().div_ceil(period);
-    let first = grid.clock as usize % period * band;
-    first..first + band
-}
-
 /// The step in `floor(age × soak / span)` from this age to the next.
 #[inline(always)]
 fn soak_due<S: Simd>(rates: &LiquidRates, ages: Words<S>) -> Strip<S> {
@@ -97,14 +83,8 @@ fn wraps_next<S: Simd>(values: u16x16<S>, factor: u32) -> u16x16<S> {
 
 fn wash(grid: &mut Grid, index: usize, liquids: &[LiquidRates]) {
     let rates = &liquids[usize::from(grid.liquid[index])];
-    let washed = (((u32::from(grid.wet[index]) * rates.washes + rates.wash_dither) >> 16) as u16)
-        .min(grid.dry[index]);
-    if washed > 0 {
-        grid.dry[index] -= washed;
-        grid.ledger.dried -= u64::from(washed);
-        grid.ledger.washed += u64::from(washed);
-        grid.unshaded.insert(index);
-    }
+    let washed = (u32::from(grid.wet[index]) * rates.washes + rates.wash_dither) >> 16;
+    grid.wash_dry(index, washed as u16);
 }
 
 /// Ends a texel's wet layer.
@@ -116,15 +96,7 @@ fn finish(grid: &mut Grid, index: usize, liquids: &[LiquidRates]) {
         // A stain under the water gains no bead from it.
         grid.take_head(index);
     } else if left > 0 {
-        // After some 250 coats the dry layer is full, and the rest counts as soaked.
-        let coat = u16::from(left).min(u16::MAX - grid.dry[index]);
-        if u16::from(left) >= grid.dry[index].min(COVERING_COAT) {
-            grid.dry_liquid[index] = liquid;
-        }
-        grid.dry[index] += coat;
-        grid.dry_strips.insert(index);
-        grid.ledger.dried += u64::from(coat);
-        grid.ledger.soaked += u64::from(u16::from(left) - coat);
+        grid.coat(index, liquid, left);
     }
     grid.take(index, left);
 }

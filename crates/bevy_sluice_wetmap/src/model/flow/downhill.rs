@@ -6,9 +6,8 @@ use bevy::math::{Mat2, Vec2, Vec3, Vec4};
 
 use super::{FlowConditions, grain::Grain};
 use crate::model::{
-    Layout, Pose,
     frame::{Frame, STRIP},
-    geometry::{Facet, Placed},
+    geometry::Facet,
     strips::StripSet,
 };
 
@@ -33,43 +32,65 @@ const REST: u8 = 1;
 /// A flag on a way: it leads down the bottom of a groove, where a run has its head.
 pub(super) const IN_GROOVE: u8 = 128;
 
+/// Where a texel's liquid goes.
+#[derive(Clone, Copy)]
+pub(in crate::model) struct Way(u8);
+
 #[derive(Clone, Default)]
 pub(crate) struct Downhill {
     pub(super) ways: Vec<u8>,
     /// The share of ticks on which a texel's liquid moves, in 255ths.
     pub(super) speeds: Vec<u8>,
     known: StripSet,
-    /// The pose's count of turns, the way down and the grain that the ways are for.
+    /// The surface's count of turns, the way down and the grain that the ways are for.
     valid_for: (u64, Vec3, f32),
 }
 
 impl Downhill {
-    pub(super) fn follow(&mut self, frame: Frame, pose: &Pose, conditions: &FlowConditions) {
+    pub(super) fn follow(&mut self, frame: Frame, turns: u64, conditions: &FlowConditions) {
         if self.ways.is_empty() {
             (self.ways, self.speeds) =
                 (vec![UNKNOWN; frame.plane_len()], vec![0; frame.plane_len()]);
             self.known.fit(frame.strip_count());
         }
-        let now = (pose.turns(), conditions.down, conditions.grain);
+        let now = (turns, conditions.down, conditions.grain);
         if std::mem::replace(&mut self.valid_for, now) != now {
             self.known
                 .drain(|strip| self.ways[strip..strip + STRIP].fill(UNKNOWN));
         }
     }
 
-    pub(super) fn learn(&mut self, index: usize, survey: Option<&mut SlopeField>) {
-        (self.ways[index], self.speeds[index]) = survey
-            .and_then(|survey| survey.way_from(index))
-            .unwrap_or((REST, 0));
+    pub(super) fn learn(&mut self, index: usize, found: Option<(Way, u8)>) {
+        (self.ways[index], self.speeds[index]) =
+            found.map_or((REST, 0), |(way, speed)| (way.0, speed));
         self.known.insert(index);
+    }
+
+    pub(in crate::model) fn is_in_groove(&self, index: usize) -> bool {
+        self.ways.get(index).is_some_and(|way| way & IN_GROOVE != 0)
     }
 }
 
-/// One triangle as gravity sees it. Heights are in its own texels.
-struct Incline {
-    triangle: u32,
-    posed: Facet,
-    unposed: Facet,
+/// What lies round one texel.
+pub(in crate::model) trait Surroundings {
+    /// `None` at an open edge. Otherwise whether the next texel is beside this one in the picture, and whether it is on the same face.
+    fn step(&self, side: usize) -> Option<[bool; 2]>;
+
+    fn beside(&self, side: usize) -> Option<Beside>;
+}
+
+/// The next texel on one side.
+pub(in crate::model) struct Beside {
+    /// From this texel to that one, in the world.
+    pub offset: Vec3,
+    /// Its place in the grain's space.
+    pub in_grain: Vec3,
+    /// 1 for a ceiling and -1 for a floor.
+    pub overhang: f32,
+}
+
+/// One flat face as gravity sees it. Heights are in its own texels.
+pub(in crate::model) struct Incline {
     inverse_metric: Mat2,
     texel: f32,
     /// The sine of its slope.
@@ -84,53 +105,15 @@ struct Incline {
     phases: [Vec4; 2],
 }
 
-pub(super) struct SlopeField<'a> {
-    layout: &'a Layout,
-    placed: Placed<'a>,
-    conditions: &'a FlowConditions<'a>,
-    grain: Grain,
-    last: Option<Incline>,
-}
-
-impl<'a> SlopeField<'a> {
-    /// `None` if nothing can run.
-    pub fn new(layout: &'a Layout, pose: &'a Pose, conditions: &'a FlowConditions) -> Option<Self> {
-        let placed = pose
-            .place(&layout.surface)
-            .filter(|_| conditions.down != Vec3::ZERO)?;
-        let grain = Grain::new(
-            conditions.grain,
-            pose.linear().transpose() * conditions.down / layout.texels_per_unit,
-            layout.texels_per_unit,
-        );
-        Some(Self {
-            layout,
-            placed,
-            conditions,
-            grain,
-            last: None,
-        })
-    }
-
-    fn incline(&self, triangle: u32) -> Incline {
-        let [posed, unposed] = [
-            self.placed.corner_offsets(triangle),
-            self.layout.surface.corners(triangle),
-        ]
-        .map(|corners| self.layout.facet(triangle, corners));
-        let (down, normal, texel) = (
-            self.conditions.down,
-            self.placed.normal(triangle),
-            posed.texel_area().sqrt(),
-        );
+impl Incline {
+    /// `posed` is the face in the world, and `unposed` the same in the grain's space.
+    pub fn new(posed: &Facet, unposed: &Facet, normal: Vec3, down: Vec3, grain: &Grain) -> Self {
+        let texel = posed.texel_area().sqrt();
         let (inverse_metric, fall) = (
             posed.inverse_metric(),
             Vec2::new(posed.along_u.dot(down), posed.along_v.dot(down)) / texel,
         );
-        Incline {
-            triangle,
-            posed,
-            unposed,
+        Self {
             inverse_metric,
             texel,
             steepness: down.cross(normal).length(),
@@ -138,34 +121,31 @@ impl<'a> SlopeField<'a> {
             fall,
             shares_of_fall: fall.normalize_or_zero(),
             straight: (inverse_metric * fall).try_normalize(),
-            phases: [unposed.along_u, unposed.along_v].map(|step| self.grain.phases(step)),
+            phases: [unposed.along_u, unposed.along_v].map(|step| grain.phases(step)),
         }
     }
 
-    fn way_from(&mut self, index: usize) -> Option<(u8, u8)> {
-        let (layout, down) = (self.layout, self.conditions.down);
-        let triangle = layout.triangle_at(index)?;
-        if self
-            .last
-            .as_ref()
-            .is_none_or(|last| last.triangle != triangle)
-        {
-            self.last = Some(self.incline(triangle));
+    /// The way and the speed of the texel with this centre in the picture, and this place in the grain's space.
+    #[inline]
+    pub fn way_from(
+        &self,
+        (centre, in_grain): (Vec2, Vec3),
+        grain: &Grain,
+        conditions: &FlowConditions,
+        around: &impl Surroundings,
+    ) -> Option<(Way, u8)> {
+        if self.steepness < LEVEL {
+            return (self.overhang > 0.0).then_some((Way(FALL), u8::MAX));
         }
-        let here = self.last.as_ref()?;
-        if here.steepness < LEVEL {
-            return (here.overhang > 0.0).then_some((FALL, u8::MAX));
-        }
-        let centre = layout.centre_of(index);
-        let relief = self.grain.at(here.unposed.point_at(centre));
+        let relief = grain.at(in_grain);
         let fall =
-            here.fall - here.steepness * Vec2::from(here.phases.map(|phases| relief.slope(phases)));
-        let (straight, heading) = (here.straight?, here.inverse_metric * fall);
+            self.fall - self.steepness * Vec2::from(self.phases.map(|phases| relief.slope(phases)));
+        let (straight, heading) = (self.straight?, self.inverse_metric * fall);
 
         // Either step adds one to this count, so the choices along a run trace a straight line.
         let place = centre.as_ivec2();
         let steps = (if heading.x < 0.0 { -place.x } else { place.x })
-            + (if heading.y < 0.0 { -place.y } else { place.y });
+            .wrapping_add(if heading.y < 0.0 { -place.y } else { place.y });
         let draw = ((steps as u32).wrapping_mul(0x9e37_79b9) >> 8) as f32 / (1 << 24) as f32;
         let (along_u, along_v) = (
             usize::from(heading.x < 0.0),
@@ -177,61 +157,47 @@ impl<'a> SlopeField<'a> {
             [along_v, along_u]
         };
 
-        let sideways = here.phases[0] * straight.y - here.phases[1] * straight.x;
+        let sideways = self.phases[0] * straight.y - self.phases[1] * straight.x;
         let is_groove = relief.is_groove(sideways);
         // A diagonal takes √2 steps for each texel of its length, so other ways wait to keep pace with it.
-        let pace = if self.conditions.is_bare {
+        let pace = if conditions.is_bare {
             1.0
         } else {
             straight.abs().element_sum() * FRAC_1_SQRT_2
         };
-        let speed = (255.0 * here.steepness * pace).round() as u8;
+        let speed = (255.0 * self.steepness * pace).round() as u8;
 
         // Only a step that goes down is taken, so liquid never circles.
         let mut is_beside_floor = false;
         for side in [first, second, second ^ 1, first ^ 1] {
             let sign = if side % 2 == 0 { 1.0 } else { -1.0 };
-            let share_of_fall = sign * here.shares_of_fall[side / 2];
-            let Some(other) = layout.neighbour(index, side) else {
+            let share_of_fall = sign * self.shares_of_fall[side / 2];
+            let Some([is_in_picture, is_same_face]) = around.step(side) else {
                 if share_of_fall > FACING {
-                    return Some((FALL, speed));
+                    return Some((Way(FALL), speed));
                 }
                 continue;
             };
-            let kind = if other == layout.frame().around(index)[side] {
-                STEP
-            } else {
-                CROSS
-            };
+            let kind = if is_in_picture { STEP } else { CROSS };
             let groove = if is_groove && share_of_fall > 0.6 {
                 IN_GROOVE
             } else {
                 0
             };
-            let (way, other_triangle) = (
-                Some(((kind + side as u8) | groove, speed)),
-                layout.triangle_at(other)?,
-            );
-            if other_triangle == triangle && sign * fall[side / 2] > CLEAR_FALL * here.steepness {
+            let way = Some((Way((kind + side as u8) | groove), speed));
+            if is_same_face && sign * fall[side / 2] > CLEAR_FALL * self.steepness {
                 return way;
             }
-            let there = if other_triangle == triangle {
-                here
-            } else {
-                &self.incline(other_triangle)
-            };
-            let other_centre = layout.centre_of(other);
-            let drop = (there.posed.point_at(other_centre) - here.posed.point_at(centre)).dot(down)
-                / here.texel;
-            let rise = here.steepness
-                * (self.grain.at(there.unposed.point_at(other_centre)).height - relief.height);
+            let there = around.beside(side)?;
+            let drop = there.offset.dot(conditions.down) / self.texel;
+            let rise = self.steepness * (grain.at(there.in_grain).height - relief.height);
             if drop > rise + 1e-3 || (drop > 1e-3 && share_of_fall > 0.7) {
                 return way;
             }
             is_beside_floor |= there.overhang < -FACING;
         }
         // A lowest point drips, unless it is the bottom of a hollow or the foot of a wall.
-        (here.overhang > FACING || (here.overhang > -FACING && !is_beside_floor))
-            .then_some((FALL, speed))
+        (self.overhang > FACING || (self.overhang > -FACING && !is_beside_floor))
+            .then_some((Way(FALL), speed))
     }
 }

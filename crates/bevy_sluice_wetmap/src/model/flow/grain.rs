@@ -20,7 +20,7 @@ const LEANS: Vec4 = Vec4::new(0.04, -0.09, 0.07, -0.05);
 
 const OFFSETS: Vec4 = Vec4::new(0.63, 0.21, 0.87, 0.39);
 
-pub(super) struct Grain {
+pub(in crate::model) struct Grain {
     /// The change of the four phases along the mesh's x, y and z.
     waves: [Vec4; 3],
     /// The depth of each corrugation, in texels.
@@ -28,7 +28,7 @@ pub(super) struct Grain {
 }
 
 /// The grain at one point.
-pub(super) struct Relief {
+pub(in crate::model) struct Relief {
     /// Its height, in texels.
     pub height: f32,
     slopes: Vec4,

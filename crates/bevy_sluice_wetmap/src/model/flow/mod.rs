@@ -1,30 +1,34 @@
-//! One tick of a sheet: drip, spread, then age and soak.
+//! One tick of a grid: drip, spread, then age and soak. A mesh's sheet and a level's tile both run it.
 
 mod age;
 mod downhill;
 mod drip;
 mod grain;
 mod mix;
+mod on_mesh;
 mod rates;
 mod spread;
 
-use std::cell::RefCell;
+use std::{cell::RefCell, ops::Range};
 
 use bevy::math::Vec3;
 
-pub(super) use downhill::Downhill;
+pub(super) use downhill::{Beside, Downhill, Incline, Surroundings, Way};
+pub(super) use grain::Grain;
 pub(crate) use rates::Rates;
 
 use super::{
-    Grid, Sheet,
+    Grid,
     frame::{Frame, STRIP},
-    simd::StripMask,
+    shade::STAGES,
+    simd::*,
     strips::StripSet,
 };
 use crate::{Liquid, liquids::Catalogue};
 use rates::LiquidRates;
 
-/// All that a tick depends on beside the sheet.
+/// All that a tick depends on beside the grid and its surface.
+#[derive(Clone, Copy)]
 pub(crate) struct FlowConditions<'a> {
     pub rates: Rates,
     pub liquids: &'a Catalogue,
@@ -47,6 +51,77 @@ pub(crate) struct Fall {
     pub amount: u32,
     /// What it would cover fully, in square metres.
     pub area: f32,
+}
+
+impl Fall {
+    /// What falls from one square of this many texels on one tick is one drip.
+    const SQUARE: u32 = 16;
+
+    /// Makes drips of what falls from each texel. `place_of` gives a texel's point and its area.
+    pub(super) fn gather(
+        grid: &Grid,
+        frame: Frame,
+        falling: &mut [(usize, u8)],
+        falls: &mut Vec<Self>,
+        id: u64,
+        place_of: impl Fn(usize) -> Option<(Vec3, f32)>,
+    ) {
+        let drip_of = |index: usize| {
+            (
+                (frame.place(index) / Self::SQUARE).to_array(),
+                grid.liquid[index],
+            )
+        };
+        falling.sort_unstable_by_key(|&(index, _)| (drip_of(index), index));
+        for parts in falling.chunk_by(|a, b| drip_of(a.0) == drip_of(b.0)) {
+            let (index, _) = parts[parts.len() / 2];
+            let amount: u32 = parts.iter().map(|&(_, amount)| u32::from(amount)).sum();
+            falls.extend(place_of(index).map(|(position, texel_area)| Self {
+                id,
+                age: grid.age[index],
+                position,
+                liquid: grid.palette[usize::from(grid.liquid[index])],
+                amount,
+                area: texel_area * amount as f32 / 255.0,
+            }));
+        }
+    }
+}
+
+/// Liquid that is ready to run out of its grid. It stays on its texel until the grid's owner moves it.
+#[derive(Clone, Copy)]
+pub(super) struct Departure {
+    pub index: usize,
+    pub side: usize,
+    pub amount: u8,
+    /// The amount from which the texel that it runs to counts as reached by the run.
+    pub front: u8,
+}
+
+/// What the passes need to know of the surface under a grid.
+pub(super) trait Surface {
+    fn frame(&self) -> Frame;
+
+    /// A mask of the lanes of a strip that are joined to the texel beside them in the picture.
+    fn joined<S: Simd>(&self, simd: S, strip: usize, side: usize) -> Strip<S>;
+
+    /// The texels of a strip that have a neighbour elsewhere in the picture, each with that neighbour.
+    fn seams(&self, strip: usize) -> impl Iterator<Item = [usize; 2]>;
+
+    /// The texel over a seam, if it is in this grid.
+    fn across(&self, index: usize, side: usize) -> Option<usize>;
+
+    /// Makes ready for [`Self::ways`], and gives a count that changes whenever the surface has turned.
+    fn turns(&mut self) -> u64;
+
+    /// A function for the way that liquid takes from a texel, and its speed.
+    fn ways(&self, conditions: &FlowConditions) -> impl FnMut(usize) -> Option<(Way, u8)>;
+
+    /// Hears of the texels whose liquid is about to fall off, and of what would run to another grid.
+    fn leave(&mut self, grid: &Grid, falling: &mut [(usize, u8)], departures: &[Departure]);
+
+    /// The texels to shade again on this tick, so that each is once in `period` ticks.
+    fn stale(&self, clock: u32, period: usize) -> Range<usize>;
 }
 
 /// What the passes work in. It is kept by thread and not by canvas, since it is blank between passes.
@@ -91,27 +166,33 @@ impl Scratch {
     }
 }
 
-impl Sheet {
-    pub fn tick(&mut self, conditions: &FlowConditions, falls: &mut Vec<Fall>) {
-        if self.grid.ledger.wet == 0 {
+impl Grid {
+    pub(super) fn tick(
+        &mut self,
+        downhill: &mut Downhill,
+        surface: &mut impl Surface,
+        conditions: &FlowConditions,
+    ) {
+        if self.ledger.wet == 0 {
             return;
         }
         SCRATCH.with_borrow_mut(|scratch| {
-            scratch.fit(self.layout.frame());
+            scratch.fit(surface.frame());
             scratch.liquids.clear();
-            scratch
-                .liquids
-                .extend(self.grid.palette.iter().map(|&liquid| {
-                    LiquidRates::new(
-                        conditions.rates,
-                        conditions.liquids.kind(liquid),
-                        self.grid.clock,
-                    )
-                }));
-            drip::run(self, conditions, scratch, falls);
-            spread::run(&mut self.grid, &self.layout, conditions.rates, scratch);
-            age::run(&mut self.grid, self.layout.frame(), &scratch.liquids);
+            scratch.liquids.extend(self.palette.iter().map(|&liquid| {
+                LiquidRates::new(
+                    conditions.rates,
+                    conditions.liquids.kind(liquid),
+                    self.clock,
+                )
+            }));
+            drip::run(self, downhill, surface, conditions, scratch);
+            spread::run(self, surface, conditions.rates, scratch);
+            // The look has so many steps, so liquid that only ages is shaded that often.
+            let spans = scratch.liquids.iter().map(|liquid| liquid.span);
+            let period = (usize::from(spans.min().unwrap_or(1)) / STAGES).max(1);
+            age::run(self, surface.stale(self.clock, period), &scratch.liquids);
         });
-        self.grid.clock = self.grid.clock.wrapping_add(1);
+        self.clock = self.clock.wrapping_add(1);
     }
 }

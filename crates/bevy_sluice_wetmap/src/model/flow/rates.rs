@@ -26,6 +26,23 @@ impl Rates {
         }
     }
 
+    /// The greatest difference across an edge that moves nothing. `None` if none does.
+    pub fn still(self) -> Option<u8> {
+        u16::MAX.checked_div(self.edge_share)?.try_into().ok()
+    }
+
+    /// What spreads across an edge with this difference.
+    #[inline]
+    pub fn carried(self, difference: u8) -> u8 {
+        ((u32::from(difference) * u32::from(self.edge_share)) >> 16) as u8
+    }
+
+    /// The same, on a surface that may have an absorbency of its own.
+    pub fn with_absorbency(self, absorbency: Option<f32>) -> Self {
+        let soak = absorbency.map_or(self.soak, |share| (255.0 * share).round() as u8);
+        Self { soak, ..self }
+    }
+
     pub fn span_of(self, kind: &LiquidKind) -> u16 {
         ((f32::from(self.span) * kind.drying).round() as u16).max(1)
     }

@@ -1,19 +1,15 @@
 //! Each edge carries a share of the difference across it, rounded toward zero. The share is a quarter at the
 //! most, so no texel is overdrawn or overfilled.
 
-use super::{Rates, Scratch, mix::Crossing};
-use crate::model::{Grid, Layout, simd::*};
+use super::{Rates, Scratch, Surface, mix::Crossing};
+use crate::model::{Grid, simd::*};
 
-pub(super) fn run(grid: &mut Grid, layout: &Layout, rates: Rates, scratch: &mut Scratch) {
-    // The greatest difference that moves nothing.
-    let Some(still) = u16::MAX
-        .checked_div(rates.edge_share)
-        .and_then(|still| u8::try_from(still).ok())
-    else {
+pub(super) fn run(grid: &mut Grid, surface: &impl Surface, rates: Rates, scratch: &mut Scratch) {
+    let Some(still) = rates.still() else {
         return;
     };
-    dispatch!(Level::new(), simd => find_steps(simd, grid, layout, rates.edge_share, still, scratch));
-    dispatch!(Level::new(), simd => level(simd, grid, layout, rates.edge_share, scratch));
+    dispatch!(Level::new(), simd => find_steps(simd, grid, surface, rates, still, scratch));
+    dispatch!(Level::new(), simd => level(simd, grid, surface, rates.edge_share, scratch));
     scratch.finish_pass(grid);
     scratch
         .crossings
@@ -25,31 +21,29 @@ pub(super) fn run(grid: &mut Grid, layout: &Layout, rates: Rates, scratch: &mut 
 fn find_steps<S: Simd>(
     simd: S,
     grid: &Grid,
-    layout: &Layout,
-    share: u16,
+    surface: &impl Surface,
+    rates: Rates,
     still: u8,
     scratch: &mut Scratch,
 ) {
-    let frame = layout.frame();
+    let frame = surface.frame();
     for strip in grid.wet_strips.iter() {
         let over = load(simd, &grid.wet, strip).saturating_sub(still);
         let mut senders = [0; 4];
-        for (senders, beside) in senders.iter_mut().zip(frame.around(strip)) {
-            *senders = bits(
-                over.saturating_sub(load(simd, &grid.wet, beside))
-                    & load(simd, &layout.on_surface, beside),
-            );
+        for (side, senders) in senders.iter_mut().enumerate() {
+            let other = load(simd, &grid.wet, frame.around(strip)[side]);
+            *senders = bits(over.saturating_sub(other) & surface.joined(simd, strip, side));
         }
         if senders != [0; 4] {
             scratch.touch(frame, strip, senders);
         }
-        for [from, to] in layout.seams.of(strip) {
+        for [from, to] in surface.seams(strip) {
             let difference = grid.wet[from].saturating_sub(grid.wet[to]);
             if difference > still {
                 scratch.crossings.push(Crossing {
                     from,
                     to,
-                    amount: ((u32::from(difference) * u32::from(share)) >> 16) as u8,
+                    amount: rates.carried(difference),
                 });
             }
         }
@@ -57,19 +51,22 @@ fn find_steps<S: Simd>(
 }
 
 #[inline(always)]
-fn level<S: Simd>(simd: S, grid: &mut Grid, layout: &Layout, share: u16, scratch: &mut Scratch) {
-    let frame = layout.frame();
+fn level<S: Simd>(
+    simd: S,
+    grid: &mut Grid,
+    surface: &impl Surface,
+    share: u16,
+    scratch: &mut Scratch,
+) {
+    let frame = surface.frame();
     for strip in scratch.touched.iter() {
-        let (wet, on_surface) = (
-            load(simd, &grid.wet, strip),
-            load(simd, &layout.on_surface, strip),
-        );
+        let wet = load(simd, &grid.wet, strip);
         let (mut kept, mut inflows) = (wet, [wet; 4]);
-        for (inflow, beside) in inflows.iter_mut().zip(frame.around(strip)) {
-            let other = load(simd, &grid.wet, beside);
+        for (side, inflow) in inflows.iter_mut().enumerate() {
+            let other = load(simd, &grid.wet, frame.around(strip)[side]);
             let (shortfall, surplus) = (other.saturating_sub(wet), wet.saturating_sub(other));
             let carried = share_of(
-                (shortfall | surplus) & on_surface & load(simd, &layout.on_surface, beside),
+                (shortfall | surplus) & surface.joined(simd, strip, side),
                 share,
             );
             *inflow = carried & equal(surplus, 0);

@@ -36,6 +36,20 @@ impl Bounds {
         }
     }
 
+    pub fn intersection(self, other: Self) -> Self {
+        Self {
+            low: self.low.max(other.low),
+            high: self.high.min(other.high),
+        }
+    }
+
+    pub fn grown(self, margin: f32) -> Self {
+        Self {
+            low: self.low - margin,
+            high: self.high + margin,
+        }
+    }
+
     pub fn transformed(self, map: &Affine3A) -> Self {
         let (centre, half) = (
             map.transform_point3a(self.low.midpoint(self.high)),

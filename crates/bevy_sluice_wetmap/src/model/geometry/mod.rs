@@ -5,8 +5,10 @@ mod pose;
 mod triangle;
 mod triangle_mesh;
 
-pub(super) use bvh::Bounds;
+pub(crate) use bvh::Bounds;
 pub(super) use pose::SurfacePoint;
 pub(crate) use pose::{Placed, Pose};
-pub(super) use triangle::{Facet, along_segment, nearest_on_triangle, normal_of};
-pub(super) use triangle_mesh::TriangleMesh;
+pub(super) use triangle::{
+    Facet, along_segment, area_within, nearest_on_triangle, normal_of, ray_distance,
+};
+pub(crate) use triangle_mesh::TriangleMesh;

@@ -179,6 +179,22 @@ impl<'a> Placed<'a> {
         )
     }
 
+    /// A surface with no skin, under a transform whose inverse is known.
+    pub fn rigid(surface: &'a TriangleMesh, [to_world, from_world]: [Affine3A; 2]) -> Self {
+        Self {
+            surface,
+            positions: &surface.positions,
+            boxes: &surface.boxes,
+            to_world,
+            from_world,
+            handedness: to_world.matrix3.determinant().signum(),
+        }
+    }
+
+    pub fn triangles(&self) -> std::ops::Range<u32> {
+        self.surface.ids()
+    }
+
     pub fn origin(&self) -> Vec3 {
         self.to_world.translation.into()
     }

@@ -8,7 +8,7 @@ pub(crate) fn normal_of([a, b, c]: [Vec3; 3]) -> Vec3 {
 }
 
 /// The distance, in lengths of `direction`, at which a ray meets either face.
-pub(super) fn ray_distance([a, b, c]: [Vec3; 3], origin: Vec3, direction: Vec3) -> Option<f32> {
+pub(crate) fn ray_distance([a, b, c]: [Vec3; 3], origin: Vec3, direction: Vec3) -> Option<f32> {
     // A ray along the edge between two triangles must not slip through.
     const SLACK: f32 = 1e-5;
     let (side, other_side, offset) = (b - a, c - a, origin - a);
@@ -48,6 +48,27 @@ pub(crate) fn nearest_on_triangle(corners: [Vec3; 3], point: Vec3) -> Vec3 {
         }
     };
     nearer(nearer(on_edge(a, b), on_edge(b, c)), on_edge(c, a))
+}
+
+/// The area of the part of a triangle that lies in a box.
+pub(crate) fn area_within(corners: [Vec3; 3], low: Vec3, high: Vec3) -> f32 {
+    let mut outline = corners.to_vec();
+    for (axis, sign, limit) in
+        (0..3).flat_map(|axis| [(axis, 1.0, low[axis]), (axis, -1.0, high[axis])])
+    {
+        let depth = |point: Vec3| sign * (point[axis] - limit);
+        let edges = outline.iter().zip(outline.iter().cycle().skip(1));
+        outline = edges
+            .flat_map(|(&from, &to)| {
+                let [one, other] = [from, to].map(depth);
+                let crossing = (one * other < 0.0).then(|| from.lerp(to, one / (one - other)));
+                (one >= 0.0).then_some(from).into_iter().chain(crossing)
+            })
+            .collect();
+    }
+    (outline.windows(2))
+        .map(|pair| normal_of([outline[0], pair[0], pair[1]]).length() / 2.0)
+        .sum()
 }
 
 /// The map from a triangle's place in the atlas, in texels, to its place in space.

@@ -59,7 +59,7 @@ impl Shade {
 
     /// Both pixels go through one vector, whose lanes are: colour, alpha, cover, gloss and two that are 0.
     #[inline(always)]
-    pub(super) fn over<S: Simd>(self, simd: S, under: Self) -> Self {
+    pub(in crate::model) fn over<S: Simd>(self, simd: S, under: Self) -> Self {
         let gloss = u16x8::simd_from(simd, [0, 0, 0, 0, 0, 255, 0, 0]);
         let colour = u16x8::simd_from(simd, [!0, !0, !0, 0, 0, 0, 0, 0]);
         let (top, bottom) =

@@ -20,7 +20,7 @@ use super::{
     simd::*,
     strips::{StripSet, ones},
 };
-use look::Shade;
+pub(super) use look::Shade;
 use pixels::Row;
 
 /// A liquid's look, and the span over which it goes through it.
@@ -53,6 +53,13 @@ impl Drying {
             halves!(half => ((((ages[half].min(self.span) >> self.shift) * self.scale) >> 2) & 0xff00) | amounts[half]),
         );
         entries
+    }
+
+    /// A puddle over whatever has dried under it. It is fresh until only one film's worth is left.
+    #[inline(always)]
+    pub(super) fn puddle<S: Simd>(&self, simd: S, amount: u32, under: Shade) -> Shade {
+        let stage = 255_u32.saturating_sub(amount) * STAGES as u32 / 255;
+        self.look.shade((stage as u16) << 8 | 255).over(simd, under)
     }
 
     fn stage(&self, age: u16) -> u8 {
@@ -125,9 +132,9 @@ impl Grid {
         }
     }
 
-    /// StripMask off the surface are left alone, since they may be gutters.
+    /// Lanes off the surface are left alone, since they may be gutters.
     #[inline(always)]
-    fn shade_strip<S: Simd>(
+    pub(super) fn shade_strip<S: Simd>(
         &self,
         simd: S,
         strip: usize,
@@ -169,6 +176,22 @@ impl Grid {
         for lane in ones(self.heads[strip / STRIP].into()) {
             row.mark_head(lane);
         }
+    }
+
+    /// For a grid that has shed its wet layer.
+    pub(super) fn shade_dry_strip(&self, strip: usize, liquids: &[Drying], row: &mut Row) {
+        for (lane, index) in (strip..strip + STRIP).enumerate() {
+            row.set(
+                lane,
+                match self.dry[index] {
+                    0 => Shade::BARE,
+                    amount => liquids[usize::from(self.dry_liquid[index])]
+                        .look
+                        .dry_shade(amount),
+                },
+            );
+        }
+        ones(self.heads[strip / STRIP].into()).for_each(|lane| row.mark_head(lane));
     }
 
     /// How strong a halo a texel casts on the bare texels beside it.

@@ -78,7 +78,7 @@ impl Pixels {
 
     /// The pixels of a strip, to be rewritten.
     #[inline(always)]
-    pub(super) fn row(&mut self, place: UVec2) -> Row<'_> {
+    pub(in crate::model) fn row(&mut self, place: UVec2) -> Row<'_> {
         self.blocks[0].insert(block_of(place));
         let first = (place.y * self.size.x + place.x) as usize;
         let [albedo, metallic_roughness] = self.pictures();
@@ -97,7 +97,7 @@ impl Pixels {
         (albedo[to], metallic_roughness[to]) = (albedo[from], metallic_roughness[from]);
     }
 
-    pub(super) fn finish_mips(&mut self) {
+    pub(in crate::model) fn finish_mips(&mut self) {
         let place_of =
             |block: usize| UVec2::new((block % BLOCK_ROW) as u32, 2 * (block / BLOCK_ROW) as u32);
         self.blocks[0].iter().map(place_of).for_each(|place| {
@@ -127,7 +127,7 @@ impl Pixels {
 }
 
 /// Both pictures, from one strip's first pixel on.
-pub(super) struct Row<'a> {
+pub(in crate::model) struct Row<'a> {
     pub first: usize,
     albedo: &'a mut [Pixel],
     metallic_roughness: &'a mut [Pixel],

@@ -1,0 +1,138 @@
+//! Carries levels, treads and rain into the model on the tick.
+
+mod members;
+mod routing;
+mod state;
+mod treads;
+mod weather;
+
+use bevy::{
+    ecs::{entity_disabling::Disabled, query::Allow, system::SystemParam},
+    prelude::*,
+};
+use bevy_sluice_core::{OriginShifted, SluiceAppExt, WarnOnce};
+
+pub(super) use members::{bind_levels, watch_assets};
+pub(crate) use routing::WorldPaints;
+pub(super) use routing::route_paints;
+pub(super) use state::digest;
+pub(super) use treads::press_treads;
+pub(crate) use weather::{Puddles, SceneryWatch, roofs_of};
+pub(super) use weather::{follow_scenery, let_it_rain};
+
+use super::Liquids;
+use crate::{
+    Liquid, Tread, WetBelow, WetGravity, WetLevel, WetRain, WetSettings,
+    model::{FlowConditions, Rates, Soak},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<WorldPaints>()
+        .init_resource::<WetRain>()
+        .init_resource::<Soak>()
+        .init_resource::<Puddles>()
+        .add_snapshot_part::<state::Part>()
+        .add_checkpoint_part("wetmap", state::Levels)
+        .add_checkpoint_resource::<WorldPaints>("wetmap")
+        .add_checkpoint_resource::<WetRain>("wetmap")
+        .add_checkpoint_resource::<Soak>("wetmap")
+        .add_checkpoint_component::<Tread>("wetmap")
+        .add_checkpoint_component::<WetBelow>("wetmap")
+        .add_observer(shift)
+        .add_plugins(members::plugin);
+}
+
+#[derive(SystemParam)]
+pub(super) struct Conditions<'w> {
+    settings: Res<'w, WetSettings>,
+    gravity: Res<'w, WetGravity>,
+    liquids: Res<'w, Liquids>,
+}
+
+impl Conditions<'_> {
+    fn get(&self) -> FlowConditions<'_> {
+        FlowConditions {
+            rates: Rates::new(&self.settings),
+            liquids: &self.liquids.catalogue,
+            down: self.gravity.0.normalize_or_zero(),
+            grain: 1.0,
+            is_bare: false,
+        }
+    }
+
+    /// The ticks that a liquid takes to dry.
+    fn span_of(&self, liquid: Liquid) -> u16 {
+        Rates::new(&self.settings).span_of(self.liquids.catalogue.kind(liquid))
+    }
+}
+
+pub(super) fn lay_stains(mut levels: Query<&mut WetLevel>, shared: Conditions) {
+    for mut level in levels.iter_mut().filter(|level| level.link.is_loaded) {
+        level
+            .bypass_change_detection()
+            .model
+            .follow_scenery(&shared.get());
+    }
+}
+
+pub(super) fn tick_levels(
+    mut commands: Commands,
+    mut levels: Query<(Entity, &mut WetLevel)>,
+    shared: Conditions,
+) {
+    let conditions = shared.get();
+    for (entity, mut level) in &mut levels {
+        let WetLevel {
+            budget_bytes,
+            queued,
+            model,
+            link,
+            ..
+        } = level.bypass_change_detection();
+        let mut skip = |cause: &dyn std::fmt::Display| {
+            commands.warn_once(entity, format!("a Paint was skipped: {cause}"))
+        };
+        link.warning.take().inspect(|fault| skip(fault));
+        link.water_span = shared.span_of(Liquid::WATER).into();
+        if !link.is_loaded {
+            continue;
+        }
+        let can_land = |paint: &mut crate::Paint| {
+            !shared.liquids.are_loading || conditions.liquids.contains(paint.liquid)
+        };
+        for mut paint in queued.extract_if(.., can_land) {
+            paint.shape.shift(link.origin);
+            if let Err(problem) = conditions.liquids.check(paint.liquid) {
+                skip(&problem);
+            } else if let Some(fault) = paint
+                .fault()
+                .or_else(|| model.paint(paint, *budget_bytes, &conditions).err())
+            {
+                skip(&fault);
+            }
+        }
+        model.tick(*budget_bytes, &conditions);
+    }
+}
+
+fn shift(
+    shift: On<OriginShifted>,
+    mut levels: Query<&mut WetLevel, Allow<Disabled>>,
+    mut treads: Query<&mut Tread, Allow<Disabled>>,
+    mut paints: ResMut<WorldPaints>,
+) {
+    paints
+        .0
+        .iter_mut()
+        .for_each(|paint| paint.shape.shift(shift.by));
+    for mut level in &mut levels {
+        level.link.origin -= shift.by;
+        level
+            .queued
+            .iter_mut()
+            .for_each(|paint| paint.shape.shift(shift.by));
+    }
+    for mut tread in &mut treads {
+        tread.last = tread.last.map(|last| last - shift.by);
+    }
+}
