@@ -48,7 +48,7 @@ pub fn build(world: &mut World) {
         vec3(-0.6, 0.5, -1.5),
     );
     if let Some(mut exposure) = world.get_mut::<Exposure>(daylight.camera) {
-        exposure.ev100 -= 0.9;
+        exposure.ev100 -= 0.5;
     }
     world.insert_resource(WetRain::new(DOWNPOUR).with_slant(SLANT));
     let town = Kit::build(world, town);
@@ -102,7 +102,7 @@ pub fn build(world: &mut World) {
         NotShadowCaster,
     );
     for drop in 0..1500 {
-        let landing = vec3(random(drop, 0) - 0.5, 0.0, -0.1 - random(drop, 1)) * SHOWER;
+        let landing = vec3(random(drop, 0) - 0.5, 0.0, -0.25 - random(drop, 1)) * SHOWER;
         world.spawn((Streak(landing, random(drop, 2)), look.clone()));
     }
 }

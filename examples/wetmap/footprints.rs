@@ -17,7 +17,7 @@ const CROSSING: u64 = 400;
 
 /// In metres.
 const START: f32 = -3.4;
-const WAY: f32 = 6.2;
+const WAY: f32 = 5.9;
 const STRIDE: f32 = 0.62;
 const WHEEL: f32 = 0.33;
 
@@ -38,12 +38,12 @@ pub fn build(world: &mut World) {
     light(
         world,
         Weather::DAY.with_sun(vec3(0.3, 0.8, 0.5)),
-        vec3(-0.2, 3.7, 4.0),
-        vec3(0.0, 0.0, 0.1),
+        vec3(0.2, 3.1, 4.7),
+        vec3(0.1, 0.1, 0.1),
     );
     let yard = Kit::build(world, |kit| {
         kit.block(
-            (Finish::Plaster, vec3(0.7, 0.68, 0.62)),
+            (Finish::Plaster, vec3(0.5, 0.48, 0.43)),
             [-9.0, -0.2, -3.0],
             [9.0, 0.0, 4.0],
         );

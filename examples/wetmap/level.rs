@@ -20,11 +20,13 @@ pub fn plugin(app: &mut App) {
 }
 
 pub fn build(world: &mut World) {
-    Weather::DAY.with_sun(vec3(0.35, 0.8, 0.5)).spawn(
+    let daylight = Weather::DAY.with_sun(vec3(0.75, 0.6, 0.3)).spawn(
         world,
         vec3(2.0, 2.3, 2.9),
         vec3(-1.3, 0.3, -1.9),
     );
+    // The sky's light is in the lightmaps. Beside them, Bevy 0.19 can draw no environment map within WebGPU's limits.
+    world.entity_mut(daylight.camera).remove::<EnvironmentMapLight>();
     let level = arena(world, 4);
     world.entity_mut(level).insert((Fight, WetLevel::default()));
     Report::add(world, "megabytes", move |world| {
@@ -50,7 +52,7 @@ fn fight(mut commands: Commands, tick: Res<SluiceTick>) {
     };
     match tick.0 {
         // Where two walls meet, and where one is sunk into the floor.
-        5 => commands.paint_world(shot(vec3(-1.0, 1.4, 0.0), vec3(-2.5, 1.2, -4.85), 0.3)),
+        5 => commands.paint_world(shot(vec3(-1.0, 1.4, 0.0), vec3(-2.5, 0.95, -4.85), 0.36)),
         15 => commands.paint_world(shot(vec3(1.0, 1.6, 0.0), vec3(-0.5, 0.25, -4.85), 0.22)),
         20 => commands.paint_world(
             shot(vec3(1.0, 1.7, -1.0), vec3(-1.3, 0.6, -3.6), 0.16).with_liquid(crate::SLIME),

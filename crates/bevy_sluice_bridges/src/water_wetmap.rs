@@ -19,8 +19,8 @@ const FILM: u8 = 96;
 /// Over a body of more m³ than this, one wave's slope does not hold.
 const SMALL_VOLUME: f32 = 2.0;
 
-/// A canvas of more texels gets a water line in place of dips. That is a cube of 1.5 m at the default density.
-const MOST_DIPPED_TEXELS: u64 = 1 << 18;
+/// A canvas of more texels gets a water line in place of dips. That is a cube of 3 m at the default density.
+const MOST_DIPPED_TEXELS: u64 = 1 << 20;
 
 /// The metres that water splashes up a hull, over the highest wave beside it.
 const SPLASH: f32 = 0.3;

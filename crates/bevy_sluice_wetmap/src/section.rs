@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_sluice_core::{SettingsSection, file::Problem};
 use serde::Deserialize;
 
-use crate::WetSettings;
+use crate::{WetRain, WetSettings};
 
 /// A setting that the file does not mention keeps what code has set.
 #[derive(Deserialize, Default, PartialEq)]
@@ -16,6 +16,8 @@ pub(crate) struct WetSection {
     absorbency: Option<f32>,
     max_canvas_updates_per_tick: Option<u32>,
     humidity: Option<f32>,
+    rain: Option<f32>,
+    rain_slant: Option<(f32, f32)>,
 }
 
 impl SettingsSection for WetSection {
@@ -31,6 +33,9 @@ impl SettingsSection for WetSection {
         for (name, share) in shares {
             share.map_or(Ok(()), |share| Problem::check_range(name, share, 0.0..=1.0))?;
         }
+        Problem::check_range("rain", self.rain.unwrap_or(0.0), 0.0..=200.0)?;
+        let slant = Vec2::from(self.rain_slant.unwrap_or_default());
+        Problem::check_range("rain_slant", slant.length(), 0.0..=3.0)?;
         self.dry_ticks.map_or(Ok(()), |ticks| {
             Problem::check_range("dry_ticks", ticks, 1..=u16::MAX.into())
         })
@@ -39,6 +44,13 @@ impl SettingsSection for WetSection {
     fn apply(&self, previous: Option<&Self>, world: &mut World) {
         let (nothing, default) = (Self::default(), WetSettings::default());
         let before = previous.unwrap_or(&nothing);
+        let mut rain = world.resource_mut::<WetRain>();
+        if before.rain != self.rain {
+            rain.intensity = self.rain.unwrap_or(0.0);
+        }
+        if before.rain_slant != self.rain_slant {
+            rain.slant = self.rain_slant.unwrap_or_default().into();
+        }
         let mut live = world.resource_mut::<WetSettings>();
         macro_rules! follow {
             ($($dial:ident),*) => {$(

@@ -96,8 +96,9 @@ impl Tread {
             && (0.0..=100.0).contains(&self.height)
     }
 
+    /// The square metres that touch the ground. About half of a tread is grooves.
     pub(crate) fn area(&self) -> f32 {
-        self.width * self.length
+        0.5 * self.width * self.length
     }
 
     /// How far over its origin the search for ground starts, and how far that goes.
@@ -128,7 +129,7 @@ impl Tread {
             (_, Some(distance)) if distance < SHORTEST_TRACK => return Vec::new(),
             (_, Some(distance)) => {
                 // A print that was larger than the tread would trade more than that holds.
-                let count = (distance / self.length).ceil();
+                let count = (distance * self.width / self.area()).ceil();
                 let (way, shares) = (
                     way.unwrap_or_default(),
                     (0..count as u32).map(|part| (part as f32 + 0.5) / count),

@@ -20,7 +20,7 @@ const SUNK: f32 = 0.1;
 const WALL_HEIGHT: f32 = 2.6;
 
 /// The light that a lightmap's white stands for.
-const BAKED_LIGHT: f32 = 500.0;
+const BAKED_LIGHT: f32 = 420.0;
 
 /// A mesh that is placed many times.
 struct Prefab(Mesh3d, MeshMaterial3d<StandardMaterial>, Lightmap);
@@ -83,6 +83,10 @@ impl Prefab {
 
     fn place(&self, world: &mut World, root: Entity, place: Vec3, heading: f32) {
         let pose = Transform::from_translation(place).with_rotation(Quat::from_rotation_y(heading));
+        self.place_at(world, root, pose);
+    }
+
+    fn place_at(&self, world: &mut World, root: Entity, pose: Transform) {
         world.spawn((
             self.0.clone(),
             self.1.clone(),
@@ -94,7 +98,7 @@ impl Prefab {
 }
 
 fn bake(world: &mut World, side: u32, light: impl Fn(Vec2) -> f32) -> Handle<Image> {
-    let texels = raster(side, |uv| vec3(1.0, 0.85, 0.65) * light(uv));
+    let texels = raster(side, |uv| vec3(0.8, 0.88, 1.0) * light(uv));
     world.add_asset(mipped(vec![texels], TextureFormat::Rgba8Unorm, bytes))
 }
 
@@ -117,9 +121,9 @@ fn furnish(world: &mut World, root: Entity, rings: i32) -> Option<()> {
     // Less light bounces into the corners.
     let on_floor = bake(world, 256, |uv| {
         let from_middle = ((uv - 0.5) * 2.0 * HALF_SIDE / YARD + 0.5).fract_gl() - 0.5;
-        0.15 + 0.85 * ease(0.5, 0.3, from_middle.abs().max_element())
+        0.4 + 0.6 * ease(0.5, 0.3, from_middle.abs().max_element())
     });
-    let upright = bake(world, 32, |uv| 0.15 + 0.85 * ease(0.05, 0.5, uv.y));
+    let upright = bake(world, 32, |uv| 0.4 + 0.6 * ease(0.05, 0.5, uv.y));
     let paving = |kit: &mut Kit| {
         let point = |share: Vec2| (vec3(share.y, 0.5, share.x) - 0.5) * 2.0 * HALF_SIDE;
         kit.sheet((Finish::Masonry, vec3(0.55, 0.5, 0.44)), [20, 20], point);
@@ -155,7 +159,7 @@ fn furnish(world: &mut World, root: Entity, rings: i32) -> Option<()> {
         vec3(1.0, 0.02, 1.0),
         &upright,
     )?;
-    let step = Prefab::block(world, stone, vec3(1.2, 0.16, 2.4), &upright)?;
+    let step = Prefab::block(world, stone, vec3(2.0, 0.16, 2.4), &upright)?;
 
     for yard in (-rings..=rings).flat_map(|x| (-rings..=rings).map(move |z| ivec2(x, z))) {
         let (middle, seed) = (
@@ -197,12 +201,8 @@ fn furnish(world: &mut World, root: Entity, rings: i32) -> Option<()> {
         tile.place(world, root, vec3(corner.x, 0.0, corner.y), 0.0);
     }
     for number in 0..3 {
-        step.place(
-            world,
-            root,
-            vec3(-3.5 - 0.4 * number as f32, 0.16 * number as f32, -1.5),
-            0.0,
-        );
+        let pose = Transform::from_xyz(-3.9 - 0.2 * number as f32, 0.16 * number as f32, -1.5);
+        step.place_at(world, root, pose.with_scale(vec3(1.0 - 0.2 * number as f32, 1.0, 1.0 - 0.01 * number as f32)));
     }
     chest.place(world, root, vec3(-1.4, 0.0, -3.9), 0.5);
     Some(())

@@ -72,19 +72,18 @@ fn the_tour_plays_the_whole_game_alike_at_any_frame_rate_on_any_threads_and_tier
 }
 
 #[test]
-fn with_nothing_sprayed_the_dry_crate_stops_on_the_chute_and_the_player_does_not_skid() {
-    let folder = tempfile::tempdir().unwrap();
-    let settings = folder.path().join("dry.ron");
-    std::fs::write(&settings, "(bridges: (off: [WiringWetmap]))").unwrap();
-    let mut command = example("harbour");
-    let dry = capture(
-        command
-            .args(["--ticks", "2120", "--fps", "10", "--settings"])
-            .arg(settings),
-    );
-    assert_in(6.8.., figure(&dry, "wet_crate_ashore"));
-    assert_in(0.05..CHUTE - 0.5, figure(&dry, "dry_crate_slid"));
-    assert_eq!(figure(&dry, "skidded"), 0.0);
+fn the_trail_is_the_wet_crates_own_water_and_the_oil_is_sprayed() {
+    let without = |bridge: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        let settings = folder.path().join("dry.ron");
+        std::fs::write(&settings, format!("(bridges: (off: [{bridge}]))")).unwrap();
+        capture(example("harbour").args(["--ticks", "2120", "--fps", "10", "--settings"]).arg(settings))
+    };
+    let unsprayed = without("WiringWetmap");
+    assert_in(6.8.., figure(&unsprayed, "wet_crate_ashore"));
+    assert_in(CHUTE.., figure(&unsprayed, "dry_crate_slid"));
+    assert_eq!(figure(&unsprayed, "skidded"), 0.0);
+    assert_in(..CHUTE - 0.5, figure(&without("WaterWetmap"), "dry_crate_slid"));
 }
 
 #[test]

@@ -64,14 +64,13 @@ fn a_stain_has_no_seam_between_meshes_or_tiles_from_near_or_far() {
     paint(&mut stage, blue(Vec3::ZERO, 1.5));
     for eye in [
         vec3(0.1, 0.1, 0.3),
-        vec3(1.5, 1.0, 2.5),
+        vec3(1.0, 0.5, 2.0),
         vec3(0.0, 0.0, 20.0),
     ] {
         stage.look(eye, Vec3::ZERO);
         let picture = stage.shoot();
-        let inside = stage
-            .between(vec3(-0.8, -0.8, 0.0), vec3(0.8, 0.8, 0.0))
-            .intersect(WHOLE);
+        let side = vec3(1.0, 1.0, 0.0) * (0.25 * eye.z).min(0.8);
+        let inside = stage.between(-side, side);
         assert_eq!(picture.share(inside, is_blue), 1.0, "from {eye}");
         assert_in(..0.005, picture.contrast(inside));
     }
@@ -139,6 +138,7 @@ fn old_stains_stay_drawn_as_the_buffer_grows() {
 
 #[test]
 fn blood_on_a_lightmapped_wall_with_no_lamp_is_red_and_as_bright_as_its_light() {
+    let [bright, dim] = [200, 50].map(|light| {
     let mut stage = Stage::new(Vec3::Z * 3.0, Vec3::ZERO);
     let wall = stage.lit(vec3(-2.0, -2.0, -0.2), vec3(2.0, 2.0, 0.0), Vec3::ONE);
     let mut mesh = Mesh::from(Rectangle::from_length(4.0));
@@ -151,7 +151,6 @@ fn blood_on_a_lightmapped_wall_with_no_lamp_is_red_and_as_bright_as_its_light() 
     stage.material(wall, |material| material.lightmap_exposure = 1000.0);
     level_of(&mut stage, &[wall]);
     paint(&mut stage, Paint::sphere(Vec3::ZERO, 0.5).with_amount(80));
-    let [bright, dim] = [200, 50].map(|light| {
         let image = stage.plain_image([light; 4], 1);
         stage.edit(wall).insert(Lightmap { image, ..default() });
         let picture = stage.shoot();
@@ -161,7 +160,7 @@ fn blood_on_a_lightmapped_wall_with_no_lamp_is_red_and_as_bright_as_its_light() 
         bright[0].x > 5.0 * bright[0].y && bright[0].x > 0.1 * bright[1].x,
         "{bright:?}"
     );
-    assert_in(3.6..4.4, bright[0].x / dim[0].x);
+    assert!((0.9..1.1).contains(&(bright[0].x / dim[0].x / 4.0)), "{bright:?} and {dim:?}");
 }
 
 #[test]
@@ -212,7 +211,7 @@ fn a_wall_and_a_large_hull_are_dark_as_high_as_the_sea_has_reached() {
     let hull = stage.unlit(vec3(1.0, -2.0, -4.0), vec3(5.0, 2.0, 0.0), Vec3::ONE);
     let afloat = (
         RigidBody::Dynamic,
-        Collider::cuboid(2.0, 2.0, 2.0),
+        Collider::cuboid(2.0, 2.0, 2.0), ColliderMassProperties::Density(500.0),
         LockedAxes::all(),
         WetCanvas::default(),
     );

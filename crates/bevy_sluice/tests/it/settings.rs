@@ -1,7 +1,7 @@
 //! The settings file, as it is edited under a running game.
 
 use bevy::prelude::*;
-use bevy_sluice::{core::testing::*, prelude::*, water::LavaGlow, wetmap::WetmapPlugin};
+use bevy_sluice::{core::testing::*, prelude::*, water::LavaGlow, wetmap::{WetRain, WetmapPlugin}};
 use tempfile::TempDir;
 
 const NAME: &str = "mes réglages.ron";
@@ -223,4 +223,14 @@ fn a_preset_fills_in_what_the_file_leaves_out_and_goes_with_its_line() {
         WaterWeather::default().with_shelter(true)
     );
     assert_eq!(*app.world().resource::<WaterLanes>(), WaterLanes::default());
+}
+
+#[test]
+fn the_file_sets_the_rain_and_refuses_too_much() {
+    let (mut app, folder) = start("(wetmap: (rain: 20, rain_slant: (0.3, 0)))");
+    let rain = WetRain::new(20.0).with_slant(vec2(0.3, 0.0));
+    assert_eq!(*app.world().resource::<WetRain>(), rain);
+    save(&folder, "(wetmap: (rain: 500))");
+    wait_until(&mut app, |world| !errors(world).is_empty());
+    assert!(errors(app.world())[0].to_string().contains("rain") && *app.world().resource::<WetRain>() == rain);
 }

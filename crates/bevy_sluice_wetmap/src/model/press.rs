@@ -3,15 +3,18 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Grid, brush::round};
+use super::{Grid, brush::{lumps, round}};
 use crate::Liquid;
 
 /// The thickest film that a tread holds, as an amount.
-const THICKEST: f32 = 420.0;
+const THICKEST: f32 = 640.0;
 
 /// The share of the difference that one touch takes up, and that one leaves.
 const TAKEN: f32 = 0.7;
-const LEFT: f32 = 0.2;
+const LEFT: f32 = 0.28;
+
+/// The most that a print holds. More would spread, and blur its pattern.
+const CRISP: f32 = 100.0;
 
 /// A tread with less than this amount on it is dry.
 const DAMP: f32 = 20.0;
@@ -74,9 +77,9 @@ impl Print {
                     )
             }
             Pattern::Drag => {
-                let across = place.x / texel + 0.6 * wave((self.travelled + place.y) * 1.3);
-                track
-                    * (0.15 + 0.85 * wave(across / 5.3).max(0.3) * wave(across / 13.7 + 0.1).sqrt())
+                let (across, along) = (place.x / texel, self.travelled + place.y);
+                let streaks = lumps(vec2(across / 2.3, 0.9 * along)) + lumps(vec2(across / 9.0, 1.7 * along + 50.0));
+                track * (0.9 * streaks - 0.3).clamp(0.15, 1.0)
             }
         }
     }
@@ -168,7 +171,7 @@ impl Press {
             .flatten()
         {
             let left =
-                (((self.film - f32::from(held)) * LEFT * share + 0.5) as u8).min(u8::MAX - held);
+                ((((self.film - f32::from(held)) * LEFT).min(CRISP) * share + 0.5) as u8).min(u8::MAX - held);
             grid.pour(index, liquid, left, self.load.age);
             self.change -= i64::from(left) * (area * STEPS) as i64;
         }

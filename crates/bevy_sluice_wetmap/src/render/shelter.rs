@@ -17,8 +17,9 @@ const CASCADES: u32 = 4;
 const SHELTER_REACH: i32 = 2;
 const HOLLOW_REACH: i32 = 3;
 
-/// The blocks that are made in a frame. Each is a thousand rays or more, and one that is only out of date counts for all.
-const BLOCKS_A_FRAME: usize = 4;
+/// The blocks that are made in a frame, which is all that a camera stands in. Each is a thousand rays or more, so those
+/// that are only out of date are made one at a time.
+const BLOCKS_A_FRAME: usize = CASCADES as usize + 1;
 
 /// The most that the slant of the maps changes before they have all been made again.
 const SLANT_STEP: f32 = 0.1;
@@ -59,7 +60,7 @@ fn shelter_bounds(kind: u32, block: IVec2, slant: Vec2, roofs: &Roofs) -> Bounds
 
 pub(super) fn upload_rain(
     levels: Query<(Entity, &WetLevel)>,
-    cameras: Query<(&Camera, &GlobalTransform), With<Camera3d>>,
+    cameras: Query<&GlobalTransform, With<Camera3d>>,
     (rain, soak, settings, puddles): (Res<WetRain>, Res<Soak>, Res<WetSettings>, Res<Puddles>),
     mut store: ResMut<Store>,
     mut maps: Local<Maps>,
@@ -96,11 +97,8 @@ pub(super) fn upload_rain(
     let is_wanted =
         !soak.is_dry() && !levels.is_empty() && settings.max_canvas_updates_per_tick > 0;
     let mut wanted = Vec::new();
-    for eye in cameras
-        .iter()
-        .filter(|(camera, _)| is_wanted && camera.is_active)
-        .map(|(_, pose)| pose.translation())
-    {
+    // A camera that is switched off counts too, so that a cut to it finds its maps made.
+    for eye in cameras.iter().filter(|_| is_wanted).map(GlobalTransform::translation) {
         // Coarse maps come first, so that no room is wet for a moment.
         for (kind, turn) in (0..CASCADES)
             .rev()
@@ -119,7 +117,7 @@ pub(super) fn upload_rain(
                 .as_ivec2();
             let steps = (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| ivec2(x, y)));
             wanted.extend(
-                steps.map(|step| ((step.abs().max_element().max(1), turn), (kind, own + step))),
+                steps.map(|step| ((step.abs().max_element(), turn), (kind, own + step))),
             );
         }
     }

@@ -45,7 +45,7 @@ fn openness(surface: Patch, rain: Rain) -> f32 {
             let at = cell_word(SHELTER + cascade, vec2<i32>(floor(place)) + corner, 5u, 1u);
             let shares = 1.0 - abs(vec2<f32>(corner) - fract(place));
             is_mapped = at != 0u;
-            open += shares.x * shares.y * f32(point.y + 0.5 * cell + 0.03 > number(at));
+            open += shares.x * shares.y * f32(point.y + 0.5 * cell * saturate(surface.normal.y) + 0.03 > number(at));
         }
         if is_mapped {
             return open;

@@ -5,7 +5,7 @@ use bevy_sluice::{prelude::*, wetmap::Texel};
 
 use super::*;
 
-fn on_and_off<T>(bridge: Bridge, run: impl Fn(&mut App) -> T) -> [T; 2] {
+pub fn on_and_off<T>(bridge: Bridge, run: impl Fn(&mut App) -> T) -> [T; 2] {
     [true, false].map(|is_on| {
         let mut app = calm_app();
         app.world_mut().resource_mut::<Bridges>().set(bridge, is_on);

@@ -5,6 +5,7 @@ mod checkpoints;
 mod interpolation;
 mod origin;
 mod snapshots;
+mod wet_levels;
 pub mod yard;
 
 use super::*;

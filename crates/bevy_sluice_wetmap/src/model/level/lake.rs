@@ -8,7 +8,7 @@ use std::{cmp::Reverse, collections::BinaryHeap, sync::Arc};
 use bevy::{platform::collections::HashMap, prelude::*};
 
 use super::{key::*, sites::Site, springs::Spring, stains::Work};
-use crate::model::FILM_METRES;
+use crate::model::{FILM_METRES, brush::lumps};
 
 /// The dry texels that a small lake takes in on one tick, so that it is seen to spread.
 const GROWTH: usize = 300;
@@ -18,6 +18,10 @@ const SPILL: i64 = 510;
 
 /// Of two shores of about one height the nearer is first. At this many metres half of that preference is spent.
 const ROUNDING: f32 = 0.5;
+
+/// No floor is quite even, so a shore lies nearer or further by up to this share, in lobes of about so many metres.
+const UNEVENNESS: f32 = 0.11;
+const LOBE: f32 = 0.19;
 
 /// The cosine of the steepest slope that a lake lies on. It only passes over anything steeper.
 const HOLDS: f32 = 0.6;
@@ -147,6 +151,7 @@ impl Work<'_> {
                     .tiles
                     .get(&cell.key)
                     .map_or(0, |tile| tile.pool.amount(cell.index()));
+                let distance = distance * (1.0 + UNEVENNESS * (2.0 * lumps(point.xz() / scenery.density / LOBE) - 1.0));
                 let farness = f64::from(distance) / f64::from(distance + ROUNDING);
                 shores.push(Reverse(Shore {
                     order: ((height + depth.max(pooled.into())) << 16)

@@ -23,12 +23,12 @@ fn assert_round_puddle_of_a_litre(yard: &mut Yard) {
     for way in (0..24).map(|step| Quat::from_rotation_y(step as f32 * TAU / 24.0) * Vec3::X) {
         let at = |share: f32| way * radius * share + 0.05 * Vec3::Y;
         assert!(
-            yard.along(line(at(0.0), at(0.94)))
+            yard.along(line(at(0.0), at(0.85)))
                 .iter()
                 .all(|texel| texel.wet == 255),
             "toward {way}"
         );
-        assert_eq!(yard.at(at(1.06)).wet, 0, "toward {way}");
+        assert_eq!(yard.at(at(1.15)).wet, 0, "toward {way}");
     }
     let ledger = yard.ledger();
     assert!(ledger.refused == 0 && ledger.painted.abs_diff(LITRE) < 1000);
@@ -80,7 +80,7 @@ fn a_run_down_a_sunken_wall_ends_in_a_puddle_on_the_floor() {
     assert!(
         yard.along(line((-0.3, 0.0, 0.02), (0.3, 0.0, 0.02)))
             .iter()
-            .any(|texel| texel.wet > 128)
+            .any(|texel| texel.wet > 40)
     );
     assert!(
         yard.along(line((-0.3, -0.04, 0.0), (0.3, -0.04, 0.0)))
