@@ -59,7 +59,7 @@ fn burst(criterion: &mut Criterion) {
 
 /// The frames from a burst of 2.5 m until it is dry, with the tiles shaded and sent, and no camera.
 fn large_burst(_: &mut Criterion) {
-    let mut studio = Studio::new(UVec2::splat(8), WetmapPlugin);
+    let mut studio = Studio::new(UVec2::splat(8), SluicePlugins::default());
     add_arena(&mut studio, 4);
     studio.run_ticks(10).unwrap();
     let dry_ticks = WetSettings::default().dry_ticks;
@@ -131,7 +131,7 @@ fn rain(criterion: &mut Criterion) {
         &["64-m", "2048-m", "64-m-dry"],
         16,
         |index| {
-            let mut studio = Studio::new(uvec2(160, 90), WetmapPlugin);
+            let mut studio = Studio::new(uvec2(160, 90), SluicePlugins::default());
             let world = studio.world_mut();
             let (root, chunks) = (
                 world
@@ -193,9 +193,10 @@ fn hull(criterion: &mut Criterion) {
                 Collider::cuboid(2.5, 1.5, 7.0),
                 ColliderMassProperties::Density(400.0),
             );
-            world
-                .spawn((mesh, body))
-                .insert_if(WetCanvas::default(), || index == 1);
+            let mut ship = world.spawn((mesh, body));
+if index == 1 {
+ship.insert(WetCanvas::default());
+}
             testing::wait_for_files(&mut app);
             testing::run_ticks(&mut app, 300);
             Box::new(Frames(app))

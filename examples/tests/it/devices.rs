@@ -17,16 +17,17 @@ use bevy::{
         renderer::RenderDevice,
     },
 };
-use bevy_sluice::prelude::*;
+use bevy_sluice::{prelude::*, wetmap::WetLevel};
 use sluice_examples::{Picture, Renderer, Studio};
 
 use crate::stage::*;
 
 const EYE: Vec3 = vec3(0.0, 3.0, 6.0);
 const STAIN: Vec3 = vec3(0.0, 1.5, 0.0);
+const LEVEL_STAIN: Vec3 = vec3(3.0, 2.0, 0.0);
 const SEA: Vec3 = vec3(0.0, 0.0, 2.5);
 
-/// A white wall with a red stain, in a green sea over a blue bed. A swimmer and a dry hull bring in every binding.
+/// White walls with red stains, on a canvas and a level, in a green sea over a blue bed. A swimmer and a dry hull bring in every binding.
 fn quay(studio: Studio) -> Stage {
     let mut stage = Stage::within(studio, EYE, Vec3::Y * 0.5);
     stage
@@ -49,16 +50,20 @@ fn quay(studio: Studio) -> Stage {
         Vec3::splat(0.8),
     );
     stage.stain(wall, Paint::sphere(STAIN, 0.7));
+    let fixed = stage.lit(vec3(2.1, 1.0, -0.2), vec3(4.0, 3.0, 0.0), Vec3::splat(0.8));
+    let mut level = WetLevel::default();
+    level.paint(Paint::sphere(LEVEL_STAIN, 0.7));
+    stage.edit(fixed).insert(level);
     stage.run_ticks(30).unwrap();
     stage
 }
 
 #[track_caller]
 fn assert_drawn(stage: &Stage, picture: &Picture, case: &str) {
-    let [stain, sea] = [STAIN, SEA].map(|place| picture.mean(stage.at(place)));
+    let [on_canvas, on_level, sea] = [STAIN, LEVEL_STAIN, SEA].map(|place| picture.mean(stage.at(place)));
     assert!(
-        stain.x > 0.02 && stain.x > 2.0 * stain.y,
-        "{case}: the stain is {stain}"
+        [on_canvas, on_level].iter().all(|stain| stain.x > 0.02 && stain.x > 2.0 * stain.y),
+        "{case}: the stains are {on_canvas} and {on_level}"
     );
     assert!(
         sea.y > 0.05 && sea.y > 2.0 * sea.z,

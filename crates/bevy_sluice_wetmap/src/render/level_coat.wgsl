@@ -66,3 +66,9 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
     return colour;
 #endif
 }
+
+// For a camera that leaves no room for the coat's buffer.
+@fragment
+fn nothing(in: VertexOutput) -> @location(0) vec4<f32> {
+    return vec4(0.0);
+}

@@ -14,14 +14,14 @@ use bevy::{
     },
     platform::collections::HashMap,
     prelude::*,
-    render::{render_resource::*, storage::ShaderBuffer},
+    render::{render_resource::*, renderer::RenderDevice, storage::ShaderBuffer},
     shader::ShaderRef,
 };
 
 use super::{
     DrawSystems,
     coats::{Base, copy},
-    material::{SLOPE_BIAS, SORT_BIAS, fade_of},
+    material::{SLOPE_BIAS, SORT_BIAS, blend_or_skip, fade_of, fragment_bindings},
     own::TakesStains,
     store::{BUFFER, Store},
 };
@@ -33,11 +33,23 @@ const ROUNDING_BIAS: i32 = 16;
 type LevelCoat = ExtendedMaterial<StandardMaterial, LevelFilm>;
 
 #[derive(Asset, AsBindGroup, TypePath, Clone)]
+#[bind_group_data(Room)]
 struct LevelFilm {
+    room: Room,
     #[uniform(204)]
     fade: Vec4,
     #[storage(205, read_only)]
     store: Handle<ShaderBuffer>,
+}
+
+/// The storage buffers that the device allows one stage of a shader.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Room(u32);
+
+impl From<&LevelFilm> for Room {
+    fn from(film: &LevelFilm) -> Self {
+        film.room
+    }
 }
 
 impl MaterialExtension for LevelFilm {
@@ -57,7 +69,7 @@ impl MaterialExtension for LevelFilm {
         _: &MaterialExtensionPipeline,
         descriptor: &mut RenderPipelineDescriptor,
         _: &MeshVertexBufferLayoutRef,
-        _: MaterialExtensionKey<Self>,
+        key: MaterialExtensionKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
         descriptor.label = Some("wet_level_coat".into());
         if let Some(depth) = &mut descriptor.depth_stencil {
@@ -65,20 +77,19 @@ impl MaterialExtension for LevelFilm {
             depth.bias.constant += ROUNDING_BIAS;
             depth.bias.slope_scale = SLOPE_BIAS;
         }
-        for target in descriptor
-            .fragment
-            .iter_mut()
-            .flat_map(|fragment| &mut fragment.targets)
-            .flatten()
-        {
-            target.blend = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let Room(most) = key.bind_group_data;
+        let is_storage = |entry: &BindGroupLayoutEntry| matches!(entry.ty, BindingType::Buffer { ty: BufferBindingType::Storage { .. }, .. });
+        let has_room = fragment_bindings(descriptor, is_storage) <= most as usize;
+        if !has_room {
+            warn_once!("a camera draws no stains on levels, and no rain: its effects leave no room among the {most} storage buffers that this GPU can bind");
         }
+        blend_or_skip(descriptor, has_room);
         Ok(())
     }
 }
 
 /// Takes from the material under it what a film follows: its relief, its holes, its sides and its baked light.
-fn coat_over(base: &StandardMaterial) -> LevelCoat {
+fn coat_over(base: &StandardMaterial, room: Room) -> LevelCoat {
     let (fade, is_opaque) = (
         fade_of(base),
         base.alpha_mode == AlphaMode::Opaque && base.specular_transmission == 0.0,
@@ -110,6 +121,7 @@ fn coat_over(base: &StandardMaterial) -> LevelCoat {
             ..default()
         },
         extension: LevelFilm {
+            room,
             fade: fade.xyxy(),
             store: BUFFER,
         },
@@ -227,14 +239,16 @@ fn coat_meshes(
         ResMut<Assets<LevelCoat>>,
         Res<Store>,
     ),
+    device: Res<RenderDevice>,
     mut shared: Local<HashMap<Option<AssetId<StandardMaterial>>, AssetId<LevelCoat>>>,
 ) {
+    let room = || Room(device.limits().max_storage_buffers_per_shader_stage);
     for event in events.read() {
         match *event {
             AssetEvent::Added { id } | AssetEvent::Modified { id } => {
                 if let Some((&coat, base)) = shared.get(&Some(id)).zip(bases.get(id)) {
                     // It fails for a coat that nothing wears any more.
-                    _ = materials.insert(coat, coat_over(base));
+                    _ = materials.insert(coat, coat_over(base, room()));
                 }
             }
             AssetEvent::Removed { id } => _ = shared.remove(&Some(id)),
@@ -260,6 +274,7 @@ fn coat_meshes(
             .unwrap_or_else(|| {
                 let material = materials.add(coat_over(
                     base.and_then(|base| bases.get(base)).unwrap_or(&default()),
+room(),
                 ));
                 shared.insert(base, material.id());
                 material

@@ -215,31 +215,34 @@ impl Material for CoatMaterial {
             depth.depth_write_enabled = Some(false);
             (depth.bias.constant, depth.bias.slope_scale) = (depth_bias, SLOPE_BIAS);
         }
-        let has_room = sampled_textures(descriptor) <= max_textures as usize;
+        let has_room = fragment_bindings(descriptor, |entry| matches!(entry.ty, BindingType::Texture { .. })) <= max_textures as usize;
         if !has_room {
             warn_once!(
                 "a camera draws no stains: its effects leave no room among the {max_textures} textures that this GPU can bind"
             );
-            descriptor.layout.pop();
         }
-        if let Some(fragment) = &mut descriptor.fragment {
-            fragment.entry_point = Some(if has_room { "fragment" } else { "nothing" }.into());
-            for target in fragment.targets.iter_mut().flatten() {
-                target.blend = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-            }
-        }
+        blend_or_skip(descriptor, has_room);
         Ok(())
     }
 }
 
-/// Arrays of textures have a limit of their own.
-fn sampled_textures(descriptor: &RenderPipelineDescriptor) -> usize {
+/// Has a coat's pipeline blend. With no room for its bindings, it draws nothing.
+pub(super) fn blend_or_skip(descriptor: &mut RenderPipelineDescriptor, has_room: bool) {
+    if !has_room {
+        descriptor.layout.pop();
+    }
+    if let Some(fragment) = &mut descriptor.fragment {
+        fragment.entry_point = Some(if has_room { "fragment" } else { "nothing" }.into());
+        for target in fragment.targets.iter_mut().flatten() {
+            target.blend = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        }
+    }
+}
+
+/// Arrays of bindings have a limit of their own, and are not counted.
+pub(super) fn fragment_bindings(descriptor: &RenderPipelineDescriptor, is_counted: impl Fn(&BindGroupLayoutEntry) -> bool) -> usize {
     let entries = descriptor.layout.iter().flat_map(|group| &group.entries);
     entries
-        .filter(|entry| {
-            matches!(entry.ty, BindingType::Texture { .. })
-                && entry.count.is_none()
-                && entry.visibility.contains(ShaderStages::FRAGMENT)
-        })
+        .filter(|entry| is_counted(entry) && entry.count.is_none() && entry.visibility.contains(ShaderStages::FRAGMENT))
         .count()
 }

@@ -152,7 +152,9 @@ pub(super) fn plugin(app: &mut App) {
 
 pub(super) fn start_frame(mut store: ResMut<Store>, device: Res<RenderDevice>) {
     let held = store.used - store.free.len();
-    if store.capacity > 0 && (held == 0 || store.capacity > 2 * (held + 2 * SPARE_SLOTS)) {
+    let is_too_large = store.capacity > 0 && (held == 0 || store.capacity > 2 * (held + 2 * SPARE_SLOTS));
+    // A device that takes the place of a lost one has none of its buffers.
+    if is_too_large || device.is_changed() {
         *store = Store {
             is_fresh: true,
             is_replaced: true,
@@ -180,7 +182,10 @@ fn send(
     mut buffers: ResMut<RenderAssets<GpuShaderBuffer>>,
     (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
 ) {
-    if store.is_replaced || buffers.get(&BUFFER).is_none() {
+    if device.limits().max_storage_buffers_per_shader_stage == 0 {
+        return;
+    }
+    if store.is_replaced || device.is_changed() || buffers.get(&BUFFER).is_none() {
         let buffer_descriptor = BufferDescriptor {
             label: Some("wet_levels"),
             size: 4 * (SLOTS + store.capacity * SLOT_WORDS) as u64,
@@ -188,7 +193,7 @@ fn send(
             mapped_at_creation: false,
         };
         let buffer = device.create_buffer(&buffer_descriptor);
-        if let Some(old) = buffers.get(&BUFFER).filter(|_| !store.is_fresh) {
+        if let Some(old) = buffers.get(&BUFFER).filter(|_| !store.is_fresh && !device.is_changed()) {
             let mut encoder = device.create_command_encoder(&default());
             encoder.copy_buffer_to_buffer(&old.buffer, 0, &buffer, 0, old.buffer.size());
             queue.submit([encoder.finish()]);

@@ -156,7 +156,6 @@ impl Ground {
             .all(|&depth| depth == ground.depths[TEXELS.start])
             && ground.sides == [0; PLANE]
             && ground.normals == [facing.turn(Vec3::Z * facing.front())];
-        ground.join(facing);
         ground
     }
 
@@ -199,7 +198,8 @@ impl Ground {
         }
     }
 
-    fn join(&mut self, facing: Facing) {
+    /// Finds which texels are joined. It is left until a ground is known not to be one that is shared.
+    pub fn joined(mut self, facing: Facing) -> Self {
         let slopes: Vec<Vec2> = self
             .normals
             .iter()
@@ -229,6 +229,7 @@ impl Ground {
             }
         }
         self.rim.shrink_to_fit();
+        self
     }
 
     #[inline]
@@ -259,6 +260,10 @@ impl Ground {
     #[inline]
     pub fn is_joined(&self, index: usize, side: usize) -> bool {
         self.sides[index] & 1 << side != 0
+    }
+
+    pub fn is_same_face(&self, index: usize, other: usize) -> bool {
+        self.faces[index] == self.faces[other]
     }
 
     pub fn is_cut(&self, index: usize, side: usize) -> bool {

@@ -322,11 +322,15 @@ impl Around<'_> {
 }
 
 impl Surroundings for Around<'_> {
+    #[inline]
     fn step(&self, side: usize) -> Option<[bool; 2]> {
+        if self.site.ground.is_joined(self.index, side) {
+            return Some([true, self.site.ground.is_same_face(self.index, FRAME.around(self.index)[side])]);
+        }
         let ((point, normal), ground) = (self.next(side)?, &self.site.ground);
         let is_same_face =
             normal.dot(ground.normal(self.index)) > 0.9999 && point != self.site.point(self.index);
-        Some([ground.is_joined(self.index, side), is_same_face])
+        Some([false, is_same_face])
     }
 
     fn beside(&self, side: usize) -> Option<Beside> {

@@ -78,9 +78,9 @@ impl Scenery {
                     ground: match ground.is_plain {
                         true => plain
                             .entry(likeness)
-                            .or_insert_with(|| Arc::new(ground))
+                            .or_insert_with(|| Arc::new(ground.joined(key.facing())))
                             .clone(),
-                        false => Arc::new(ground),
+                        false => Arc::new(ground.joined(key.facing())),
                     },
                     links: OnceLock::new(),
                 })

@@ -274,6 +274,9 @@ pub(in crate::systems) fn bind_levels(
             Pending::<WetLevel>::set(&mut commands, root, is_pending);
         }
     }
+    if roots.is_empty() {
+        *known = default();
+    }
     if is_restructured {
         meshes.retain(|_, mesh| mesh.as_ref().is_ok_and(|mesh| Arc::strong_count(mesh) > 1));
     }
