@@ -194,9 +194,9 @@ fn hull(criterion: &mut Criterion) {
                 ColliderMassProperties::Density(400.0),
             );
             let mut ship = world.spawn((mesh, body));
-if index == 1 {
-ship.insert(WetCanvas::default());
-}
+            if index == 1 {
+                ship.insert(WetCanvas::default());
+            }
             testing::wait_for_files(&mut app);
             testing::run_ticks(&mut app, 300);
             Box::new(Frames(app))

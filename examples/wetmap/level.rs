@@ -26,7 +26,9 @@ pub fn build(world: &mut World) {
         vec3(-1.3, 0.3, -1.9),
     );
     // The sky's light is in the lightmaps. Beside them, Bevy 0.19 can draw no environment map within WebGPU's limits.
-    world.entity_mut(daylight.camera).remove::<EnvironmentMapLight>();
+    world
+        .entity_mut(daylight.camera)
+        .remove::<EnvironmentMapLight>();
     let level = arena(world, 4);
     world.entity_mut(level).insert((Fight, WetLevel::default()));
     Report::add(world, "megabytes", move |world| {

@@ -202,7 +202,15 @@ fn furnish(world: &mut World, root: Entity, rings: i32) -> Option<()> {
     }
     for number in 0..3 {
         let pose = Transform::from_xyz(-3.9 - 0.2 * number as f32, 0.16 * number as f32, -1.5);
-        step.place_at(world, root, pose.with_scale(vec3(1.0 - 0.2 * number as f32, 1.0, 1.0 - 0.01 * number as f32)));
+        step.place_at(
+            world,
+            root,
+            pose.with_scale(vec3(
+                1.0 - 0.2 * number as f32,
+                1.0,
+                1.0 - 0.01 * number as f32,
+            )),
+        );
     }
     chest.place(world, root, vec3(-1.4, 0.0, -3.9), 0.5);
     Some(())

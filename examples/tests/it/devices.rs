@@ -60,9 +60,12 @@ fn quay(studio: Studio) -> Stage {
 
 #[track_caller]
 fn assert_drawn(stage: &Stage, picture: &Picture, case: &str) {
-    let [on_canvas, on_level, sea] = [STAIN, LEVEL_STAIN, SEA].map(|place| picture.mean(stage.at(place)));
+    let [on_canvas, on_level, sea] =
+        [STAIN, LEVEL_STAIN, SEA].map(|place| picture.mean(stage.at(place)));
     assert!(
-        [on_canvas, on_level].iter().all(|stain| stain.x > 0.02 && stain.x > 2.0 * stain.y),
+        [on_canvas, on_level]
+            .iter()
+            .all(|stain| stain.x > 0.02 && stain.x > 2.0 * stain.y),
         "{case}: the stains are {on_canvas} and {on_level}"
     );
     assert!(

@@ -77,13 +77,20 @@ fn the_trail_is_the_wet_crates_own_water_and_the_oil_is_sprayed() {
         let folder = tempfile::tempdir().unwrap();
         let settings = folder.path().join("dry.ron");
         std::fs::write(&settings, format!("(bridges: (off: [{bridge}]))")).unwrap();
-        capture(example("harbour").args(["--ticks", "2120", "--fps", "10", "--settings"]).arg(settings))
+        capture(
+            example("harbour")
+                .args(["--ticks", "2120", "--fps", "10", "--settings"])
+                .arg(settings),
+        )
     };
     let unsprayed = without("WiringWetmap");
     assert_in(6.8.., figure(&unsprayed, "wet_crate_ashore"));
     assert_in(CHUTE.., figure(&unsprayed, "dry_crate_slid"));
     assert_eq!(figure(&unsprayed, "skidded"), 0.0);
-    assert_in(..CHUTE - 0.5, figure(&without("WaterWetmap"), "dry_crate_slid"));
+    assert_in(
+        ..CHUTE - 0.5,
+        figure(&without("WaterWetmap"), "dry_crate_slid"),
+    );
 }
 
 #[test]

@@ -277,26 +277,56 @@ fn the_level_shows_blood_across_two_walls_a_puddle_of_oil_and_paint_down_the_ste
     let level = scene(&["--scene", "level", "--ticks", "420"]);
     assert_in(0.45..0.55, figure(&level, "oil_square_metres"));
     let picture = &level.picture;
-    assert_in(0.8.., picture.share(Rect::new(0.54, 0.24, 0.57, 0.3), is_blood));
-    assert_in(0.99.., picture.share(Rect::new(0.46, 0.77, 0.54, 0.84), |colour| colour.x < 0.06));
-    assert_in(0.9.., picture.share(Rect::new(0.36, 0.54, 0.39, 0.56), |colour| colour.z > 4.0 * colour.x));
+    assert_in(
+        0.8..,
+        picture.share(Rect::new(0.54, 0.24, 0.57, 0.3), is_blood),
+    );
+    assert_in(
+        0.99..,
+        picture.share(Rect::new(0.46, 0.77, 0.54, 0.84), |colour| colour.x < 0.06),
+    );
+    assert_in(
+        0.9..,
+        picture.share(Rect::new(0.36, 0.54, 0.39, 0.56), |colour| {
+            colour.z > 4.0 * colour.x
+        }),
+    );
 }
 
 #[test]
 fn a_shoe_a_tyre_and_a_crate_each_leave_their_own_track() {
     let picture = scene(&["--scene", "footprints", "--ticks", "470"]).picture;
     let lane = |top: f32, bottom: f32| Rect::new(0.36, top, 0.68, bottom);
-    assert_in(0.3..0.9, picture.share(lane(0.36, 0.4), |colour| colour.z > 2.0 * colour.x));
-    assert_in(0.3..0.9, picture.mean(lane(0.515, 0.53)).x / picture.mean(lane(0.56, 0.6)).x);
-    assert_in(0.04..0.2, picture.share(lane(0.66, 0.74), |colour| colour.x > 1.5 * colour.y));
+    assert_in(
+        0.3..0.9,
+        picture.share(lane(0.36, 0.4), |colour| colour.z > 2.0 * colour.x),
+    );
+    assert_in(
+        0.3..0.9,
+        picture.mean(lane(0.515, 0.53)).x / picture.mean(lane(0.56, 0.6)).x,
+    );
+    assert_in(
+        0.04..0.2,
+        picture.share(lane(0.66, 0.74), |colour| colour.x > 1.5 * colour.y),
+    );
 }
 
 #[test]
 fn a_downpour_fills_a_hollow_and_leaves_the_market_dry() {
     let downpour = scene(&["--scene", "downpour", "--ticks", "1200"]);
-    assert_eq!(["rain_in_the_open", "rain_under_the_roof"].map(|name| figure(&downpour, name)), [1.0, 0.0]);
+    assert_eq!(
+        ["rain_in_the_open", "rain_under_the_roof"].map(|name| figure(&downpour, name)),
+        [1.0, 0.0]
+    );
     assert_in(0.05..0.1, figure(&downpour, "puddle_depth"));
-    let [puddle, open, sheltered] = [Rect::new(0.42, 0.74, 0.54, 0.86), Rect::new(0.05, 0.7, 0.2, 0.8), Rect::new(0.2, 0.575, 0.26, 0.6)]
-        .map(|area| downpour.picture.mean(area).x);
-    assert!(puddle < 0.85 * open && open < 0.7 * sheltered, "{puddle}, {open} and {sheltered}");
+    let [puddle, open, sheltered] = [
+        Rect::new(0.42, 0.74, 0.54, 0.86),
+        Rect::new(0.05, 0.7, 0.2, 0.8),
+        Rect::new(0.2, 0.575, 0.26, 0.6),
+    ]
+    .map(|area| downpour.picture.mean(area).x);
+    assert!(
+        puddle < 0.85 * open && open < 0.7 * sheltered,
+        "{puddle}, {open} and {sheltered}"
+    );
 }

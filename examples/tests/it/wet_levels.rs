@@ -139,18 +139,18 @@ fn old_stains_stay_drawn_as_the_buffer_grows() {
 #[test]
 fn blood_on_a_lightmapped_wall_with_no_lamp_is_red_and_as_bright_as_its_light() {
     let [bright, dim] = [200, 50].map(|light| {
-    let mut stage = Stage::new(Vec3::Z * 3.0, Vec3::ZERO);
-    let wall = stage.lit(vec3(-2.0, -2.0, -0.2), vec3(2.0, 2.0, 0.0), Vec3::ONE);
-    let mut mesh = Mesh::from(Rectangle::from_length(4.0));
-    mesh.insert_attribute(
-        Mesh::ATTRIBUTE_UV_1,
-        mesh.attribute(Mesh::ATTRIBUTE_UV_0).unwrap().clone(),
-    );
-    let mesh = Mesh3d(stage.world_mut().add_asset(mesh));
-    stage.edit(wall).insert((mesh, Transform::default()));
-    stage.material(wall, |material| material.lightmap_exposure = 1000.0);
-    level_of(&mut stage, &[wall]);
-    paint(&mut stage, Paint::sphere(Vec3::ZERO, 0.5).with_amount(80));
+        let mut stage = Stage::new(Vec3::Z * 3.0, Vec3::ZERO);
+        let wall = stage.lit(vec3(-2.0, -2.0, -0.2), vec3(2.0, 2.0, 0.0), Vec3::ONE);
+        let mut mesh = Mesh::from(Rectangle::from_length(4.0));
+        mesh.insert_attribute(
+            Mesh::ATTRIBUTE_UV_1,
+            mesh.attribute(Mesh::ATTRIBUTE_UV_0).unwrap().clone(),
+        );
+        let mesh = Mesh3d(stage.world_mut().add_asset(mesh));
+        stage.edit(wall).insert((mesh, Transform::default()));
+        stage.material(wall, |material| material.lightmap_exposure = 1000.0);
+        level_of(&mut stage, &[wall]);
+        paint(&mut stage, Paint::sphere(Vec3::ZERO, 0.5).with_amount(80));
         let image = stage.plain_image([light; 4], 1);
         stage.edit(wall).insert(Lightmap { image, ..default() });
         let picture = stage.shoot();
@@ -160,7 +160,10 @@ fn blood_on_a_lightmapped_wall_with_no_lamp_is_red_and_as_bright_as_its_light() 
         bright[0].x > 5.0 * bright[0].y && bright[0].x > 0.1 * bright[1].x,
         "{bright:?}"
     );
-    assert!((0.9..1.1).contains(&(bright[0].x / dim[0].x / 4.0)), "{bright:?} and {dim:?}");
+    assert!(
+        (0.9..1.1).contains(&(bright[0].x / dim[0].x / 4.0)),
+        "{bright:?} and {dim:?}"
+    );
 }
 
 #[test]
@@ -211,7 +214,8 @@ fn a_wall_and_a_large_hull_are_dark_as_high_as_the_sea_has_reached() {
     let hull = stage.unlit(vec3(1.0, -2.0, -4.0), vec3(5.0, 2.0, 0.0), Vec3::ONE);
     let afloat = (
         RigidBody::Dynamic,
-        Collider::cuboid(2.0, 2.0, 2.0), ColliderMassProperties::Density(500.0),
+        Collider::cuboid(2.0, 2.0, 2.0),
+        ColliderMassProperties::Density(500.0),
         LockedAxes::all(),
         WetCanvas::default(),
     );

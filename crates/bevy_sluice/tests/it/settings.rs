@@ -1,7 +1,12 @@
 //! The settings file, as it is edited under a running game.
 
 use bevy::prelude::*;
-use bevy_sluice::{core::testing::*, prelude::*, water::LavaGlow, wetmap::{WetRain, WetmapPlugin}};
+use bevy_sluice::{
+    core::testing::*,
+    prelude::*,
+    water::LavaGlow,
+    wetmap::{WetRain, WetmapPlugin},
+};
 use tempfile::TempDir;
 
 const NAME: &str = "mes réglages.ron";
@@ -232,5 +237,8 @@ fn the_file_sets_the_rain_and_refuses_too_much() {
     assert_eq!(*app.world().resource::<WetRain>(), rain);
     save(&folder, "(wetmap: (rain: 500))");
     wait_until(&mut app, |world| !errors(world).is_empty());
-    assert!(errors(app.world())[0].to_string().contains("rain") && *app.world().resource::<WetRain>() == rain);
+    assert!(
+        errors(app.world())[0].to_string().contains("rain")
+            && *app.world().resource::<WetRain>() == rain
+    );
 }

@@ -3,7 +3,10 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Grid, brush::{lumps, round}};
+use super::{
+    Grid,
+    brush::{lumps, round},
+};
 use crate::Liquid;
 
 /// The thickest film that a tread holds, as an amount.
@@ -78,7 +81,8 @@ impl Print {
             }
             Pattern::Drag => {
                 let (across, along) = (place.x / texel, self.travelled + place.y);
-                let streaks = lumps(vec2(across / 2.3, 0.9 * along)) + lumps(vec2(across / 9.0, 1.7 * along + 50.0));
+                let streaks = lumps(vec2(across / 2.3, 0.9 * along))
+                    + lumps(vec2(across / 9.0, 1.7 * along + 50.0));
                 track * (0.9 * streaks - 0.3).clamp(0.15, 1.0)
             }
         }
@@ -170,8 +174,8 @@ impl Press {
             .then(|| grid.number_of(self.load.liquid))
             .flatten()
         {
-            let left =
-                ((((self.film - f32::from(held)) * LEFT).min(CRISP) * share + 0.5) as u8).min(u8::MAX - held);
+            let left = ((((self.film - f32::from(held)) * LEFT).min(CRISP) * share + 0.5) as u8)
+                .min(u8::MAX - held);
             grid.pour(index, liquid, left, self.load.age);
             self.change -= i64::from(left) * (area * STEPS) as i64;
         }

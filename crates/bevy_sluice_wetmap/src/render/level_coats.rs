@@ -78,10 +78,20 @@ impl MaterialExtension for LevelFilm {
             depth.bias.slope_scale = SLOPE_BIAS;
         }
         let Room(most) = key.bind_group_data;
-        let is_storage = |entry: &BindGroupLayoutEntry| matches!(entry.ty, BindingType::Buffer { ty: BufferBindingType::Storage { .. }, .. });
+        let is_storage = |entry: &BindGroupLayoutEntry| {
+            matches!(
+                entry.ty,
+                BindingType::Buffer {
+                    ty: BufferBindingType::Storage { .. },
+                    ..
+                }
+            )
+        };
         let has_room = fragment_bindings(descriptor, is_storage) <= most as usize;
         if !has_room {
-            warn_once!("a camera draws no stains on levels, and no rain: its effects leave no room among the {most} storage buffers that this GPU can bind");
+            warn_once!(
+                "a camera draws no stains on levels, and no rain: its effects leave no room among the {most} storage buffers that this GPU can bind"
+            );
         }
         blend_or_skip(descriptor, has_room);
         Ok(())
@@ -274,7 +284,7 @@ fn coat_meshes(
             .unwrap_or_else(|| {
                 let material = materials.add(coat_over(
                     base.and_then(|base| bases.get(base)).unwrap_or(&default()),
-room(),
+                    room(),
                 ));
                 shared.insert(base, material.id());
                 material

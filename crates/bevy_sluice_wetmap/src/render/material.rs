@@ -215,7 +215,9 @@ impl Material for CoatMaterial {
             depth.depth_write_enabled = Some(false);
             (depth.bias.constant, depth.bias.slope_scale) = (depth_bias, SLOPE_BIAS);
         }
-        let has_room = fragment_bindings(descriptor, |entry| matches!(entry.ty, BindingType::Texture { .. })) <= max_textures as usize;
+        let has_room = fragment_bindings(descriptor, |entry| {
+            matches!(entry.ty, BindingType::Texture { .. })
+        }) <= max_textures as usize;
         if !has_room {
             warn_once!(
                 "a camera draws no stains: its effects leave no room among the {max_textures} textures that this GPU can bind"
@@ -240,9 +242,16 @@ pub(super) fn blend_or_skip(descriptor: &mut RenderPipelineDescriptor, has_room:
 }
 
 /// Arrays of bindings have a limit of their own, and are not counted.
-pub(super) fn fragment_bindings(descriptor: &RenderPipelineDescriptor, is_counted: impl Fn(&BindGroupLayoutEntry) -> bool) -> usize {
+pub(super) fn fragment_bindings(
+    descriptor: &RenderPipelineDescriptor,
+    is_counted: impl Fn(&BindGroupLayoutEntry) -> bool,
+) -> usize {
     let entries = descriptor.layout.iter().flat_map(|group| &group.entries);
     entries
-        .filter(|entry| is_counted(entry) && entry.count.is_none() && entry.visibility.contains(ShaderStages::FRAGMENT))
+        .filter(|entry| {
+            is_counted(entry)
+                && entry.count.is_none()
+                && entry.visibility.contains(ShaderStages::FRAGMENT)
+        })
         .count()
 }

@@ -98,7 +98,11 @@ pub(super) fn upload_rain(
         !soak.is_dry() && !levels.is_empty() && settings.max_canvas_updates_per_tick > 0;
     let mut wanted = Vec::new();
     // A camera that is switched off counts too, so that a cut to it finds its maps made.
-    for eye in cameras.iter().filter(|_| is_wanted).map(GlobalTransform::translation) {
+    for eye in cameras
+        .iter()
+        .filter(|_| is_wanted)
+        .map(GlobalTransform::translation)
+    {
         // Coarse maps come first, so that no room is wet for a moment.
         for (kind, turn) in (0..CASCADES)
             .rev()
@@ -116,9 +120,7 @@ pub(super) fn upload_rain(
                 .clamp(Vec2::splat(-1e8), Vec2::splat(1e8))
                 .as_ivec2();
             let steps = (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| ivec2(x, y)));
-            wanted.extend(
-                steps.map(|step| ((step.abs().max_element(), turn), (kind, own + step))),
-            );
+            wanted.extend(steps.map(|step| ((step.abs().max_element(), turn), (kind, own + step))));
         }
     }
     wanted.sort_by_key(|&(order, _)| order);

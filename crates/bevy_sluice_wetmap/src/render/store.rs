@@ -34,7 +34,7 @@ pub(super) const LEVEL_WORDS: usize = 12;
 const SLOT_WORDS: usize = 4 + TILE_WORDS;
 
 /// The slots that are kept in hand, beside a quarter of those in use.
-const SPARE_SLOTS: usize = 32;
+const SPARE_SLOTS: usize = 256;
 
 /// Two words that name a tile or a block, and one for what kind of thing it is.
 pub(super) type Address = [u32; 3];
@@ -152,7 +152,8 @@ pub(super) fn plugin(app: &mut App) {
 
 pub(super) fn start_frame(mut store: ResMut<Store>, device: Res<RenderDevice>) {
     let held = store.used - store.free.len();
-    let is_too_large = store.capacity > 0 && (held == 0 || store.capacity > 2 * (held + 2 * SPARE_SLOTS));
+    let is_too_large =
+        store.capacity > 0 && (held == 0 || store.capacity > 2 * (held + 2 * SPARE_SLOTS));
     // A device that takes the place of a lost one has none of its buffers.
     if is_too_large || device.is_changed() {
         *store = Store {
@@ -193,7 +194,10 @@ fn send(
             mapped_at_creation: false,
         };
         let buffer = device.create_buffer(&buffer_descriptor);
-        if let Some(old) = buffers.get(&BUFFER).filter(|_| !store.is_fresh && !device.is_changed()) {
+        if let Some(old) = buffers
+            .get(&BUFFER)
+            .filter(|_| !store.is_fresh && !device.is_changed())
+        {
             let mut encoder = device.create_command_encoder(&default());
             encoder.copy_buffer_to_buffer(&old.buffer, 0, &buffer, 0, old.buffer.size());
             queue.submit([encoder.finish()]);

@@ -13,8 +13,8 @@ use std::cell::RefCell;
 use bevy::prelude::*;
 
 pub(super) use blot::Blot;
-pub(super) use random::lumps;
 pub(crate) use on_sheets::{apply_paint, prepare_for_paint, press_on_sheets};
+pub(super) use random::lumps;
 pub(crate) use search::{Part, Search, Spot, Surfaces};
 
 use super::{

@@ -32,6 +32,10 @@ impl Random {
 pub(in crate::model) fn lumps(place: Vec2) -> f32 {
     let (cell, share) = (place.floor().as_i64vec2(), place.fract_gl());
     let share = share * share * (3.0 - 2.0 * share);
-    let at = |x: i64, y: i64| Random::new(((cell.x.wrapping_add(x) << 32) ^ cell.y.wrapping_add(y)) as u64).share();
-    at(0, 0).lerp(at(1, 0), share.x).lerp(at(0, 1).lerp(at(1, 1), share.x), share.y)
+    let at = |x: i64, y: i64| {
+        Random::new(((cell.x.wrapping_add(x) << 32) ^ cell.y.wrapping_add(y)) as u64).share()
+    };
+    at(0, 0)
+        .lerp(at(1, 0), share.x)
+        .lerp(at(0, 1).lerp(at(1, 1), share.x), share.y)
 }

@@ -30,8 +30,12 @@ impl Tile {
         let mut areas = Vec::new();
         for index in TEXELS {
             let texel = self.texel(index);
-            let shown = (texel.liquid.filter(|_| u16::from(texel.wet) >= SHOWS))
-                .or(texel.dry_liquid.filter(|_| texel.dry >= SHOWS));
+            let dry = texel.dry_liquid.filter(|_| texel.dry >= SHOWS);
+            // Water is clear, and hides no stain.
+            let is_hiding = |liquid: &Liquid| {
+                u16::from(texel.wet) >= SHOWS && (*liquid != Liquid::WATER || dry.is_none())
+            };
+            let shown = texel.liquid.filter(is_hiding).or(dry);
             if let Some(liquid) = shown.filter(|_| is_counted(index)) {
                 add_to(&mut areas, liquid, self.area(key, index));
             }

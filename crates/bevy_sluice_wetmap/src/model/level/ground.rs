@@ -95,12 +95,12 @@ pub(super) fn survey(scenery: &Scenery, key: Key) -> Vec<Ground> {
     });
     // The order in which meshes were spawned must not decide which of two in one plane is seen.
     triangles.sort_unstable_by_key(|triangle| triangle.order);
-    let (own, others): (Vec<_>, Vec<_>) = triangles
+    let own = triangles
         .iter()
-        .partition(|triangle| Facing::of(triangle.normal) == facing);
+        .filter(|triangle| Facing::of(triangle.normal) == facing);
 
     let mut layers: Vec<Vec<Option<(f32, &Triangle)>>> = Vec::new();
-    for &triangle in &own {
+    for triangle in own {
         triangle.draw(|index, depth| {
             let mut next = (depth, triangle);
             for layer in 0..LAYERS {
@@ -119,12 +119,12 @@ pub(super) fn survey(scenery: &Scenery, key: Key) -> Vec<Ground> {
         });
     }
     (layers.iter())
-        .map(|hits| Ground::new(facing, hits, &others))
+        .map(|hits| Ground::new(facing, hits, &triangles))
         .collect()
 }
 
 impl Ground {
-    fn new(facing: Facing, hits: &[Option<(f32, &Triangle)>], others: &[&Triangle]) -> Self {
+    fn new(facing: Facing, hits: &[Option<(f32, &Triangle)>], others: &[Triangle]) -> Self {
         let mut ground = Self {
             depths: [0; PLANE],
             faces: [0; PLANE],
@@ -179,12 +179,22 @@ impl Ground {
     /// Marks the steps that pass through a face, as those under a wall that is sunk into a floor do.
     fn cut(&mut self, facing: Facing, triangle: &Triangle) {
         let across = facing.turn(triangle.normal);
+        // A face of the same tile that is nearly parallel merges with the ground, and stands in no texel's way.
+        let is_own = Facing::of(triangle.normal) == facing;
+        let is_parallel = |normal: Vec3| is_own && normal.dot(triangle.normal) > 0.8;
+        if self.normals.iter().copied().all(is_parallel) {
+            return;
+        }
         for column in triangle.columns(1.5) {
             let index = index_of(column);
-            let Some(depth) = self.depth(index) else {
+            let Some(depth) = self
+                .depth(index)
+                .filter(|_| !is_parallel(self.normal(index)))
+            else {
                 continue;
             };
-            let start = (column.as_vec2() + 0.5).extend(depth + CLEARANCE * facing.front());
+            let start = (column.as_vec2() + 0.5).extend(depth)
+                + CLEARANCE * facing.turn(self.normal(index));
             if across.dot(start - triangle.corners[0]).abs() > 2.0 {
                 continue;
             }

@@ -13,8 +13,13 @@ use crate::model::{FILM_METRES, brush::lumps};
 /// The dry texels that a small lake takes in on one tick, so that it is seen to spread.
 const GROWTH: usize = 300;
 
-/// A shore that lies this many amounts under the lake's level drains it. That is half a millimetre.
-const SPILL: i64 = 510;
+/// A puddle whose shore is more texels away than this grows there, in a lobe of up to so many, and is not visited whole.
+const WIDE: usize = 70;
+const LOBE_TEXELS: usize = 4000;
+
+/// The ways in which that shore is looked for, and how many texels far.
+const BEARINGS: u32 = 8;
+const FARTHEST: usize = 4000;
 
 /// Of two shores of about one height the nearer is first. At this many metres half of that preference is spent.
 const ROUNDING: f32 = 0.5;
@@ -50,10 +55,13 @@ struct Shore {
     height: i64,
 }
 
-/// What a lake has taken in, as each texel and its height, and the height of its top.
+/// What a lake has taken in. Heights are in amounts.
 struct Lake {
-    members: Vec<(Cell, i64)>,
+    /// Each texel, with its height and that of its liquid if nothing raised it.
+    members: Vec<(Cell, [i64; 2])>,
     level: i64,
+    /// What each texel gets on top.
+    extra: i64,
     visited: usize,
     outlet: Outlet,
 }
@@ -62,17 +70,21 @@ impl Work<'_> {
     /// Says where the rest of the spring goes.
     pub fn fill_lake(&mut self, start: Cell, spring: &mut Spring) -> Outlet {
         let (depth, poured) = (self.depth_of(spring.liquid), spring.amount);
-        let Lake {
-            members,
-            level,
-            visited,
-            outlet,
-        } = self.flood(start, depth.into(), poured);
-        self.stains.debt = self.stains.debt.saturating_add(visited as u32);
+        let (start, growth) = self
+            .far_shore(start, depth)
+            .map_or((start, GROWTH), |shore| (shore, LOBE_TEXELS));
+        let lake = self.flood(start, depth.into(), poured, growth);
+        self.stains.debt = self.stains.debt.saturating_add(lake.visited as u32);
         // The new liquid pushes the old away from where it comes in.
         let renamed = poured.div_ceil(depth.into()) as usize;
-        let mut members: Vec<(Cell, i64, bool)> = (members.into_iter().enumerate())
-            .map(|(number, (cell, height))| (cell, height, number < renamed))
+        let mut members: Vec<(Cell, i64, bool)> = (lake.members.iter().enumerate())
+            .map(|(number, &(cell, [height, stand]))| {
+                (
+                    cell,
+                    stand.max(lake.level) + lake.extra - height,
+                    number < renamed,
+                )
+            })
             .collect();
         let last = members.last().map(|member| member.0);
         members.sort_unstable_by_key(|member| (Some(member.0) == last, member.0));
@@ -84,9 +96,9 @@ impl Work<'_> {
                     return;
                 };
                 tile.touched = paints;
-                for &(cell, height, is_renamed) in members {
+                for &(cell, wanted, is_renamed) in members {
                     let (index, held) = (cell.index(), tile.pool.amount(cell.index()));
-                    let lack = (level - height - i64::from(held))
+                    let lack = (wanted - i64::from(held))
                         .clamp(0, (u32::MAX / 2).saturating_sub(held).into());
                     let added = spring.amount.min(lack as u64);
                     spring.amount -= added;
@@ -110,16 +122,62 @@ impl Work<'_> {
                 }
             });
         }
-        if members.is_empty() && matches!(outlet, Outlet::Nowhere) {
+        if members.is_empty() && matches!(lake.outlet, Outlet::Nowhere) {
             // It is shut in where nothing can hold it.
             self.stains.ledger.soaked += std::mem::take(&mut spring.amount);
         }
-        outlet
+        lake.outlet
     }
 
-    fn flood(&self, start: Cell, depth: i64, amount: u64) -> Lake {
+    /// The nearest shore of a wide, level puddle, along a few straight lines.
+    fn far_shore(&self, start: Cell, depth: u32) -> Option<Cell> {
+        let (scenery, up) = (self.scenery, -self.down());
+        let pooled = |cell: Cell| {
+            self.stains
+                .tiles
+                .get(&cell.key)
+                .map_or(0, |tile| tile.pool.amount(cell.index()))
+        };
+        let first = scenery
+            .site(start.key)
+            .filter(|_| (1..2 * depth + 255).contains(&pooled(start)))?;
+        let (origin, slack) = (
+            first.point(start.index()),
+            depth as f32 / 255.0 * FILM_METRES * scenery.density / 2.0,
+        );
+        let mut nearest = (FARTHEST, None);
+        for bearing in 0..BEARINGS {
+            // They turn by the golden ratio on each tick, so that every side has its turn.
+            let turn = (bearing as f32 + (self.clock % 987) as f32 * 0.618_034) / BEARINGS as f32;
+            let way = Vec2::from(ops::sin_cos(turn * std::f32::consts::TAU));
+            let (mut cell, mut site, mut gone) = (start, first.clone(), Vec2::ZERO);
+            while gone.length_squared() < (nearest.0 * nearest.0) as f32 {
+                let axis = usize::from(gone.y * way.x.abs() < gone.x * way.y.abs());
+                gone[axis] += 1.0;
+                let next =
+                    scenery.next(&site, cell.index(), 2 * axis + usize::from(way[axis] < 0.0));
+                if let Some(next) = next.filter(|next| next.key != site.key) {
+                    site = scenery.site(next.key)?;
+                }
+                let rise =
+                    next.map_or(f32::MIN, |next| (site.point(next.index()) - origin).dot(up));
+                if next == Some(cell) || rise > slack {
+                    break;
+                }
+                match next.filter(|&next| rise > -slack && pooled(next) > 0) {
+                    Some(next) => cell = next,
+                    None => nearest = (gone.length() as usize, Some(cell)),
+                }
+            }
+        }
+        nearest.1.filter(|_| nearest.0 > WIDE)
+    }
+
+    fn flood(&self, start: Cell, depth: i64, amount: u64, growth: usize) -> Lake {
         let (scenery, up) = (self.scenery, -self.down());
         let per_texel = f64::from(255.0 / FILM_METRES / scenery.density);
+        // Heights that differ by less count as one, so that a bump or a film on a floor neither raises a lake nor drains it.
+        let slack = depth / 2 + 255;
         let (mut patches, mut numbers) = (Vec::<Patch>::new(), HashMap::<Key, u32>::new());
         let mut shores = BinaryHeap::new();
         let mut centre = None;
@@ -151,11 +209,12 @@ impl Work<'_> {
                     .tiles
                     .get(&cell.key)
                     .map_or(0, |tile| tile.pool.amount(cell.index()));
-                let distance = distance * (1.0 + UNEVENNESS * (2.0 * lumps(point.xz() / scenery.density / LOBE) - 1.0));
+                let lobe = 2.0 * lumps(point.xz() / scenery.density / LOBE) - 1.0;
+                let distance = distance + UNEVENNESS * distance.min(3.0 * LOBE) * lobe;
                 let farness = f64::from(distance) / f64::from(distance + ROUNDING);
                 shores.push(Reverse(Shore {
                     order: ((height + depth.max(pooled.into())) << 16)
-                        + ((depth << 16) as f64 * farness) as i64,
+                        + ((slack << 16) as f64 * farness) as i64,
                     cell,
                     patch: number,
                     height,
@@ -168,6 +227,7 @@ impl Work<'_> {
         let mut lake = Lake {
             members: Vec::new(),
             level: i64::MIN,
+            extra: 0,
             visited: 0,
             outlet: Outlet::Nowhere,
         };
@@ -190,33 +250,31 @@ impl Work<'_> {
                 patches[patch as usize].site.clone(),
                 height + depth.max(pooled),
             );
-            if count > 0 && stand < lake.level - SPILL {
+            if count > 0 && stand < lake.level - slack / 2 {
                 lake.outlet = Outlet::To(cell, 0);
                 return lake;
             }
             if count == 0 {
-                lake.level = stand;
-            } else if stand > lake.level {
-                let Some(rest) =
-                    Some(left.saturating_sub((stand - lake.level).saturating_mul(count)))
-                        .filter(|&rest| rest > 0)
-                else {
+                lake.level = stand - slack;
+            } else if stand - slack > lake.level {
+                let cost = (stand - slack - lake.level).saturating_mul(count);
+                if cost >= left {
                     break;
-                };
-                (lake.level, left) = (stand, rest);
+                }
+                (lake.level, left) = (stand - slack, left - cost);
             }
             lake.visited += 1;
             if site.ground.normal(index).dot(up) > HOLDS {
-                lake.members.push((cell, height));
-                left -= lake.level - height - pooled;
+                lake.members.push((cell, [height, stand]));
+                left -= stand.max(lake.level) - height - pooled;
                 taken_in += usize::from(pooled == 0);
+            }
+            if left <= 0 || (count == 0 && lake.visited > GROWTH) {
+                return lake;
             }
             // A large lake is visited seldom, so it grows by more each time.
             let old = lake.visited - taken_in;
-            if left <= 0
-                || taken_in >= GROWTH.max(old / 8 * (1 + old / 4000))
-                || (count == 0 && lake.visited > GROWTH)
-            {
+            if taken_in >= growth.max(old / 8) {
                 return lake;
             }
             for side in 0..4 {
@@ -232,7 +290,7 @@ impl Work<'_> {
         }
         // What is left cannot reach the next shore, and is shared by all.
         if !lake.members.is_empty() {
-            lake.level += (left as u64).div_ceil(lake.members.len() as u64) as i64;
+            lake.extra = (left as u64).div_ceil(lake.members.len() as u64) as i64;
         }
         lake
     }

@@ -19,6 +19,9 @@ use crate::{
 /// The ticks between two looks at a puddle as it dries.
 const POOL_PERIOD: u32 = 32;
 
+/// The ticks between two looks at the rim of a tile on which nothing moves.
+const REST_PERIOD: u32 = 8;
+
 /// Liquid that is ready to go to a texel that is not beside it in its tile.
 struct Transfer {
     from: Cell,
@@ -56,12 +59,15 @@ impl Work<'_> {
                 transfers: &mut transfers,
                 falls: &mut falls,
             };
-            self.edit(key, |tile| {
+            let has_moved = self.edit(key, |tile| {
                 tile.grid.clock = clock;
                 tile.grid
                     .tick(&mut tile.downhill, &mut surface, &conditions);
+                tile.grid.needs_shading()
             });
-            self.find_spread(&site, &mut transfers);
+            if has_moved == Some(true) || key.is_due(clock, REST_PERIOD) {
+                self.find_spread(&site, &mut transfers);
+            }
         }
         *self.falls = falls;
         transfers.sort_by_key(|transfer| (transfer.from.key, transfer.to.key));
@@ -325,7 +331,12 @@ impl Surroundings for Around<'_> {
     #[inline]
     fn step(&self, side: usize) -> Option<[bool; 2]> {
         if self.site.ground.is_joined(self.index, side) {
-            return Some([true, self.site.ground.is_same_face(self.index, FRAME.around(self.index)[side])]);
+            return Some([
+                true,
+                self.site
+                    .ground
+                    .is_same_face(self.index, FRAME.around(self.index)[side]),
+            ]);
         }
         let ((point, normal), ground) = (self.next(side)?, &self.site.ground);
         let is_same_face =

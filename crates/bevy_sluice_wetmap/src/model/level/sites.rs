@@ -156,40 +156,64 @@ impl Scenery {
             )
         };
         let feel = |from: Vec3, toward: Vec3, reach: f32| {
-            let search = Search::Ray(from / self.density, toward);
-            self.surfaces().find(search, reach / self.density)
+            self.surfaces().find(
+                Search::Ray(from / self.density, toward),
+                reach / self.density,
+            )
         };
-        // The texel is looked for a little further on, where the new face has texels of its own.
-        let land = |spot: Spot, onward: Vec3| {
+        // The texel is looked for a little further on, where the new face has texels of its own. It must be in sight, since
+        // a face may go on inside another mesh.
+        let land = |eye: Vec3, spot: Spot, onward: Vec3| {
             let point = spot.point * self.density
                 + onward
                     .reject_from_normalized(spot.normal)
                     .normalize_or_zero()
                     * 0.5;
-            self.locate(point, spot.normal)
+            let facing = Facing::of(spot.normal);
+            let is_seen = |cell: &Cell| {
+                self.site(cell.key).is_some_and(|site| {
+                    let (toward, distance) = (site.point(cell.index())
+                        + CLEARANCE * site.ground.normal(cell.index())
+                        - eye)
+                        .normalize_and_length();
+                    feel(eye, toward, distance).is_none()
+                })
+            };
+            (columns_round(facing, point, spot.normal)
+                .into_iter()
+                .take_while(|_| !spot.is_from_behind))
+            .find_map(|(column, depth)| self.in_column(facing, column, depth).filter(is_seen))
+        };
+        let probe = |from: Vec3, toward: Vec3, reach: f32, onward: Vec3| {
+            land(from, feel(from, toward, reach)?, onward)
         };
         if ground.is_cut(index, side) {
-            let lift = facing.turn(Vec3::Z * facing.front());
-            if let Some(wall) = feel(point + lift * CLEARANCE, ahead, 1.01 * length) {
-                // A ledge that is too low to have texels is stepped over.
-                let over = || {
-                    feel(point + lift * 1.5, ahead, length)
-                        .is_none()
-                        .then(|| land(feel(point + step + lift * 1.5, -lift, 1.5)?, Vec3::ZERO))?
-                };
-                let found = (!wall.is_from_behind).then(|| land(wall, normal).or_else(over));
-                return found.flatten().or(Some(own));
-            }
+            // A ledge that is too low to have texels is stepped over.
+            let over = || {
+                let is_clear = feel(point + normal * CLEARANCE, normal, 1.5)
+                    .or_else(|| feel(point + normal * 1.5, ahead, length))
+                    .is_none();
+                is_clear.then(|| probe(point + step + normal * 1.5, -normal, 1.5, Vec3::ZERO))?
+            };
+            return probe(point + normal * CLEARANCE, ahead, 1.01 * length, normal)
+                .or_else(over)
+                .or(Some(own));
         }
         let below = |reach: f32| {
-            let floor = feel(point + step + normal * CLEARANCE, -normal, reach)
-                .filter(|spot| !spot.is_from_behind)?;
-            land(floor, Vec3::ZERO)
+            probe(
+                point + step + normal * CLEARANCE,
+                -normal,
+                reach,
+                Vec3::ZERO,
+            )
         };
         let round_edge = || {
-            let face = feel(point + 1.1 * step - normal * 0.4, -ahead, 2.0 * length)
-                .filter(|spot| !spot.is_from_behind)?;
-            land(face, -normal)
+            probe(
+                point + 1.1 * step - normal * 0.4,
+                -ahead,
+                2.0 * length,
+                -normal,
+            )
         };
         straight()
             .or_else(|| below(1.5))

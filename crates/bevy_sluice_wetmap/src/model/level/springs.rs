@@ -149,7 +149,9 @@ impl Work<'_> {
     /// The point is in texels.
     fn fall(&mut self, spring: &mut Spring, from: Vec3) {
         let (density, down) = (self.scenery.density, self.down());
-        let position = (from + 0.1 * down) / density;
+        // It starts clear of the wall that it leaves, or it might fall inside that.
+        let position =
+            (from + 0.1 * down + 0.5 * spring.normal.reject_from_normalized(down)) / density;
         if let Some(cell) = self.landing(Search::Fall(position, down)) {
             return self.put(spring, cell);
         }
@@ -234,6 +236,8 @@ impl Work<'_> {
                     return;
                 };
                 for index in cells.iter().map(|cell| cell.index()) {
+                    // The stream has overtaken any run that was here.
+                    tile.grid.take_head(index);
                     let normal = tile.ground.normal(index);
                     let share = if normal.dot(up) > 0.0 {
                         1.0 - normal.cross(up).length() / STEEP

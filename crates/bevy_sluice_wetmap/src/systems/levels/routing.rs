@@ -9,6 +9,9 @@ use crate::{
     paint::Shape,
 };
 
+/// A canvas holds only a film of what is poured on it. This share goes on to a level under it.
+const RUNS_OFF: f32 = 0.875;
+
 /// The paints that wait for the next tick.
 #[derive(Resource, Clone, Default)]
 pub(crate) struct WorldPaints(pub Vec<Paint>);
@@ -66,7 +69,19 @@ fn route(
             origin, velocity, ..
         } => (along(origin, velocity), SPATTER_REACH * reach),
         Shape::Hit { point, .. } => (first(Search::Nearest(point), reach.max(0.1)), reach),
-        Shape::Pour { origin, .. } => (first(Search::poured(origin, down), f32::MAX), 0.0),
+        Shape::Pour { origin, litres } => {
+            let search = Search::poured(origin, down);
+            let struck = first(search, f32::MAX);
+            if struck.is_some_and(|hit| !index.is_level(hit.canvas))
+                && let Some(under) = index.nearest(search, f32::MAX, |other| index.is_level(other))
+            {
+                routed.push((
+                    under.canvas,
+                    Paint::pour(origin, RUNS_OFF * litres).with_liquid(paint.liquid),
+                ));
+            }
+            (struck, 0.0)
+        }
         Shape::Drop {
             origin, direction, ..
         } => (

@@ -89,6 +89,16 @@ fn half_a_floor_is_half_covered_and_the_last_paint_wins() {
     assert_near(shares.share(Liquid::OIL), oil, 0.03);
     assert_near(shares.share(Liquid::PAINT), 0.5 - oil, 0.02);
     assert_eq!(shares.shares().count(), 2);
+
+    yard.paint(spot(1.0, 1.0, 0.3).with_age(u16::MAX));
+    yard.paint(spot(1.0, 1.0, 0.3).with_liquid(Liquid::WATER));
+    assert_near(
+        yard.level()
+            .coverage(WetRegion::ALL.floors())
+            .share(Liquid::BLOOD),
+        PI * 0.09 / 16.0,
+        0.03,
+    );
 }
 
 #[test]

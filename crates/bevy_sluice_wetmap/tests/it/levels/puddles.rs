@@ -155,3 +155,84 @@ fn a_canvas_drips_onto_the_level() {
     yard.run(30);
     assert!(yard.wet_area() > 0.005 && yard.ledger().refused == 0);
 }
+
+impl Yard {
+    fn turned_block(&mut self, size: Vec3, pose: Transform) {
+        let block = self.block(Vec3::ZERO, Vec3::ONE);
+        self.world_mut()
+            .entity_mut(block)
+            .insert(pose.with_scale(size));
+    }
+}
+
+#[test]
+fn a_pen_of_overlapping_walls_is_tight_however_it_is_turned() {
+    for (heading, thickness) in [0.0, 0.3, 0.6, 0.7, 0.73, 0.785, 0.8, 1.2]
+        .into_iter()
+        .flat_map(|heading| [(heading, 0.05), (heading, 0.2)])
+    {
+        let mut yard = Yard::new(default());
+        for side in 0..4 {
+            let turn = Quat::from_rotation_y(heading + side as f32 * PI / 2.0);
+            yard.turned_block(
+                vec3(1.0 + thickness, 0.5, thickness),
+                Transform::from_translation(turn * vec3(0.0, 0.15, 0.5)).with_rotation(turn),
+            );
+        }
+        yard.paint(oil(Vec3::Y, 30.0));
+        yard.run(90);
+        let (area, inside) = (yard.wet_area(), (1.0 - thickness) * (1.0 - thickness));
+        assert!(
+            (0.95..1.05).contains(&(area / inside)),
+            "{area} m² at {heading}, with walls of {thickness}"
+        );
+    }
+}
+
+#[test]
+fn liquid_from_a_turned_ramp_makes_one_puddle_at_its_foot() {
+    for heading in [0.0, 0.5, 1.0] {
+        let mut yard = Yard::new(default());
+        let turn = Quat::from_rotation_y(heading);
+        yard.turned_block(
+            vec3(3.0, 0.2, 1.5),
+            Transform::from_xyz(0.0, 0.3, 0.0).with_rotation(turn * Quat::from_rotation_z(0.35)),
+        );
+        yard.paint(oil(turn * vec3(0.8, 2.0, 0.0), 4.0));
+        yard.run(240);
+        let foot = WetRegion::within(bevy::math::bounding::Aabb3d::new(
+            turn * Vec3::X * -1.2,
+            vec3(1.4, 0.001, 1.4),
+        ))
+        .floors();
+        let near = yard.level().coverage(foot);
+        assert_near(near.share(Liquid::OIL) * near.area(), 2.0, 0.15);
+    }
+}
+
+#[test]
+fn a_barrel_spreads_to_its_area_by_small_steps() {
+    let mut yard = Yard::new(default());
+    yard.paint(oil(Vec3::Y, 60.0));
+    let mut tiles = 0;
+    for _ in 0..400 {
+        yard.run(1);
+        let now = yard.level().bytes() / 24_000;
+        assert!(now - std::mem::replace(&mut tiles, now).min(now) < 40);
+    }
+    assert_near(yard.wet_area(), 30.0, 0.05);
+}
+
+#[test]
+fn what_a_prop_cannot_hold_of_a_pour_goes_on_to_the_level() {
+    let mut yard = Yard::new(default());
+    let prop = yard.block((-0.2, 0.0, -0.2), (0.2, 0.4, 0.2));
+    yard.world_mut()
+        .entity_mut(prop)
+        .insert(WetCanvas::default());
+    wait_for_files(&mut yard);
+    yard.paint(oil(Vec3::Y, 2.0));
+    yard.run(60);
+    assert!(yard.ask(move |query, _| query.wet_area(prop)) > 0.16);
+    assert_near(yard.wet_area(), 0.9, 0.1);
+}
