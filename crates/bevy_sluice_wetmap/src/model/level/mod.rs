@@ -32,6 +32,7 @@ pub(crate) use marks::{MarkBlock, Marks};
 pub(crate) use pictures::TILE_WORDS;
 pub(crate) use saved::SavedLevel;
 pub(crate) use scenery::{Piece, Revision, Scenery};
+pub(crate) use sight::Shields;
 pub(crate) use stains::Stains;
 
 use super::{Fall, FlowConditions, Ledger, Press, Spot, Texel};
@@ -108,6 +109,7 @@ impl Level {
             changes: &mut self.changes,
             falls: &mut self.falls,
             clock: self.state.clock,
+            shields: default(),
             conditions: *conditions,
         }
     }
@@ -124,9 +126,13 @@ impl Level {
         &mut self,
         paint: Paint,
         budget: u64,
+        shields: Shields,
         conditions: &FlowConditions,
     ) -> Result<(), &'static str> {
-        let mut work = self.work(conditions);
+        let mut work = Work {
+            shields,
+            ..self.work(conditions)
+        };
         let outcome = work.paint(paint);
         work.make_room(budget);
         outcome
@@ -136,9 +142,12 @@ impl Level {
         self.work(conditions).press(press);
     }
 
-    pub fn tick(&mut self, budget: u64, conditions: &FlowConditions) {
+    pub fn tick(&mut self, budget: u64, shields: Shields, conditions: &FlowConditions) {
         if self.state.stains.is_busy(budget) {
-            let mut work = self.work(conditions);
+            let mut work = Work {
+                shields,
+                ..self.work(conditions)
+            };
             work.go_on_painting();
             work.run_springs();
             work.run_films();

@@ -329,6 +329,7 @@ impl<'w> Brush<'w> for OnTiles<'_, 'w> {
     fn blot(&mut self, blot: Blot, share_at: impl Fn(Vec3, f32) -> f32) {
         let (surfaces, texel) = (self.surfaces(), self.work.scenery.density.recip());
         let (eyes, centre) = (blot.eyes(surfaces), blot.ends[0].midpoint(blot.ends[1]));
+        let is_shielded = self.work.shields.within(blot.bounds());
         let farthest = blot.outer_reach() + centre.distance(blot.ends[0]) + 2.0 * texel;
         let bricks = self.due(|work| {
             let all = work.bricks_in(
@@ -341,7 +342,11 @@ impl<'w> Brush<'w> for OnTiles<'_, 'w> {
         self.cover(
             &bricks,
             |point, _, texel| share_at(point, texel),
-            |point, normal| blot.is_in_sight(surfaces, eyes, (point, normal), texel),
+            |point, normal| {
+                let is_shielded = |eye: &Vec3| is_shielded(*eye, point + normal * texel);
+                blot.is_in_sight(surfaces, eyes, (point, normal), texel)
+                    && !eyes.iter().all(is_shielded)
+            },
         );
     }
 

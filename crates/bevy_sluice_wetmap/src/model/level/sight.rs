@@ -1,8 +1,37 @@
 //! Tells which texels of a tile something reaches, with few rays.
 
-use bevy::prelude::*;
+use bevy::{math::Affine3A, prelude::*};
 
 use super::{ground::Ground, key::*};
+use crate::model::{Bounds, Placed};
+
+/// The meshes that are no part of a level and still keep paint off it, such as doors and crates. They are in the world.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Shields<'a> {
+    pub meshes: &'a [Placed<'a>],
+    /// Of the level.
+    pub origin: Vec3,
+}
+
+impl Shields<'_> {
+    /// A function for whether any hides a point within the bounds from an eye. One that the eye is inside hides nothing.
+    pub(super) fn within(self, bounds: Bounds) -> impl Fn(Vec3, Vec3) -> bool {
+        let bounds = bounds.transformed(&Affine3A::from_translation(self.origin));
+        let near: Vec<_> = self
+            .meshes
+            .iter()
+            .filter(|mesh| mesh.bounds().touches(&bounds))
+            .collect();
+        move |eye, point| {
+            let (toward, distance) = (point - eye).normalize_and_length();
+            near.iter().any(|mesh| {
+                let is_facing = |triangle| mesh.normal(triangle).dot(toward) < 0.0;
+                mesh.raycast_where(eye + self.origin, toward, distance, is_facing)
+                    .is_some()
+            })
+        }
+    }
+}
 
 /// A square of this many texels whose corners agree is taken to be all alike.
 const SQUARE: i32 = 8;

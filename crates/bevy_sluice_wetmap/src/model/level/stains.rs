@@ -8,8 +8,8 @@ use std::{
 use bevy::{platform::collections::HashMap, prelude::*};
 
 use super::{
-    Changes, Scenery, key::*, painting::Job, saved::SavedTile, scenery::Revision, springs::Spring,
-    tile::Tile,
+    Changes, Scenery, Shields, key::*, painting::Job, saved::SavedTile, scenery::Revision,
+    springs::Spring, tile::Tile,
 };
 use crate::model::{Fall, FlowConditions, Ledger, Texel};
 
@@ -38,6 +38,10 @@ impl Stains {
         !(self.wet.is_empty() && self.springs.is_empty() && self.jobs.is_empty())
             || self.debt > 0
             || self.is_nearly_full(budget)
+    }
+
+    pub fn is_painting(&self) -> bool {
+        !self.jobs.is_empty()
     }
 
     /// The point is in texels.
@@ -84,6 +88,7 @@ pub(super) struct Work<'a> {
     pub changes: &'a mut Changes,
     pub falls: &'a mut Vec<Fall>,
     pub clock: u32,
+    pub shields: Shields<'a>,
     pub conditions: FlowConditions<'a>,
 }
 

@@ -8,6 +8,7 @@ mod weather;
 
 use bevy::{
     ecs::{entity_disabling::Disabled, query::Allow, system::SystemParam},
+    mesh::skinning::SkinnedMesh,
     prelude::*,
 };
 use bevy_sluice_core::{OriginShifted, SluiceAppExt, WarnOnce};
@@ -20,10 +21,10 @@ pub(super) use treads::press_treads;
 pub(crate) use weather::{Puddles, SceneryWatch, roofs_of};
 pub(super) use weather::{follow_scenery, let_it_rain};
 
-use super::Liquids;
+use super::{Binding, Liquids, Poses};
 use crate::{
-    Liquid, Tread, WetBelow, WetGravity, WetLevel, WetRain, WetSettings,
-    model::{FlowConditions, Rates, Soak},
+    Liquid, Tread, WetBelow, WetCanvas, WetGravity, WetLevel, WetRain, WetSettings,
+    model::{FlowConditions, Pose, Rates, Shields, Soak},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -78,9 +79,34 @@ pub(super) fn lay_stains(mut levels: Query<&mut WetLevel>, shared: Conditions) {
 pub(super) fn tick_levels(
     mut commands: Commands,
     mut levels: Query<(Entity, &mut WetLevel)>,
+    (canvases, skins, poses): (
+        Query<(Entity, &WetCanvas, &Binding)>,
+        Query<(), With<SkinnedMesh>>,
+        Poses,
+    ),
     shared: Conditions,
 ) {
     let conditions = shared.get();
+    let is_painting = levels
+        .iter()
+        .any(|(_, level)| !level.queued.is_empty() || level.model.state.stains.is_painting());
+    let in_world = (canvases.iter().take_while(|_| is_painting))
+        .filter(|(entity, canvas, _)| canvas.is_bound_to(*entity) && !canvas.is_bare);
+    // A skin is left out, since posing it costs by its vertices.
+    let rigid = in_world
+        .flat_map(|(_, canvas, binding)| binding.meshes().zip(&canvas.sheets))
+        .filter(|&(mesh, _)| !skins.contains(mesh));
+    let mut posed: Vec<_> = rigid
+        .map(|(mesh, sheet)| {
+            let mut pose = Pose::default();
+            poses.update(mesh, &mut pose);
+            (sheet, pose)
+        })
+        .collect();
+    let meshes: Vec<_> = posed
+        .iter_mut()
+        .filter_map(|(sheet, pose)| sheet.placed_in(pose))
+        .collect();
     for (entity, mut level) in &mut levels {
         let WetLevel {
             budget_bytes,
@@ -97,6 +123,10 @@ pub(super) fn tick_levels(
         if !link.is_loaded {
             continue;
         }
+        let shields = Shields {
+            meshes: &meshes,
+            origin: link.origin,
+        };
         let can_land = |paint: &mut crate::Paint| {
             !shared.liquids.are_loading || conditions.liquids.contains(paint.liquid)
         };
@@ -104,14 +134,15 @@ pub(super) fn tick_levels(
             paint.shape.shift(link.origin);
             if let Err(problem) = conditions.liquids.check(paint.liquid) {
                 skip(&problem);
-            } else if let Some(fault) = paint
-                .fault()
-                .or_else(|| model.paint(paint, *budget_bytes, &conditions).err())
-            {
+            } else if let Some(fault) = paint.fault().or_else(|| {
+                model
+                    .paint(paint, *budget_bytes, shields, &conditions)
+                    .err()
+            }) {
                 skip(&fault);
             }
         }
-        model.tick(*budget_bytes, &conditions);
+        model.tick(*budget_bytes, shields, &conditions);
     }
 }
 

@@ -163,6 +163,22 @@ fn a_paint_of_the_world_reaches_canvases_and_other_levels_but_not_through_a_wall
 }
 
 #[test]
+fn a_door_with_a_canvas_shields_the_wall_behind_it_but_not_from_a_burst_inside_it() {
+    let mut yard = Yard::new(STILL);
+    yard.wall();
+    let door = yard.block((-0.3, 0.0, 0.5), (0.3, 2.0, 0.6));
+    yard.world_mut()
+        .entity_mut(door)
+        .insert(WetCanvas::default());
+    wait_for_files(&mut yard);
+    for (z, expected) in [(1.0, [0, 255]), (0.55, [255; 2])] {
+        yard.paint(Paint::sphere(vec3(0.0, 1.0, z), 1.6));
+        yard.run(6);
+        assert_eq!([0.0, 1.0].map(|x| yard.at((x, 1.0, 0.0)).wet), expected);
+    }
+}
+
+#[test]
 fn what_cannot_be_used_gets_one_warning_and_the_rest_goes_on() {
     let mut yard = Yard::new(STILL);
     let root = yard.root;
