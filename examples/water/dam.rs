@@ -1,6 +1,6 @@
 //! A circuit opens a dam's gate, and the flood runs down through a village. G works the gate, and the mouse digs.
 
-use bevy::prelude::*;
+use bevy::{ecs::system::RunSystemOnce, prelude::*};
 use bevy_rapier3d::prelude::*;
 use bevy_sluice::{
     prelude::*,
@@ -202,6 +202,17 @@ fn village(world: &mut World) {
             Collider::cuboid(size.x / 2.0, size.y, size.z / 2.0),
         ));
     }
+    Report::add(world, "houses_marked", move |world| {
+        let count = move |wet: WetQuery| {
+            let is_marked = |&(place, ..): &(Vec2, f32, Vec3)| {
+                // From upstream, at the height of a doorstep.
+                let ray = Ray3d::new(vec3(place.x, height(place) + 0.4, place.y - 4.0), Dir3::Z);
+                (wet.raycast_canvas(village, ray, 4.0)).is_some_and(|hit| hit.texel.wet > 0)
+            };
+            HOUSES.into_iter().filter(is_marked).count()
+        };
+        world.run_system_once(count).unwrap_or(0)
+    });
     let starts = (0..14).map(|nth| vec2(9.0 * random(nth, 1) - 4.5, -20.0 + 0.75 * nth as f32));
     let crates: Vec<_> = starts
         .enumerate()

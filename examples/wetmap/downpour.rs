@@ -1,6 +1,6 @@
 //! Rain on a square. It darkens what is open, fills the hollows, and spares the market's floor. R stops it and starts it.
 
-use bevy::{camera::Exposure, light::NotShadowCaster, prelude::*};
+use bevy::{camera::Exposure, ecs::system::RunSystemOnce, light::NotShadowCaster, prelude::*};
 use bevy_sluice::{
     prelude::*,
     wetmap::{Absorbency, WetLevel, WetRain},
@@ -75,10 +75,7 @@ pub fn build(world: &mut World) {
 
     let ask = |world: &mut World, name: &str, question: fn(&WetQuery) -> f32| {
         Report::add(world, name, move |world| {
-            let answer =
-                bevy::ecs::system::RunSystemOnce::run_system_once(world, move |wet: WetQuery| {
-                    question(&wet)
-                });
+            let answer = world.run_system_once(move |wet: WetQuery| question(&wet));
             format!("{:.3}", answer.unwrap_or(f32::NAN))
         });
     };

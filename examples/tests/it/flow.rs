@@ -322,6 +322,7 @@ fn scene(name: &str, ticks: u32) -> Capture {
 fn the_dams_flood_carries_the_crates_through_the_village() {
     let dam = scene("dam", 900);
     assert_in(8.0.., figure(&dam, "crates_carried"));
+    assert_in(2.0.., figure(&dam, "houses_marked"));
     assert_in(
         0.05..0.6,
         dam.picture.share(Rect::new(0.3, 0.3, 0.7, 0.8), is_foam),

@@ -279,7 +279,7 @@ fn the_level_shows_blood_across_two_walls_a_puddle_of_oil_and_paint_down_the_ste
     let picture = &level.picture;
     assert_in(
         0.8..,
-        picture.share(Rect::new(0.54, 0.24, 0.57, 0.3), is_blood),
+        picture.share(Rect::new(0.535, 0.27, 0.565, 0.315), is_blood),
     );
     assert_in(
         0.99..,

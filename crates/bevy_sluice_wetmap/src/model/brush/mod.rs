@@ -97,7 +97,7 @@ pub(super) trait Brush<'a>: Sized {
             _ => (shape, None),
         };
         let hit = |origin: Vec3, direction: Vec3, reach: f32| match struck {
-            None => surfaces.find(Search::Ray(origin, direction.try_normalize()?), reach),
+            None => surfaces.struck(origin, direction.try_normalize()?, reach),
             // The nearest point gives the size of a texel.
             Some((point, normal)) => {
                 let nearest =

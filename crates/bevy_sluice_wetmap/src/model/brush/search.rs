@@ -194,6 +194,14 @@ impl<'a, P: Part> Surfaces<'a, P> {
         }
     }
 
+    /// Where paint that flies along a ray lands.
+    pub fn struck(self, origin: Vec3, direction: Vec3, reach: f32) -> Option<Spot> {
+        let spot = self.find(Search::Ray(origin, direction), reach)?;
+        let open = (P::IS_WELDED && !spot.is_from_behind).then(|| self.unburied(spot.point, spot));
+        open.filter(|open| open.normal.dot(direction) < 0.0)
+            .or(Some(spot))
+    }
+
     /// Where two blocks meet, their buried sides are as near as their tops. This gives a face that is in the open, if any is.
     fn unburied(self, point: Vec3, nearest: Spot) -> Spot {
         let (slack, mut ties) = (0.02 * nearest.texel, Vec::new());

@@ -14,7 +14,7 @@ use crate::model::{FILM_METRES, brush::lumps};
 const GROWTH: usize = 300;
 
 /// A puddle whose shore is more texels away than this grows there, in a lobe of up to so many, and is not visited whole.
-const WIDE: usize = 70;
+const WIDE: usize = 100;
 const LOBE_TEXELS: usize = 4000;
 
 /// The ways in which that shore is looked for, and how many texels far.

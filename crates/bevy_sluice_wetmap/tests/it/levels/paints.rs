@@ -38,6 +38,24 @@ fn a_splash_crosses_from_wall_to_wall_and_onto_the_floor_that_they_are_sunk_into
 }
 
 #[test]
+fn a_slanting_shot_into_the_very_seam_stains_both_walls_whole() {
+    for from in [
+        vec3(-1.5, 1.0, 2.0),
+        vec3(1.5, 1.4, 4.85),
+        vec3(2.0, 1.0, 2.0),
+    ] {
+        let mut yard = Yard::new(STILL);
+        yard.block((-3.0, -0.1, -0.2), (0.0, 2.5, 0.0));
+        yard.block((0.0, -0.1, -0.2), (3.0, 2.5, 0.0));
+        yard.paint(Paint::ray(
+            Ray3d::new(from, Dir3::new(Vec3::Y - from).unwrap()),
+            0.4,
+        ));
+        assert_near(yard.wet_area(), PI * 0.403 * 0.403, 0.02);
+    }
+}
+
+#[test]
 fn surfaces_one_behind_the_other_each_keep_their_own_stain() {
     let mut yard = Yard::new(STILL);
     yard.block((-0.5, 0.08, -0.5), (0.5, 0.1, 0.5));
