@@ -20,6 +20,10 @@ use crate::{
 
 /// On an entity that is drawn with its layout's mesh in place of its own.
 #[derive(Component, Clone)]
+#[cfg_attr(
+    not(feature = "render"),
+    allow(dead_code, reason = "only drawing needs it")
+)]
 pub(crate) struct StandIn {
     pub own: Handle<Mesh>,
     pub stand_in: AssetId<Mesh>,

@@ -28,7 +28,9 @@ use std::sync::Arc;
 use bevy::{platform::collections::HashSet, prelude::*};
 
 pub(crate) use key::Key;
-pub(crate) use marks::{MarkBlock, Marks};
+#[cfg(feature = "render")]
+pub(crate) use marks::MarkBlock;
+pub(crate) use marks::Marks;
 pub(crate) use pictures::TILE_WORDS;
 pub(crate) use saved::SavedLevel;
 pub(crate) use scenery::{Piece, Revision, Scenery};
@@ -62,6 +64,10 @@ pub(crate) enum Changes {
     /// Also while nothing draws them, so that a server keeps no list.
     #[default]
     All,
+    #[cfg_attr(
+        not(feature = "render"),
+        allow(dead_code, reason = "only drawing needs it")
+    )]
     Some(HashSet<Key>),
 }
 

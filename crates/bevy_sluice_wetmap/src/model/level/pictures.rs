@@ -14,6 +14,10 @@ const PIXELS: usize = (4 * STRIP * STRIP - 1) / 3;
 /// The words of both of a tile's pictures, one after the other.
 pub(crate) const TILE_WORDS: usize = 2 * PIXELS;
 
+#[cfg_attr(
+    not(feature = "render"),
+    allow(dead_code, reason = "only drawing needs it")
+)]
 impl Level {
     pub fn keys(&self) -> impl Iterator<Item = Key> {
         self.state.stains.tiles.keys().copied()

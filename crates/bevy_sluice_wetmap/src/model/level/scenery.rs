@@ -125,6 +125,7 @@ impl Scenery {
         &self.pieces
     }
 
+    #[cfg(feature = "render")]
     pub fn has(&self, entity: Entity) -> bool {
         self.numbers.contains_key(&entity)
     }

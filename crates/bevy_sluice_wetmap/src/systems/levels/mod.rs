@@ -18,7 +18,9 @@ pub(crate) use routing::WorldPaints;
 pub(super) use routing::route_paints;
 pub(super) use state::digest;
 pub(super) use treads::press_treads;
-pub(crate) use weather::{Puddles, SceneryWatch, roofs_of};
+#[cfg(feature = "render")]
+pub(crate) use weather::SceneryWatch;
+pub(crate) use weather::{Puddles, roofs_of};
 pub(super) use weather::{follow_scenery, let_it_rain};
 
 use super::{Binding, Liquids, Poses};
