@@ -1,7 +1,7 @@
 //! Water leaves its mark on levels, and the rain on them also rings the sea and feeds flowing water.
 
 use bevy::prelude::*;
-use bevy_sluice_core::{SluiceAppExt, SluiceSystems, SluiceTickSystems};
+use bevy_sluice_core::{SluiceAppExt, SluiceSystems, SluiceTickSystems, TickStage};
 use bevy_sluice_water::{FlowRain, WaterBody, WaterProfile, WaterQuery, WaterRain};
 use bevy_sluice_wetmap::{WetLevel, WetRain};
 
@@ -16,7 +16,9 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_systems(
         schedule,
         (
-            pass_on_rain.before(SluiceSystems::Sense),
+            pass_on_rain
+                .after(TickStage::Before)
+                .before(SluiceSystems::Sense),
             mark.run_if(is_on)
                 .run_if(any_with_component::<WetLevel>)
                 .after(SluiceSystems::Physics)

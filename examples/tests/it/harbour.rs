@@ -98,7 +98,7 @@ fn the_trail_darkens_the_chute_and_the_trap_stains_the_wall() {
     let trail = &TOUR.earlier[&1520];
     let [wet, dry] = [
         Rect::new(0.5, 0.49, 0.53, 0.55),
-        Rect::new(0.49, 0.19, 0.51, 0.25),
+        Rect::new(0.522, 0.65, 0.534, 0.68),
     ];
     assert_in(0.3..0.75, trail.mean(wet).x / trail.mean(dry).x);
 

@@ -232,6 +232,13 @@ impl<'a, P: Part> Surfaces<'a, P> {
         }
         ties.sort_unstable_by_key(|tie| tie.0);
         let is_open = |(_, spot, inward): &&(_, Spot, Vec3)| {
+            if ties
+                .iter()
+                .any(|other| other.1.normal.dot(spot.normal) < -0.99)
+            {
+                // It lies against another.
+                return false;
+            }
             let start = spot.point + (*inward + 0.1 * spot.normal) * spot.texel;
             self.find(Search::Ray(start, spot.normal), f32::MAX)
                 .is_none_or(|met| !met.is_from_behind)

@@ -47,6 +47,9 @@ fn a_slanting_shot_into_the_very_seam_stains_both_walls_whole() {
         let mut yard = Yard::new(STILL);
         yard.block((-3.0, -0.1, -0.2), (0.0, 2.5, 0.0));
         yard.block((0.0, -0.1, -0.2), (3.0, 2.5, 0.0));
+        for post in [-2.0, 2.0] {
+            yard.block((post - 0.2, -0.1, -0.3), (post + 0.2, 2.5, 0.1));
+        }
         yard.paint(Paint::ray(
             Ray3d::new(from, Dir3::new(Vec3::Y - from).unwrap()),
             0.4,

@@ -101,6 +101,36 @@ fn a_save_of_version_1_opens_whole() {
 }
 
 #[test]
+fn a_snapshot_of_version_1_opens_whole() {
+    let mut yard = Yard::empty(default());
+    yard.ground(4.0, 1, |_| 0.0);
+    let shoe = (
+        Name::new("shoe"),
+        Tread::default(),
+        Transform::from_xyz(0.0, 1.0, 0.0),
+    );
+    let shoe = yard.world_mut().spawn(shoe).id();
+    yard.run(1);
+    let snapshot =
+        Snapshot::from_bytes(include_bytes!("../../fixtures/v1-levels.snapshot")).unwrap();
+    snapshot.restore(yard.world_mut()).unwrap();
+    yard.run(10);
+    // It was taken in rain, by a flood, with 0.2 litres still spreading and a paint waiting.
+    assert_eq!(*yard.world().resource::<WetRain>(), WetRain::new(200.0));
+    assert_eq!(yard.ask(|query, _| query.rain_at(Vec3::ZERO)), 1.0);
+    assert_eq!(yard.at((1.0, 0.0, -1.0)).liquid, Some(Liquid::PAINT));
+    assert_near(yard.wet_area(), 0.11, 0.05);
+    assert_eq!(
+        yard.world()
+            .get::<Tread>(shoe)
+            .unwrap()
+            .load()
+            .map(|load| load.0),
+        Some(Liquid::OIL)
+    );
+}
+
+#[test]
 fn a_stain_waits_while_its_mesh_is_streamed_out() {
     let mut yard = Yard::new(STILL);
     let wall = yard.wall();
