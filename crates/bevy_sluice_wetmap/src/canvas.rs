@@ -228,10 +228,7 @@ impl WetCanvas {
 
     /// Adds liquid at the start of the canvas's next tick. Paint waits while a mesh or its liquid is loading.
     pub fn paint(&mut self, paint: Paint) {
-        match paint
-            .fault()
-            .or((self.queued.len() >= MAX_WAITING).then_some("65536 are waiting already"))
-        {
+        match paint.fault_behind(self.queued.len()) {
             None => self.queued.push(paint),
             Some(fault) => self
                 .link

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_sluice_core::{Sealed, WarnOnce, lineage};
 
-use crate::{Paint, WetCanvas, WetLevel, canvas::MAX_WAITING, systems::WorldPaints};
+use crate::{Paint, WetCanvas, WetLevel, systems::WorldPaints};
 
 /// Paints an entity without a query for its canvas.
 ///
@@ -62,10 +62,7 @@ impl PaintWorld for Commands<'_, '_> {
                     "a Paint of the world was skipped, because the app has no WetmapPlugin"
                 );
             };
-            match paint
-                .fault()
-                .or((paints.0.len() >= MAX_WAITING).then_some("65536 are waiting already"))
-            {
+            match paint.fault_behind(paints.0.len()) {
                 None => paints.0.push(paint),
                 Some(fault) => warn_once!("a Paint of the world was skipped, because {fault}"),
             }

@@ -6,7 +6,6 @@ use bevy::{math::bounding::Aabb3d, prelude::*};
 
 use crate::{
     Ledger, Liquid, Paint,
-    canvas::MAX_WAITING,
     model::{Bounds, Level, Unshared},
 };
 
@@ -91,10 +90,7 @@ impl WetLevel {
 
     /// Adds liquid at the start of the next tick. Paint waits while the level or its liquid is loading.
     pub fn paint(&mut self, paint: Paint) {
-        match paint
-            .fault()
-            .or((self.queued.len() >= MAX_WAITING).then_some("65536 are waiting already"))
-        {
+        match paint.fault_behind(self.queued.len()) {
             None => self.queued.push(paint),
             fault => self.link.warning = fault,
         }

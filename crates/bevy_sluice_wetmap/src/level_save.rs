@@ -5,7 +5,12 @@
 use bevy_sluice_core::file::{Envelope, EnvelopeError};
 use serde::{Deserialize, Serialize};
 
-use crate::{Paint, WetLevel, canvas::MAX_WAITING, model::SavedLevel};
+use crate::{
+    Paint, WetLevel,
+    canvas::MAX_WAITING,
+    model::SavedLevel,
+    save::{seal, split_header},
+};
 
 const VERSION: u32 = 1;
 const ENVELOPE: Envelope = Envelope {
@@ -45,13 +50,7 @@ impl WetLevel {
             queued: self.queued.clone(),
             level: SavedLevel::of(&self.model.state),
         };
-        let text = ron::to_string(&header).expect("RON can hold every field");
-        let length = (text.len() as u32).to_le_bytes();
-        ENVELOPE.seal(
-            [&length[..], text.as_bytes()]
-                .into_iter()
-                .chain(header.level.record_bytes()),
-        )
+        seal(&ENVELOPE, &header, header.level.record_bytes())
     }
 
     /// The level that [`to_bytes`](Self::to_bytes) wrote. On a root with the same meshes, it goes on exactly as it would have.
@@ -67,9 +66,7 @@ impl WetLevel {
     }
 
     fn read(body: &[u8]) -> Option<Self> {
-        let (&length, mut rest) = body.split_first_chunk()?;
-        let header: Header =
-            ron::de::from_bytes(rest.split_off(..u32::from_le_bytes(length) as usize)?).ok()?;
+        let (header, rest) = split_header::<Header>(body)?;
         let mut level =
             Self::from_density(header.texels_per_metre).with_budget(header.budget_bytes);
         level.model.state = header.level.with_records(rest)?;

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Liquid, Stamp};
+use crate::{Liquid, Stamp, canvas::MAX_WAITING};
 
 /// One pour of this much covers 500 m². More is a job for flowing water.
 const MAX_LITRES: f32 = 1000.0;
@@ -325,6 +325,12 @@ impl Paint {
     /// Whether it is of a kind that is sent over and over for as long as its cause lasts.
     pub(crate) fn is_repeated(&self) -> bool {
         matches!(self.shape, Shape::Dip { .. } | Shape::Rain { .. })
+    }
+
+    /// Why it cannot join a queue of so many paints, if it cannot.
+    pub(crate) fn fault_behind(&self, waiting: usize) -> Option<&'static str> {
+        self.fault()
+            .or((waiting >= MAX_WAITING).then_some("65536 are waiting already"))
     }
 
     /// What is wrong with it, if anything.

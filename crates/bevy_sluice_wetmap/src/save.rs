@@ -7,7 +7,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use bevy::prelude::*;
 use bevy_sluice_core::file::{Envelope, EnvelopeError};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{
     Ledger, Paint, WetCanvas, WetSettings,
@@ -52,6 +52,28 @@ struct Header {
     sheets: Vec<SavedSheet>,
 }
 
+/// Writes a save of a canvas or a level: its header as text, and then its records.
+pub(crate) fn seal<'a>(
+    envelope: &Envelope,
+    header: &impl Serialize,
+    records: impl Iterator<Item = &'a [u8]>,
+) -> Vec<u8> {
+    let text = ron::to_string(header).expect("RON can hold every field");
+    let length = (text.len() as u32).to_le_bytes();
+    let mut parts = vec![&length[..], text.as_bytes()];
+    for bytes in records {
+        parts.push(bytes);
+    }
+    envelope.seal(parts)
+}
+
+/// The header of what [`seal`] wrote, and the records after it.
+pub(crate) fn split_header<Header: DeserializeOwned>(body: &[u8]) -> Option<(Header, &[u8])> {
+    let (&length, rest) = body.split_first_chunk()?;
+    let (text, records) = rest.split_at_checked(u32::from_le_bytes(length) as usize)?;
+    Some((ron::de::from_bytes(text).ok()?, records))
+}
+
 impl WetCanvas {
     /// Everything about this canvas, waiting paint included. A stained texel takes about 8 bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -76,10 +98,8 @@ impl WetCanvas {
             retired,
             sheets: self.snapshots().collect(),
         };
-        let text = ron::to_string(&header).expect("RON can hold every field");
-        let length = (text.len() as u32).to_le_bytes();
         let records = header.sheets.iter().map(SavedSheet::record_bytes);
-        ENVELOPE.seal([&length[..], text.as_bytes()].into_iter().chain(records))
+        seal(&ENVELOPE, &header, records)
     }
 
     /// The canvas that [`to_bytes`](Self::to_bytes) wrote. On an entity with the same meshes, it goes on exactly as it would have.
@@ -95,7 +115,7 @@ impl WetCanvas {
     }
 
     fn read(body: &[u8]) -> Option<Self> {
-        let (&length, mut rest) = body.split_first_chunk()?;
+        let (header, mut rest) = split_header(body)?;
         let Header {
             resolution,
             grain,
@@ -106,7 +126,7 @@ impl WetCanvas {
             paints_taken,
             retired,
             mut sheets,
-        } = ron::de::from_bytes(rest.split_off(..u32::from_le_bytes(length) as usize)?).ok()?;
+        } = header;
         sheets
             .iter_mut()
             .try_for_each(|sheet| sheet.read_records(&mut rest))?;

@@ -1,4 +1,4 @@
-//! How tiles and their texels are named. `stains.wgsl` does the same sums.
+//! How tiles and their texels are named. `tiles.wgsl` does the same sums.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};

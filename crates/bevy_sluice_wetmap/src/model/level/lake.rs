@@ -132,12 +132,7 @@ impl Work<'_> {
     /// The nearest shore of a wide, level puddle, along a few straight lines.
     fn far_shore(&self, start: Cell, depth: u32) -> Option<Cell> {
         let (scenery, up) = (self.scenery, -self.down());
-        let pooled = |cell: Cell| {
-            self.stains
-                .tiles
-                .get(&cell.key)
-                .map_or(0, |tile| tile.pool.amount(cell.index()))
-        };
+        let pooled = |cell: Cell| self.stains.pool_at(cell);
         let first = scenery
             .site(start.key)
             .filter(|_| (1..2 * depth + 255).contains(&pooled(start)))?;
@@ -204,11 +199,7 @@ impl Work<'_> {
                     (f64::from(offset.dot(up)) * per_texel).round() as i64,
                     offset.length() / scenery.density,
                 );
-                let pooled = self
-                    .stains
-                    .tiles
-                    .get(&cell.key)
-                    .map_or(0, |tile| tile.pool.amount(cell.index()));
+                let pooled = self.stains.pool_at(cell);
                 let lobe = 2.0 * lumps(point.xz() / scenery.density / LOBE) - 1.0;
                 let distance = distance + UNEVENNESS * distance.min(3.0 * LOBE) * lobe;
                 let farness = f64::from(distance) / f64::from(distance + ROUNDING);
@@ -240,12 +231,7 @@ impl Work<'_> {
         })) = shores.pop()
         {
             let (index, count) = (cell.index(), lake.members.len() as i64);
-            let pooled = i64::from(
-                self.stains
-                    .tiles
-                    .get(&cell.key)
-                    .map_or(0, |tile| tile.pool.amount(index)),
-            );
+            let pooled = i64::from(self.stains.pool_at(cell));
             let (site, stand) = (
                 patches[patch as usize].site.clone(),
                 height + depth.max(pooled),

@@ -98,7 +98,7 @@ impl Marks {
         blocks_round(bounds).any(|place| self.blocks.contains_key(&place))
     }
 
-    /// Whether a point of a face is under the mark. `stains.wgsl` does the same sum.
+    /// Whether a point of a face is under the mark. `weather.wgsl` does the same sum.
     pub fn covers(&self, point: Vec3, normal: Vec3) -> bool {
         // A wall is wet by the water on its own side.
         let place = point.xz() + normal.xz() - 0.5;

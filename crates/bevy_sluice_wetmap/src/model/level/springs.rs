@@ -176,11 +176,7 @@ impl Work<'_> {
     fn way_down(&self, site: &Site, cell: Cell, liquid: Liquid) -> Outlet {
         let (index, facing, down) = (cell.index(), cell.key.facing(), self.down());
         let (point, normal) = (site.point(index), site.ground.normal(index));
-        let pooled = self
-            .stains
-            .tiles
-            .get(&cell.key)
-            .map_or(0, |tile| tile.pool.amount(index));
+        let pooled = self.stains.pool_at(cell);
         if pooled > self.depth_of(liquid) * 3 / 2 {
             return Outlet::Nowhere;
         }

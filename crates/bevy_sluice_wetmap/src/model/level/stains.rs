@@ -55,6 +55,12 @@ impl Stains {
             .unwrap_or_default()
     }
 
+    pub(super) fn pool_at(&self, cell: Cell) -> u32 {
+        self.tiles
+            .get(&cell.key)
+            .map_or(0, |tile| tile.pool.amount(cell.index()))
+    }
+
     pub(super) fn film_at(&self, cell: Cell) -> u8 {
         self.tiles
             .get(&cell.key)

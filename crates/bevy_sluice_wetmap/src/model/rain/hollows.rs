@@ -104,7 +104,7 @@ impl Hollows {
         Self(own.map(|cell| hollows[cell as usize]).collect())
     }
 
-    /// The metres of water over a height in a cell, when puddles are so full. `stains.wgsl` does the same sum.
+    /// The metres of water over a height in a cell, when puddles are so full. `weather.wgsl` does the same sum.
     pub fn depth(&self, cell: usize, height: f32, fullness: f32) -> f32 {
         // Anything much lower is under the ground that holds the puddle.
         let hollow = self.0[cell].filter(|&[bottom, _]| fullness > 0.0 && height > bottom - 0.05);

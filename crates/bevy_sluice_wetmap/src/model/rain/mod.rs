@@ -67,7 +67,7 @@ impl Soak {
     }
 
     /// The share of the rain that a face with nothing over it gets. Splashes and runs damp a wall that none strikes.
-    /// `stains.wgsl` does the same sum.
+    /// `weather.wgsl` does the same sum.
     pub fn exposure(&self, normal: Vec3) -> f32 {
         (2.0 * normal.dot(self.toward_sky()) + 0.4).clamp(0.0, 1.0)
     }
