@@ -34,6 +34,12 @@ struct Flags {
     /// An interaction that this tick takes in. May be given many times
     #[arg(long, value_name = "ELEMENT@TICK", value_parser = parse_interaction)]
     interact: Vec<(String, u64)>,
+    /// Print only the first row, and those in which a value has changed
+    #[arg(long, conflicts_with = "graphviz")]
+    changes: bool,
+    /// Print only these columns, in this order: each an `element.output`, or an element for all of its own. May be given many times
+    #[arg(long, value_name = "NAME,NAME", conflicts_with = "graphviz")]
+    columns: Vec<String>,
     /// Print a Graphviz graph, with the values of the last tick, in place of the CSV
     #[arg(long)]
     graphviz: bool,
@@ -81,6 +87,7 @@ fn trace(flags: &Flags) -> Outcome<()> {
         );
     }
     columns.sort();
+    let columns = chosen(columns, &flags.columns)?;
     if let Some((name, _)) = flags
         .interact
         .iter()
@@ -105,22 +112,62 @@ fn trace(flags: &Flags) -> Outcome<()> {
     writeln!(out)?;
     let mut signals = SystemState::<Signals>::new(world);
     app.insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
+    let mut last = None;
     for tick in 0..flags.ticks {
         for (name, _) in flags.interact.iter().filter(|(_, due)| *due == tick) {
             app.world_mut().trigger(Interact::with(elements[name]));
         }
         app.update();
         let signals = signals.get(app.world())?;
+        let row: Vec<_> = (columns.iter())
+            .map(|(_, entity, output)| signals.output(*entity, output))
+            .collect();
+        if flags.changes && last.as_ref() == Some(&row) {
+            continue;
+        }
         write!(out, "{tick}")?;
-        columns.iter().try_for_each(|(_, entity, output)| {
-            write!(out, ",{}", signals.output(*entity, output))
-        })?;
+        row.iter().try_for_each(|value| write!(out, ",{value}"))?;
         writeln!(out)?;
+        last = Some(row);
     }
     if flags.graphviz {
         write!(io::stdout(), "{}", graphviz(app.world(), root))?;
     }
     Ok(out.flush()?)
+}
+
+/// A header, its element and its output.
+type Column = (String, Entity, String);
+
+fn chosen(all: Vec<Column>, lists: &[String]) -> Outcome<Vec<Column>> {
+    if lists.is_empty() {
+        return Ok(all);
+    }
+    let named = |name: &str| -> Vec<Column> {
+        let is_named =
+            |(header, _, output): &&Column| header == name || *header == format!("{name}.{output}");
+        all.iter().filter(is_named).cloned().collect()
+    };
+    let mut columns = Vec::new();
+    for list in lists {
+        // A name may have a comma of its own.
+        let names = if named(list).is_empty() {
+            list.split(',').map(str::trim).collect()
+        } else {
+            vec![list.as_str()]
+        };
+        for name in names {
+            let found = named(name);
+            if found.is_empty() {
+                let headers = all.iter().map(|(header, ..)| header.as_str());
+                return Err(
+                    format!("--columns: {}", Problem::unknown("column", name, headers)).into(),
+                );
+            }
+            columns.extend(found);
+        }
+    }
+    Ok(columns)
 }
 
 fn load(flags: &Flags) -> Outcome<(App, Entity)> {

@@ -7,7 +7,7 @@ use sluice_examples::Directed;
 
 use crate::player::{Intent, Player};
 
-const KEYS: &str = "WASD walk   Space jump   E use   Right mouse or arrows look   Tab options   F5 save   F9 load   R restart";
+const KEYS: &str = "WASD walk   Space jump   E use   Right mouse or arrows look   F1 editor   F5 save   F9 load   R restart";
 
 const CAMERA_DISTANCE: f32 = 7.5;
 

@@ -5,24 +5,24 @@
 //!
 //! The Rust here is the scenery, the player and the camera. A capture, and the scene `tour`, play by a script.
 
-mod cargo;
-mod controls;
-mod dusk;
-mod lock;
-mod player;
-mod saves;
-mod setting;
-mod tour;
-mod trap;
+pub(crate) mod cargo;
+pub(crate) mod controls;
+pub(crate) mod dusk;
+pub(crate) mod lock;
+pub(crate) mod player;
+pub(crate) mod saves;
+pub(crate) mod setting;
+pub(crate) mod tour;
+pub(crate) mod trap;
 
 use std::process::ExitCode;
 
 use bevy::prelude::*;
-use bevy_sluice::prelude::*;
-use sluice_examples::{Example, OptionsPanel};
+use bevy_sluice::{editor::Editor, prelude::*};
+use sluice_examples::Example;
 
 /// The quay's top, over the sea's level of 0.
-const QUAY: f32 = 2.6;
+pub(crate) const QUAY: f32 = 2.6;
 
 fn main() -> ExitCode {
     Example {
@@ -34,7 +34,7 @@ fn main() -> ExitCode {
     .run()
 }
 
-fn play(world: &mut World) {
+pub(crate) fn play(world: &mut World) {
     build(world);
     if world.query::<&Window>().iter(world).next().is_some() {
         controls::start(world);
@@ -50,7 +50,7 @@ fn watch(world: &mut World) {
 
 fn tune(world: &mut World) {
     play(world);
-    OptionsPanel::toggle(world);
+    world.resource_mut::<Editor>().open_file("sluice.ron");
 }
 
 fn build(world: &mut World) {
@@ -67,7 +67,7 @@ fn build(world: &mut World) {
     player::build(world);
 }
 
-fn plugin(app: &mut App) {
+pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((
         cargo::plugin,
         controls::plugin,

@@ -11,7 +11,7 @@ use crate::pacing::Pacing;
 /// WebGPU's default limit on a texture's side.
 const MAX_SIDE: u32 = 8192;
 
-/// Opens a window: hold the right mouse button to look, move with WASD, and press Tab for the options.
+/// Opens a window: hold the right mouse button to look, move with WASD, and press F1 for the editor.
 #[derive(Parser, Resource, Clone, Debug)]
 pub struct Flags {
     /// No window: run the ticks, draw, write this picture and exit

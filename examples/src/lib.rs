@@ -7,7 +7,6 @@ mod flags;
 mod launch;
 mod model;
 mod mooring;
-mod options;
 mod overlap;
 mod pacing;
 mod picture;
@@ -21,7 +20,6 @@ pub use flags::Flags;
 pub use launch::{Fittings, Rudder, launch};
 pub use model::{Model, load_model};
 pub use mooring::{Mooring, moor};
-pub use options::{Dial, OptionsPanel};
 pub use overlap::shared_texels;
 pub use picture::Picture;
 pub use report::Report;
@@ -35,6 +33,5 @@ fn shared_plugin(app: &mut bevy::app::App) {
         failures::plugin,
         model::plugin,
         mooring::plugin,
-        options::plugin,
     ));
 }

@@ -11,7 +11,7 @@ use bevy::{
     camera_controller::free_camera::{FreeCamera, FreeCameraPlugin},
     prelude::*,
 };
-use bevy_sluice::prelude::*;
+use bevy_sluice::{editor::EditorPlugin, prelude::*};
 use clap::Parser;
 
 use crate::{
@@ -76,11 +76,15 @@ impl Example {
             None => sluice,
         };
         let (own, own_flags) = (self.plugin, flags.clone());
-        let plugins = (sluice.with_interpolation(), move |app: &mut App| {
-            own(app
-                .insert_resource(own_flags.clone())
-                .add_systems(Startup, build));
-        });
+        let plugins = (
+            sluice.with_interpolation(),
+            EditorPlugin::default(),
+            move |app: &mut App| {
+                own(app
+                    .insert_resource(own_flags.clone())
+                    .add_systems(Startup, build));
+            },
+        );
 
         if let Some(path) = &flags.capture {
             flags.pacing.make_threads();

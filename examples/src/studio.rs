@@ -21,7 +21,7 @@ use bevy::{
     window::ExitCondition,
     winit::WinitPlugin,
 };
-use bevy_sluice::prelude::*;
+use bevy_sluice::{editor::Editor, prelude::*};
 
 use crate::{
     Picture,
@@ -261,9 +261,10 @@ impl Studio {
         self.resize((size / (size.max_element() / SETTLING_SIDE).max(1)).max(UVec2::ONE));
         self.settle()?;
         self.resize(size);
-        // Text takes its size from the camera's of the frame before.
+        // Text and the editor take their sizes from the camera's of the frame before.
         let world = self.world_mut();
-        if world.query::<&Text>().iter(world).next().is_some() {
+        let has_editor = world.get_resource::<Editor>().is_some_and(Editor::is_open);
+        if has_editor || world.query::<&Text>().iter(world).next().is_some() {
             self.frame(0, true)?;
         }
         self.next_picture()

@@ -11,7 +11,7 @@
 //! App::new().add_plugins((DefaultPlugins, SluicePlugins::default())).run();
 //! ```
 //!
-//! Each plugin has a cargo feature, and a page that teaches it. All but Avian's are on by default.
+//! Each plugin has a cargo feature, and a page that teaches it. All but Avian's and the editor are on by default.
 //!
 //! | Feature | Brings |
 //! | --- | --- |
@@ -23,6 +23,7 @@
 //! | `rapier` | Rapier on the tick, buoyancy, and wiring's touches, projectiles and blocks. |
 //! | `avian` | The same on Avian. |
 //! | `materials-avian` | Materials on Avian. It implies `avian`, and not `rapier`. |
+//! | `editor` | A circuit editor and tuning panels, which `editor::EditorPlugin` opens over the game. It implies `render`. |
 //!
 //! What two plugins do together is in [`bridges`], and is on when both are.
 //!
@@ -83,6 +84,8 @@ pub use rapier::SluiceRapierPlugin;
 
 pub use bevy_sluice_bridges as bridges;
 pub use bevy_sluice_core as core;
+#[cfg(feature = "editor")]
+pub use bevy_sluice_editor as editor;
 #[cfg(feature = "_materials")]
 pub use bevy_sluice_materials as materials;
 #[cfg(feature = "water")]

@@ -84,7 +84,7 @@ impl Plugin for SettingsPlugin {
 /// Sections are parsed where they are applied, since only the app knows which plugins it has.
 #[derive(Asset, TypePath)]
 #[type_path = "bevy_sluice_core::settings"]
-struct SettingsFile(Document);
+pub(crate) struct SettingsFile(Document);
 
 impl RonAsset for SettingsFile {
     const EXTENSIONS: &'static [&'static str] = &["sluice.ron"];
@@ -92,6 +92,10 @@ impl RonAsset for SettingsFile {
     fn read(document: Document) -> Result<Self, FileError> {
         document.version(VERSION)?;
         Ok(Self(document))
+    }
+
+    fn check_in(&self, world: &World) -> Result<(), FileError> {
+        read_sections(&self.0, world.resource()).map(drop)
     }
 }
 
@@ -141,10 +145,6 @@ fn read_sections(document: &Document, sections: &Sections) -> Result<Vec<Apply>,
             let problem = Problem::unknown("section", name, known().chain(["version"]));
             return Err(document.error(problem.on_key().within(name)));
         }
-        info!(
-            "{}: skipping `{name}`, whose plugin is not in this app",
-            document.name()
-        );
     }
     sections.0.values().map(|read| read(document)).collect()
 }
@@ -175,11 +175,26 @@ fn apply_file(world: &mut World, id: AssetId<SettingsFile>) {
     };
     match read_sections(document, world.resource::<Sections>()) {
         Ok(sections) => {
+            let known = &world.resource::<Sections>().0;
+            for name in document.field_names().into_iter().flatten() {
+                if name != "version" && !known.contains_key(name) {
+                    let file = document.name();
+                    info!("{file}: skipping `{name}`, whose plugin is not in this app");
+                }
+            }
             info!("{}: settings in force", document.name());
             sections.into_iter().for_each(|apply| apply(world));
         }
         Err(error) => report(world, error),
     }
+}
+
+/// Puts settings in force that no asset holds.
+pub(crate) fn apply_document(world: &mut World, document: &Document) -> Result<(), FileError> {
+    document.version(VERSION)?;
+    let sections = read_sections(document, world.resource())?;
+    sections.into_iter().for_each(|apply| apply(world));
+    Ok(())
 }
 
 fn report(world: &mut World, error: FileError) {

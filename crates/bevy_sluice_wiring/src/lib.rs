@@ -54,6 +54,7 @@ mod cloning;
 mod debug;
 mod edits;
 mod effects;
+mod expression;
 mod extension;
 mod file;
 mod members;
@@ -82,8 +83,9 @@ pub use debug::{CircuitPause, Probe, graphviz};
 #[cfg(feature = "render")]
 pub use debug::{WiringGizmos, WiringOverlay};
 pub use effects::{CircuitEvent, ProjectileFired, SetBlockCollidability};
-pub use extension::{Firing, Firings, Sensors, WiringAppExt};
-pub use file::{CircuitFile, CircuitPath, CircuitSource};
+pub use expression::ExpressionError;
+pub use extension::{Extension, Firing, Firings, Sensors, WiringAppExt};
+pub use file::{CircuitDocument, CircuitFile, CircuitPath, CircuitSource};
 #[cfg(feature = "_physics")]
 pub use physics::{Block, BlockGrid, Projectile, ProjectileHit};
 pub use save::SavedCircuit;

@@ -119,7 +119,7 @@ fn the_trail_darkens_the_chute_and_the_trap_stains_the_wall() {
 }
 
 #[test]
-fn the_opening_draws_the_same_bytes_twice_and_the_panel_lies_over_it() {
+fn the_opening_draws_the_same_bytes_twice_and_the_editor_changes_nothing_under_it() {
     let [first, second, options] =
         ["", "", "--scene options --fps 144"].map(|flags| tour(120, flags));
     assert!(first.picture == second.picture && first.report == second.report);
@@ -131,14 +131,10 @@ fn the_opening_draws_the_same_bytes_twice_and_the_panel_lies_over_it() {
             .share(Rect::new(0.0, 0.7, 0.4, 1.0), is_turquoise),
     );
 
-    // The panel is wider than this picture. Its bars are at the right, and the first few are full.
-    let is_bar = |colour: Vec3| colour.distance(vec3(0.022, 0.214, 0.393)) < 0.03;
-    assert_in(
-        0.3..0.9,
-        options
-            .picture
-            .share(Rect::new(0.6, 0.0, 0.95, 1.0), is_bar),
-    );
+    let is_panel = |colour: Vec3| colour.max_element() < 0.03;
+    let foot = Rect::new(0.0, 0.5, 1.0, 1.0);
+    assert_in(0.5.., options.picture.share(foot, is_panel));
+    assert_in(..0.2, first.picture.share(foot, is_panel));
     assert_eq!(options.report, first.report);
 }
 

@@ -95,3 +95,21 @@ fn it_prints_a_graph_with_the_values_of_the_last_tick() {
         "{graph}"
     );
 }
+
+#[test]
+fn it_prints_only_changes_and_only_chosen_columns() {
+    let csv = |more: &str| {
+        let flags = format!("--ticks 9 --interact button@3 {more}");
+        trace(RELAY, &flags.split(' ').collect::<Vec<_>>())
+    };
+    assert_eq!(
+        csv("--changes --columns Relay.out").1,
+        "tick,Relay.out\n0,0\n4,0.5\n5,0\n"
+    );
+    assert_eq!(
+        csv("--changes --columns button,Relay.out").1,
+        "tick,button.pressed,Relay.out\n0,0,0\n3,1,0\n4,0,0.5\n5,0,0\n"
+    );
+    let (code, _, log) = csv("--columns Relay.uot");
+    assert!(code == Some(1) && log.contains("`Relay.out`?"), "{log}");
+}

@@ -7,7 +7,7 @@ use ron::{Error as RonError, error::Position, extensions::Extensions};
 use serde::de::DeserializeOwned;
 
 use super::{
-    FileError, MAX_BYTES, Problem,
+    FileError, MAX_BYTES, Problem, Value,
     decode::{Decoded, decode},
     outline::Outline,
 };
@@ -15,10 +15,10 @@ use super::{
 /// The decoded and checked text of a RON file.
 pub struct Document {
     name: String,
-    text: String,
+    pub(super) text: String,
     /// The same with the outline's redundancies blanked out, if it has any. Offsets hold for both.
     plain: Option<String>,
-    outline: Outline,
+    pub(super) outline: Outline,
 }
 
 impl Document {
@@ -93,6 +93,11 @@ impl Document {
         }
     }
 
+    /// The outermost value, for a format that reads more than serde can say. An empty file has none.
+    pub fn root(&self) -> Option<Value<'_>> {
+        self.outline.root().map(|_| Value::new(self, 0))
+    }
+
     /// Parses one outermost field, if the file has it.
     pub(crate) fn parse_field<T: DeserializeOwned>(
         &self,
@@ -121,28 +126,35 @@ impl Document {
 
     /// Gives a problem its place in the file.
     pub fn error(&self, problem: Problem) -> FileError {
-        self.error_at(self.locate(&problem), problem)
+        self.error_at(self.locate(0, &problem), problem)
     }
 
-    /// The same, as the text of a warning.
-    pub fn warning(&self, problem: Problem) -> String {
-        let span = self.locate(&problem);
-        FileError::at(Level::WARNING, &self.name, &self.text, span, problem).to_string()
+    /// The same, as a warning.
+    pub fn warning(&self, problem: Problem) -> FileError {
+        let span = self.locate(0, &problem);
+        FileError::at(Level::WARNING, &self.name, &self.text, span, problem)
     }
 
-    fn locate(&self, problem: &Problem) -> Range<usize> {
-        let node = self.outline.follow(&self.text, problem.path.iter().rev());
+    pub(super) fn locate(&self, from: usize, problem: &Problem) -> Range<usize> {
+        let node = self
+            .outline
+            .follow(&self.text, from, problem.path.iter().rev());
         node.map_or(0..0, |node| {
             let key = node.key().filter(|_| problem.is_on_key);
-            key.unwrap_or(node.value())
+            let word = problem.word.as_deref();
+            let word = word.and_then(|word| find_word(&self.text, node.value(), word));
+            key.or(word).unwrap_or(node.value())
         })
     }
 
-    fn error_at(&self, span: Range<usize>, problem: Problem) -> FileError {
+    pub(super) fn error_at(&self, span: Range<usize>, problem: Problem) -> FileError {
         FileError::at(Level::ERROR, &self.name, &self.text, span, problem)
     }
 
-    fn parse_span<T: DeserializeOwned>(&self, span: Range<usize>) -> Result<T, FileError> {
+    pub(super) fn parse_span<T: DeserializeOwned>(
+        &self,
+        span: Range<usize>,
+    ) -> Result<T, FileError> {
         let source = &self.plain.as_ref().unwrap_or(&self.text)[span.clone()];
         ron::Options::default()
             .with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES)
@@ -180,7 +192,7 @@ impl Document {
             }
             RonError::SuggestRawIdentifier(found) => {
                 let problem = Problem::new(format!("expected a name, but found `{found}`"));
-                let hint = "a field needs its name, a fraction a dot, and a number in a formula `Constant(…)`";
+                let hint = "a field needs its name, and a fraction a dot";
                 return self.error_at(value, problem.with_hint(hint));
             }
             RonError::MissingStructField { field, .. } => {
@@ -222,7 +234,18 @@ pub fn parse_value<T: DeserializeOwned>(text: &str) -> Result<T, Problem> {
         .map_err(|error| error.to_problem())
 }
 
-fn blanked(text: &str, spans: impl Iterator<Item = Range<usize>>) -> Option<String> {
+/// Where a word stands by itself in the quoted text at `span`.
+fn find_word(text: &str, span: Range<usize>, word: &str) -> Option<Range<usize>> {
+    let quoted = Some(&text[span.clone()]).filter(|value| value.ends_with(['"', '#']))?;
+    let is_in_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.');
+    let (start, _) = quoted.match_indices(word).find(|(start, _)| {
+        !quoted[..*start].ends_with(is_in_name)
+            && !quoted[start + word.len()..].starts_with(is_in_name)
+    })?;
+    Some(span.start + start..span.start + start + word.len())
+}
+
+fn blanked(text: &str, spans: Vec<Range<usize>>) -> Option<String> {
     let mut bytes: Option<Vec<u8>> = None;
     for span in spans {
         bytes.get_or_insert_with(|| text.into())[span].fill(b' ');

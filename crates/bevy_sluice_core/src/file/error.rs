@@ -110,6 +110,11 @@ impl FileError {
     pub fn cause(&self) -> &str {
         &self.0.cause
     }
+
+    /// How to put it right, if that is known.
+    pub fn hint(&self) -> Option<&str> {
+        self.0.hint.as_deref()
+    }
 }
 
 impl fmt::Display for FileError {

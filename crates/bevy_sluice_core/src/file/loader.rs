@@ -11,8 +11,11 @@ use bevy::{
     prelude::*,
 };
 
-use super::{Document, FileError, MAX_BYTES, readings::Readings, watch};
+use super::{Document, FileError, MAX_BYTES, readings::Readings, ron_file, watch};
 use crate::Digest;
+
+const EMPTIED: &str =
+    "the file is empty, so its last good values stay in force: write `()` to clear them";
 
 /// An asset that is read from a RON file.
 pub trait RonAsset: Asset + Sized {
@@ -24,6 +27,16 @@ pub trait RonAsset: Asset + Sized {
 
     /// Offers parts of the file as `file#label`.
     fn add_labelled(&self, _context: &mut LoadContext<'_>) {}
+
+    /// Finds the faults that depend on the app, for a tool that tries an edit.
+    fn check_in(&self, _world: &World) -> Result<(), FileError> {
+        Ok(())
+    }
+
+    /// A file that has the value of every field, inherited ones too, for a tool to show.
+    fn written_out(&self) -> Option<String> {
+        None
+    }
 }
 
 /// Starts to load a file. Where `AssetServer::load` would give a handle that never loads, because the
@@ -51,6 +64,7 @@ pub(crate) fn register<A: RonAsset>(app: &mut App) {
     app.init_asset::<A>()
         .register_asset_loader(RonLoader::<A>(readings.clone(), PhantomData))
         .add_systems(PreUpdate, forward_errors::<A>.after(AssetTrackingSystems));
+    ron_file::register::<A>(app, readings.clone());
     watch::register::<A>(app, readings);
 }
 
@@ -78,13 +92,12 @@ impl<A: RonAsset> AssetLoader for RonLoader<A> {
         }
         let had_value = self.0.of(context.path()).has_value;
         let outcome = Document::new(name, &bytes).and_then(|document| {
-    // A tool that writes a file empties it first, and may take its time over the rest.
-    if document.is_blank() && had_value {
-        let cause = "the file is empty, so its last good values stay in force: write `()` to clear them";
-        return Err(FileError::new(document.name(), cause));
-    }
-    Ok((!document.is_blank(), A::read(document)?))
-});
+            // A tool that writes a file empties it first, and may take its time over the rest.
+            if document.is_blank() && had_value {
+                return Err(FileError::new(document.name(), EMPTIED));
+            }
+            Ok((!document.is_blank(), A::read(document)?))
+        });
         if let Ok((_, asset)) = &outcome {
             asset.add_labelled(context);
         }

@@ -6,25 +6,31 @@
 
 mod decode;
 mod document;
+mod editing;
 mod envelope;
 mod error;
 mod loader;
 mod outline;
 mod problem;
 mod readings;
+mod ron_file;
 mod scanner;
+mod value;
 mod watch;
 mod write;
 
+pub use editing::RonDocument;
 pub use error::FileError;
 pub(crate) use loader::register;
-pub use problem::Problem;
+pub use problem::{Problem, Step};
+pub use ron_file::RonFile;
 #[doc(hidden)]
 pub use {
     document::{Document, parse_value},
     envelope::{Envelope, EnvelopeError},
     loader::{RonAsset, load_file},
-    problem::{Step, nearest},
+    problem::nearest,
+    value::Value,
     write::write_atomically,
 };
 

@@ -3,7 +3,9 @@
 //! Building the outline refuses what `ron` would accept or choke on: duplicate keys, numbers that are
 //! not finite, and nesting or counts past the limits.
 
-use std::{borrow::Cow, collections::HashSet, ops::Range};
+use std::{borrow::Cow, ops::Range};
+
+use bevy::platform::collections::HashSet;
 
 use super::{
     MAX_DEPTH, MAX_VALUES, Problem, Step,
@@ -20,16 +22,19 @@ pub(super) struct Node {
 }
 
 impl Node {
+    #[inline]
     pub fn key(&self) -> Option<Range<usize>> {
         (!self.key.is_empty()).then_some(self.key.start as usize..self.key.end as usize)
     }
 
+    #[inline]
     pub fn value(&self) -> Range<usize> {
         self.value.start as usize..self.value.end as usize
     }
 }
 
 /// Every value of a file, each before its parts. A file with nothing but comments has none.
+#[derive(Clone)]
 pub(super) struct Outline(Vec<Node>);
 
 impl Outline {
@@ -37,6 +42,7 @@ impl Outline {
         let mut builder = Builder {
             scanner: Scanner { text, at: 0 },
             nodes: Vec::new(),
+            keys: Vec::new(),
             is_lossy,
             unchecked_fields,
             checks_numbers: true,
@@ -61,12 +67,28 @@ impl Outline {
         self.0.first()
     }
 
-    fn children(&self, parent: usize) -> impl Iterator<Item = usize> {
-        let end = self.0.get(parent).map_or(0, |node| node.end as usize);
-        let inside = move |index: usize| (index < end).then_some(index);
-        std::iter::successors(inside(parent + 1), move |&index| {
-            inside(self.0[index].end as usize)
-        })
+    #[inline]
+    pub fn node(&self, index: usize) -> &Node {
+        &self.0[index]
+    }
+
+    #[inline]
+    pub fn children(&self, parent: usize) -> Children<'_> {
+        Children {
+            nodes: &self.0,
+            next: parent + 1,
+            end: self.0.get(parent).map_or(0, |node| node.end as usize),
+        }
+    }
+
+    pub fn child(&self, text: &str, parent: usize, step: &Step) -> Option<usize> {
+        match step {
+            Step::Index(index) => self.children(parent).nth(*index),
+            Step::Key(key) => self.children(parent).find(|&child| {
+                let span = self.0[child].key();
+                span.is_some_and(|span| unquote(&text[span]) == key.as_str())
+            }),
+        }
     }
 
     pub fn fields(&self) -> impl Iterator<Item = &Node> {
@@ -74,48 +96,82 @@ impl Outline {
     }
 
     /// The node that `path` leads to, or the last one on the way that the file has.
-    pub fn follow<'a>(&self, text: &str, path: impl Iterator<Item = &'a Step>) -> Option<&Node> {
-        let mut reached = 0;
+    pub fn follow<'a>(
+        &self,
+        text: &str,
+        from: usize,
+        path: impl Iterator<Item = &'a Step>,
+    ) -> Option<&Node> {
+        let mut reached = from;
         for step in path {
-            let next = match step {
-                Step::Index(index) => self.children(reached).nth(*index),
-                Step::Key(key) => self.children(reached).find(|&child| {
-                    let span = self.0[child].key();
-                    span.is_some_and(|span| unquote(&text[span]) == key.as_str())
-                }),
+            let parent = self.holder(text, self.within_some(text, reached));
+            let Some(next) = self.child(text, parent, step) else {
+                break;
             };
-            let Some(next) = next else { break };
             reached = next;
         }
         self.0.get(reached)
     }
 
+    /// The one part, with no key, between a node's round brackets.
+    #[inline(always)]
+    fn only_child(&self, text: &str, index: usize) -> Option<&Node> {
+        let (nodes, next) = (self.0.as_slice(), index + 1);
+        let is_only = next < nodes.len()
+            && nodes[next].end == nodes[index].end
+            && nodes[next].key.end == 0
+            && text.as_bytes()[nodes[index].value.end as usize - 1] == b')';
+        if is_only { Some(&nodes[next]) } else { None }
+    }
+
+    /// The `x` of `Some(x)`, or the node itself.
+    #[inline]
+    pub fn within_some(&self, text: &str, mut index: usize) -> usize {
+        while let Some(inner) = self.only_child(text, index)
+            && text.as_bytes()[self.0[index].value.start as usize] == b'S'
+            && self.name_before(text, index, inner) == "Some"
+        {
+            index += 1;
+        }
+        index
+    }
+
+    /// The inner pair of brackets of `Variant((a: 1))`, or the node itself.
+    #[inline]
+    pub fn holder(&self, text: &str, index: usize) -> usize {
+        match self.only_child(text, index) {
+            Some(inner) if text.as_bytes()[inner.value.start as usize] == b'(' => {
+                let first = self.children(index + 1).next();
+                let has_fields = first.is_some_and(|field| self.0[field].key().is_some());
+                index + usize::from(has_fields && !self.name_before(text, index, inner).is_empty())
+            }
+            _ => index,
+        }
+    }
+
+    fn name_before<'a>(&self, text: &'a str, index: usize, inner: &Node) -> &'a str {
+        let opening = &text[self.0[index].value().start..inner.value().start];
+        opening.split('(').next().unwrap_or_default().trim()
+    }
+
     /// The text of brackets and names that say nothing: `Some(…)`, and the inner pair of `Variant((a: 1))`.
-    pub fn redundancies<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
-        let spans = move |(index, node): (usize, &Node)| {
-            let mut children = self.children(index);
-            let only = children.next().filter(|_| children.next().is_none())?;
-            let (outer, inner) = (node.value(), self.0[only].value());
-            if self.0[only].key().is_some() || !text[outer.clone()].ends_with(')') {
-                return None;
-            }
-            let opening = &text[outer.start..inner.start];
-            let has_fields = self
-                .children(only)
-                .next()
-                .is_some_and(|field| self.0[field].key().is_some());
-            match opening.split('(').next()?.trim() {
-                "Some" => Some([outer.start..inner.start, inner.end..outer.end]),
-                name if !name.is_empty() && has_fields && text[inner.clone()].starts_with('(') => {
-                    Some([
-                        outer.start + opening.find('(')?..inner.start,
-                        inner.end..outer.end,
-                    ])
-                }
-                _ => None,
-            }
-        };
-        self.0.iter().enumerate().filter_map(spans).flatten()
+    pub fn redundancies(&self, text: &str) -> Vec<Range<usize>> {
+        let mut spans = Vec::new();
+        for index in 0..self.0.len() {
+            let Some(inner) = self.only_child(text, index) else {
+                continue;
+            };
+            let (outer, inner) = (self.0[index].value(), inner.value());
+            let start = if self.within_some(text, index) != index {
+                outer.start
+            } else if self.holder(text, index) != index {
+                outer.start + text[outer.clone()].find('(').unwrap_or(0)
+            } else {
+                continue;
+            };
+            spans.extend([start..inner.start, inner.end..outer.end]);
+        }
+        spans
     }
 
     /// The innermost value that holds or ends at `offset`.
@@ -125,24 +181,54 @@ impl Outline {
     }
 }
 
-fn unquote(key: &str) -> Cow<'_, str> {
-    if key.contains('\\') || (key.starts_with('r') && key.contains('"')) {
-        ron::from_str::<String>(key).map_or(Cow::Borrowed(key), Cow::Owned)
-    } else {
-        Cow::Borrowed(key.trim_matches('"'))
+/// The indices of a node's parts.
+#[derive(Clone)]
+pub(super) struct Children<'a> {
+    nodes: &'a [Node],
+    next: usize,
+    end: usize,
+}
+
+impl Iterator for Children<'_> {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        let index = self.next;
+        if index >= self.end {
+            return None;
+        }
+        self.next = self.nodes[index].end as usize;
+        Some(index)
+    }
+}
+
+/// What a name or a quoted text stands for.
+#[inline]
+pub(super) fn unquote(key: &str) -> Cow<'_, str> {
+    match key.as_bytes() {
+        [b'"', inner @ .., b'"'] if !inner.contains(&b'\\') => {
+            Cow::Borrowed(&key[1..key.len() - 1])
+        }
+        [b'"', ..] | [b'r', b'"' | b'#', ..] => {
+            ron::from_str(key).map_or(Cow::Borrowed(key), Cow::Owned)
+        }
+        _ => Cow::Borrowed(key),
     }
 }
 
 struct Builder<'a> {
     scanner: Scanner<'a>,
     nodes: Vec<Node>,
+    /// The first keys of each open bracket. Most have so few that a hash set would cost more than it saves.
+    keys: Vec<Cow<'a, str>>,
     is_lossy: bool,
     /// Within these, a number need not be finite.
     unchecked_fields: &'a [&'a str],
     checks_numbers: bool,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
     /// Reads one value and the blanks after it.
     fn value(&mut self, depth: usize) -> Result<(), Fault> {
         let (index, start) = (self.nodes.len(), self.scanner.at);
@@ -152,7 +238,9 @@ impl Builder<'_> {
         }
         self.nodes.push(Node::default());
 
-        let end = if let Some(string) = self.scanner.string()? {
+        let end = if matches!(self.scanner.byte(), b'"' | b'r')
+            && let Some(string) = self.scanner.string()?
+        {
             if self.is_lossy && string.contains(char::REPLACEMENT_CHARACTER) {
                 let problem = Problem::new("this text is not valid UTF-8 or UTF-16");
                 return Err((
@@ -179,10 +267,10 @@ impl Builder<'_> {
             return Err((word_span, Problem::new(cause)));
         }
         self.scanner.skip_blanks()?;
-        let closer = match self.scanner.peek() {
-            Some('(') => ')',
-            Some('[') if word.is_empty() => ']',
-            Some('{') if word.is_empty() => '}',
+        let closer = match self.scanner.byte() {
+            b'(' => b')',
+            b'[' if word.is_empty() => b']',
+            b'{' if word.is_empty() => b'}',
             _ if word.is_empty() => return Err(self.scanner.unexpected("a value")),
             _ => return Ok(word_span.end),
         };
@@ -190,51 +278,78 @@ impl Builder<'_> {
         Ok(self.scanner.at)
     }
 
-    fn group(&mut self, closer: char, depth: usize) -> Result<(), Fault> {
+    fn group(&mut self, closer: u8, depth: usize) -> Result<(), Fault> {
         let opener = self.scanner.at..self.scanner.at + 1;
         if depth > MAX_DEPTH {
             let cause = format!("brackets nest deeper than the limit of {MAX_DEPTH}");
             return Err((opener, Problem::new(cause)));
         }
         self.scanner.at += 1;
-        let mut keys = HashSet::new();
+        let (first_key, mut later_keys) = (self.keys.len(), None);
         let mut may_continue = true;
         loop {
             self.scanner.skip_blanks()?;
             if self.scanner.eat(closer) {
+                self.keys.truncate(first_key);
                 return Ok(());
             }
-            if self.scanner.peek().is_none() {
+            if self.scanner.at == self.scanner.text.len() {
                 return Err((opener, Problem::new("this bracket is never closed")));
             }
             if !may_continue {
-                return Err(self.scanner.unexpected(&format!("`,` or `{closer}`")));
+                return Err(self
+                    .scanner
+                    .unexpected(&format!("`,` or `{}`", char::from(closer))));
             }
             let index = self.nodes.len();
             self.value(depth)?;
-            if self.scanner.eat(':') {
+            if self.scanner.eat(b':') {
                 let key = self.nodes[index].clone();
                 let name = unquote(&self.scanner.text[key.value()]);
-                if keys.contains(&name) {
+                if !self.is_new_key(name.clone(), first_key, &mut later_keys) {
                     return Err((key.value(), Problem::new(format!("duplicate key `{name}`"))));
                 }
-                keys.insert(name);
                 self.nodes.truncate(index);
                 self.scanner.skip_blanks()?;
                 let checked = self.checks_numbers;
-                self.checks_numbers &= !self
-                    .unchecked_fields
-                    .contains(&&self.scanner.text[key.value()]);
+                self.checks_numbers &= self.unchecked_fields.is_empty()
+                    || !self
+                        .unchecked_fields
+                        .contains(&&self.scanner.text[key.value()]);
                 self.value(depth)?;
                 self.checks_numbers = checked;
                 self.nodes[index].key = key.value;
             }
-            may_continue = self.scanner.eat(',');
+            may_continue = self.scanner.eat(b',');
         }
+    }
+
+    fn is_new_key(
+        &mut self,
+        key: Cow<'a, str>,
+        first: usize,
+        later: &mut Option<HashSet<Cow<'a, str>>>,
+    ) -> bool {
+        const MOST_LISTED: usize = 8;
+        if self.keys[first..].contains(&key) {
+            return false;
+        }
+        if self.keys.len() - first >= MOST_LISTED {
+            return later.get_or_insert_default().insert(key);
+        }
+        self.keys.push(key);
+        true
     }
 }
 
 fn is_non_finite(word: &str) -> bool {
+    // Most words are names, or numbers too short to overflow.
+    match word.as_bytes() {
+        [b'i', b'n', b'f', ..] | [b'N', b'a', b'N', ..] => {}
+        [b'a'..=b'z' | b'A'..=b'Z', ..] | [] => return false,
+        short if short.len() < 38 && short.iter().all(|&byte| byte <= b'9') => return false,
+        _ => {}
+    }
     let number = word.trim_start_matches(['+', '-']);
     let number = number.trim_end_matches("f32").trim_end_matches("f64");
     let is_numeral = number.starts_with(|c: char| c.is_ascii_digit() || c == '.');

@@ -20,6 +20,12 @@ impl From<&str> for Step {
     }
 }
 
+impl From<&String> for Step {
+    fn from(key: &String) -> Self {
+        Self::Key(key.clone())
+    }
+}
+
 impl From<usize> for Step {
     fn from(index: usize) -> Self {
         Self::Index(index)
@@ -36,6 +42,8 @@ pub struct Problem {
     /// The way to the value, innermost step first.
     pub(super) path: Vec<Step>,
     pub(super) is_on_key: bool,
+    /// The word at fault, if the value is a text.
+    pub(super) word: Option<Box<str>>,
 }
 
 impl Problem {
@@ -46,6 +54,7 @@ impl Problem {
             hint: None,
             path: Vec::new(),
             is_on_key: false,
+            word: None,
         }
     }
 
@@ -104,6 +113,13 @@ impl Problem {
     /// Places the problem inside `step` of the enclosing value. Call it from the inside out.
     pub fn within(mut self, step: impl Into<Step>) -> Self {
         self.path.push(step.into());
+        self
+    }
+
+    /// Points at this word, if the value is a text that has it.
+    #[doc(hidden)]
+    pub fn on_word(mut self, word: &str) -> Self {
+        self.word = Some(word.into());
         self
     }
 

@@ -21,11 +21,21 @@ impl<'a> Scanner<'a> {
         self.rest().chars().next()
     }
 
-    pub fn eat(&mut self, expected: char) -> bool {
-        let is_next = self.peek() == Some(expected);
-        if is_next {
-            self.at += expected.len_utf8();
+    /// The next byte, or 0 at the end. RON's marks are ASCII, and bytes are far quicker than characters.
+    #[inline(always)]
+    pub fn byte(&self) -> u8 {
+        let bytes = self.text.as_bytes();
+        if self.at < bytes.len() {
+            bytes[self.at]
+        } else {
+            0
         }
+    }
+
+    #[inline(always)]
+    pub fn eat(&mut self, expected: u8) -> bool {
+        let is_next = self.byte() == expected;
+        self.at += is_next as usize;
         is_next
     }
 
@@ -56,11 +66,22 @@ impl<'a> Scanner<'a> {
     }
 
     /// Skips white space and comments.
+    #[inline(always)]
     pub fn skip_blanks(&mut self) -> Result<(), Fault> {
+        while matches!(self.byte(), b' ' | b'\n') {
+            self.at += 1;
+        }
+        match self.byte() {
+            b'/' | b'\t' | b'\r' | b'\x0C' => self.skip_comments(),
+            _ => Ok(()),
+        }
+    }
+
+    fn skip_comments(&mut self) -> Result<(), Fault> {
         loop {
             self.skip_while(|c| c.is_ascii_whitespace());
             if self.rest().starts_with("//") {
-                self.skip_while(|c| c != '\n');
+                self.skip_while(|c| c != '\n' && c != '\r');
             } else if self.rest().starts_with("/*") {
                 self.skip_block_comment()?;
             } else {
@@ -90,7 +111,7 @@ impl<'a> Scanner<'a> {
         self.skip_blanks()?;
         while self.rest().starts_with("#![") {
             self.skip_while(|c| c != ']');
-            if !self.eat(']') {
+            if !self.eat(b']') {
                 return Err(self.unexpected("`]`"));
             }
             self.skip_blanks()?;
@@ -101,7 +122,13 @@ impl<'a> Scanner<'a> {
     /// A name or number, which is empty if none comes next.
     pub fn word(&mut self) -> &'a str {
         let start = self.at;
-        self.skip_while(|c| c.is_alphanumeric() || matches!(c, '_' | '.' | '+' | '-'));
+        while matches!(self.byte(), b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.' | b'+' | b'-')
+        {
+            self.at += 1;
+        }
+        if self.byte() >= 0x80 {
+            self.skip_while(|c| c.is_alphanumeric() || matches!(c, '_' | '.' | '+' | '-'));
+        }
         &self.text[start..self.at]
     }
 

@@ -70,14 +70,14 @@ pub(super) fn register<A: Asset>(app: &mut App, readings: Readings) {
 }
 
 #[cfg(not(any(target_arch = "wasm32", target_os = "android")))]
-fn assets_folder(app: &App) -> Option<PathBuf> {
+pub(super) fn assets_folder(app: &App) -> Option<PathBuf> {
     let plugins = app.get_added_plugins::<AssetPlugin>();
     let base = bevy::asset::io::file::FileAssetReader::get_base_path();
     Some(base.join(&plugins.first()?.file_path))
 }
 
 #[cfg(any(target_arch = "wasm32", target_os = "android"))]
-fn assets_folder(_: &App) -> Option<PathBuf> {
+pub(super) fn assets_folder(_: &App) -> Option<PathBuf> {
     None
 }
 

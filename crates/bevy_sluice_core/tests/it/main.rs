@@ -1,4 +1,5 @@
 //! The tick and the reader, through their public API.
 
+mod editing;
 mod reader;
 mod tick;

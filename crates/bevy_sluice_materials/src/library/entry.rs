@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_sluice_core::file::Problem;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     CombineMode,
@@ -12,7 +12,7 @@ use crate::{
 /// The most tags on one surface, with those that it inherits.
 const MAX_TAGS: usize = 64;
 
-#[derive(Deserialize, Default)]
+#[derive(Serialize, Deserialize, Default)]
 #[serde(rename = "Surface", default, deny_unknown_fields)]
 pub(super) struct Entry {
     pub extends: Option<String>,
@@ -35,6 +35,27 @@ pub(super) fn checked(field: &str, value: Option<f32>, most: f32) -> Result<Opti
 }
 
 impl Entry {
+    /// The entry that says all of a surface by itself.
+    pub(super) fn of(definition: &Definition) -> Self {
+        let (layer, material) = (
+            definition.layer,
+            definition.layer.material.unwrap_or_default(),
+        );
+        Self {
+            extends: None,
+            friction: Some(material.friction),
+            static_friction: layer.static_friction,
+            restitution: Some(material.restitution),
+            friction_combine: Some(material.friction_combine),
+            restitution_combine: Some(material.restitution_combine),
+            rolling_resistance: layer.rolling_resistance,
+            surface_velocity: layer.velocity.map(Into::into),
+            bounce_threshold: layer.bounce_threshold,
+            porosity: definition.porosity,
+            tags: definition.tags.iter().map(ToString::to_string).collect(),
+        }
+    }
+
     pub(super) fn over(&self, base: &Definition) -> Result<Definition, Problem> {
         let (under, mut material) = (&base.layer, base.layer.material.unwrap_or_default());
         material.friction =

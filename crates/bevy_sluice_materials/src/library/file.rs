@@ -57,6 +57,12 @@ impl RonAsset for SurfaceLibrary {
         self.named()
             .for_each(|(name, surface)| _ = context.add_labeled_asset(name, surface));
     }
+
+    fn written_out(&self) -> Option<String> {
+        let entry = |(name, definition)| (name, Entry::of(definition));
+        let surfaces: BTreeMap<_, _> = self.surfaces.iter().map(entry).collect();
+        Some(format!("(surfaces: {})", ron::to_string(&surfaces).ok()?))
+    }
 }
 
 fn read(document: &Document, built_in: &SurfaceLibrary) -> Result<SurfaceLibrary, FileError> {

@@ -213,4 +213,26 @@ impl RonAsset for WaterProfile {
         profile.check().map_err(|problem| document.error(problem))?;
         Ok(profile)
     }
+
+    fn written_out(&self) -> Option<String> {
+        macro_rules! fields {
+            ($($field:ident),*) => {
+                [$(format!("{}: {}", stringify!($field), self.$field)),*].join(", ")
+            };
+        }
+        let [colour, extinction] = [self.colour, self.extinction].map(<(f32, f32, f32)>::from);
+        let waves = fields!(
+            wave_energy,
+            longest_wave,
+            choppiness,
+            whitecaps,
+            surf,
+            surf_period,
+            drift
+        );
+        let rest = fields!(reflectivity, density, depth, indoor, molten);
+        Some(format!(
+            "(colour: {colour:?}, extinction: {extinction:?}, {waves}, {rest})"
+        ))
+    }
 }

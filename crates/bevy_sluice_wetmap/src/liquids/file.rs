@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::math::Vec3;
 use bevy_sluice_core::file::{Document, FileError, Problem, RonAsset};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{BUILT_IN, Kinds, Liquid, LiquidKind, LiquidLibrary};
 
@@ -13,7 +13,7 @@ const VERSION: u32 = 1;
 /// A texel keeps its liquid in a byte, and the built-in ones take some of that.
 const MAX_LIQUIDS: usize = 200;
 
-#[derive(Deserialize, Default)]
+#[derive(Serialize, Deserialize, Default)]
 #[serde(rename = "LiquidLibrary", default, deny_unknown_fields)]
 struct File {
     #[serde(rename = "version")]
@@ -21,7 +21,7 @@ struct File {
     liquids: BTreeMap<String, Entry>,
 }
 
-#[derive(Deserialize, Default)]
+#[derive(Serialize, Deserialize, Default)]
 #[serde(rename = "Liquid", default, deny_unknown_fields)]
 struct Entry {
     like: Option<String>,
@@ -46,6 +46,39 @@ impl RonAsset for LiquidLibrary {
 
     fn read(document: Document) -> Result<Self, FileError> {
         read(&document, &BUILT_IN.0).map(Self)
+    }
+
+    fn written_out(&self) -> Option<String> {
+        let entry = |(liquid, kind): (&Liquid, &LiquidKind)| {
+            macro_rules! entry {
+                ($($field:ident),*) => {
+                    Entry { like: None, $($field: Some(kind.$field.into())),* }
+                };
+            }
+            let entry = entry!(
+                colour,
+                dry_colour,
+                opacity,
+                translucency,
+                darkening,
+                roughness,
+                dry_roughness,
+                clots,
+                speed,
+                cling,
+                drying,
+                evaporates,
+                washes,
+                depth
+            );
+            (liquid.name().to_owned(), entry)
+        };
+        let liquids = self.0.iter().map(entry).collect();
+        ron::to_string(&File {
+            _version: VERSION,
+            liquids,
+        })
+        .ok()
     }
 }
 

@@ -119,13 +119,20 @@ impl Effect {
         )
     }
 
+    /// The way from the effect to the formula of one value, in a file.
+    pub(crate) fn way_to<'a>(&self, value: &'a str) -> SmallVec<[Within<'a>; 2]> {
+        match self {
+            Self::SetVisible(_) => smallvec![Within::Index(0)],
+            Self::Custom(..) => smallvec![Within::Index(2), Within::Field(value)],
+            _ => smallvec![Within::Field(value)],
+        }
+    }
+
     /// Places a problem with the formula of one value.
     pub(crate) fn locate(&self, value: &str, problem: Problem) -> Problem {
-        match self {
-            Self::SetVisible(_) => problem.within(Within::Index(0)),
-            Self::Custom(..) => problem.within(value).within(Within::Index(2)),
-            _ => problem.within(value),
-        }
+        self.way_to(value)
+            .into_iter()
+            .rfold(problem, Problem::within)
     }
 
     /// Leaves its formulas out.

@@ -255,10 +255,7 @@ impl OutputFormula {
         visit: &mut impl FnMut(&'a Self) -> Result<(), Problem>,
     ) -> Result<(), Problem> {
         if depth >= Self::MAX_DEPTH {
-            return Err(Problem::new(format!(
-                "a formula nests deeper than the limit of {}",
-                Self::MAX_DEPTH
-            )));
+            return Err(Self::too_deep());
         }
         visit(self)?;
         self.operands().try_for_each(|(within, operand)| {
@@ -266,6 +263,11 @@ impl OutputFormula {
                 .try_visit(depth + 1, visit)
                 .map_err(|problem| problem.within(within))
         })
+    }
+
+    pub(crate) fn too_deep() -> Problem {
+        let limit = Self::MAX_DEPTH;
+        Problem::new(format!("a formula nests deeper than the limit of {limit}"))
     }
 
     /// Leaves the operands out.
@@ -310,6 +312,9 @@ impl OutputFormula {
 /// Without recursion, so that dropping a formula that was refused as too deep is safe.
 impl Drop for OutputFormula {
     fn drop(&mut self) {
+        if matches!(self, Self::Constant(_) | Self::Input(_)) {
+            return;
+        }
         let mut branches = Vec::new();
         self.detach_branches(&mut branches);
         while let Some(mut branch) = branches.pop() {

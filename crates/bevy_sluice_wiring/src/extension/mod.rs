@@ -1,18 +1,24 @@
 //! How sensors and effects are added, by a game and by this plugin alike.
 
 mod effects;
+mod listing;
+mod parameters;
 mod runners;
 mod sensors;
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use bevy_sluice_core::{Sealed, file::parse_value};
+use bevy_sluice_core::Sealed;
 use serde::de::DeserializeOwned;
 
-use crate::network::{Catalog, Kind};
+use crate::{
+    expression::{pascal_case, snake_case},
+    network::{Catalog, Kind},
+};
 pub(crate) use effects::dispatch;
 pub use effects::{Firing, Firings};
+pub use listing::Extension;
 pub use sensors::Sensors;
 pub(crate) use sensors::read_sensors;
 
@@ -29,7 +35,7 @@ pub trait WiringAppExt: Sealed {
     /// fn height(mut sensors: Sensors<f32>, places: Query<&Transform>) {
     ///     sensors.read(|element, floor| places.get(element).map_or(0.0, |at| at.translation.y - floor));
     /// }
-    /// App::new().add_sensor("Height", height); // In a file: Sensor("Height", 2.5)
+    /// App::new().add_sensor("Height", height); // In a file: "height(2.5)"
     /// ```
     fn add_sensor<T: DeserializeOwned + Send + Sync + 'static, M>(
         &mut self,
@@ -47,7 +53,7 @@ pub trait WiringAppExt: Sealed {
     ///         places.get_mut(element).into_iter().for_each(|mut at| at.scale += by);
     ///     }
     /// }
-    /// App::new().add_effect("Grow", ["by"], grow); // In a file: Custom("Grow", (), {"by": Input("in")})
+    /// App::new().add_effect("Grow", ["by"], grow); // In a file: Custom("Grow", (), {"by": "in"})
     /// ```
     fn add_effect<T: DeserializeOwned + Send + Sync + 'static, const N: usize, M>(
         &mut self,
@@ -102,7 +108,9 @@ fn add_kind<T: DeserializeOwned + Send + Sync + 'static>(
     kinds.push(Kind {
         name,
         values: values.to_vec(),
-        parse: |text| Ok(Arc::new(parse_value::<T>(text)?)),
+        alias: pascal_case(&snake_case(name)),
+        fields: parameters::fields_of::<T>(),
+        parse: |text| Ok(Arc::new(parameters::parse::<T>(text)?)),
     });
     true
 }

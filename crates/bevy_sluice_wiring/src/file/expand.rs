@@ -7,7 +7,10 @@ use bevy::{
     prelude::*,
 };
 
-use super::{format::End, link::Linked};
+use super::{
+    format::{End, Owner},
+    link::Linked,
+};
 use crate::Wiring;
 
 /// An index into the elements, and the name of an output or input.
@@ -31,7 +34,9 @@ pub(super) struct FlatElement {
 }
 
 /// The ports of a circuit, by (is an output, name).
-type Ports<'a> = HashMap<(bool, &'a str), Vec<FlatEnd<'a>>>;
+type Ports<'a> = HashMap<(bool, &'a str), FlatEnds<'a>>;
+
+type FlatEnds<'a> = smallvec::SmallVec<[FlatEnd<'a>; 1]>;
 
 impl<'a> Expanded<'a> {
     pub fn new(linked: &Linked<'a>) -> Self {
@@ -43,41 +48,34 @@ impl<'a> Expanded<'a> {
     fn add(&mut self, linked: &Linked<'a>, prefix: &str, origin: Vec3) -> Ports<'a> {
         let text = &linked.file.text;
         let place = |name: &str| origin + text.places.get(name).copied().unwrap_or_default();
-        let mut indices = HashMap::new();
-        for (name, wiring) in &text.elements {
-            indices.insert(name.as_str(), self.elements.len());
-            self.elements.push(FlatElement {
-                name: format!("{prefix}{name}"),
+        let first = self.elements.len();
+        self.elements
+            .extend(text.elements.iter().map(|(name, wiring)| FlatElement {
+                name: [prefix, name].concat(),
                 wiring: wiring.clone(),
                 place: place(name),
-            });
-        }
-        let mut inner_ports = HashMap::new();
-        for (&name, inner) in &linked.circuits {
+            }));
+        let mut inner_ports = Vec::new();
+        for ((name, circuit), inner) in text.circuits.iter().zip(&linked.circuits) {
             let ports = self.add(inner, &format!("{prefix}{name}/"), place(name));
-            for (port, &value) in &text.circuits[name].inputs {
+            for (port, &value) in &circuit.inputs {
                 for &(element, input) in &ports[&(false, port.as_str())] {
                     Arc::make_mut(&mut self.elements[element].wiring).set_input(input, value);
                 }
             }
             self.circuits.insert(format!("{prefix}{name}"));
-            inner_ports.insert(name, ports);
+            inner_ports.push(ports);
         }
 
-        let resolve = |text: &'a String, is_source| {
-            let End { owner, name, .. } = End::new(text, is_source);
-            inner_ports.get(owner).map_or_else(
-                || vec![(indices[owner], name)],
-                |ports| ports[&(is_source, name)].clone(),
-            )
+        let resolve = |end: &'a End, is_source| match end.owner {
+            Owner::Element(index) => FlatEnds::from_buf([(first + index as usize, &*end.name)]),
+            Owner::Circuit(index) => inner_ports[index as usize][&(is_source, &*end.name)].clone(),
         };
         for wire in &text.wires {
             let source = resolve(&wire.from, true)[0];
-            self.wires.extend(
-                resolve(&wire.to, false)
-                    .into_iter()
-                    .map(|target| [source, target]),
-            );
+            for &target in &resolve(&wire.to, false) {
+                self.wires.push([source, target]);
+            }
         }
         let inputs = text.inputs.iter().map(|(port, ends)| {
             (

@@ -1,20 +1,13 @@
-//! The `.circuit.ron` format, and what can be checked in one file alone.
+//! The `.circuit.ron` format, once it has been read.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::{collections::BTreeMap, sync::Arc};
 
 use bevy::prelude::*;
 use bevy_sluice_core::file::{Document, FileError, Problem, RonAsset};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
-use crate::{Effect, OutputFormula, Wiring};
-
-const VERSION: u32 = 1;
-
-/// Finding a warning's line takes a pass over the file, so only this many are shown.
-const MAX_WARNINGS: usize = 20;
+use super::{read, slips};
+use crate::{OutputFormula, Wiring, network::Catalog};
 
 /// A `.circuit.ron` file. [`CircuitSource`](crate::CircuitSource) puts one to use.
 #[derive(Asset, TypePath)]
@@ -38,34 +31,26 @@ impl std::fmt::Debug for CircuitFile {
     }
 }
 
-#[derive(Deserialize, Default)]
-#[serde(default, deny_unknown_fields)]
+/// What a file says, with its short forms written out.
+#[derive(Default, Clone)]
 pub(super) struct Text {
-    #[serde(rename = "version")]
-    _version: u32,
     pub priority: i32,
-    #[serde(deserialize_with = "shared")]
-    pub elements: BTreeMap<String, Arc<Wiring>>,
-    pub circuits: BTreeMap<String, SubCircuit>,
-    pub wires: Vec<WireText>,
+    /// The ticks a second that its times were written for, if it has any in seconds or states a rate.
+    pub tick_rate: Option<f64>,
+    /// In the order of their names. Every use of the file refers to the one copy.
+    pub elements: Vec<(String, Arc<Wiring>)>,
+    /// In the order of their names.
+    pub circuits: Vec<(String, SubCircuit)>,
+    pub wires: Vec<FileWire>,
     /// The ports that it has as a sub-circuit.
-    pub inputs: BTreeMap<String, Vec<String>>,
-    pub outputs: BTreeMap<String, String>,
+    pub inputs: BTreeMap<String, Vec<End>>,
+    pub outputs: BTreeMap<String, End>,
     pub places: BTreeMap<String, Vec3>,
+    /// Whether it has a game's own sensor or effect.
+    pub has_extensions: bool,
 }
 
-/// Every use of the file refers to the one copy.
-fn shared<'de, D: Deserializer<'de>>(
-    deserializer: D,
-) -> Result<BTreeMap<String, Arc<Wiring>>, D::Error> {
-    let elements = BTreeMap::<String, Wiring>::deserialize(deserializer)?;
-    Ok(elements
-        .into_iter()
-        .map(|(name, wiring)| (name, Arc::new(wiring)))
-        .collect())
-}
-
-#[derive(Deserialize)]
+#[derive(Deserialize, Clone)]
 #[serde(deny_unknown_fields)]
 pub(super) struct SubCircuit {
     pub file: String,
@@ -73,31 +58,27 @@ pub(super) struct SubCircuit {
     pub inputs: BTreeMap<String, f32>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename = "Wire", deny_unknown_fields)]
-pub(super) struct WireText {
-    pub from: String,
-    pub to: String,
+#[derive(Clone)]
+pub(super) struct FileWire {
+    pub from: End,
+    pub to: End,
+    /// Its place in `wires`, which a pattern gives to several. One that an expression implies has none.
+    pub listed: Option<u32>,
+}
+
+/// An index into a file's elements or sub-circuits.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Owner {
+    Element(u32),
+    Circuit(u32),
 }
 
 /// An output or input of an element, or a port of a sub-circuit.
-#[derive(Clone, Copy)]
-pub(super) struct End<'a> {
-    pub owner: &'a str,
-    pub name: &'a str,
-    pub is_source: bool,
-}
-
-impl<'a> End<'a> {
-    /// Splits at the last dot, since glTF names contain dots.
-    pub fn new(text: &'a str, is_source: bool) -> Self {
-        let (owner, name) = text.rsplit_once('.').unwrap_or((text, ""));
-        Self {
-            owner,
-            name,
-            is_source,
-        }
-    }
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct End {
+    pub owner: Owner,
+    /// Ends of one name share it, so a pattern costs no more for a long one.
+    pub name: Arc<str>,
 }
 
 impl CircuitFile {
@@ -113,193 +94,94 @@ impl RonAsset for CircuitFile {
     const EXTENSIONS: &'static [&'static str] = &["circuit.ron"];
 
     fn read(document: Document) -> Result<Self, FileError> {
-        document.version(VERSION)?;
-        let text: Text = document.parse()?;
-        text.check().map_err(|problem| document.error(problem))?;
-        text.warn_of_unread_inputs(&document);
+        let text = read::text(&document)?;
+        for warning in slips::find(&text, &document) {
+            warn!("{warning}");
+        }
+        let elements = text.elements.iter();
         Ok(Self {
             name: document.name().to_owned(),
             bytes: document.size(),
-            memory: text
-                .elements
-                .iter()
+            memory: elements
                 .map(|(name, wiring)| super::memory::of_element(name, wiring))
                 .sum(),
-            document: text.looks_outside().then_some(document),
+            document: (text.has_extensions || !text.circuits.is_empty()).then_some(document),
             text,
         })
+    }
+
+    fn check_in(&self, world: &World) -> Result<(), FileError> {
+        self.text
+            .check_extensions(world.resource())
+            .map_err(|problem| self.error(problem))
     }
 }
 
 impl Text {
-    /// Every end of a wire or a port, with a way to place a problem at it.
-    pub fn try_visit_ends<'a>(
-        &'a self,
-        mut visit: impl FnMut(End<'a>, &dyn Fn(Problem) -> Problem) -> Result<(), Problem>,
-    ) -> Result<(), Problem> {
-        let mut visit =
-            |end, locate: &dyn Fn(Problem) -> Problem| visit(end, locate).map_err(locate);
-        for (index, wire) in self.wires.iter().enumerate() {
-            visit(End::new(&wire.from, true), &|problem| {
-                problem.within("from").within(index).within("wires")
-            })?;
-            visit(End::new(&wire.to, false), &|problem| {
-                problem.within("to").within(index).within("wires")
-            })?;
+    pub fn name_of(&self, owner: Owner) -> &str {
+        match owner {
+            Owner::Element(index) => &self.elements[index as usize].0,
+            Owner::Circuit(index) => &self.circuits[index as usize].0,
         }
-        for (port, ends) in &self.inputs {
-            for (index, end) in ends.iter().enumerate() {
-                visit(End::new(end, false), &|problem| {
-                    problem.within(index).within(port.as_str()).within("inputs")
-                })?;
-            }
-        }
-        self.outputs.iter().try_for_each(|(port, end)| {
-            visit(End::new(end, true), &|problem| {
-                problem.within(port.as_str()).within("outputs")
-            })
+    }
+
+    /// An end as a file writes it.
+    pub fn written(&self, end: &End) -> String {
+        format!("{}.{}", self.name_of(end.owner), end.name)
+    }
+
+    /// The elements that may have a game's own sensor or effect.
+    fn with_extensions(&self) -> impl Iterator<Item = &(String, Arc<Wiring>)> {
+        self.elements.iter().take_while(|_| self.has_extensions)
+    }
+
+    /// Fails on the first of a game's sensors or effects whose parameters or values are wrong.
+    pub fn check_extensions(&self, catalog: &Catalog) -> Result<(), Problem> {
+        self.with_extensions().try_for_each(|(name, wiring)| {
+            let locate = |problem: Problem| problem.within(name).within("elements");
+            catalog.check(wiring).map_err(locate)
         })
     }
 
-    fn check(&self) -> Result<(), Problem> {
-        for (name, wiring) in &self.elements {
-            let locate = |problem: Problem| problem.within(name.as_str()).within("elements");
-            let circuit = name.split('/').next().unwrap_or_default();
-            if self.circuits.contains_key(circuit) {
-                return Err(locate(
-                    Problem::new(format!("the name `{circuit}` belongs to a sub-circuit")).on_key(),
-                ));
-            }
-            refuse_in_names('.', "output", wiring.outputs.keys(), "outputs")
-                .and_then(|()| wiring.check())
-                .map_err(locate)?;
-        }
-        refuse_in_names('/', "sub-circuit", self.circuits.keys(), "circuits")?;
-        refuse_in_names('.', "port", self.inputs.keys(), "inputs")?;
-        refuse_in_names('.', "port", self.outputs.keys(), "outputs")?;
-        for name in self.places.keys() {
-            self.check_owner(name)
-                .map_err(|problem| problem.on_key().within(name.as_str()).within("places"))?;
-        }
-        self.try_visit_ends(|end, _| {
-            if end.name.is_empty() {
-                return Err(Problem::new(format!(
-                    "`{}` is not of the form `element.name`",
-                    end.owner
-                )));
-            }
-            match self.elements.get(end.owner).map(|wiring| &wiring.outputs) {
-                Some(outputs) if end.is_source && !outputs.contains_key(end.name) => Err(
-                    Problem::unknown("output", end.name, outputs.keys().map(String::as_str)),
-                ),
-                _ => self.check_owner(end.owner),
-            }
+    /// Each element's first sensor or effect that nothing was added for.
+    pub fn unknown_extensions(&self, catalog: &Catalog) -> impl Iterator<Item = Problem> {
+        self.with_extensions().filter_map(|(name, wiring)| {
+            Some(
+                catalog
+                    .find_unknown(wiring)?
+                    .within(name)
+                    .within("elements"),
+            )
         })
     }
 
-    fn check_owner(&self, name: &str) -> Result<(), Problem> {
-        if self.elements.contains_key(name) || self.circuits.contains_key(name) {
-            return Ok(());
-        }
-        Err(Problem::unknown(
-            "element",
-            name,
-            self.elements
-                .keys()
-                .chain(self.circuits.keys())
-                .map(String::as_str),
-        ))
-    }
-
-    fn looks_outside(&self) -> bool {
-        let mut has_sensor = false;
-        for wiring in self.elements.values() {
-            wiring.visit_steps(|step| has_sensor |= matches!(step, OutputFormula::Sensor(..)));
-        }
-        let mut effects = self.elements.values().flat_map(|wiring| wiring.effects());
-        has_sensor
-            || !self.circuits.is_empty()
-            || effects.any(|effect| matches!(effect, Effect::Custom(..)))
-    }
-
-    fn warn_of_unread_inputs(&self, document: &Document) {
-        let mut read: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
-        for (name, wiring) in &self.elements {
-            let inputs = read.entry(name).or_default();
-            wiring.visit_read_inputs(|input| _ = inputs.insert(input));
-        }
-        let mut count = 0;
-        let mut check = |End {
-                             owner,
-                             name,
-                             is_source,
-                         },
-                         locate: &dyn Fn(Problem) -> Problem| {
-            let Some(inputs) = read
-                .get(owner)
-                .filter(|inputs| !is_source && !inputs.contains(name))
-            else {
-                return;
-            };
-            count += 1;
-            if count <= MAX_WARNINGS {
-                let problem = Problem::unknown("input", name, inputs.iter().copied());
-                warn!(
-                    "{}",
-                    document
-                        .warning(locate(problem.with_cause(format!(
-                            "nothing in `{owner}` reads the input `{name}`"
-                        ))))
-                );
-            }
+    /// Places a problem at one end of a wire.
+    pub fn at_wire(&self, wire: &FileWire, is_source: bool, problem: Problem) -> Problem {
+        let (field, end) = if is_source {
+            ("from", &wire.from)
+        } else {
+            ("to", &wire.to)
         };
-        _ = self.try_visit_ends(|end, locate| {
-            check(end, locate);
-            Ok(())
-        });
-        for (owner, wiring) in &self.elements {
-            let merged = wiring.merge.keys().map(|name| ("merge", name));
-            for (field, name) in wiring
-                .inputs
-                .keys()
-                .map(|name| ("inputs", name))
-                .chain(merged)
-            {
-                check(
-                    End {
-                        owner,
-                        name,
-                        is_source: false,
-                    },
-                    &|problem| {
-                        problem
-                            .on_key()
-                            .within(name.as_str())
-                            .within(field)
-                            .within(owner.as_str())
-                            .within("elements")
-                    },
-                );
+        match (wire.listed, wire.to.owner) {
+            (Some(index), _) => {
+                let problem = problem.on_word(&self.written(end)).within(field);
+                problem.within(index as usize).within("wires")
             }
-        }
-        if count > MAX_WARNINGS {
-            warn!(
-                "{}: nothing reads {} more inputs",
-                document.name(),
-                count - MAX_WARNINGS
-            );
+            (None, Owner::Element(element)) => {
+                self.at_input(element as usize, &wire.to.name, problem)
+            }
+            (None, Owner::Circuit(_)) => problem,
         }
     }
-}
 
-fn refuse_in_names<'a>(
-    mark: char,
-    kind: &str,
-    mut names: impl Iterator<Item = &'a String>,
-    field: &str,
-) -> Result<(), Problem> {
-    names.find(|name| name.contains(mark)).map_or(Ok(()), |name| {
-        let problem = Problem::new(format!("the {kind} `{name}` has a `{mark}` in its name, so it could not be told from a path"));
-        Err(problem.on_key().within(name.as_str()).within(field))
-    })
+    /// Places a problem where an element first reads an input.
+    pub fn at_input(&self, element: usize, input: &str, problem: Problem) -> Problem {
+        let (name, wiring) = &self.elements[element];
+        let find = |step: &OutputFormula| match step {
+            OutputFormula::Input(read) if read == input => Err(problem.clone().on_word(input)),
+            _ => Ok(()),
+        };
+        let placed = wiring.try_visit(find, |_| Ok(())).err();
+        placed.unwrap_or(problem).within(name).within("elements")
+    }
 }

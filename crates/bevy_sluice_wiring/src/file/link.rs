@@ -1,19 +1,31 @@
 //! Loads the files that a circuit file uses, checks them against each other, and measures what they expand to.
 
-use std::{collections::BTreeMap, ops::AddAssign, rc::Rc};
+use std::{ops::AddAssign, rc::Rc};
 
-use bevy::{asset::AssetPath, platform::collections::HashMap, prelude::*};
+use bevy::{
+    asset::AssetPath,
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
 use bevy_sluice_core::{
     file::{FileError, Problem, load_file},
     is_on_its_way,
 };
 
-use super::{CircuitFile, format::End, memory};
-use crate::network::{Catalog, UnknownNames};
+use super::{
+    CircuitFile,
+    format::{End, Owner},
+    memory,
+    read::MAX_WIRES,
+    slips,
+};
+use crate::{
+    Merge,
+    network::{Catalog, UnknownNames},
+};
 
 const MAX_NESTING: usize = 32;
 const MAX_ELEMENTS: u64 = 1_000_000;
-const MAX_WIRES: u64 = 4_000_000;
 const MAX_BYTES: u64 = 256 << 20;
 const MAX_MEMORY: u64 = 4 << 30;
 
@@ -28,11 +40,14 @@ pub(super) enum Stop {
 /// A file whose every name leads somewhere.
 pub(super) struct Linked<'a> {
     pub file: &'a CircuitFile,
-    pub circuits: BTreeMap<&'a str, Rc<Linked<'a>>>,
+    /// In the order of the file's own list.
+    pub circuits: Vec<Rc<Linked<'a>>>,
     nesting: usize,
     size: Size,
     /// What one wire to or from each port becomes, by (is an output, name).
     ports: HashMap<(bool, &'a str), Size>,
+    /// The input ports that merge several wires, and so lose none.
+    merging: HashSet<&'a str>,
 }
 
 /// Every file is within the limits before it is added to another, so these sums cannot overflow.
@@ -99,10 +114,12 @@ impl<'a> Linker<'a> {
         self.chain.push((id, &file.name));
         let circuits = self.link_sub_circuits(id, file)?;
         self.chain.pop();
-        let checked = self
-            .check_extensions(file)
+        let checked = file
+            .text
+            .check_extensions(self.catalog)
             .and_then(|()| Linked::new(file, circuits));
         let linked = Rc::new(checked.map_err(|problem| Stop::Fault(file.error(problem)))?);
+        self.warn(&linked);
         self.linked.insert(id, linked.clone());
         Ok(linked)
     }
@@ -111,7 +128,7 @@ impl<'a> Linker<'a> {
         &mut self,
         id: AssetId<CircuitFile>,
         file: &'a CircuitFile,
-    ) -> Result<BTreeMap<&'a str, Rc<Linked<'a>>>, Stop> {
+    ) -> Result<Vec<Rc<Linked<'a>>>, Stop> {
         // Not `resolve_embed`, which panics on a path that is not UTF-8.
         let folder = self
             .server
@@ -139,7 +156,7 @@ impl<'a> Linker<'a> {
                     .map_err(|error| fault(name, error.cause().to_owned()))?,
             );
         }
-        let mut circuits = BTreeMap::new();
+        let mut circuits = Vec::new();
         for ((name, circuit), id) in file.text.circuits.iter().zip(asked) {
             let inner = match self.files.get(id) {
                 Some(inner) => inner,
@@ -165,7 +182,7 @@ impl<'a> Linker<'a> {
                     format!("sub-circuits nest deeper than the limit of {MAX_NESTING}"),
                 ));
             }
-            circuits.insert(name.as_str(), self.link(id, inner)?);
+            circuits.push(self.link(id, inner)?);
         }
         Ok(circuits)
     }
@@ -189,32 +206,35 @@ impl<'a> Linker<'a> {
     }
 
     /// An unknown name is only a warning, since a server or a tool may lack what the game has.
-    fn check_extensions(&mut self, file: &CircuitFile) -> Result<(), Problem> {
-        let Some(document) = &file.document else {
-            return Ok(());
+    fn warn(&mut self, linked: &Linked) {
+        let (text, Some(document)) = (&linked.file.text, &linked.file.document) else {
+            return;
         };
-        for (name, wiring) in &file.text.elements {
-            let locate = |problem: Problem| problem.within(name.as_str()).within("elements");
-            self.catalog.check(wiring).map_err(locate)?;
-            if let Some(problem) = self
-                .catalog
-                .find_unknown(wiring)
-                .filter(|problem| self.unknown.is_new(problem))
-            {
-                warn!("{}", document.warning(locate(problem)));
+        let unknown = text.unknown_extensions(self.catalog);
+        let mut last_into = HashMap::new();
+        let overridden = text.wires.iter().filter_map(|wire| {
+            let Owner::Circuit(index) = wire.to.owner else {
+                return None;
+            };
+            let earlier = last_into.insert((index, &wire.to.name), wire)?;
+            (earlier.from != wire.from && !linked.merges(&wire.to))
+                .then(|| slips::overridden(text, earlier, wire))
+        });
+        for problem in unknown.chain(overridden) {
+            if self.unknown.is_new(&problem) {
+                warn!("{}", document.warning(problem));
             }
         }
-        Ok(())
     }
 }
 
 impl<'a> Linked<'a> {
-    fn new(file: &'a CircuitFile, circuits: BTreeMap<&'a str, Rc<Self>>) -> Result<Self, Problem> {
+    fn new(file: &'a CircuitFile, circuits: Vec<Rc<Self>>) -> Result<Self, Problem> {
         let text = &file.text;
         let mut linked = Self {
             file,
             nesting: 1 + circuits
-                .values()
+                .iter()
                 .map(|inner| inner.nesting)
                 .max()
                 .unwrap_or(0),
@@ -225,12 +245,11 @@ impl<'a> Linked<'a> {
                 memory: file.memory,
             },
             ports: HashMap::new(),
+            merging: HashSet::new(),
             circuits,
         };
-        text.try_visit_ends(|end, _| linked.measure(end).map(drop))?;
-
         let mut size = linked.size;
-        for (&name, inner) in &linked.circuits {
+        for ((name, circuit), inner) in text.circuits.iter().zip(&linked.circuits) {
             let locate = |problem: Problem| problem.within(name).within("circuits");
             // Its name goes before that of everything in it.
             size += Size {
@@ -240,24 +259,20 @@ impl<'a> Linked<'a> {
                 memory: 0,
             };
             size += inner.size;
-            for port in text.circuits[name].inputs.keys() {
-                size += linked
-                    .measure(End {
-                        owner: name,
-                        name: port,
-                        is_source: false,
-                    })
-                    .map_err(|problem| {
-                        locate(problem.on_key().within(port.as_str()).within("inputs"))
-                    })?;
+            for port in circuit.inputs.keys() {
+                let locate =
+                    |problem: Problem| locate(problem.on_key().within(port).within("inputs"));
+                size += inner.port(port, false).map_err(locate)?;
             }
             size.check().map_err(locate)?;
         }
         for wire in &text.wires {
-            let (source, targets) = (
-                linked.measure(End::new(&wire.from, true))?,
-                linked.measure(End::new(&wire.to, false))?,
-            );
+            let measure = |end, is_source| {
+                linked
+                    .measure(end, is_source)
+                    .map_err(|problem| text.at_wire(wire, is_source, problem))
+            };
+            let (source, targets) = (measure(&wire.from, true)?, measure(&wire.to, false)?);
             size += Size {
                 bytes: targets.bytes + targets.wires * source.bytes,
                 ..targets
@@ -265,52 +280,63 @@ impl<'a> Linked<'a> {
             size.check().map_err(|problem| problem.within("wires"))?;
         }
         for (port, ends) in &text.inputs {
+            let locate = |problem: Problem| problem.within(port).within("inputs");
             let mut targets = Size::default();
             for end in ends {
-                targets += linked.measure(End::new(end, false))?;
+                targets += linked.measure(end, false).map_err(locate)?;
             }
             size += targets;
-            size.check()
-                .map_err(|problem| problem.within(port.as_str()).within("inputs"))?;
+            size.check().map_err(locate)?;
             linked.ports.insert((false, port), targets);
+            if ends.iter().any(|end| linked.merges(end)) {
+                linked.merging.insert(port);
+            }
         }
         for (port, end) in &text.outputs {
-            linked
-                .ports
-                .insert((true, port), linked.measure(End::new(end, true))?);
+            let source = linked
+                .measure(end, true)
+                .map_err(|problem| problem.within(port).within("outputs"))?;
+            linked.ports.insert((true, port), source);
         }
         size.check()?;
         Ok(Self { size, ..linked })
     }
 
     /// The ends of elements that an end stands for, counted as wires.
-    fn measure(&self, end: End) -> Result<Size, Problem> {
-        let Some(inner) = self.circuits.get(end.owner) else {
-            return Ok(Size {
+    fn measure(&self, end: &End, is_source: bool) -> Result<Size, Problem> {
+        match end.owner {
+            Owner::Circuit(index) => self.circuits[index as usize].port(&end.name, is_source),
+            Owner::Element(_) => Ok(Size {
                 elements: 0,
                 wires: 1,
                 bytes: end.name.len() as u64,
                 memory: 0,
-            });
-        };
-        inner
-            .ports
-            .get(&(end.is_source, end.name))
-            .copied()
-            .ok_or_else(|| {
-                let valid = inner
-                    .ports
-                    .keys()
-                    .filter(|(is_output, _)| *is_output == end.is_source);
-                Problem::unknown(
-                    if end.is_source {
-                        "output port"
-                    } else {
-                        "input port"
-                    },
-                    end.name,
-                    valid.map(|&(_, name)| name),
-                )
-            })
+            }),
+        }
+    }
+
+    fn port(&self, name: &str, is_output: bool) -> Result<Size, Problem> {
+        self.ports.get(&(is_output, name)).copied().ok_or_else(|| {
+            let valid = self.ports.keys().filter(|port| port.0 == is_output);
+            let kind = if is_output {
+                "output port"
+            } else {
+                "input port"
+            };
+            Problem::unknown(kind, name, valid.map(|&(_, name)| name))
+        })
+    }
+
+    fn merges(&self, input: &End) -> bool {
+        match input.owner {
+            Owner::Circuit(index) => self.circuits[index as usize].merging.contains(&*input.name),
+            Owner::Element(index) => {
+                let merge = self.file.text.elements[index as usize]
+                    .1
+                    .merge
+                    .get(&*input.name);
+                merge.is_some_and(|&merge| merge != Merge::Last)
+            }
+        }
     }
 }

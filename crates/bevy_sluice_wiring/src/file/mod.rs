@@ -1,16 +1,20 @@
 //! Circuit files: the format, sub-circuits, and binding a file's elements to entities.
 
 mod bind;
+mod document;
 mod expand;
 mod format;
 mod level;
 mod link;
 mod memory;
 mod merge;
+mod read;
+mod slips;
 mod source;
 
 use bevy::{asset::AssetEventSystems, prelude::*};
 
+pub use document::CircuitDocument;
 pub use format::CircuitFile;
 pub(crate) use merge::{FileCircuit, FileWiring, inputs_set_by_game};
 pub use source::{CircuitPath, CircuitSource};
@@ -26,6 +30,7 @@ pub(crate) fn plugin(app: &mut App) {
             (
                 source::note_reloads,
                 source::note_renames,
+                slips::warn_of_tick_rates,
                 bind::bind_circuits,
             )
                 .chain()

@@ -34,6 +34,17 @@ use crate::{Circuit, Wiring};
 #[type_path = "bevy_sluice_wiring"]
 pub struct CircuitSource(pub Handle<CircuitFile>);
 
+impl CircuitSource {
+    /// The entities that the file on `source` has given its elements to, each with a full name such as `counter/bit0/lamp`.
+    pub fn elements(world: &World, source: Entity) -> impl Iterator<Item = (&str, Entity)> {
+        let bound = world
+            .get::<Bound>(source)
+            .into_iter()
+            .flat_map(|bound| &bound.elements);
+        bound.map(|element| (element.name.as_str(), element.entity))
+    }
+}
+
 /// A [`CircuitSource`] for a level editor: the path of a `.circuit.ron` file, from the folder of the level's own file.
 #[derive(Component, Reflect, Clone, Debug, Default, PartialEq, Eq)]
 #[reflect(Component, Default, Clone)]

@@ -5,7 +5,7 @@ use std::{any::Any, sync::Arc};
 use bevy::{platform::collections::HashSet, prelude::*};
 use bevy_sluice_core::file::Problem;
 
-use crate::{Effect, OutputFormula, Parameters, Wiring};
+use crate::{Effect, OutputFormula, Parameters, Wiring, expression::snake_case};
 
 /// The names under which the plugin adds its own.
 pub(crate) mod built_in {
@@ -20,7 +20,7 @@ pub(crate) mod built_in {
     pub const TURN_TO: &str = "TurnTo";
     pub const SET_VISIBLE: &str = "SetVisible";
 
-    pub(super) const ALL: [&str; 10] = [
+    pub const ALL: [&str; 10] = [
         ON_COLLIDE,
         ON_INTERACT,
         ON_DEATH,
@@ -47,8 +47,12 @@ pub(crate) type Parsed = Arc<dyn Any + Send + Sync>;
 
 pub(crate) struct Kind {
     pub name: &'static str,
+    /// What its name comes to when an expression calls it, in snake case.
+    pub alias: String,
     /// The names of an effect's values, in the order that its system takes them.
     pub values: Vec<&'static str>,
+    /// The fields of its parameters, if they are a struct.
+    pub fields: &'static [&'static str],
     pub parse: fn(&str) -> Result<Parsed, Problem>,
 }
 
@@ -144,6 +148,7 @@ impl Catalog {
                     .map(|kind| kind.name)
                     .filter(|name| !built_in::ALL.contains(name)),
             )
+            .on_word(&snake_case(name))
             .within(0)),
         };
         let visited = wiring.try_visit(
@@ -166,12 +171,16 @@ fn find(kinds: &[Kind], name: &str) -> Option<usize> {
 
 /// The built-in ones cannot be had by name, which would pass by their checks.
 fn find_custom(kinds: &[Kind], name: &str) -> Option<usize> {
-    find(kinds, name).filter(|_| !built_in::ALL.contains(&name))
+    let by_alias = || kinds.iter().position(|kind| kind.alias == name);
+    find(kinds, name)
+        .or_else(by_alias)
+        .filter(|_| !built_in::ALL.contains(&name))
 }
 
 fn parse(kinds: &[Kind], name: &str, text: &Parameters) -> Result<Option<Call>, Problem> {
     let call = |kind: usize| {
-        let parameters = (kinds[kind].parse)(text.as_str()).map_err(|problem| problem.within(1))?;
+        let parameters = (kinds[kind].parse)(text.as_str())
+            .map_err(|problem| problem.on_word(&snake_case(name)).within(1))?;
         Ok(Call { kind, parameters })
     };
     find_custom(kinds, name).map(call).transpose()

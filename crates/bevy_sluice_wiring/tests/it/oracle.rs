@@ -23,7 +23,7 @@ fn name(names: &'static [&str]) -> impl Strategy<Value = String> {
     select(names).prop_map(str::to_owned)
 }
 
-fn formula() -> impl Strategy<Value = OutputFormula> {
+pub fn formula() -> impl Strategy<Value = OutputFormula> {
     use LogicKind::*;
     let leaf = prop_oneof![
         8 => name(INPUTS).prop_map(input),
@@ -93,7 +93,7 @@ fn action() -> impl Strategy<Value = Action> {
     )
 }
 
-fn wiring() -> impl Strategy<Value = Wiring> {
+pub fn wiring() -> impl Strategy<Value = Wiring> {
     let merges = select(&[Merge::Last, Merge::Sum, Merge::Max, Merge::Min][..]);
     (
         btree_map(name(INPUTS), number(), 0..3),

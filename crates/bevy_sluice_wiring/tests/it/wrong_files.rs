@@ -43,9 +43,9 @@ const STRAYS: &[&str] = &[
 ];
 
 /// Where, and either a stray piece or another word of the file to put there.
-type Mutation = (Index, Index, bool);
+pub type Mutation = (Index, Index, bool);
 
-fn mutate(text: &str, mutations: Vec<Mutation>) -> String {
+pub fn mutate(text: &str, mutations: Vec<Mutation>) -> String {
     let mut pieces: Vec<&str> = Vec::new();
     for piece in text.split_inclusive(|c: char| !c.is_alphanumeric()) {
         let (word, mark) = piece.split_at(piece.len() - 1);
@@ -74,7 +74,7 @@ fn mutate(text: &str, mutations: Vec<Mutation>) -> String {
     pieces.concat()
 }
 
-fn mutations() -> impl Strategy<Value = Vec<Mutation>> {
+pub fn mutations() -> impl Strategy<Value = Vec<Mutation>> {
     vec(any::<Mutation>(), 1..3)
 }
 
