@@ -1,5 +1,7 @@
 //! The manual's listings. Its Rust compiles as part of this test, and its RON loads in a real app.
 
+mod tutorial;
+
 use bevy::prelude::*;
 use bevy_sluice::{core::testing::*, prelude::*};
 

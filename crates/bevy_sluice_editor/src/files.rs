@@ -204,7 +204,7 @@ pub(crate) struct Files {
 }
 
 impl Files {
-    /// Follows what the game loads, and what other programs write. `now` is in seconds.
+    /// Follows what other programs write. `now` is in seconds.
     pub fn poll(&mut self, world: &mut World, now: f64) {
         if self
             .polled_at
@@ -213,10 +213,10 @@ impl Files {
             return;
         }
         self.polled_at = Some(now);
-        self.list(world);
         self.open.values_mut().for_each(|file| file.poll(world));
     }
 
+    /// Follows what the game loads.
     pub fn list(&mut self, world: &World) {
         let mut files = RonFile::all(world);
         if files.iter().all(|file| file.ending() != SETTINGS) {

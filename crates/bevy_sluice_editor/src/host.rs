@@ -15,7 +15,15 @@ use crate::{Editor, window::Window};
 
 pub(crate) fn plugin(app: &mut App, key: Option<KeyCode>) {
     if !app.is_plugin_added::<EguiPlugin>() {
-        app.add_plugins(EguiPlugin::default());
+        // The editor has one texture, and asking for arrays of them warns on many GPUs.
+        #[allow(
+            clippy::needless_update,
+            reason = "a game's features may give it more fields"
+        )]
+        app.add_plugins(EguiPlugin {
+            bindless_mode_array_size: None,
+            ..default()
+        });
         // Its own choice is the first camera to be spawned, which may be a mirror or a minimap.
         app.world_mut()
             .resource_mut::<EguiGlobalSettings>()

@@ -47,6 +47,8 @@ struct Draft {
     /// The value that it started from. If that changes, as by an undo, the draft is dropped.
     from: String,
     fault: Option<Fault>,
+    /// The characters to select once it can have the keyboard. The click that starts it would take that away.
+    starts_at: Option<Range<usize>>,
 }
 
 /// A line of text. Enter or a click elsewhere takes it, and Escape drops it. A wrong text stays, with its error under it.
@@ -97,9 +99,9 @@ impl<'a> Line<'a> {
             text,
             from: from.to_owned(),
             fault: None,
+            starts_at: Some(selected),
         };
         context.data_mut(|data| data.insert_temp(id, draft));
-        Self::focus(context, id, selected);
     }
 
     pub fn has_draft(context: &egui::Context, id: Id) -> bool {
@@ -115,6 +117,7 @@ impl<'a> Line<'a> {
             text: self.value.to_owned(),
             from: self.value.to_owned(),
             fault: None,
+            starts_at: None,
         });
         let marked = draft
             .fault
@@ -125,6 +128,12 @@ impl<'a> Line<'a> {
                 fonts.layout_job(underlined(ui, text.as_str(), marked.clone(), width))
             })
         };
+        if let Some(selected) = draft
+            .starts_at
+            .take_if(|_| !ui.input(|input| input.pointer.any_click()))
+        {
+            Self::focus(ui.ctx(), self.id, selected);
+        }
         let mut taken = None;
         ui.vertical(|ui| {
             let had_focus = ui.memory(|memory| memory.had_focus_last_frame(self.id));
@@ -145,7 +154,8 @@ impl<'a> Line<'a> {
             if had_focus && ui.input(|input| input.key_pressed(Key::Escape)) {
                 draft.text = self.value.to_owned();
             }
-            let has_focus = ui.memory(|memory| memory.has_focus(self.id));
+            let has_focus =
+                draft.starts_at.is_some() || ui.memory(|memory| memory.has_focus(self.id));
             if draft.text == self.value {
                 draft.fault = None;
             } else if response.changed() || (!has_focus && draft.fault.is_none()) {

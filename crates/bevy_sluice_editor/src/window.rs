@@ -16,6 +16,7 @@ use crate::{
 /// The share of the screen's height that it starts with.
 const HEIGHT: f32 = 0.62;
 const LEAST_HEIGHT: f32 = 160.0;
+const TOOLBAR_HEIGHT: f32 = 33.0;
 
 /// The line at the foot.
 #[derive(Default)]
@@ -42,6 +43,8 @@ pub(crate) struct Window {
     /// The path of the file that is shown.
     current: String,
     height: Option<f32>,
+    /// Whether only its toolbar is on the screen.
+    is_lowered: bool,
     status: Status,
     errors: MessageCursor<FileError>,
     /// Saving waits a frame, so that a line that was being typed is taken first.
@@ -63,8 +66,16 @@ impl Window {
             }
             return;
         }
-        self.files.poll(world, now);
+        self.files.list(world);
         self.choose_file(world);
+        let before = self.files.open(&self.current).map(|file| file.revision);
+        self.files.poll(world, now);
+        if self.files.open(&self.current).map(|file| file.revision) != before {
+            self.status.tell(format!(
+                "{} has changed on disk, and was read again",
+                self.current
+            ));
+        }
         let errors = world.get_resource::<Messages<FileError>>();
         if let Some(error) = errors.and_then(|errors| self.errors.read(errors).last()) {
             self.status
@@ -81,7 +92,14 @@ impl Window {
             .unwrap_or(HEIGHT * screen.height())
             .max(LEAST_HEIGHT)
             .min(screen.height());
-        let dock = screen.with_min_y(screen.max.y - height);
+        let mut dock = screen.with_min_y(screen.max.y - height);
+        #[cfg(feature = "wiring")]
+        let is_picking = self.circuits.is_picking;
+        #[cfg(not(feature = "wiring"))]
+        let is_picking = false;
+        if self.is_lowered || is_picking {
+            dock = dock.translate(egui::vec2(0.0, height - TOOLBAR_HEIGHT));
+        }
         let area = egui::Area::new(egui::Id::new("sluice editor"))
             .fixed_pos(dock.min)
             .constrain(false)
@@ -102,11 +120,10 @@ impl Window {
     }
 
     fn choose_file(&mut self, world: &mut World) {
-        if let Some(wanted) = world.resource::<Editor>().wanted_file.clone() {
-            self.files.list(world);
-            if self.files.listed.contains_key(&wanted) {
-                (self.current, world.resource_mut::<Editor>().wanted_file) = (wanted, None);
-            }
+        if let Some(wanted) = world.resource::<Editor>().wanted_file.clone()
+            && self.files.listed.contains_key(&wanted)
+        {
+            (self.current, world.resource_mut::<Editor>().wanted_file) = (wanted, None);
         }
         if !self.files.listed.contains_key(&self.current) {
             // The shortest path is most likely the level's own file.
@@ -129,7 +146,7 @@ impl Window {
             .interact_pointer_pos()
             .filter(|_| response.dragged())
         {
-            self.height = Some(bottom - pointer.y + 5.0);
+            (self.height, self.is_lowered) = (Some(bottom - pointer.y + 5.0), false);
         }
     }
 
@@ -177,6 +194,13 @@ impl Window {
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 if ui.button("Close").clicked() {
                     world.resource_mut::<Editor>().is_open = false;
+                }
+                if ui
+                    .button(if self.is_lowered { "Raise" } else { "Lower" })
+                    .on_hover_text("Make room to see the game")
+                    .clicked()
+                {
+                    self.is_lowered ^= true;
                 }
                 #[cfg(feature = "wiring")]
                 if self.files.listed[&self.current].ending() == CIRCUIT {

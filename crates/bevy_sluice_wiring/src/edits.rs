@@ -2,11 +2,12 @@
 
 use bevy::{
     ecs::{entity::EntityHashMap, entity_disabling::Disabled, query::Allow},
+    platform::collections::HashSet,
     prelude::*,
 };
 
 use crate::{
-    Circuit, Wiring,
+    Circuit, Wire, Wiring,
     network::{ElementState, Network},
 };
 
@@ -31,6 +32,38 @@ impl Edits {
     pub fn carry_state(world: &mut World, from: Entity, to: Entity) {
         if let Some(state) = Self::state(world, from) {
             Self::restore(world, to, state);
+        }
+    }
+
+    /// Gives a wire's value to its new input, where only the input's name has changed, as when an expression comes to imply it.
+    ///
+    /// A new input would hold 0 for one tick, which is a false edge.
+    pub fn carry_renamed_inputs(world: &mut World, old: &[Wire], new: &[Wire]) {
+        let was_fed: HashSet<_> = old.iter().map(|wire| (wire.to, &wire.input)).collect();
+        let fresh: Vec<_> = new
+            .iter()
+            .filter(|wire| !was_fed.contains(&(wire.to, &wire.input)))
+            .collect();
+        if fresh.is_empty() {
+            return;
+        }
+        let is_fed: HashSet<_> = new.iter().map(|wire| (wire.to, &wire.input)).collect();
+        let gone = old
+            .iter()
+            .filter(|wire| !is_fed.contains(&(wire.to, &wire.input)));
+        let gone: HashSet<_> = gone
+            .map(|wire| (wire.from, &wire.output, wire.to))
+            .collect();
+        for wire in fresh
+            .into_iter()
+            .filter(|wire| gone.contains(&(wire.from, &wire.output, wire.to)))
+        {
+            let value =
+                Self::state(world, wire.from).and_then(|source| source.output(&wire.output));
+            if let Some((value, mut state)) = value.zip(Self::state(world, wire.to)) {
+                state.deliver(&wire.input, value);
+                Self::restore(world, wire.to, state);
+            }
         }
     }
 

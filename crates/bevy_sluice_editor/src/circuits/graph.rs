@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use bevy_egui::egui::{self, Color32, Id, Pos2, Rect, Stroke, Ui, Vec2, emath::TSTransform, vec2};
-use bevy_sluice_core::file::parse_value;
+use bevy_sluice_core::{Digest, file::parse_value};
 use bevy_sluice_wiring::CircuitDocument;
 use egui_snarl::{
     InPinId, OutPinId, Snarl,
@@ -39,6 +39,8 @@ pub(super) struct Graph {
     pub snarl: Snarl<Node>,
     /// The revision of the documents that it was built from.
     pub revision: Option<u64>,
+    /// The digest of its own file then.
+    text: u64,
     /// How many nodes the file has.
     pub count: usize,
     /// The node that a large file is shown around.
@@ -78,6 +80,16 @@ impl Graph {
 
         let is_first = self.revision.replace(documents.revision).is_none();
         if is_first {
+            self.look = self.look.take().or(Some(Look::Opening));
+        }
+        // A sub-circuit whose file arrives late gains its pins, so an untouched graph is laid out again.
+        let pins = |node: &Node| node.inputs.len() + node.outputs.len();
+        let text = Digest::of(circuit.text().bytes());
+        if std::mem::replace(&mut self.text, text) == text
+            && self.pinned.is_empty()
+            && !self.snarl.nodes().map(pins).eq(nodes.iter().map(pins))
+        {
+            self.places.clear();
             self.look = self.look.take().or(Some(Look::Opening));
         }
         let mut ids = HashMap::new();
@@ -221,7 +233,7 @@ impl Graph {
     pub fn show(&mut self, ui: &mut Ui, id: Id, viewer: &mut Viewer) {
         self.screen = Some(ui.max_rect());
         viewer.view = self.view(ui.max_rect());
-        viewer.layer = Some(egui::LayerId::new(ui.layer_id().order, id));
+        viewer.area = Some((ui.layer_id(), ui.max_rect()));
         if self.frames_to_arrange > 0 {
             // Until they have their places, all lie on one spot.
             ui.set_opacity(if self.built.is_empty() { 0.0 } else { 1.0 });

@@ -44,10 +44,14 @@ pub(super) fn heading(ui: &mut Ui, text: &str) {
 /// A row with its name at the left.
 pub(super) fn row(ui: &mut Ui, name: &str, rest: impl FnOnce(&mut Ui)) {
     ui.horizontal_top(|ui| {
-        ui.allocate_ui(egui::vec2(LABEL_WIDTH, 18.0), |ui| {
-            ui.set_min_width(LABEL_WIDTH);
-            ui.add(egui::Label::new(name).truncate());
-        });
+        ui.allocate_ui_with_layout(
+            egui::vec2(LABEL_WIDTH, 18.0),
+            egui::Layout::left_to_right(egui::Align::Center),
+            |ui| {
+                ui.set_min_width(LABEL_WIDTH);
+                ui.add(egui::Label::new(name).truncate());
+            },
+        );
         rest(ui);
     });
 }

@@ -1,22 +1,56 @@
 //! Lays a graph out in columns, so that signals run from left to right and few wires cross.
 
+use std::collections::HashMap;
+
 use bevy_egui::egui::{Pos2, Vec2, pos2, vec2};
 
 const GAP: Vec2 = vec2(70.0, 22.0);
+
+const PASSAGE: Vec2 = vec2(0.0, 4.0);
 
 /// Passes that move each node toward its neighbours.
 const SWEEPS: usize = 5;
 
 /// The top left corner of each node. A wire is the places of its two ends in `sizes`.
 pub(super) fn arrange(sizes: &[Vec2], wires: &[[usize; 2]]) -> Vec<Pos2> {
-    let mut targets = vec![Vec::new(); sizes.len()];
-    let mut neighbours = targets.clone();
+    // A wire that passes a column gets a gap there, as if a thin node stood in it. Those from one source share theirs.
+    let ranks = ranks(&targets(sizes.len(), wires));
+    let (mut all, mut hops, mut gaps) = (sizes.to_vec(), Vec::new(), HashMap::new());
+    for &[source, target] in wires {
+        let mut from = source;
+        for rank in ranks[source] + 1..ranks[target] {
+            let gap = *gaps.entry((source, rank)).or_insert_with(|| {
+                all.push(PASSAGE);
+                all.len() - 1
+            });
+            hops.push([std::mem::replace(&mut from, gap), gap]);
+        }
+        hops.push([from, target]);
+    }
+    let mut all_ranks = ranks;
+    all_ranks.resize(all.len(), 0);
+    gaps.into_iter()
+        .for_each(|((_, rank), gap)| all_ranks[gap] = rank);
+    let mut places = in_columns(&all, &hops, &all_ranks);
+    places.truncate(sizes.len());
+    places
+}
+
+fn targets(count: usize, wires: &[[usize; 2]]) -> Vec<Vec<usize>> {
+    let mut targets = vec![Vec::new(); count];
+    wires
+        .iter()
+        .filter(|[from, to]| from != to)
+        .for_each(|&[from, to]| targets[from].push(to));
+    targets
+}
+
+fn in_columns(sizes: &[Vec2], wires: &[[usize; 2]], ranks: &[usize]) -> Vec<Pos2> {
+    let mut neighbours = vec![Vec::new(); sizes.len()];
     for &[from, to] in wires.iter().filter(|[from, to]| from != to) {
-        targets[from].push(to);
         neighbours[from].push(to);
         neighbours[to].push(from);
     }
-    let ranks = ranks(&targets);
     let mut columns = vec![Vec::new(); ranks.iter().max().map_or(0, |last| last + 1)];
     let (wired, loose): (Vec<_>, Vec<_>) =
         (0..sizes.len()).partition(|&node| !neighbours[node].is_empty());

@@ -56,13 +56,15 @@ pub(crate) struct Circuits {
     uses: Vec<Use>,
     /// When `uses` was found, in seconds.
     searched_at: Option<f64>,
+    /// How many files the game had loaded then.
+    searched_files: usize,
     /// The way back out of sub-circuits.
     trail: Vec<(String, Option<Use>)>,
     selected: Option<String>,
     plots: Plots,
     warnings: Vec<FileError>,
     search: String,
-    is_picking: bool,
+    pub is_picking: bool,
     /// What the toolbar has asked for.
     requests: Vec<Request>,
     edits: Vec<Edit>,
@@ -83,6 +85,7 @@ impl Circuits {
         (self.shown, self.used, self.searched_at, self.selected) =
             (path.to_owned(), used, None, None);
         self.plots.pins.clear();
+        self.is_picking = false;
         self.documents.revision += 1;
     }
 
@@ -94,9 +97,12 @@ impl Circuits {
         files: &mut Files,
         now: f64,
     ) {
-        if self
-            .searched_at
-            .is_none_or(|last| !(0.0..1.0).contains(&(now - last)))
+        let has_new_files =
+            std::mem::replace(&mut self.searched_files, files.listed.len()) != files.listed.len();
+        if has_new_files
+            || self
+                .searched_at
+                .is_none_or(|last| !(0.0..1.0).contains(&(now - last)))
         {
             self.searched_at = Some(now);
             self.documents.read_within(circuit, files);
@@ -179,7 +185,7 @@ impl Circuits {
             edits: Vec::new(),
             requests: Vec::new(),
             view: None,
-            layer: None,
+            area: None,
             rects: HashMap::new(),
             marked: Vec::new(),
         };
@@ -203,7 +209,7 @@ impl Circuits {
             self.requests
                 .extend(self.selected.clone().map(Request::Duplicate));
         }
-        self.pick(ui, world, camera, &circuit, status);
+        self.pick(ui, world, camera, &circuit);
         self.carry_out(ui.ctx(), world, &circuit, files, status);
         path.clone_from(&self.shown);
     }

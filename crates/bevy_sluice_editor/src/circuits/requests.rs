@@ -32,7 +32,6 @@ impl Circuits {
         world: &World,
         camera: Entity,
         circuit: &CircuitDocument,
-        status: &mut Status,
     ) {
         let Some(used) = self.used.clone() else {
             return;
@@ -47,8 +46,7 @@ impl Circuits {
         if !self.is_picking {
             return self.selected.iter().for_each(|name| view.mark_node(name));
         }
-        status.tell("Click an element in the world. Escape stops.");
-        match view.pick(ui.ctx().content_rect().with_max_y(ui.max_rect().top())) {
+        match view.pick(ui.ctx().content_rect().with_max_y(ui.clip_rect().top())) {
             Some(Picked::Node(name) | Picked::Entity(name)) if has_node(circuit, &name) => {
                 self.reveal(name)
             }
@@ -62,7 +60,6 @@ impl Circuits {
             None => return,
         }
         self.is_picking = false;
-        status.report(Ok(()));
     }
 
     /// Adds a node under a free name, and selects it.

@@ -19,10 +19,10 @@ use super::{
 use crate::widgets::{ACCENT, ERROR, rounded};
 
 const HIGH: Color32 = Color32::from_rgb(110, 220, 120);
-const LOW: Color32 = Color32::from_rgb(120, 130, 145);
+const LOW: Color32 = Color32::from_rgb(140, 150, 165);
 
 /// A longer formula is cut short. The inspector has all of it.
-const MAX_CHARACTERS: usize = 34;
+const MAX_CHARACTERS: usize = 46;
 
 pub(super) enum Request {
     Select(String),
@@ -44,7 +44,8 @@ pub(super) struct Viewer<'a> {
     pub requests: Vec<Request>,
     /// It sets the view if it has one, and gets the present one.
     pub view: Option<TSTransform>,
-    pub layer: Option<LayerId>,
+    /// The layer that the graph is on, and its part of the screen.
+    pub area: Option<(LayerId, Rect)>,
     pub rects: HashMap<String, Rect>,
     /// The nodes that have been marked with Shift.
     pub marked: Vec<String>,
@@ -89,8 +90,9 @@ impl Viewer<'_> {
             } else {
                 format!("{text:<5.5}")
             };
-            let label =
-                Label::new(RichText::new(text).monospace().color(colour)).sense(Sense::click());
+            let label = Label::new(RichText::new(text).monospace().color(colour))
+                .extend()
+                .sense(Sense::click());
             if ui
                 .add(label)
                 .on_hover_text(format!("{value}\nClick to plot it"))
@@ -98,6 +100,8 @@ impl Viewer<'_> {
             {
                 self.requests.push(Request::Plot(is_output, pin.clone()));
             }
+        } else {
+            ui.add(Label::new(RichText::new("     ").monospace()).extend());
         }
         let is_port = self
             .circuit
@@ -264,9 +268,12 @@ impl SnarlViewer<Node> for Viewer<'_> {
         let (node, on_screen) = (&snarl[node], self.view.unwrap_or_default() * rect);
         self.rects.insert(node.name.clone(), rect);
         let pointer = ui.input(|input| input.pointer.clone());
-        let is_under = pointer
-            .interact_pos()
-            .is_some_and(|at| on_screen.contains(at) && ui.ctx().layer_id_at(at) == self.layer);
+        let is_under = pointer.interact_pos().is_some_and(|at| {
+            on_screen.contains(at)
+                && self.area.is_some_and(|(layer, area)| {
+                    area.contains(at) && ui.ctx().layer_id_at(at) == Some(layer)
+                })
+        });
         if is_under && pointer.primary_clicked() {
             self.requests.push(Request::Select(node.name.clone()));
         }

@@ -1,3 +1,4 @@
+use bevy::camera::{ComputedCameraValues, primitives::Aabb};
 use bevy_sluice_wiring::{CircuitPause, Interact, Probe, Wiring};
 
 use super::*;
@@ -285,4 +286,50 @@ fn a_large_file_is_shown_around_the_node_that_is_found() {
     desk.enter("e2500");
     desk.wait(8);
     assert!((200.0..1200.0).contains(&desk.node("e2500").x) && desk.shows("e2501"));
+}
+
+#[test]
+fn picking_selects_an_element_and_adds_any_other_named_thing() {
+    let mut desk = Desk::new(&[(NAME, DOOR)], &["door"]);
+    // With no projection, a place is its own NDC.
+    let world = desk.app.world_mut();
+    let computed = ComputedCameraValues {
+        clip_from_view: Mat4::IDENTITY,
+        ..default()
+    };
+    world.entity_mut(desk.camera).insert((
+        Camera {
+            computed,
+            ..default()
+        },
+        GlobalTransform::default(),
+    ));
+    let chest = world
+        .spawn((
+            Name::new("chest"),
+            Transform::from_xyz(0.5, 0.0, 0.5),
+            Visibility::default(),
+            ChildOf(desk.level),
+        ))
+        .id();
+    let bounds = Aabb::from_min_max(Vec3::splat(-0.1), Vec3::splat(0.1));
+    world.spawn((
+        Name::new("Cube.Wood"),
+        bounds,
+        Transform::default(),
+        InheritedVisibility::VISIBLE,
+        ChildOf(chest),
+    ));
+    let door = desk.element("door");
+    desk.app
+        .world_mut()
+        .entity_mut(door)
+        .insert(Transform::from_xyz(-0.5, 0.5, 0.5));
+
+    desk.click("Pick");
+    desk.click_at(Pos2::new(405.0, 350.0), PointerButton::Primary);
+    assert!(desk.shows("Add action") && desk.shows("offset"));
+    desk.click("Pick");
+    desk.click_at(Pos2::new(1250.0, 720.0), PointerButton::Primary);
+    assert!(desk.save(NAME).contains("\"chest\": (),") && desk.element("chest") == chest);
 }

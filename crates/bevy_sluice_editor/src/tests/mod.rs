@@ -129,7 +129,9 @@ impl Desk {
 
     fn texts(&self) -> impl DoubleEndedIterator<Item = (&str, egui::Rect)> {
         self.shapes.iter().filter_map(|shape| match shape {
-            Shape::Text(text) => Some((text.galley.text().trim(), text.visual_bounding_rect())),
+            Shape::Text(text) if !text.galley.text().trim().is_empty() => {
+                Some((text.galley.text().trim(), text.visual_bounding_rect()))
+            }
             _ => None,
         })
     }

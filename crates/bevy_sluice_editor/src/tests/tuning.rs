@@ -19,7 +19,7 @@ fn extremes(kind: &Kind) -> Vec<String> {
         Kind::Srgb => vec![vector(3, 0.0), vector(3, 1.0)],
         Kind::Switch => vec!["true".into(), "false".into()],
         Kind::Choice(choices) => choices.clone(),
-        Kind::Set(names, _) => vec!["[]".into(), format!("[{}]", names.join(", "))],
+        Kind::Set(names) => vec!["[]".into(), format!("[{}]", names.join(", "))],
         Kind::Name => vec!["\"wood\"".into()],
         Kind::Names => vec!["[\"a\"]".into()],
     }

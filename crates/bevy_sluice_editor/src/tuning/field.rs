@@ -24,8 +24,8 @@ pub(crate) enum Kind {
     Switch,
     /// One of these values, each as RON.
     Choice(Vec<String>),
-    /// A list of those of these names that are on, or with `true` of those that are off.
-    Set(Vec<String>, bool),
+    /// A list of some of these names.
+    Set(Vec<String>),
     Name,
     /// Texts with commas between.
     Names,
@@ -96,16 +96,20 @@ impl Form<'_> {
         self.shown.push((path.to_vec(), field.clone()));
         let is_in_file = self.text.get(path).is_some();
         let name = RichText::new(&field.name);
-        ui.allocate_ui(egui::vec2(NAME_WIDTH, 18.0), |ui| {
-            ui.set_min_width(NAME_WIDTH);
-            let label = egui::Label::new(if is_in_file {
-                name.strong()
-            } else {
-                name.weak()
-            });
-            ui.add(label.truncate().show_tooltip_when_elided(false))
-                .on_hover_text(format!("{}: {}", field.name, field.help));
-        });
+        ui.allocate_ui_with_layout(
+            egui::vec2(NAME_WIDTH, 18.0),
+            egui::Layout::left_to_right(egui::Align::Center),
+            |ui| {
+                ui.set_min_size(egui::vec2(NAME_WIDTH, 18.0));
+                let label = egui::Label::new(if is_in_file {
+                    name.strong()
+                } else {
+                    name.weak()
+                });
+                ui.add(label.truncate().show_tooltip_when_elided(false))
+                    .on_hover_text(format!("{}: {}", field.name, field.help));
+            },
+        );
         let reset = ui.add_visible(is_in_file, egui::Button::new("⟲").small());
         if reset.on_hover_text("Take it out of the file").clicked() {
             return self.remove(path);
@@ -219,13 +223,13 @@ fn widget(ui: &mut Ui, field: &Field, value: Option<&str>) -> Option<String> {
                 });
             chosen
         }
-        Kind::Set(all, lists_off) => {
+        Kind::Set(all) => {
             let (mut listed, mut has_changed) = (items(written), false);
             ui.horizontal_wrapped(|ui| {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
                 for name in all {
                     let was_listed = listed.contains(name);
-                    if ui.checkbox(&mut (was_listed != *lists_off), name).changed() {
+                    if ui.checkbox(&mut { was_listed }, name).changed() {
                         listed.retain(|other| other != name);
                         listed.extend((!was_listed).then(|| name.clone()));
                         has_changed = true;

@@ -13,7 +13,7 @@ mod surfaces;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Id, Ui};
-use bevy_sluice_core::file::{FileError, RonDocument, Step};
+use bevy_sluice_core::file::{FileError, RonDocument, RonFile, Step};
 
 use crate::{
     files::{OpenFile, SETTINGS},
@@ -95,8 +95,10 @@ impl Tuning {
                 // A file applies only what has changed in it, so a value that code has replaced must go and come back.
                 let mut without = old;
                 without.remove(&path)?;
-                file.file.apply(world, &without)?;
-                return file.file.apply(world, &form.text);
+                // Unlike an asset, these take effect within the frame.
+                let settings = RonFile::new_settings(file.file.path().path());
+                settings.apply(world, &without)?;
+                return settings.apply(world, &form.text);
             }
             file.commit(world, form.text, Some(gesture))
         }));

@@ -170,13 +170,13 @@ pub(super) fn look(ui: &mut Ui, form: &mut Form) {
         field("quality", Choice(names(&tiers)), "", "The tier."),
         field(
             "lanes_off",
-            Set(names(WaterLane::ALL), true),
+            Set(names(WaterLane::ALL)),
             "",
-            "A lane without a tick is not drawn.",
+            "The lanes that are not drawn.",
         ),
         field(
             "lanes_on_enhanced",
-            Set(names(&high_lanes()), false),
+            Set(names(&high_lanes())),
             "",
             "High's lanes that Enhanced draws too.",
         ),
@@ -195,6 +195,7 @@ pub(super) fn swells(ui: &mut Ui, form: &mut Form) {
         field("period", Number(3.0..=25.0), "s", "From crest to crest."),
         direction(),
     ];
+    form.group(ui, "Swells", &[], &[]);
     let count = list(ui, form, "swells", "Swell", &fields);
     if count < WaterSwells::MAX && ui.button("Add swell").clicked() {
         form.set(

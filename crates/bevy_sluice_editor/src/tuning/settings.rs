@@ -69,9 +69,9 @@ pub(super) fn in_force(world: &World) -> Option<RonDocument> {
 fn bridges(ui: &mut Ui, form: &mut Form) {
     let off = field(
         "off",
-        Set(names(Bridge::ALL), true),
+        Set(names(Bridge::ALL)),
         "",
-        "A bridge without a tick does nothing.",
+        "The bridges that do nothing.",
     );
     form.group(ui, "Bridges", &path!["bridges"], &[off]);
     let mut liquids: Vec<String> = LIQUIDS.map(str::to_owned).into();

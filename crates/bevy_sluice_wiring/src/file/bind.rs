@@ -140,6 +140,10 @@ impl Binder<'_, '_> {
                     &redirected(present, &replaced),
                 );
                 if merged != *present {
+                    let (old, new) = (redirected(present, &replaced).wires, merged.wires.clone());
+                    root.commands().queue(move |world: &mut World| {
+                        Edits::carry_renamed_inputs(world, &old, &new)
+                    });
                     root.try_insert(merged);
                 }
             }

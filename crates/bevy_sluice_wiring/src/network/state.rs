@@ -71,6 +71,14 @@ impl Network {
 }
 
 impl ElementState {
+    pub fn output(&self, name: &str) -> Option<f32> {
+        Some(self.outputs.get(name)?.value)
+    }
+
+    pub fn deliver(&mut self, input: &str, value: f32) {
+        self.inputs.insert(input.to_owned(), value);
+    }
+
     /// Outputs go on by name. Actions whose condition is unchanged find themselves, and the rest pair off in order.
     pub(super) fn resume_in(mut self, compiled: &mut Compiled) {
         for (name, row, share) in &compiled.outputs {

@@ -94,6 +94,14 @@ fn restore(world: &mut World, root: Entity, save: SavedCircuit, lookup: &mut Wor
             }
         }
     }
+    let circuits = saved
+        .iter()
+        .filter_map(|member| member.circuit.as_ref())
+        .filter(|_| save.keeps_wiring);
+    let old: Vec<_> = circuits
+        .flat_map(|circuit| &circuit.wires)
+        .map(|ends| wire(ends, &matches))
+        .collect();
     for (found, member) in matches.into_iter().zip(saved) {
         if let Some(entity) = found.entity().filter(|_| member.wiring.is_some()) {
             if let Some(mut wiring) = world.get_mut::<Wiring>(entity) {
@@ -103,6 +111,22 @@ fn restore(world: &mut World, root: Entity, save: SavedCircuit, lookup: &mut Wor
             Edits::restore(world, entity, member.state);
         }
     }
+    if save.keeps_wiring {
+        let circuits = present
+            .inside()
+            .filter_map(|entity| world.get::<Circuit>(entity));
+        let new: Vec<_> = circuits.flat_map(|circuit| circuit.wires.clone()).collect();
+        Edits::carry_renamed_inputs(world, &old, &new);
+    }
+}
+
+fn wire([from, to]: &[super::End; 2], matches: &[Match]) -> Wire {
+    let end = |member: Option<usize>| {
+        member
+            .and_then(|index| matches[index].entity())
+            .unwrap_or(Entity::PLACEHOLDER)
+    };
+    Wire::new(end(from.0), &from.1, end(to.0), &to.1)
 }
 
 fn report_doubts(world: &mut World, root: Entity, saved: &[Member], matches: &[Match]) {
@@ -224,17 +248,12 @@ fn rewire(
         }
         None => entity.remove::<Wiring>(),
     };
-    let end = |member: Option<usize>| {
-        member
-            .and_then(|index| matches[index].entity())
-            .unwrap_or(Entity::PLACEHOLDER)
-    };
     if let Some(circuit) = &member.circuit {
         let certain = circuit
             .wires
             .iter()
             .filter(|ends| !ends.iter().any(is_doubtful));
-        let wires = certain.map(|[from, to]| Wire::new(end(from.0), &from.1, end(to.0), &to.1));
+        let wires = certain.map(|ends| wire(ends, matches));
         entity.insert(Circuit::new(wires.chain(kept)).with_priority(circuit.priority));
     } else if !member.address.outside {
         entity.remove::<Circuit>();

@@ -21,7 +21,7 @@ fn each_slip_gets_one_warning_at_its_place() {
         (
             r#"outputs: {"out": "!§lever"}"#,
             "",
-            "did you mean `lever.on`?",
+            "did you mean `lever.off`?",
         ),
         (
             r#"outputs: {"out": Abs(§Input("gain"))}"#,
