@@ -17,6 +17,7 @@ use crate::{
 const HEIGHT: f32 = 0.62;
 const LEAST_HEIGHT: f32 = 160.0;
 const TOOLBAR_HEIGHT: f32 = 33.0;
+const STATUS_HEIGHT: f32 = 21.0;
 
 /// The line at the foot.
 #[derive(Default)]
@@ -97,8 +98,9 @@ impl Window {
         let is_picking = self.circuits.is_picking;
         #[cfg(not(feature = "wiring"))]
         let is_picking = false;
-        if self.is_lowered || is_picking {
-            dock = dock.translate(egui::vec2(0.0, height - TOOLBAR_HEIGHT));
+        let is_lowered = self.is_lowered || is_picking;
+        if is_lowered {
+            dock.min.y = screen.max.y - TOOLBAR_HEIGHT;
         }
         let area = egui::Area::new(egui::Id::new("sluice editor"))
             .fixed_pos(dock.min)
@@ -113,8 +115,21 @@ impl Window {
                 self.handle(ui, screen.max.y);
                 self.toolbar(ui, world);
             });
-            egui::Panel::bottom("sluice status").show(&mut ui, |ui| self.status_line(ui));
-            self.body(&mut ui, world, camera);
+            if !is_lowered {
+                egui::Panel::bottom("sluice status")
+                    .exact_size(STATUS_HEIGHT)
+                    .show(&mut ui, |ui| self.status_line(ui));
+                self.body(&mut ui, world);
+            }
+            #[cfg(feature = "wiring")]
+            self.circuits.finish(
+                &ui,
+                world,
+                camera,
+                &mut self.files,
+                &mut self.current,
+                &mut self.status,
+            );
         });
         self.save_if_due(context, world);
     }
@@ -267,7 +282,7 @@ impl Window {
         ui.add(egui::Label::new(text).truncate());
     }
 
-    fn body(&mut self, ui: &mut Ui, world: &mut World, camera: Entity) {
+    fn body(&mut self, ui: &mut Ui, world: &mut World) {
         let Some(file) = self.files.open(&self.current) else {
             return;
         };
@@ -276,14 +291,9 @@ impl Window {
         }
         #[cfg(feature = "wiring")]
         if file.file.ending() == CIRCUIT {
-            return self.circuits.show(
-                ui,
-                world,
-                camera,
-                &mut self.files,
-                &mut self.current,
-                &mut self.status,
-            );
+            return self
+                .circuits
+                .show(ui, world, &mut self.files, &self.current);
         }
         egui::CentralPanel::default()
             .show(ui, |ui| self.tuning.show(ui, world, file, &mut self.status));

@@ -25,7 +25,7 @@ const MAX_NODES: usize = 250;
 const SCALES: [f32; 2] = [0.2, 1.6];
 
 /// Text is unreadable below this scale, so a graph that needs less opens at its left end.
-const LEAST_OPENING_SCALE: f32 = 0.62;
+const LEAST_OPENING_SCALE: f32 = 0.75;
 
 pub(super) enum Look {
     /// At all of it, unless that would be too small to read.
@@ -231,8 +231,14 @@ impl Graph {
     }
 
     pub fn show(&mut self, ui: &mut Ui, id: Id, viewer: &mut Viewer) {
-        self.screen = Some(ui.max_rect());
-        viewer.view = self.view(ui.max_rect());
+        // The view goes with the editor's top edge.
+        let moved = self
+            .screen
+            .replace(ui.max_rect())
+            .map_or(Vec2::ZERO, |last| ui.max_rect().min - last.min);
+        let followed =
+            (moved != Vec2::ZERO).then(|| TSTransform::from_translation(moved) * self.to_screen);
+        viewer.view = self.view(ui.max_rect()).or(followed);
         viewer.area = Some((ui.layer_id(), ui.max_rect()));
         if self.frames_to_arrange > 0 {
             // Until they have their places, all lie on one spot.

@@ -122,15 +122,7 @@ impl Circuits {
         }
     }
 
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        world: &mut World,
-        camera: Entity,
-        files: &mut Files,
-        path: &mut String,
-        status: &mut Status,
-    ) {
+    pub fn show(&mut self, ui: &mut Ui, world: &mut World, files: &mut Files, path: &str) {
         if self.shown != *path {
             self.trail.clear();
             self.go_to(path, None);
@@ -209,6 +201,23 @@ impl Circuits {
             self.requests
                 .extend(self.selected.clone().map(Request::Duplicate));
         }
+    }
+
+    /// Acts on what this frame has asked for, whether or not the graph is on the screen.
+    pub fn finish(
+        &mut self,
+        ui: &Ui,
+        world: &mut World,
+        camera: Entity,
+        files: &mut Files,
+        path: &mut String,
+        status: &mut Status,
+    ) {
+        let read = (self.shown == *path).then(|| self.documents.read(path, files));
+        let Some(Ok(circuit)) = read.flatten() else {
+            self.is_picking = false;
+            return;
+        };
         self.pick(ui, world, camera, &circuit);
         self.carry_out(ui.ctx(), world, &circuit, files, status);
         path.clone_from(&self.shown);

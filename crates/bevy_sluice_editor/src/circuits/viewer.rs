@@ -257,8 +257,8 @@ impl SnarlViewer<Node> for Viewer<'_> {
         ui.add(
             Label::new(
                 RichText::new(text)
-                    .size(11.5)
-                    .color(Color32::from_gray(165)),
+                    .size(13.0)
+                    .color(Color32::from_gray(180)),
             )
             .extend(),
         );
