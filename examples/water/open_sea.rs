@@ -30,14 +30,17 @@ pub fn gale(world: &mut World) {
     Beaufort(10.0).apply(world);
     world.spawn((Name::new("sea"), WaterBody::sea()));
     ship(world, 30.0, -66.0, 2.4);
-    let centre = vec2(-42.0, -125.0);
+    // It stands to one side of the wind, or the view would be in its lee.
+    let centre = vec2(140.0, -175.0);
     Ground {
         centre,
         reach: 70.0,
         cells: 140,
         finish: Finish::Soil,
         height: |place| {
-            (80.0 * hill(place, centre, 42.0) - 45.0).min(11.0) + 9.0 * fractal(place / 11.0, 5)
+            let rock = (80.0 * hill(place, centre, 42.0) - 45.0).min(11.0);
+            // A shoal round it would calm the storm.
+            rock + 9.0 * fractal(place / 11.0, 5) - 200.0 * ease(24.0, 50.0, place.distance(centre))
         },
         colour: |point: Vec3, _| vec3(0.13, 0.12, 0.11) * (1.0 + 0.08 * point.y.max(0.0)),
     }

@@ -121,6 +121,33 @@ fn foam_stays_behind_its_crest_and_thins() {
 }
 
 #[test]
+fn a_storm_draws_its_foam_into_threads_along_the_wind() {
+    let mut stage = from_above(Vec3::ZERO, 64.0, 28.0);
+    stage.resize(uvec2(384, 256));
+    stage.insert_resource(WaterQuality::High).insert_resource(
+        WaterLanes::default()
+            .without(WaterLane::Spray)
+            .without(WaterLane::Mirror)
+            .without(WaterLane::March),
+    );
+    stage.spawn(WaterBody::sea());
+    // How much the picture changes over one metre, along the wind and across it.
+    let changes = (0..6).map(|index| {
+        let place = vec3(311.0, 0.0, 173.0) * index as f32;
+        stage.look(place + Vec3::Y * 40.0, place);
+        let picture = stage.shoot();
+        Vec2::from([UVec2::X, UVec2::Y].map(|way| {
+            picture.average(Rect::new(0.0, 0.0, 0.95, 0.95), |pixel| {
+                (picture.at(pixel).x - picture.at(pixel + 4 * way).x).abs()
+            })
+        }))
+    });
+    let [along, across] = changes.sum::<Vec2>().to_array();
+    println!("foam changes by {along} along the wind, and by {across} across it");
+    assert_in(1.3.., across / along);
+}
+
+#[test]
 fn surf_breaks_on_the_beach_and_never_at_a_post_in_deep_water() {
     let mut stage = from_above(Vec3::NEG_X * 45.0, 70.0, 6.0);
     stage.beach();

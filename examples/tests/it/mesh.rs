@@ -41,11 +41,11 @@ fn the_mesh_has_no_crack_on_any_tier_and_reaches_the_horizon() {
     }
 }
 
-/// The mean gap in metres between the drawn waterline on a wall `distance` away and the query's.
-fn waterline_error(stage: &mut Stage, distance: f32) -> f32 {
+/// The mean gap in metres between the drawn waterline on a wall `distance` away and the query's. It is measured along `3 * scale` metres.
+fn waterline_error(stage: &mut Stage, distance: f32, scale: f32) -> f32 {
     let wall = stage.unlit(
-        vec3(-9.0, -5.0, -distance - 0.1),
-        vec3(9.0, 5.0, -distance),
+        vec3(-9.0 * scale, -5.0 * scale, -distance - 0.1),
+        vec3(9.0 * scale, 5.0 * scale, -distance),
         Vec3::X,
     );
     let eye = vec3(0.0, 0.4 * distance, 0.0);
@@ -53,13 +53,13 @@ fn waterline_error(stage: &mut Stage, distance: f32) -> f32 {
     stage
         .edit_camera()
         .insert(Projection::from(PerspectiveProjection {
-            fov: 2.6 / distance,
+            fov: 2.6 * scale / distance,
             ..default()
         }));
     let picture = stage.shoot();
     // A frame is drawn one tick behind the query.
     let gaps = (-15..=15).map(|step| {
-        let place = vec3(step as f32 * 0.1, 0.0, -distance);
+        let place = vec3(step as f32 * 0.1 * scale, 0.0, -distance);
         let asked = stage
             .world_mut()
             .run_system_once(move |water: WaterQuery| water.sample(place).unwrap())
@@ -70,7 +70,7 @@ fn waterline_error(stage: &mut Stage, distance: f32) -> f32 {
         let drawn = (0..picture.size().y)
             .filter(|&y| picture.at(uvec2(expected.x as u32, y)).x > 0.5)
             .count();
-        (drawn as f32 - expected.y).abs() * 3.0 / picture.size().y as f32
+        (drawn as f32 - expected.y).abs() * 3.0 * scale / picture.size().y as f32
     });
     let error = gaps.sum::<f32>() / 31.0;
     stage.edit(wall).despawn();
@@ -99,6 +99,7 @@ fn refinement_draws_the_near_surface_closer_to_the_query_and_leaves_the_far_alon
                     waterline_error(
                         &mut stage,
                         range.start.lerp(range.end, step as f32 / 3.0) + 0.37,
+                        1.0,
                     )
                 })
                 .sum::<f32>()
@@ -110,6 +111,34 @@ fn refinement_draws_the_near_surface_closer_to_the_query_and_leaves_the_far_alon
         "{refined:?} against {plain:?}"
     );
     assert_eq!(refined[1], plain[1]);
+}
+
+#[test]
+fn refinement_draws_a_storm_s_far_crests_closer_to_the_query_and_with_no_crack() {
+    let mut stage = Stage::new(Vec3::Y, Vec3::ZERO);
+    stage.resize(uvec2(384, 256));
+    stage
+        .insert_resource(WaterWind::new(23.0, 0.0))
+        .insert_resource(WaterQuality::High);
+    stage.water(WaterKind::Ocean, WaterShape::Sea, |profile| {
+        black(profile);
+        (profile.reflectivity, profile.whitecaps) = (0.0, 0.0);
+    });
+    let [plain, refined] = [false, true].map(|is_on| {
+        stage
+            .world_mut()
+            .resource_mut::<WaterLanes>()
+            .set(WaterLane::Refinement, is_on);
+        let errors = [200.0, 270.0, 340.0, 410.0].map(|far| waterline_error(&mut stage, far, 10.0));
+        errors.iter().sum::<f32>() / 4.0
+    });
+    println!("a storm's far waterline is out by {refined} m, and by {plain} m unrefined");
+    assert_in(..0.75, refined / plain);
+
+    stage.insert_resource(ClearColor(Color::linear_rgb(1.0, 0.0, 0.0)));
+    stage.field_of_view(40.0);
+    stage.look(vec3(3.3, 50.0, 7.1), vec3(90.0, 0.0, -70.0));
+    assert_eq!(stage.shoot().share(WHOLE, is_red), 0.0);
 }
 
 #[test]

@@ -161,3 +161,57 @@ fn a_gale_tears_spray_from_its_crests_and_a_breeze_none() {
     stage.insert_resource(WaterWind::new(26.0, 0.0));
     assert_in(0.01..0.4, stage.shoot().share(WHOLE, is_spray));
 }
+
+/// Places far enough apart to have unrelated waves.
+fn places() -> impl Iterator<Item = Vec3> {
+    (0..6).map(|index| vec3(311.0, 0.0, 173.0) * index as f32)
+}
+
+#[test]
+fn a_storm_has_white_crests_far_beyond_its_flying_spray() {
+    let mut stage = dark_sea(Vec3::Y, Vec3::ZERO, 30.0);
+    stage.insert_resource(WaterQuality::High);
+    // The view holds the sea from 350 to 650 m away.
+    stage.field_of_view(4.5);
+    let shares = places().map(|place| {
+        stage.look(place + Vec3::Y * 60.0, place + Vec3::NEG_X * 455.0);
+        stage.shoot().share(WHOLE, |colour| colour.x > 0.5)
+    });
+    let white = shares.sum::<f32>() / 6.0;
+    println!("far white water: {white}");
+    assert_in(0.02..0.3, white);
+}
+
+#[test]
+fn spray_on_a_gale_s_skyline_stands_on_the_water_and_is_ragged() {
+    let mut stage = dark_sea(Vec3::Y, Vec3::ZERO, 23.0);
+    stage.resize(uvec2(384, 256));
+    stage.field_of_view(20.0);
+    stage.insert_resource(ClearColor(Color::linear_rgb(0.0, 0.0, 1.0)));
+    // Columns with spray over the skyline, those where it touches the water, and the steps in the two outlines.
+    let (mut fringed, mut joined, mut steps) = (0, 0, [0; 2]);
+    for place in places() {
+        let eye = place + Vec3::Y * 8.0;
+        stage.look(eye, eye + Vec3::NEG_X);
+        let [on, off] = stage.on_and_off(WaterLane::Spray);
+        let is_white = |x, y| on.at(uvec2(x, y)).x > 0.25;
+        let outlines: Vec<_> = (0..384)
+            .map(|x| {
+                let water = (0..256)
+                    .find(|&y| off.at(uvec2(x, y)).z < 0.5)
+                    .unwrap_or(255);
+                let spray = (0..water).find(|&y| is_white(x, y));
+                fringed += u32::from(spray.is_some());
+                joined += u32::from(spray.is_some() && is_white(x, water));
+                [water, spray.unwrap_or(water)]
+            })
+            .collect();
+        for pair in outlines.windows(2) {
+            steps = [0, 1].map(|which| steps[which] + pair[0][which].abs_diff(pair[1][which]));
+        }
+    }
+    println!("{fringed} columns have spray, {joined} are joined, and the steps are {steps:?}");
+    assert_in(0.15..0.9, fringed as f32 / (6.0 * 384.0));
+    assert_in(0.8.., joined as f32 / fringed as f32);
+    assert!(steps[1] > 3 * steps[0], "{steps:?}");
+}

@@ -19,7 +19,7 @@ use super::{
     pipelines::layout,
     prepare::{Prepared, PreparedDraw, PreparedView},
     scene::ScreenPass,
-    spray::{CREST_SPRITES, SPLASH_SPRITES},
+    spray::SPLASH_SPRITES,
     wakes::field::WakeFields,
 };
 use crate::render::shared::{
@@ -150,7 +150,7 @@ impl ViewPasses<'_> {
 
     fn draw_spray(&self, context: &mut RenderContext) {
         for (draw, prepared) in self.draws.iter().zip(&self.prepared.draws) {
-            if prepared.crest_spray.is_none() && prepared.splashes.is_none() {
+            if prepared.crest_spray.iter().all(Option::is_none) && prepared.splashes.is_none() {
                 continue;
             }
             let bindings =
@@ -163,9 +163,9 @@ impl ViewPasses<'_> {
                 |pass| {
                     self.bind_view(pass);
                     pass.set_bind_group(2, &bindings, &prepared.offsets);
-                    for pipeline in prepared.crest_spray.into_iter().flatten() {
-                        if self.plan.bind(draw, pipeline, self.cache, pass) {
-                            pass.draw(0..4, 0..CREST_SPRITES);
+                    for (pipeline, sprites) in prepared.crest_spray.into_iter().flatten() {
+                        if self.plan.bind(draw, Some(pipeline), self.cache, pass) {
+                            pass.draw(0..4, 0..sprites);
                         }
                     }
                     if let Some(((pipeline, splashes), instances)) =

@@ -24,7 +24,7 @@ use crate::render::{
 pub(super) struct EnhancedPipeline {
     base: BasePipeline,
     underwater: Handle<Shader>,
-    spray: Handle<Shader>,
+    spray: spray::Shaders,
     /// The shader and the bindings of each look that a game has added.
     pub looks: HashMap<AssetId<Shader>, (Handle<Shader>, BindGroupLayoutDescriptor)>,
 }
@@ -47,7 +47,7 @@ pub(super) fn init(mut commands: Commands, meshes: Res<MeshPipeline>, server: Re
     commands.insert_resource(EnhancedPipeline {
         base: BasePipeline::new(&meshes, reference_shader(&server)),
         underwater: underwater::shader(&server),
-        spray: spray::shader(&server),
+        spray: spray::shaders(&server),
         looks: default(),
     });
 }
@@ -67,7 +67,7 @@ impl SpecializedRenderPipeline for EnhancedPipeline {
                 blend: None,
             },
             Pass::Underwater(pass) => pass.shading(self.underwater.clone()),
-            Pass::Spray(pass) => pass.shading(self.spray.clone()),
+            Pass::Spray(pass) => pass.shading(&self.spray),
         };
         let mut descriptor = self.base.descriptor(key.body, shading, &["WATER_ENHANCED"]);
         descriptor.layout.push(layout(key.body.view));
@@ -84,10 +84,7 @@ impl SpecializedRenderPipeline for EnhancedPipeline {
                 descriptor.depth_stencil = None;
             }
             Pass::Top(None) | Pass::Underwater(_) => {}
-            Pass::Spray(pass) => {
-                descriptor.vertex.shader = self.spray.clone();
-                pass.adapt(&mut descriptor);
-            }
+            Pass::Spray(pass) => pass.adapt(&mut descriptor, &self.spray),
         }
         descriptor
     }

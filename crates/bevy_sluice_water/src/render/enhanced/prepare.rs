@@ -82,7 +82,8 @@ pub(super) struct PreparedDraw {
     /// The dimming and the glow of transparent things, if there are any then.
     pub glass: Option<[CachedRenderPipelineId; 2]>,
     pub look: Option<BindGroup>,
-    pub crest_spray: Option<[Option<CachedRenderPipelineId>; 2]>,
+    /// Each pass over the crests that the wind needs, and its number of sprites.
+    pub crest_spray: [Option<(CachedRenderPipelineId, u32)>; SprayPass::ON_CRESTS.len()],
     pub splashes: Option<(CachedRenderPipelineId, Range<u32>)>,
 }
 
@@ -327,6 +328,7 @@ impl Preparer<'_, '_> {
             .with(WaterLane::Wakes, field.is_some());
         let flags = BodyFlags::of(&body.surface)
             .with_skybox(extras.skybox.is_some())
+            .with_wind(body.surface.waves.wind_speed())
             .with_rain(extras.rain > 0.0 && !profile.indoor);
         let mut pipeline = |pass| {
             // Spray is the same with any lanes.
@@ -363,10 +365,12 @@ impl Preparer<'_, '_> {
         let has_spray = self.scene.lanes.has(WaterLane::Spray)
             && !profile.molten
             && draw.submersion != CameraSubmersion::Under;
-        let is_torn =
-            profile.whitecaps > 0.0 && body.surface.waves.wind_speed() > spray::LEAST_WIND;
-        let crest_spray = (has_spray && is_torn)
-            .then(|| SprayPass::ON_CRESTS.map(Pass::Spray).map(&mut pipeline));
+        let crest_spray = SprayPass::ON_CRESTS.map(|pass| {
+            let sprites = pass
+                .crest_sprites(body.surface.waves.wind_speed())
+                .filter(|_| has_spray && profile.whitecaps > 0.0)?;
+            Some((pipeline(Pass::Spray(pass))?, sprites))
+        });
         let splashes = has_spray
             .then(|| {
                 self.bursts.push_to(

@@ -28,7 +28,7 @@ struct Body {
     drifted: vec2<f32>,
     flow: vec2<f32>,
     height_scale: f32,
-    // From a half for a small picture to 1.
+    // From a half for a small picture to 1, and up to 2 in a storm.
     mesh_detail: f32,
     first_dry_hull: u32,
     end_dry_hull: u32,

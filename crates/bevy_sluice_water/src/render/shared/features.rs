@@ -57,6 +57,7 @@ impl BodyFlags {
     const INFLUENCED: u32 = 1 << 9;
     const RAIN: u32 = 1 << 10;
     const SIMULATED: u32 = 1 << 11;
+    const GALE: u32 = 1 << 12;
 
     pub fn of(surface: &WaterSurface) -> Self {
         let shape = match &surface.footprint {
@@ -89,9 +90,15 @@ impl BodyFlags {
         self.with(Self::RAIN, is_raining)
     }
 
+    /// Nothing of `gale.wgsl` shows in a lighter wind, which is thus spared its cost.
+    pub fn with_wind(self, speed: f32) -> Self {
+        self.with(Self::GALE, speed > 12.0)
+    }
+
     /// Without those that come and go in play. A pipeline that differs only in them can stand in while another compiles.
     pub fn lasting(self) -> Self {
-        Self(self.0 & !(Self::FLOWING | Self::SHELTER | Self::INFLUENCED | Self::RAIN))
+        let passing = Self::FLOWING | Self::SHELTER | Self::INFLUENCED | Self::RAIN | Self::GALE;
+        Self(self.0 & !passing)
     }
 
     /// Classic has nothing to stand in for it, so its one pipeline serves whatever comes in play.

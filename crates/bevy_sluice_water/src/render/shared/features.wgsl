@@ -33,6 +33,7 @@ const SHELTER: u32 = 1u << 8u;
 const INFLUENCED: u32 = 1u << 9u;
 const RAIN: u32 = 1u << 10u;
 const SIMULATED: u32 = 1u << 11u;
+const GALE: u32 = 1u << 12u;
 
 const BODY_FLAGS: u32 = #{WATER_BODY_FLAGS}u;
 

@@ -76,9 +76,12 @@ fn side(level: u32) -> f32 {
 }
 
 /// How fine the far mesh is for a focal length in pixels, from a half to 1. A gale's waves are twice as steep, and need more.
-fn detail(surface: &WaterSurface, focal_pixels: f32) -> f32 {
-    let steepness = 1.0 + smoothstep(3.0, 9.0, surface.waves.significant_height());
-    (steepness * focal_pixels / FULL_FOCAL_PIXELS).clamp(0.5, 1.0)
+/// Refinement doubles that in a storm, whose far crests make the skyline.
+fn detail(surface: &WaterSurface, focal_pixels: f32, is_refined: bool) -> f32 {
+    let height = surface.waves.significant_height();
+    let steepness = 1.0 + smoothstep(3.0, 9.0, height);
+    let skyline = 1.0 + f32::from(is_refined) * smoothstep(6.0, 11.0, height);
+    (steepness * focal_pixels / FULL_FOCAL_PIXELS).clamp(0.5, 1.0) * skyline
 }
 
 /// The distances between which a level melts into the next.
@@ -87,7 +90,8 @@ fn morph_range(level: u32, detail: f32) -> [f32; 2] {
         return REFINED_RANGE_M;
     }
     // A level must hold still for the diagonal of one of its patches past the end of the finer one.
-    let end = REFINED_RANGE_M[1] + 10.0 * (side(0) + detail * (side(level) - side(1)));
+    let end =
+        REFINED_RANGE_M[1] + 10.0 * (side(0) + detail * side(level) - detail.min(1.0) * side(1));
     [end - 2.0 * detail * side(level), end]
 }
 
@@ -162,7 +166,7 @@ impl<'a> PatchBuilder<'a> {
             reach,
             finest,
             coarsest,
-            detail: detail(surface, focal_pixels),
+            detail: detail(surface, focal_pixels, finest == 0),
             sooner: (REFINED_RANGE_M[0] * (1.0 - focal_pixels / FULL_FOCAL_PIXELS))
                 .clamp(0.0, MOST_SOONER_M),
         }

@@ -28,6 +28,8 @@ const FRAME_PERIOD_M: DVec2 = DVec2::new(65_536.0, 4096.0);
 
 pub(super) fn build(app: &mut App) {
     load_shader_library!(app, "foam.wgsl");
+    load_shader_library!(app, "gale.wgsl");
+    load_shader_library!(app, "streaks.wgsl");
     load_shader_library!(app, "whitecaps.wgsl");
 }
 

@@ -6,8 +6,11 @@
 
 #import bevy_sluice::bindings::{extras, Folds}
 #import bevy_sluice::body::{footprint, Point}
+#import bevy_sluice::features::{has, GALE}
 #import bevy_sluice::foam::Foam
-#import bevy_sluice::noise::{detail_lost, gaussian, look_up, noise, turned_noise}
+#import bevy_sluice::gale::{blowing, whipped}
+#import bevy_sluice::noise::{detail_lost, gaussian, noise, turned_noise}
+#import bevy_sluice::streaks::{streaky, threads}
 
 const TAPS: i32 = 24;
 const TAP_SECONDS: f32 = 0.3;
@@ -59,14 +62,6 @@ fn threshold_at(gain: f32, gust: vec2<f32>) -> f32 {
     return (extras.whitecaps.threshold - 0.36 * gust.x) / max(gain, 0.01);
 }
 
-// Noise that is drawn out along the wind, in the frame of one shift of bands.
-fn streaky(rest: vec2<f32>, shift: u32, size: f32, stretch: f32, blur: f32) -> vec4<f32> {
-    let frame = extras.whitecaps.frames[shift];
-    let place = vec2(dot(frame.xy, rest), frame.x * rest.y - frame.y * rest.x) + frame.zw;
-    let value = look_up(place / vec2(stretch, 1.0), size, vec2(0.4 / stretch, 0.0), blur);
-    return mix(vec4(0.5, 0.5, 0.5, 0.2), value, extras.whitecaps.frame_strengths[shift]);
-}
-
 // How hard the crest here is breaking now, the foam that earlier ones have left, and the fold itself.
 fn breaking(point: Point, threshold: f32) -> vec3<f32> {
     let caps = &extras.whitecaps;
@@ -101,14 +96,7 @@ fn breaking(point: Point, threshold: f32) -> vec3<f32> {
 
 // The height of a breaker's billows, which are domes with creases between them.
 fn billows_at(rest: vec2<f32>, blur: f32) -> f32 {
-    return -noise(rest, 11.0, vec2(0.3, 0.2), blur).a - 0.5 * turned_noise(rest, 4.3, vec2(-0.2, 0.3), blur).a;
-}
-
-// The share of the water that the spray over it hides. It fills the lowest 10 m of the air, and is thickest in gusts.
-fn spindrift(point: Point, exposure: f32, gust: vec2<f32>) -> f32 {
-    let per_metre = smoothstep(17.0, 36.0, extras.whitecaps.wind_speed * min(exposure, 1.0)) / 340.0;
-    let path = max(length(point.from_eye) - 30.0, 0.0) * 10.0 / max(-point.from_eye.y, 10.0);
-    return 0.6 * (1.0 - exp(-path * per_metre * exp(0.45 * gust.x)));
+    return 0.22 * abs(gaussian(noise(rest, 9.0, vec2(0.3, 0.2), blur)).x) + 0.13 * abs(gaussian(turned_noise(rest, 3.7, vec2(-0.2, 0.3), blur)).x) - 0.7;
 }
 
 // The short waves at a pixel.
@@ -116,15 +104,13 @@ struct Chop {
     // The ripples' height, and how far each metre of that moves the foam.
     height: f32,
     parallax: vec2<f32>,
-    // How much all the waves have squeezed the surface here.
-    gathered: f32,
+    // As `cresting` gives it.
+    cresting: f32,
 }
 
-// In a gale the chop breaks too, wherever it is sharp. `fold` is the long waves' part of that, which counts for less.
-fn chop_breaking(chop: Chop, fold: f32, gain: f32, ragged: f32) -> f32 {
-    let gale = smoothstep(15.0, 27.0, extras.whitecaps.wind_speed * min(gain, 1.0)) * saturate(extras.whitecaps.share * 20.0);
-    let sharpness = 4.0 * chop.gathered - 0.3 * fold + 0.5 * chop.height / CHOP_HEIGHT + 2.0 * ragged;
-    return smoothstep(0.0, 2.6, sharpness - mix(0.9, 0.5, gale)) * smoothstep(0.0, 0.4, gale);
+// In a gale the chop breaks too.
+fn chop_breaking(chop: Chop, gale: f32, ragged: f32) -> f32 {
+    return smoothstep(0.1 - 0.9 * gale, 1.6, chop.cresting + 0.25 * chop.height / CHOP_HEIGHT + 1.1 * ragged) * smoothstep(0.05, 0.4, gale);
 }
 
 // `gain` is the share of the open sea's waves that is here.
@@ -148,13 +134,16 @@ fn whitecaps(drawn: Point, gain: f32, gust: vec2<f32>, chop: Chop) -> Foam {
 
     // The front of a breaker is thickest. Old foam gathers in rows along the wind. A wavelet makes only a thin froth.
     let grown = smoothstep(6.0, 40.0, extras.whitecaps.wavelength);
-    let fresh = max(state.x * exp(-0.4 * state.y) * mix(0.7, 1.0, grown), 0.8 * chop_breaking(chop, state.z, gain, ragged));
+    let gale = whipped(12.0, 30.0, gain);
+    let fresh = max(state.x * exp(-0.4 * state.y) * mix(0.7, 1.0, grown), chop_breaking(chop, gale, ragged));
     let old = 0.56 * (1.0 - exp(-state.y / (1.2 + 7.0 * extras.whitecaps.share))) * (1.15 - 0.55 * broad.b);
-    let gale = smoothstep(12.0, 30.0, extras.whitecaps.wind_speed * min(gain, 1.0)) * saturate(extras.whitecaps.share * 20.0);
     let row = saturate(1.0 - 2.0 * broad.b);
-    let streak = gale * smoothstep(-1.3, 1.3, gaussian(broad).y + 0.5 * gust.y) * (0.22 + 0.4 * row * row);
-    let amount = 1.0 - (1.0 - fresh) * (1.0 - old) * (1.0 - streak);
-    if amount < 0.01 && state.x < 0.01 {
+    let storm = blowing(18.0, 30.0, gain);
+    let streaked = mix(smoothstep(-2.0, 1.8, 0.9 * gaussian(broad).y + 0.65 * gust.y), 1.0, 0.42 * storm);
+    let streak = gale * streaked * (0.24 + 0.09 * storm + 0.55 * row * row);
+    let left = 1.0 - (1.0 - old) * (1.0 - streak);
+    let amount = 1.0 - (1.0 - fresh) * (1.0 - left);
+    if amount < 0.01 && state.x < 0.01 && gale <= 0.0 {
         return Foam(0.0, 1.0, 0.0);
     }
 
@@ -170,22 +159,31 @@ fn whitecaps(drawn: Point, gain: f32, gust: vec2<f32>, chop: Chop) -> Foam {
     }
     var froth = 0.0;
     var web = 0.5 * (coarse.a + fine.a);
+    var grain = 0.4 * coarse.b + 0.6 * fine.b;
     if blur < 0.08 {
         let clots = turned_noise(rest + 0.03 * gaussian(fine), 1.7, vec2(0.02, 0.03), blur);
         let bubbles = noise(rest + 0.01 * gaussian(clots), 0.41, vec2(0.0), blur);
         let is_near = 1.0 - smoothstep(0.04, 0.08, blur);
         lace += (0.22 * (clots.b - 0.5) + 0.14 * (bubbles.b - 0.5)) * is_near;
         froth = (0.05 * gaussian(clots).x + 0.045 * gaussian(bubbles).x) * is_near;
+        grain = mix(grain, 0.55 * grain + 0.3 * clots.b + 0.15 * bubbles.b, is_near);
         web = mix(web, 0.35 * (fine.a + clots.a + bubbles.a), is_near);
     }
-    let thickness = 1.15 * amount - lace;
+    // A breeze leaves its foam in patches, and a gale in threads.
+    let drawn_out = smoothstep(0.0, 0.4, gale);
+    let patchy = mix(amount, fresh + 0.6 * (amount - fresh) * smoothstep(0.0, 0.3, fresh), drawn_out);
+    let thickness = 1.15 * patchy - lace;
     // Lace that the pixel cannot resolve softens the edge, which keeps the mean.
     let soft = 0.045 * min(detail_lost(5.0, blur), 6.5);
     let film = smoothstep(-0.1 - soft, 0.04 + soft, thickness);
     // Thin foam is a web of bubbles, through which the water shows.
     let thin = film * film * min(0.06 + 0.7 * web, 0.55);
-    let cover = mix(thin, 0.95, smoothstep(-soft, 0.75 + 0.5 * soft, thickness)) * smoothstep(0.01, 0.25, amount);
+    var cover = mix(thin, 0.95, smoothstep(-soft, 0.75 + 0.5 * soft, thickness)) * smoothstep(0.01, 0.25, patchy);
+    if has(GALE) && drawn_out > 0.0 {
+        cover += (1.0 - cover) * drawn_out * threads(rest + 0.22 * swirl + 0.12 * gaussian(coarse) + 0.025 * gaussian(fine), left, grain, blur);
+    }
     let shade = 1.0 + 0.42 * tanh((0.1 + 4.0 * heaps) * fresh) + froth * (1.0 + fresh);
     let hollow = fresh * smoothstep(-0.05, 0.3, -heaps);
-    return Foam(cover * (1.0 - 0.6 * hollow), max(shade, 0.4), max(amount, grown * sqrt(state.x)));
+    // A storm mixes air into all of its water.
+    return Foam(cover * (1.0 - 0.6 * hollow), max(shade, 0.4), max(max(amount, 0.2 * gale), grown * sqrt(state.x)));
 }

@@ -4,7 +4,8 @@
 #import bevy_sluice::bindings::extras
 #import bevy_sluice::body::{body, spot_at, Point}
 #import bevy_sluice::displacement::felt_shore
-#import bevy_sluice::noise::{gaussian, random, turned_noise}
+#import bevy_sluice::droplets::may_be_seen
+#import bevy_sluice::noise::random
 #import bevy_sluice::ripples::gust_at
 #import bevy_sluice::waves::{wave_gain, waves}
 #import bevy_sluice::whitecaps::{fold_at, threshold_at}
@@ -24,7 +25,7 @@ struct Cell {
     pattern: vec2<f32>,
 }
 
-// `lattice` tells the four lattices apart. `seconds` is a sprite's life, and divides the clock's period.
+// `lattice` tells the lattices apart. `seconds` is a sprite's life, and divides the clock's period.
 fn cell_of(instance: u32, lattice: u32, side: f32, seconds: f32) -> Cell {
     let eye = body.noise_origin / side;
     let steps = vec2(f32(instance % CELLS), f32(instance / CELLS % CELLS)) - f32(CELLS / 2u);
@@ -54,8 +55,6 @@ struct Crest {
     from_eye: vec3<f32>,
     // From 0 where it does not break to 1.
     vigour: f32,
-    // How hard the wind strips it, which it does to crests that do not break too.
-    stripped: f32,
     // It falls to 0 toward the lattice's edge.
     presence: f32,
     gain: f32,
@@ -65,16 +64,15 @@ struct Crest {
 // The water of a cell, so many seconds ago.
 fn crest_in(cell: Cell, ago: f32) -> Crest {
     let spot = spot_at(cell.rest);
-    var crest = Crest(vec3(cell.rest.x, spot.level, cell.rest.y), 0.0, 0.0, (1.0 - smoothstep(0.7, 0.95, cell.reach)) * f32(spot.is_inside), 0.0, spot.level);
-    if crest.presence > 0.0 {
+    var crest = Crest(vec3(cell.rest.x, spot.level, cell.rest.y), 0.0, (1.0 - smoothstep(0.7, 0.95, cell.reach)) * f32(spot.is_inside), 0.0, spot.level);
+    // Waves carry the water, and the wind carries its spray for two seconds at half its own speed.
+    if crest.presence > 0.0 && may_be_seen(crest.from_eye, 0.5 * waves.damping_depth + extras.whitecaps.wind_speed) {
         crest.gain = wave_gain(felt_shore(cell.rest, spot));
         let gust = gust_at(Point(vec2(0.0), vec3(0.0), cell.rest, vec2(0.5, 0.0), vec2(0.0, 0.5), 0.0));
         let beyond = fold_at(cell.rest, ago) - threshold_at(crest.gain, gust);
         crest.vigour = saturate(beyond + 0.1) * smoothstep(11.0, 24.0, extras.whitecaps.wind_speed);
-        let tufts = gaussian(turned_noise(cell.rest, 41.0, vec2(0.0), 0.3)).x;
-        crest.stripped = smoothstep(-1.5, 0.0, beyond + 0.7 * tufts) * smoothstep(16.0, 27.0, extras.whitecaps.wind_speed * min(crest.gain, 1.0));
     }
-    if crest.vigour + crest.stripped > 0.0 {
+    if crest.vigour > 0.0 {
         crest.from_eye += offset_ago(cell.rest, crest.gain, ago);
     }
     return crest;

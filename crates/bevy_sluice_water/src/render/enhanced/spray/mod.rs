@@ -20,9 +20,12 @@ use crate::{
     },
 };
 
-/// The sprites of each pass over the crests, as `crests.wgsl` has them, and those of one splash.
-pub(super) const CREST_SPRITES: u32 = 2 * 128 * 128;
+/// The sprites that fly from crests, as `crests.wgsl` has them, and those of one splash.
+const CREST_SPRITES: u32 = 2 * 128 * 128;
 pub(super) const SPLASH_SPRITES: u32 = 12;
+
+/// The sprites of the fringe, as `fringe.wgsl` has them.
+const FRINGE_SPRITES: u32 = 6 * 96 * 96;
 
 /// The most splashes that are kept, and the most that a view draws on one body.
 const MOST_KEPT: usize = 2048;
@@ -30,8 +33,9 @@ const MOST_DRAWN: usize = 192;
 
 const LONGEST_FLIGHT_S: f64 = 3.5;
 
-/// Below this wind, in m/s, crests break with no spray.
-pub(super) const LEAST_WIND: f32 = 11.0;
+/// Below these winds, in m/s, crests break with no spray, and have no fringe.
+const LEAST_WIND: f32 = 11.0;
+const LEAST_FRINGING_WIND: f32 = 16.0;
 
 /// A splash's fields in the order of `spray.wgsl`.
 pub(super) type Instance = [f32; 9];
@@ -95,39 +99,53 @@ impl Bursts {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum SprayPass {
-    /// The white water of breakers.
-    Heaps,
+    /// The ragged top of every crest in a gale.
+    Fringe,
     Crests,
     Splashes,
 }
 
 impl SprayPass {
     /// Those that a gale needs, in the order that they are drawn.
-    pub const ON_CRESTS: [Self; 2] = [Self::Heaps, Self::Crests];
+    pub const ON_CRESTS: [Self; 2] = [Self::Fringe, Self::Crests];
 
-    pub fn shading(self, shader: Handle<Shader>) -> Shading {
+    /// How many sprites it draws on the crests in this wind, if any.
+    pub fn crest_sprites(self, wind_speed: f32) -> Option<u32> {
+        match self {
+            Self::Fringe => (wind_speed > LEAST_FRINGING_WIND).then_some(FRINGE_SPRITES),
+            Self::Crests => (wind_speed > LEAST_WIND).then_some(CREST_SPRITES),
+            Self::Splashes => None,
+        }
+    }
+
+    pub fn shading(self, shaders: &Shaders) -> Shading {
+        let (shader, entry_point) = match self {
+            Self::Fringe => (&shaders.fringe, "fragment"),
+            Self::Crests | Self::Splashes => (&shaders.spray, "mist"),
+        };
         Shading {
             label: "water_spray",
-            shader,
-            entry_point: if self == Self::Heaps { "heap" } else { "mist" },
+            shader: shader.clone(),
+            entry_point,
             cull_mode: None,
             blend: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
         }
     }
 
     /// Has a pipeline draw sprites in place of the mesh.
-    pub fn adapt(self, descriptor: &mut RenderPipelineDescriptor) {
+    pub fn adapt(self, descriptor: &mut RenderPipelineDescriptor, shaders: &Shaders) {
         if self != Self::Splashes {
             descriptor.primitive.topology = PrimitiveTopology::TriangleStrip;
         }
         let vertex = &mut descriptor.vertex;
+        vertex.shader = self.shading(shaders).shader;
         let splash = [
             VertexFormat::Float32x4,
             VertexFormat::Float32x4,
             VertexFormat::Float32,
         ];
         let (entry_point, buffers) = match self {
-            Self::Heaps => ("on_crest", Vec::new()),
+            Self::Fringe => ("vertex", Vec::new()),
             Self::Crests => ("from_crest", Vec::new()),
             Self::Splashes => (
                 "from_splash",
@@ -143,6 +161,8 @@ impl SprayPass {
 
 pub(super) fn build(app: &mut App) {
     load_shader_library!(app, "crests.wgsl");
+    load_shader_library!(app, "droplets.wgsl");
+    embedded_asset!(app, "fringe.wgsl");
     embedded_asset!(app, "spray.wgsl");
     let schedule = app.tick_schedule();
     app.init_resource::<Bursts>()
@@ -155,8 +175,16 @@ pub(super) fn build(app: &mut App) {
         );
 }
 
-pub(super) fn shader(server: &AssetServer) -> Handle<Shader> {
-    load_embedded_asset!(server, "spray.wgsl")
+pub(super) struct Shaders {
+    fringe: Handle<Shader>,
+    spray: Handle<Shader>,
+}
+
+pub(super) fn shaders(server: &AssetServer) -> Shaders {
+    Shaders {
+        fringe: load_embedded_asset!(server, "fringe.wgsl"),
+        spray: load_embedded_asset!(server, "spray.wgsl"),
+    }
 }
 
 fn keep(

@@ -40,9 +40,13 @@ fn displacement(rest: vec2<f32>, spot: Spot, spacing: f32) -> vec4<f32> {
     return vec4(offset, lift);
 }
 
+// Beyond the refined mesh, bands go as this spacing outgrows them.
+fn far_spacing(rest: vec2<f32>) -> f32 {
+    return max(length(vec3(rest, body.level)) - 45.0, 0.0) / (28.0 * body.mesh_detail);
+}
+
 // The offset of a vertex, and in `w` the part of its height that is no wave.
 fn mesh_offset(rest: vec2<f32>, spot: Spot) -> vec4<f32> {
-    // Beyond the refined mesh, bands go as the spacing outgrows them.
-    let moved = displacement(rest, spot, max(length(vec3(rest, body.level)) - 45.0, 0.0) / (28.0 * body.mesh_detail));
+    let moved = displacement(rest, spot, far_spacing(rest));
     return moved + vec4(0.0, moved.w, 0.0, 0.0);
 }

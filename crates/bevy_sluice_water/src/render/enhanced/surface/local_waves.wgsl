@@ -8,6 +8,7 @@
 #import bevy_sluice::displacement::felt_shore
 #import bevy_sluice::features::{has, is_on, FLOWING, SIMULATED, SURF, SWIMMERS, WAKES, WHITECAPS}
 #import bevy_sluice::foam::{current_foam, foam_look, surf_foam, Foam}
+#import bevy_sluice::gale::cresting
 #import bevy_sluice::ripples::{gust_at, ripples, Ripples}
 #import bevy_sluice::wakes::{wakes, WakeSample}
 #import bevy_sluice::waves::{normal_of, wave_gain, wave_sum, WaveSum}
@@ -67,7 +68,8 @@ fn foam_at(point: Point, spot: Spot, here: LocalWaves, column: f32) -> Foam {
         foam = foam_look(point, spot, amount, here.shore.shoreward * -2.0 * here.surf.rise + 0.25 * here.gust);
     }
     if is_on(WHITECAPS) {
-        let caps = whitecaps(point, wave_gain(here.shore), here.gust, Chop(here.fine.height, here.parallax, 2.0 - here.open_sea.along_x.x - here.open_sea.along_z.z));
+        let gain = wave_gain(here.shore);
+        let caps = whitecaps(point, gain, here.gust, Chop(here.fine.height, here.parallax, cresting(here.open_sea, gain, here.gust)));
         let cover = foam.cover + caps.cover * (1.0 - foam.cover);
         foam = Foam(cover, mix(caps.shade, foam.shade, foam.cover / max(cover, 1e-6)), max(foam.amount, caps.amount));
     }

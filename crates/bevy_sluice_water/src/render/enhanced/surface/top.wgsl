@@ -7,8 +7,9 @@
 #import bevy_sluice::caustics::caustics
 #import bevy_sluice::classic::classic_colour
 #import bevy_sluice::displacement::wet_line
-#import bevy_sluice::features::{has, is_on, CAUSTICS, LAVA, MOLTEN, SIMULATED, SURF, WHITECAPS}
+#import bevy_sluice::features::{has, is_on, CAUSTICS, GALE, LAVA, MOLTEN, SIMULATED, SURF, WHITECAPS}
 #import bevy_sluice::foam::Foam
+#import bevy_sluice::gale::{blowing, lost_in_spray, spindrift}
 #import bevy_sluice::lava::lava_colour
 #import bevy_sluice::lighting::{light_surface, widened, Lighting}
 #import bevy_sluice::local_waves::{foam_at, waves_at, LocalWaves}
@@ -19,7 +20,6 @@
 #import bevy_sluice::sky::{is_indoors, sky_colour, skylight}
 #import bevy_sluice::wakes::offset_with_wakes
 #import bevy_sluice::waves::{normal_of, wave_gain, waves}
-#import bevy_sluice::whitecaps::spindrift
 
 // Light bounces more often in wet sand, which darkens it and deepens its colour.
 const WET_SAND: vec3<f32> = vec3(0.66, 0.6, 0.5);
@@ -140,7 +140,12 @@ fn scattered(top: Top, spot: Spot, lighting: Lighting, sky: vec3<f32>) -> vec3<f
     // More light enters a face that leans toward the sun. Ripples focus it, so they count twice.
     let to_sun = lights.directional_lights[lighting.sun].direction_to_light.xz * smoothstep(0.0, 0.1, lighting.sun_strength);
     let relief = exp(2.1 * dot(top.true_normal.xz - here.fine.slope, to_sun) / (length(to_sun) + 0.15));
-    let own = daylight * (top.colour * openness * min(relief, 1.9) + saturate(crest) * ahead * (0.2 + backlit * backlit) * tint);
+    // A steep face reflects almost nothing, so in a high sea its ripples show by the skylight that they let in.
+    var rippled = 1.0;
+    if has(GALE) {
+        rippled += 0.75 * tanh(-4.0 * dot(top.ray.xz, here.fine.slope)) * blowing(12.0, 20.0, wave_gain(here.shore));
+    }
+    let own = daylight * rippled * (top.colour * openness * min(relief, 1.9) + saturate(crest) * ahead * (0.2 + backlit * backlit) * tint);
 
     // Where the surface gathers, a crest is thin, and a sun beyond it shines through.
     let gathered = 1.0 - (here.open_sea.along_x.x * here.open_sea.along_z.z - here.open_sea.along_x.z * here.open_sea.along_z.x);
@@ -148,6 +153,16 @@ fn scattered(top: Top, spot: Spot, lighting: Lighting, sky: vec3<f32>) -> vec3<f
     let beyond = backlit * backlit * backlit * backlit;
     let sunlight = lighting.direct / max(lights.directional_lights[lighting.sun].direction_to_light.y, 0.15);
     return own + (sunlight * beyond + 0.25 * sky) * thinness * (0.3 + 0.7 * ahead) * tint * vec3(2.6, 3.2, 2.8);
+}
+
+// A slight tint toward the colours that the water lets through. It is white but in a gale.
+fn gale_tint(top: Top, spot: Spot) -> vec3<f32> {
+    if !has(GALE) {
+        return vec3(1.0);
+    }
+    let extinction = spot.water.extinction;
+    let excess = min(extinction - min(extinction.r, min(extinction.g, extinction.b)), vec3(0.5));
+    return 1.0 - 0.3 * excess * blowing(12.0, 20.0, wave_gain(top.here.shore));
 }
 
 fn light_top(top: Top, spot: Spot) -> vec3<f32> {
@@ -167,7 +182,9 @@ fn light_top(top: Top, spot: Spot) -> vec3<f32> {
     if is_level > 0.0 {
         scenery = is_level * reflected_scenery(point, spot, top.ray, top.normal, top.roughness);
     }
-    let reflected_sky = sky_colour(reflect(top.ray, top.normal), 1.5 * sqrt(top.roughness)) * (1.0 - scenery.a);
+    // In a high sea much of the sky comes by way of another wave, and takes the water's hue.
+    let by_other_waves = gale_tint(top, spot);
+    let reflected_sky = sky_colour(reflect(top.ray, top.normal), 1.5 * sqrt(top.roughness)) * by_other_waves * (1.0 - scenery.a);
 
     var cover = top.foam.cover;
     // Light passes through foam, so the side away from the sun is never dark.
@@ -177,15 +194,22 @@ fn light_top(top: Top, spot: Spot) -> vec3<f32> {
     // Bubbles under the foam turn the water pale.
     let milkiness = 0.3 * top.foam.amount * smoothstep(-0.2, 0.7, top.foam.amount) * select(1.0 - below.clearness.r, 2.0 * smoothstep(0.0, 0.25, top.column), has(SIMULATED));
     own = mix(own, foam_colour * exp(-2.0 * spot.water.extinction), milkiness);
+    // Thin foam is half sunken.
+    foam_colour *= mix(by_other_waves * by_other_waves, vec3(1.0), cover * cover);
     below.clearness *= 1.0 - milkiness;
     below.colour *= 1.0 - milkiness;
     own = own * (1.0 - below.clearness) * (1.0 - reflectance) + reflected_sky * reflectance + lighting.glint * body.reflectivity * below.presence * (1.0 - 0.8 * top.foam.amount);
-    if is_on(WHITECAPS) {
-        let haze = spindrift(point, top.here.shore.exposure, top.here.gust);
+    if is_on(WHITECAPS) && has(GALE) {
+        let haze = spindrift(point.from_eye, top.here.shore.exposure, top.here.gust);
         cover += haze * (1.0 - cover);
         foam_colour = mix(foam_colour, FOAM_ALBEDO * (lighting.unshadowed + sky), haze / max(cover, 1e-6));
     }
     own = mix(own, foam_colour, cover);
+    if is_on(WHITECAPS) && has(GALE) {
+        let lost = lost_in_spray(point.from_eye, top.here.shore.exposure);
+        own = mix(own, sky_colour(normalize(vec3(top.ray.x, 0.02, top.ray.z)), 0.02), lost);
+        cover += lost * (1.0 - cover);
+    }
 
     // The picture is fogged already, so fog is added only for the share that does not come from it.
     let through = (1.0 - reflectance) * (1.0 - cover);
