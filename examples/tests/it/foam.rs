@@ -130,7 +130,10 @@ fn a_storm_draws_its_foam_into_threads_along_the_wind() {
             .without(WaterLane::Mirror)
             .without(WaterLane::March),
     );
-    stage.spawn(WaterBody::sea());
+    // Sideways motion would squeeze the foam along the wind.
+    stage.water(WaterKind::Ocean, WaterShape::Sea, |profile| {
+        profile.choppiness = 0.0
+    });
     // How much the picture changes over one metre, along the wind and across it.
     let changes = (0..6).map(|index| {
         let place = vec3(311.0, 0.0, 173.0) * index as f32;

@@ -31,6 +31,34 @@ fn a_shift_of_the_origin_leaves_the_picture_the_same_wake_and_all() {
 }
 
 #[test]
+fn a_shift_of_the_origin_leaves_a_storm_s_foam_and_spray_the_same() {
+    let mut stage = Stage::new(Vec3::Y * 30.0, vec3(0.0, 0.0, -80.0));
+    stage.insert_resource(WaterWind::new(28.0, 20.0));
+    stage.sky(1.0);
+    stage.spawn(WaterBody::sea());
+    stage.run_ticks(2).unwrap();
+    let before = stage.shoot_on(WaterQuality::High);
+    ShiftOrigin(vec3(-777.7, 0.0, 777.7)).apply(stage.world_mut());
+    assert_in(..0.005, stage.shoot().changed(&before, WHOLE));
+}
+
+#[test]
+fn a_storm_s_horizon_is_lost_in_spray_and_a_breeze_s_is_not() {
+    let mut stage = Stage::new(Vec3::Y * 40.0, vec3(0.0, 40.0, -1.0));
+    stage.field_of_view(4.0);
+    stage.insert_resource(WaterQuality::High);
+    stage.sky(0.5);
+    stage.spawn(WaterBody::sea());
+    // The sea from about 2 km to the horizon.
+    let [breeze, storm] = [10.0, 30.0].map(|speed| {
+        stage.insert_resource(WaterWind::new(speed, 0.0));
+        stage.shoot().mean(Rect::new(0.0, 0.55, 1.0, 0.75)).x
+    });
+    assert_in(..0.35, breeze);
+    assert_in(0.48..0.52, storm);
+}
+
+#[test]
 fn a_river_s_colour_fades_into_the_sea_with_no_seam() {
     let mut stage = Stage::new(Vec3::Y * 40.0, Vec3::ZERO);
     stage.edit_camera().insert(orthographic(80.0));

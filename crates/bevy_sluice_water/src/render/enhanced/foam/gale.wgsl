@@ -20,7 +20,7 @@ fn cresting(sea: WaveSum, gain: f32, gust: vec2<f32>) -> f32 {
     let gathered = 2.0 - sea.along_x.x - sea.along_z.z;
     let raised = 4.5 * sea.offset.y / waves.damping_depth;
     // A deep trough stretches the surface, which must not hide the sharp chop within it.
-    return 2.2 * gathered + max(raised, 0.55 - raised) + 0.25 * gust.x - mix(2.0, 1.3, blowing(15.0, 31.0, gain));
+    return 2.2 * gathered + max(raised, 0.55 - raised) + 0.25 * gust.x - mix(2.0, 1.3, blowing(14.0, 27.0, gain));
 }
 
 // The share of the water that the spray over it hides. It fills the lowest 10 m of the air, and is thickest in gusts.

@@ -21,6 +21,6 @@ fn threads(bent: vec2<f32>, amount: f32, grain: f32, blur: f32) -> f32 {
     let gathered = amount * (0.5 + 1.5 * long.a + 0.6 * (1.0 - long.b)) * exp(0.25 * gaussian(long).x - 0.2);
     let thickness = 0.85 * tanh(1.15 * gathered) - 0.36 * short.b - 0.64 * grain;
     let soft = 0.05 * min(detail_lost(3.7, blur), 6.0);
-    let net = 0.21 * smoothstep(-0.12 - soft, 0.08 + soft, thickness) + 0.6 * smoothstep(-soft, 0.65 + soft, thickness);
+    let net = 0.24 * smoothstep(-0.12 - soft, 0.08 + soft, thickness) + 0.6 * smoothstep(-soft, 0.65 + soft, thickness);
     return net * smoothstep(0.0, 0.35, gathered) + 0.05 * min(gathered, 1.0);
 }

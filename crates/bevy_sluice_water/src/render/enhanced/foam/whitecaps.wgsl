@@ -140,7 +140,7 @@ fn whitecaps(drawn: Point, gain: f32, gust: vec2<f32>, chop: Chop) -> Foam {
     let row = saturate(1.0 - 2.0 * broad.b);
     let storm = blowing(18.0, 30.0, gain);
     let streaked = mix(smoothstep(-2.0, 1.8, 0.9 * gaussian(broad).y + 0.65 * gust.y), 1.0, 0.42 * storm);
-    let streak = gale * streaked * (0.24 + 0.09 * storm + 0.55 * row * row);
+    let streak = gale * (2.0 - gale) * streaked * (0.24 + 0.09 * storm + 0.55 * row * row);
     let left = 1.0 - (1.0 - old) * (1.0 - streak);
     let amount = 1.0 - (1.0 - fresh) * (1.0 - left);
     if amount < 0.01 && state.x < 0.01 && gale <= 0.0 {
@@ -170,7 +170,7 @@ fn whitecaps(drawn: Point, gain: f32, gust: vec2<f32>, chop: Chop) -> Foam {
         web = mix(web, 0.35 * (fine.a + clots.a + bubbles.a), is_near);
     }
     // A breeze leaves its foam in patches, and a gale in threads.
-    let drawn_out = smoothstep(0.0, 0.4, gale);
+    let drawn_out = smoothstep(0.12, 0.65, gale);
     let patchy = mix(amount, fresh + 0.6 * (amount - fresh) * smoothstep(0.0, 0.3, fresh), drawn_out);
     let thickness = 1.15 * patchy - lace;
     // Lace that the pixel cannot resolve softens the edge, which keeps the mean.
@@ -180,7 +180,8 @@ fn whitecaps(drawn: Point, gain: f32, gust: vec2<f32>, chop: Chop) -> Foam {
     let thin = film * film * min(0.06 + 0.7 * web, 0.55);
     var cover = mix(thin, 0.95, smoothstep(-soft, 0.75 + 0.5 * soft, thickness)) * smoothstep(0.01, 0.25, patchy);
     if has(GALE) && drawn_out > 0.0 {
-        cover += (1.0 - cover) * drawn_out * threads(rest + 0.22 * swirl + 0.12 * gaussian(coarse) + 0.025 * gaussian(fine), left, grain, blur);
+        let bent = rest + 0.22 * swirl + 0.12 * gaussian(coarse) + 0.025 * gaussian(fine);
+        cover += (1.0 - cover) * threads(bent, sqrt(drawn_out) * (left + 0.6 * old), grain, blur);
     }
     let shade = 1.0 + 0.42 * tanh((0.1 + 4.0 * heaps) * fresh) + froth * (1.0 + fresh);
     let hollow = fresh * smoothstep(-0.05, 0.3, -heaps);

@@ -80,7 +80,9 @@ fn tuft_in(cell: Cell) -> Tuft {
     // A wide cell stands for the tallest of many tufts.
     let tallest = sqrt(0.3 + cell.side + 0.06 * cell.side * cell.side);
     let luck = (0.6 + 1.2 * cell.chances.x * cell.chances.x * cell.chances.x) * exp(0.45 * uneven.y);
-    tuft.height = (0.35 + 0.65 * gale) * (0.35 + 0.85 * tuft.white) * luck * tallest;
+    // A lake's waves stay low in any wind, and so does their foam.
+    let grown = (0.35 + 0.65 * gale) * sqrt(saturate(waves.damping_depth / 12.0));
+    tuft.height = grown * (0.35 + 0.85 * tuft.white) * luck * tallest;
     // A thin layer shows most where the eye looks along it.
     let grazing = 1.0 - smoothstep(0.03, 0.33, abs(dot(normal_of(sea, vec2(0.0)), ray_to(tuft.foot))));
     // Close to the eye it would be a veil over the wave.

@@ -1,4 +1,6 @@
-//! Spray: torn from breaking crests, and thrown by splashes. A sprite's flight follows from its age, so none is stepped.
+//! Spray: standing on breaking crests, torn from them, and thrown by splashes.
+//!
+//! A sprite's flight follows from its age, so none is stepped.
 
 use std::{collections::VecDeque, ops::Range};
 
