@@ -134,20 +134,26 @@ fn a_storm_draws_its_foam_into_threads_along_the_wind() {
     stage.water(WaterKind::Ocean, WaterShape::Sea, |profile| {
         profile.choppiness = 0.0
     });
-    // How much the picture changes over one metre, along the wind and across it.
+    // How much two lines differ that are 8 m long and 1 m apart, when they lie along the wind and across it.
     let changes = (0..6).map(|index| {
         let place = vec3(311.0, 0.0, 173.0) * index as f32;
         stage.look(place + Vec3::Y * 40.0, place);
         let picture = stage.shoot();
         Vec2::from([UVec2::X, UVec2::Y].map(|way| {
-            picture.average(Rect::new(0.0, 0.0, 0.95, 0.95), |pixel| {
-                (picture.at(pixel).x - picture.at(pixel + 4 * way).x).abs()
+            let line = |start: UVec2| {
+                (0..32)
+                    .map(|step| picture.at(start + step * way).x)
+                    .sum::<f32>()
+                    / 32.0
+            };
+            picture.average(Rect::new(0.0, 0.0, 0.85, 0.85), |pixel| {
+                (line(pixel) - line(pixel + 4 * (UVec2::ONE - way))).abs()
             })
         }))
     });
     let [along, across] = changes.sum::<Vec2>().to_array();
-    println!("foam changes by {along} along the wind, and by {across} across it");
-    assert_in(1.3.., across / along);
+    println!("lines differ by {along} along the wind, and by {across} across it");
+    assert_in(1.6.., along / across);
 }
 
 #[test]

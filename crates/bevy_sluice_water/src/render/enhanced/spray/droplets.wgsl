@@ -36,6 +36,6 @@ fn lit_spray(from_eye: vec3<f32>, pixel: vec2<f32>, alpha: f32, sunlit: f32, tin
         light += daylight_colour(day.sun) * sunlit * daylight_shadow(day.sun, from_eye, pixel);
     }
     // A thick cloud shades itself, and a thin one takes the sky's blue.
-    light *= mix(vec3(0.82, 1.08, 1.16), vec3(1.05), sqrt(alpha)) * tint;
+    light *= mix(vec3(0.93, 1.07, 1.17), vec3(1.05), sqrt(alpha)) * tint;
     return vec4(add_light(vec3(0.0), fogged(light, from_eye)), 1.0) * alpha;
 }

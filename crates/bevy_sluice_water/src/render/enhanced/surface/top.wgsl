@@ -202,7 +202,7 @@ fn light_top(top: Top, spot: Spot) -> vec3<f32> {
     if is_on(WHITECAPS) && has(GALE) {
         let haze = spindrift(point.from_eye, top.here.shore.exposure, top.here.gust);
         cover += haze * (1.0 - cover);
-        foam_colour = mix(foam_colour, FOAM_ALBEDO * (lighting.unshadowed + sky), haze / max(cover, 1e-6));
+        foam_colour = mix(foam_colour, FOAM_ALBEDO * (lighting.unshadowed + sky) * by_other_waves, haze / max(cover, 1e-6));
     }
     own = mix(own, foam_colour, cover);
     if is_on(WHITECAPS) && has(GALE) {
