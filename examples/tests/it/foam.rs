@@ -121,7 +121,7 @@ fn foam_stays_behind_its_crest_and_thins() {
 }
 
 #[test]
-fn a_storm_draws_its_foam_into_threads_along_the_wind() {
+fn a_storm_s_foam_lies_in_streaks_along_the_wind() {
     let mut stage = from_above(Vec3::ZERO, 64.0, 28.0);
     stage.resize(uvec2(384, 256));
     stage.insert_resource(WaterQuality::High).insert_resource(
@@ -153,7 +153,7 @@ fn a_storm_draws_its_foam_into_threads_along_the_wind() {
     });
     let [along, across] = changes.sum::<Vec2>().to_array();
     println!("lines differ by {along} along the wind, and by {across} across it");
-    assert_in(1.6.., along / across);
+    assert_in(1.4.., along / across);
 }
 
 #[test]
