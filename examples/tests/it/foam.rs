@@ -121,6 +121,42 @@ fn foam_stays_behind_its_crest_and_thins() {
 }
 
 #[test]
+fn a_storm_s_foam_lies_in_streaks_along_the_wind() {
+    let mut stage = from_above(Vec3::ZERO, 64.0, 28.0);
+    stage.resize(uvec2(384, 256));
+    stage.insert_resource(WaterQuality::High).insert_resource(
+        WaterLanes::default()
+            .without(WaterLane::Spray)
+            .without(WaterLane::Mirror)
+            .without(WaterLane::March),
+    );
+    // Sideways motion would squeeze the foam along the wind.
+    stage.water(WaterKind::Ocean, WaterShape::Sea, |profile| {
+        profile.choppiness = 0.0
+    });
+    // How much two lines differ that are 8 m long and 1 m apart, when they lie along the wind and across it.
+    let changes = (0..6).map(|index| {
+        let place = vec3(311.0, 0.0, 173.0) * index as f32;
+        stage.look(place + Vec3::Y * 40.0, place);
+        let picture = stage.shoot();
+        Vec2::from([UVec2::X, UVec2::Y].map(|way| {
+            let line = |start: UVec2| {
+                (0..32)
+                    .map(|step| picture.at(start + step * way).x)
+                    .sum::<f32>()
+                    / 32.0
+            };
+            picture.average(Rect::new(0.0, 0.0, 0.85, 0.85), |pixel| {
+                (line(pixel) - line(pixel + 4 * (UVec2::ONE - way))).abs()
+            })
+        }))
+    });
+    let [along, across] = changes.sum::<Vec2>().to_array();
+    println!("lines differ by {along} along the wind, and by {across} across it");
+    assert_in(1.4.., along / across);
+}
+
+#[test]
 fn surf_breaks_on_the_beach_and_never_at_a_post_in_deep_water() {
     let mut stage = from_above(Vec3::NEG_X * 45.0, 70.0, 6.0);
     stage.beach();
