@@ -44,6 +44,20 @@ impl Frame {
         UVec2::new(index % stride, index / stride - 2)
     }
 
+    /// `None` in a blank row.
+    #[inline]
+    pub fn row_of(self, index: usize) -> Option<u32> {
+        ((index / self.stride) as u32)
+            .checked_sub(2)
+            .filter(|&y| y < self.size.y)
+    }
+
+    /// The texel whose values a pass asks the cache for, while it works on this one.
+    #[inline]
+    pub fn ahead(self, index: usize) -> usize {
+        index + 4 * self.stride
+    }
+
     /// The neighbours toward +u, -u, +v and -v. Side `s ^ 1` is the opposite of side `s`.
     #[inline]
     pub fn around(self, index: usize) -> [usize; 4] {

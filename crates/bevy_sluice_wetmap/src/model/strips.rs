@@ -1,6 +1,11 @@
 //! Sets of strips, and lists kept by strip.
 
-use super::frame::STRIP;
+use std::ops::Range;
+
+use super::{
+    frame::STRIP,
+    simd::{Simd, prefetch},
+};
 
 /// The positions of the ones in a number, lowest first.
 #[inline]
@@ -10,6 +15,94 @@ pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
         bits &= bits - 1;
         Some(position)
     })
+}
+
+/// Some of 64 strips that follow each other.
+#[derive(Clone, Copy)]
+pub(super) struct Group {
+    pub number: usize,
+    /// A bit for each strip.
+    pub strips: u64,
+}
+
+impl Group {
+    /// The texels that one group spans.
+    pub const TEXELS: usize = 64 * STRIP;
+
+    /// The bits of the strips that hold some lanes of a vector.
+    #[inline(always)]
+    pub fn strips_with(first: usize, lanes: u64) -> u64 {
+        (u64::from(lanes as u32 != 0) | (u64::from(lanes >> STRIP != 0) << 1))
+            << (first / STRIP % 64)
+    }
+
+    #[inline(always)]
+    pub fn with(self, strips: u64) -> Self {
+        Self { strips, ..self }
+    }
+
+    /// Those of its strips that start within a range.
+    #[inline(always)]
+    pub fn within(self, texels: &Range<usize>) -> Self {
+        let before = |texel: usize| {
+            let count = (texel.saturating_sub(self.number * Self::TEXELS)).div_ceil(STRIP);
+            ((1_u128 << count.min(64)) - 1) as u64
+        };
+        self.with(self.strips & before(texels.end) & !before(texels.start))
+    }
+
+    /// From the start of its first strip to the end of its last. It must have one.
+    #[inline(always)]
+    pub fn texels(self) -> Range<usize> {
+        let at = |strip: u32| self.number * Self::TEXELS + strip as usize * STRIP;
+        at(self.strips.trailing_zeros())..at(64 - self.strips.leading_zeros())
+    }
+
+    #[inline(always)]
+    pub fn contains(self, texel: usize) -> bool {
+        self.strips >> (texel / STRIP % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn iter(self) -> impl Iterator<Item = usize> {
+        self.vectors(STRIP)
+    }
+
+    /// Its parts that lie in one row each, with the first texel of that row.
+    #[inline(always)]
+    pub fn rows(mut self, stride: usize) -> impl Iterator<Item = (usize, Self)> {
+        std::iter::from_fn(move || {
+            let first = (self.strips != 0).then(|| self.texels().start / stride * stride)?;
+            let part = self.within(&(first..first + stride));
+            self.strips ^= part.strips;
+            Some((first, part))
+        })
+    }
+
+    /// The first texel of each vector that it takes to cover the strips. One of two strips may also cover one that
+    /// is not in the group.
+    #[inline(always)]
+    pub fn vectors(self, lanes: usize) -> impl Iterator<Item = usize> {
+        let (mut left, mut part) = (self.strips, 0);
+        if lanes > STRIP {
+            left = (left | (left >> 1)) & 0x5555_5555_5555_5555;
+        }
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                if left == 0 {
+                    return None;
+                }
+                let first =
+                    self.number * Self::TEXELS + left.trailing_zeros() as usize * STRIP + part;
+                part = (part + lanes) % STRIP;
+                if part == 0 {
+                    left &= left - 1;
+                }
+                Some(first)
+            },
+        )
+    }
 }
 
 /// A set of strips that costs only as much as it holds, and is visited in rising order.
@@ -33,17 +126,44 @@ impl StripSet {
 
     #[inline(always)]
     pub fn insert(&mut self, texel: usize) {
-        self.insert_if(true, texel);
+        self.insert_group(Group {
+            number: texel / Group::TEXELS,
+            strips: 1 << (texel / STRIP % 64),
+        });
     }
 
-    /// It has no branch that is hard to predict.
     #[inline(always)]
-    pub fn insert_if(&mut self, is_wanted: bool, texel: usize) {
-        let (word, bit) = (texel / STRIP / 64, texel / STRIP % 64);
-        if self.words[word] == 0 {
-            self.summary[word / 64] |= u64::from(is_wanted) << (word % 64);
+    pub fn insert_group(&mut self, Group { number, strips }: Group) {
+        if self.words[number] == 0 {
+            self.summary[number / 64] |= u64::from(strips != 0) << (number % 64);
         }
-        self.words[word] |= u64::from(is_wanted) << bit;
+        self.words[number] |= strips;
+    }
+
+    /// Inserts the strips that lie so many further on than those of a group.
+    #[inline(always)]
+    pub fn insert_moved(&mut self, group: Group, by: isize) {
+        let moved = u128::from(group.strips) << by.rem_euclid(64);
+        for (strips, step) in [(moved as u64, 0), ((moved >> 64) as u64, 1)] {
+            if strips != 0 {
+                let number = group.number.wrapping_add_signed(by.div_euclid(64) + step);
+                self.insert_group(Group { number, strips });
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn group(&self, number: usize) -> Group {
+        Group {
+            number,
+            strips: self.words[number],
+        }
+    }
+
+    /// The groups that are not empty.
+    #[inline(always)]
+    pub fn groups(&self) -> impl Iterator<Item = Group> {
+        self.filled_words().map(|number| self.group(number))
     }
 
     #[inline]
@@ -85,16 +205,14 @@ impl StripSet {
         )
     }
 
+    /// `keep` gives the bits of the strips that stay.
     #[inline(always)]
-    pub fn retain(&mut self, mut keep: impl FnMut(usize) -> bool) {
-        for (group, summary) in self.summary.iter_mut().enumerate() {
-            for word in ones(*summary).map(|bit| group * 64 + bit) {
-                let mut kept = 0;
-                for bit in ones(self.words[word]) {
-                    kept |= u64::from(keep((word * 64 + bit) * STRIP)) << bit;
-                }
-                self.words[word] = kept;
-                *summary &= !(u64::from(kept == 0) << (word % 64));
+    pub fn retain(&mut self, mut keep: impl FnMut(Group) -> u64) {
+        for (block, summary) in self.summary.iter_mut().enumerate() {
+            for number in ones(*summary).map(|bit| block * 64 + bit) {
+                let strips = self.words[number];
+                self.words[number] &= keep(Group { number, strips });
+                *summary &= !(u64::from(self.words[number] == 0) << (number % 64));
             }
         }
     }
@@ -105,8 +223,8 @@ impl StripSet {
     }
 
     pub fn clear(&mut self) {
-        for (group, summary) in self.summary.iter_mut().enumerate() {
-            ones(std::mem::take(summary)).for_each(|bit| self.words[group * 64 + bit] = 0);
+        for (block, summary) in self.summary.iter_mut().enumerate() {
+            ones(std::mem::take(summary)).for_each(|bit| self.words[block * 64 + bit] = 0);
         }
     }
 
@@ -114,7 +232,7 @@ impl StripSet {
         self.summary
             .iter()
             .enumerate()
-            .flat_map(|(group, &bits)| ones(bits).map(move |bit| group * 64 + bit))
+            .flat_map(|(block, &bits)| ones(bits).map(move |bit| block * 64 + bit))
     }
 }
 
@@ -140,12 +258,17 @@ impl PairsByStrip {
         Self { starts, pairs }
     }
 
+    /// Asks the cache for what finds the pairs of some strips, which go by their numbers.
+    #[inline(always)]
+    pub fn prefetch<S: Simd>(&self, simd: S, first: usize, count: usize) {
+        prefetch(simd, &self.starts, first, count);
+    }
+
+    /// The pairs of some whole strips.
     #[inline]
-    pub fn of(&self, strip: usize) -> impl Iterator<Item = [usize; 2]> {
-        let range = match self.starts.get(strip / STRIP..strip / STRIP + 2) {
-            Some(&[start, end]) => start as usize..end as usize,
-            _ => 0..0,
-        };
+    pub fn of(&self, texels: Range<usize>) -> impl Iterator<Item = [usize; 2]> {
+        let start_of = |texel: usize| self.starts.get(texel / STRIP).map_or(0, |&at| at as usize);
+        let range = start_of(texels.start)..start_of(texels.end);
         self.pairs[range]
             .iter()
             .map(|pair| pair.map(|texel| texel as usize))
@@ -166,7 +289,10 @@ mod tests {
             set.insert(texel);
             plain.insert(texel / STRIP * STRIP);
         }
-        set.retain(|strip| !strip.is_multiple_of(3));
+        set.retain(|group| {
+            let kept = group.iter().filter(|strip| !strip.is_multiple_of(3));
+            kept.fold(0, |strips, strip| strips | Group::strips_with(strip, 1))
+        });
         plain.retain(|strip| !strip.is_multiple_of(3));
         assert!(set.iter().eq(plain.iter().copied()) && set.count() == plain.len());
         set.clear();

@@ -4,8 +4,9 @@ use bevy::prelude::*;
 
 use super::{Atlas, Stretch};
 use crate::model::{
-    frame::Frame,
+    frame::{Frame, STRIP},
     geometry::{Facet, TriangleMesh, normal_of},
+    simd::StripMask,
     strips::PairsByStrip,
 };
 
@@ -26,8 +27,10 @@ pub(crate) struct Layout {
     pub(in crate::model) surface: TriangleMesh,
     pub(in crate::model) atlas: Atlas,
     cells: Vec<u32>,
-    /// A mask, by texel.
-    pub(in crate::model) on_surface: Vec<u8>,
+    /// A bit for each texel, by strip.
+    pub(in crate::model) on_surface: Vec<StripMask>,
+    /// A bit for each side on which a texel and the one beside it in the picture are both on the surface.
+    pub(in crate::model) joints: Vec<u8>,
     /// A texel and its neighbour across a seam.
     pub(in crate::model) seams: PairsByStrip,
     /// A texel, and the row and column, 16 bits each, of a gutter texel that shows its colour.
@@ -48,9 +51,14 @@ impl Layout {
     ) -> Self {
         let frame = atlas.frame;
         let (mut seams, mut gutters) = (Vec::new(), Vec::new());
+        let (mut on_surface, mut joints) = (vec![0; frame.strip_count()], vec![0; cells.len()]);
         let mut fingerprint = u64::from(frame.size.x) << 32 | u64::from(frame.size.y);
         for (index, &cell) in cells.iter().enumerate().filter(|&(_, &cell)| cell != EMPTY) {
             if triangle_in(cell).is_some() {
+                on_surface[index / STRIP] |= 1 << (index % STRIP);
+                for (side, beside) in frame.around(index).into_iter().enumerate() {
+                    joints[index] |= u8::from(triangle_in(cells[beside]).is_some()) << side;
+                }
                 let across = frame
                     .around(index)
                     .map(|beside| cells[beside])
@@ -83,10 +91,8 @@ impl Layout {
             })
             .sum();
         Self {
-            on_surface: cells
-                .iter()
-                .map(|&cell| triangle_in(cell).map_or(0, |_| u8::MAX))
-                .collect(),
+            on_surface,
+            joints,
             seams: PairsByStrip::new(seams, frame.strip_count()),
             gutters: PairsByStrip::new(gutters, frame.strip_count()),
             texels_per_unit: stretch.scale() * (texels / area).sqrt(),

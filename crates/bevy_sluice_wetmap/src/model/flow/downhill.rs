@@ -20,15 +20,15 @@ const FACING: f32 = 0.2;
 /// A step that falls by this share of the slope goes down, however the grain curves within it.
 const CLEAR_FALL: f32 = 0.3;
 
-// The ways that a texel can have.
+// The ways that a texel can have. One that leads to the texel beside it in the picture is the bit of that side.
 pub(super) const UNKNOWN: u8 = 0;
-/// With a side added, this leads to the texel beside it in the picture.
-pub(super) const STEP: u8 = 4;
-/// With a side added, this leads over a seam.
-pub(super) const CROSS: u8 = 8;
-pub(super) const FALL: u8 = 12;
+/// The bits of the other ways.
+pub(super) const OTHER: u8 = 7 << 4;
+/// With a side added in its bits, this leads over a seam.
+pub(super) const CROSS: u8 = 4 << 4;
+pub(super) const FALL: u8 = 2 << 4;
 /// Its speed is 0.
-const REST: u8 = 1;
+const REST: u8 = 1 << 4;
 /// A flag on a way: it leads down the bottom of a groove, where a run has its head.
 pub(super) const IN_GROOVE: u8 = 128;
 
@@ -103,6 +103,8 @@ pub(in crate::model) struct Incline {
     /// The way down in the picture, of length 1.
     straight: Option<Vec2>,
     phases: [Vec4; 2],
+    /// On a mesh, and on a bare grid.
+    speeds: [u8; 2],
 }
 
 impl Incline {
@@ -113,16 +115,29 @@ impl Incline {
             posed.inverse_metric(),
             Vec2::new(posed.along_u.dot(down), posed.along_v.dot(down)) / texel,
         );
+        let (steepness, straight) = (
+            down.cross(normal).length(),
+            (inverse_metric * fall).try_normalize(),
+        );
+        // A diagonal takes √2 steps for each texel of its length, so other ways wait to keep pace with it.
+        let pace = straight.unwrap_or_default().abs().element_sum() * FRAC_1_SQRT_2;
+        let speed = |pace: f32| (255.0 * steepness * pace).round() as u8;
         Self {
             inverse_metric,
             texel,
-            steepness: down.cross(normal).length(),
+            steepness,
             overhang: normal.dot(down),
             fall,
             shares_of_fall: fall.normalize_or_zero(),
-            straight: (inverse_metric * fall).try_normalize(),
-            phases: [unposed.along_u, unposed.along_v].map(|step| grain.phases(step)),
+            straight,
+            phases: [grain.phases(unposed.along_u), grain.phases(unposed.along_v)],
+            speeds: [speed(pace), speed(1.0)],
         }
+    }
+
+    /// Whether it is a floor on which nothing runs.
+    pub fn is_level_floor(&self) -> bool {
+        self.steepness < LEVEL && self.overhang <= 0.0
     }
 
     /// The way and the speed of the texel with this centre in the picture, and this place in the grain's space.
@@ -138,8 +153,8 @@ impl Incline {
             return (self.overhang > 0.0).then_some((Way(FALL), u8::MAX));
         }
         let relief = grain.at(in_grain);
-        let fall =
-            self.fall - self.steepness * Vec2::from(self.phases.map(|phases| relief.slope(phases)));
+        let slopes = Vec2::new(relief.slope(self.phases[0]), relief.slope(self.phases[1]));
+        let fall = self.fall - self.steepness * slopes;
         let (straight, heading) = (self.straight?, self.inverse_metric * fall);
 
         // Either step adds one to this count, so the choices along a run trace a straight line.
@@ -159,13 +174,7 @@ impl Incline {
 
         let sideways = self.phases[0] * straight.y - self.phases[1] * straight.x;
         let is_groove = relief.is_groove(sideways);
-        // A diagonal takes √2 steps for each texel of its length, so other ways wait to keep pace with it.
-        let pace = if conditions.is_bare {
-            1.0
-        } else {
-            straight.abs().element_sum() * FRAC_1_SQRT_2
-        };
-        let speed = (255.0 * self.steepness * pace).round() as u8;
+        let speed = self.speeds[usize::from(conditions.is_bare)];
 
         // Only a step that goes down is taken, so liquid never circles.
         let mut is_beside_floor = false;
@@ -178,13 +187,17 @@ impl Incline {
                 }
                 continue;
             };
-            let kind = if is_in_picture { STEP } else { CROSS };
+            let kind = if is_in_picture {
+                1 << side
+            } else {
+                CROSS | (side as u8) << 4
+            };
             let groove = if is_groove && share_of_fall > 0.6 {
                 IN_GROOVE
             } else {
                 0
             };
-            let way = Some((Way((kind + side as u8) | groove), speed));
+            let way = Some((Way(kind | groove), speed));
             if is_same_face && sign * fall[side / 2] > CLEAR_FALL * self.steepness {
                 return way;
             }

@@ -2,24 +2,20 @@
 
 use super::{
     Departure, Downhill, FlowConditions, Surface,
-    downhill::{CROSS, FALL, IN_GROOVE, STEP, UNKNOWN},
-    mix::Crossing,
+    downhill::{CROSS, FALL, OTHER, UNKNOWN},
+    mix::{Crossing, Mixer},
+    reach::Reach,
 };
-use crate::model::{Grid, frame::Frame, simd::*};
+use crate::model::{Grid, frame::Frame, simd::*, strips::ones};
 
 #[derive(Default)]
 pub(super) struct Scratch {
-    /// The strips that hold more than some liquid's threshold.
-    heavy: Vec<usize>,
-    /// What each texel has to give to a neighbour in the picture, and what that neighbour takes.
+    /// What each texel has to give to a neighbour in the picture.
     offered: Vec<u8>,
-    taken: Vec<u8>,
-    /// What each texel holds and has taken.
-    filled: Vec<u8>,
-    /// For each side, whether any texel sends liquid that way.
-    senders: [StripMask; 4],
     /// Where a run's front has moved from, and to.
     advances: Vec<[usize; 2]>,
+    /// The texels whose liquid goes elsewhere, each with its way and its amount.
+    leaving: Vec<(usize, u8, u8)>,
     falling: Vec<(usize, u8)>,
     departures: Vec<Departure>,
 }
@@ -27,7 +23,7 @@ pub(super) struct Scratch {
 impl Scratch {
     pub fn fit(&mut self, frame: Frame) {
         if self.offered.len() < frame.plane_len() {
-            [self.offered, self.taken, self.filled] = [(); 3].map(|()| vec![0; frame.plane_len()]);
+            self.offered = vec![0; frame.plane_len()];
         }
     }
 }
@@ -45,31 +41,32 @@ pub(super) fn run(
         .map(|liquid| liquid.threshold)
         .min()
         .unwrap_or(u8::MAX);
-    dispatch!(Level::new(), simd => find_heavy(simd, grid, lowest, &mut scratch.drip.heavy));
-    if scratch.drip.heavy.is_empty() {
+    if !dispatch!(instruction_set(), simd => holds_over(simd, grid, lowest)) {
         return;
     }
     let frame = surface.frame();
     downhill.follow(frame, surface.turns(), conditions);
     // A front has reached a texel once that holds two thirds of a trail.
     let front = lowest - lowest / 3;
-    dispatch!(Level::new(), simd => offer(simd, grid, downhill, surface, conditions, scratch, front));
+    dispatch!(instruction_set(), simd => offer(simd, grid, downhill, surface, conditions, scratch));
+    sort_leaving(grid, surface, scratch, front);
     // This comes before the pass can change which liquid a texel holds.
     surface.leave(grid, &mut scratch.drip.falling, &scratch.drip.departures);
     scratch.drip.departures.clear();
-    dispatch!(Level::new(), simd => accept(simd, grid, downhill, frame, scratch));
-    dispatch!(Level::new(), simd => carry(simd, grid, downhill, frame, scratch, front));
+    dispatch!(instruction_set(), simd => carry(simd, grid, downhill, frame, scratch, front));
     settle(grid, downhill, frame, scratch, front);
 }
 
 #[inline(always)]
-fn find_heavy<S: Simd>(simd: S, grid: &Grid, threshold: u8, heavy: &mut Vec<usize>) {
-    heavy.clear();
-    for strip in grid.wet_strips.iter() {
-        if !is_blank(load(simd, &grid.wet, strip).saturating_sub(threshold)) {
-            heavy.push(strip);
+fn holds_over<S: Simd>(simd: S, grid: &Grid, threshold: u8) -> bool {
+    for group in grid.wet_strips.groups() {
+        for first in group.vectors(S::u8s::LEN) {
+            if bits(simd, load(simd, &grid.wet, first).saturating_sub(threshold)) != 0 {
+                return true;
+            }
         }
     }
+    false
 }
 
 #[inline(always)]
@@ -80,99 +77,100 @@ fn offer<S: Simd>(
     surface: &impl Surface,
     conditions: &FlowConditions,
     scratch: &mut super::Scratch,
-    front: u8,
 ) {
-    let mut way_from = surface.ways(conditions);
-    scratch.drip.senders = [0; 4];
-    for number in 0..scratch.drip.heavy.len() {
-        let strip = scratch.drip.heavy[number];
-        let wet = load(simd, &grid.wet, strip);
-        let [mut thresholds, mut hurdles] = [Strip::splat(simd, 0); 2];
-        for (liquid, lanes) in
-            ByLiquid::new(&grid.liquid, scratch.liquids.len(), strip, not_zero(wet))
-        {
-            thresholds |= lanes & scratch.liquids[liquid].threshold;
-            hurdles |= lanes & scratch.liquids[liquid].hurdle;
-        }
-        let excess = wet.saturating_sub(thresholds);
-        for lane in lanes_of(excess & equal(load(simd, &downhill.ways, strip), UNKNOWN)) {
-            downhill.learn(strip + lane, way_from(strip + lane));
-        }
-        let moving = excess & greater(load(simd, &downhill.speeds, strip), hurdles);
-        if is_blank(moving) {
-            continue;
-        }
-        let ways = load(simd, &downhill.ways, strip) & !IN_GROOVE;
-        let leaving = moving & greater(ways, CROSS - 1);
-        for lane in lanes_of(leaving) {
-            let (from, way, amount) = (strip + lane, ways[lane], leaving[lane]);
-            if way == FALL {
-                scratch.drip.falling.push((from, amount));
-                continue;
+    let (frame, mut way_from) = (surface.frame(), surface.ways(conditions));
+    let (own, liquids) = (&mut scratch.drip, &scratch.liquids[..]);
+    for group in grid.wet_strips.groups() {
+        let mut reach = Reach::default();
+        for first in group.vectors(S::u8s::LEN) {
+            for plane in [&grid.wet, &downhill.ways, &downhill.speeds, &own.offered] {
+                prefetch(simd, plane, frame.ahead(first), S::u8s::LEN);
             }
-            let side = usize::from(way - CROSS);
-            match surface.across(from, side) {
-                Some(to) => scratch.crossings.push(Crossing {
-                    from,
-                    to,
-                    amount: amount.min(u8::MAX - grid.wet[to]),
-                }),
-                None => scratch.drip.departures.push(Departure {
-                    index: from,
-                    side,
-                    amount,
-                    front,
-                }),
+            let wet = load(simd, &grid.wet, first);
+            let [mut thresholds, mut hurdles] = [S::u8s::splat(simd, 0); 2];
+            let is_wet = not_zero(simd, wet);
+            for (liquid, lanes) in ByLiquid::new(simd, &grid.liquid, liquids.len(), first, is_wet) {
+                thresholds |= lanes & liquids[liquid].threshold;
+                hurdles |= lanes & liquids[liquid].hurdle;
+            }
+            let excess = wet.saturating_sub(thresholds);
+            let is_unknown = equal(simd, load(simd, &downhill.ways, first), UNKNOWN);
+            for lane in ones(bits(simd, excess & is_unknown)) {
+                downhill.learn(first + lane, way_from(first + lane));
+            }
+            let (ways, speeds) = (
+                load(simd, &downhill.ways, first),
+                load(simd, &downhill.speeds, first),
+            );
+            let moving = excess & not_zero(simd, speeds.saturating_sub(hurdles));
+            let stepping = moving & equal(simd, ways & OTHER, 0);
+            store(simd, &mut own.offered, first, stepping);
+            let steps = ways & not_zero(simd, moving);
+            let senders = sides!(side => bits(simd, steps & (1_u8 << side)));
+            reach.add(first, bits(simd, moving), senders);
+            for lane in ones(bits(simd, steps & OTHER)) {
+                own.leaving
+                    .push((first + lane, ways[lane] & OTHER, moving[lane]));
             }
         }
-        store(&mut scratch.drip.offered, strip, moving ^ leaving);
-        let mut senders = [0; 4];
-        for (senders, side) in senders.iter_mut().zip(0..) {
-            *senders = bits(moving & equal(ways, STEP + side));
-            scratch.drip.senders[usize::from(side)] |= *senders;
-        }
-        scratch.touch(surface.frame(), strip, senders);
+        reach.mark(group, frame, &mut scratch.touched);
     }
 }
 
-/// A mask of the texels on one side of a strip whose way leads into it.
-#[inline(always)]
-fn coming_from<S: Simd>(simd: S, downhill: &Downhill, source: usize, side: usize) -> Strip<S> {
-    equal(
-        load(simd, &downhill.ways, source) & !IN_GROOVE,
-        STEP + (side as u8 ^ 1),
-    )
-}
-
-/// Where several runs want the same room, the sides take it in their order.
-#[inline(always)]
-fn accept<S: Simd>(
-    simd: S,
-    grid: &Grid,
-    downhill: &Downhill,
-    frame: Frame,
-    scratch: &mut super::Scratch,
-) {
+/// It is a loop of its own, so that its reads from all over the surface overlap.
+fn sort_leaving(grid: &Grid, surface: &impl Surface, scratch: &mut super::Scratch, front: u8) {
     let own = &mut scratch.drip;
-    // One side at a time, since a write that overlaps the next read would stall it.
-    for side in 0..4 {
-        // The first also starts `filled` off.
-        if side > 0 && own.senders[side ^ 1] == 0 {
+    for (from, way, amount) in own.leaving.drain(..) {
+        if way == FALL {
+            own.falling.push((from, amount));
             continue;
         }
-        for strip in scratch.touched.iter() {
-            let source = frame.around(strip)[side];
-            let filled = load(simd, if side == 0 { &grid.wet } else { &own.filled }, strip);
-            let inflow = (load(simd, &own.offered, source)
-                & coming_from(simd, downhill, source, side))
-            .min(!filled);
-            let taken = load(simd, &own.taken, source) | inflow;
-            store(&mut own.taken, source, taken);
-            store(&mut own.filled, strip, filled + inflow);
+        let side = usize::from((way ^ CROSS) >> 4);
+        match surface.across(from, side) {
+            Some(to) => scratch.crossings.push(Crossing {
+                from,
+                to,
+                amount: amount.min(u8::MAX - grid.wet[to]),
+            }),
+            None => own.departures.push(Departure {
+                index: from,
+                side,
+                amount,
+                front,
+            }),
         }
     }
 }
 
+/// What each texel would give, and which way.
+#[derive(Clone, Copy)]
+struct Offers<'a, S: Simd> {
+    simd: S,
+    frame: Frame,
+    amounts: &'a [u8],
+    ways: &'a [u8],
+}
+
+impl<S: Simd> Offers<'_, S> {
+    /// What a vector of texels offers to those on one side.
+    #[inline(always)]
+    fn made(self, first: usize, side: usize) -> S::u8s {
+        let is_toward = load(self.simd, self.ways, first) & (1_u8 << side);
+        load(self.simd, self.amounts, first) & not_zero(self.simd, is_toward)
+    }
+
+    /// The room that a vector has for what comes from one side. The sides take it in their order.
+    #[inline(always)]
+    fn room(self, wet: &[u8], first: usize, side: usize) -> S::u8s {
+        let mut room = !load(self.simd, wet, first);
+        sides!(earlier => if earlier < side {
+            room = room.saturating_sub(self.made(self.frame.around(first)[earlier], earlier ^ 1));
+        });
+        room
+    }
+}
+
+/// Both ends of a step work out what it moves, which is quicker than a pass that writes it down.
 #[inline(always)]
 fn carry<S: Simd>(
     simd: S,
@@ -183,30 +181,38 @@ fn carry<S: Simd>(
     front: u8,
 ) {
     let own = &mut scratch.drip;
-    for strip in scratch.touched.iter() {
-        let (wet, sources) = (load(simd, &grid.wet, strip), frame.around(strip));
-        let mut inflows = [wet; 4];
-        for side in 0..4 {
-            inflows[side] = load(simd, &own.taken, sources[side])
-                & coming_from(simd, downhill, sources[side], side);
+    let offers = Offers {
+        simd,
+        frame,
+        amounts: &own.offered[..frame.plane_len()],
+        ways: &downhill.ways[..frame.plane_len()],
+    };
+    let mut mixer = Mixer::new(simd, grid, frame, &mut scratch.outcomes);
+    for group in scratch.touched.groups() {
+        for first in group.vectors(S::u8s::LEN) {
+            for plane in [offers.amounts, offers.ways] {
+                prefetch(simd, plane, frame.ahead(first), S::u8s::LEN);
+            }
+            let (wet, around) = (load(simd, mixer.wet, first), frame.around(first));
+            let (mut kept, mut filled) = (wet, wet);
+            let inflows = sides!(side => {
+                kept -= offers.made(first, side).min(offers.room(mixer.wet, around[side], side ^ 1));
+                let inflow = offers.made(around[side], side ^ 1).min(!filled);
+                filled += inflow;
+                inflow
+            });
+            mixer.add(first, kept, inflows);
+            let reached = bits(simd, filled.saturating_sub(front - 1))
+                & !bits(simd, wet.saturating_sub(front - 1));
+            for lane in ones(reached) {
+                let side = (0..4).max_by_key(|&side| inflows[side][lane]).unwrap_or(0);
+                own.advances.push([around[side] + lane, first + lane]);
+            }
         }
-        for lane in
-            lanes_of(!greater(wet, front - 1) & greater(load(simd, &own.filled, strip), front - 1))
-        {
-            let side = (0..4).max_by_key(|&side| inflows[side][lane]).unwrap_or(0);
-            own.advances.push([sources[side] + lane, strip + lane]);
-        }
-        scratch.outcomes.add(
-            grid,
-            frame,
-            strip,
-            wet - load(simd, &own.taken, strip),
-            inflows,
-        );
     }
-    for &strip in &own.heavy {
-        store(&mut own.taken, strip, Strip::splat(simd, 0));
-        store(&mut own.offered, strip, Strip::splat(simd, 0));
+    mixer.finish();
+    for group in scratch.touched.groups() {
+        own.offered[group.texels()].fill(0);
     }
 }
 

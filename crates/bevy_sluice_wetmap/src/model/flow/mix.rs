@@ -1,40 +1,30 @@
-//! What becomes of a strip that liquid leaves and enters.
+//! What becomes of texels that liquid leaves and enters.
 
-use fearless_simd::{f32x8, i32x8, u32x8};
+use crate::model::{Grid, frame::Frame, simd::*};
 
-use crate::model::{
-    Grid, MAX_SIDE,
-    frame::{Frame, STRIP},
-    simd::*,
-};
-
-#[derive(Default)]
-struct Outcome {
-    strip: usize,
-    wet: [u8; STRIP],
-    liquid: [u8; STRIP],
-    age: [u16; STRIP],
+/// One vector of texels as they will be.
+#[derive(Clone)]
+#[repr(C, align(64))]
+pub(super) struct Outcome {
+    wet: [u8; MAX_LANES],
+    liquid: [u8; MAX_LANES],
+    age: [u16; MAX_LANES],
+    first: usize,
 }
 
-/// The ring's length is more than the strips in the widest row, and a power of two.
-const RING: usize = 2 * MAX_SIDE as usize / STRIP;
-
-/// Strips as they will be. Each is held back until the pass has gone beyond all that read it, so that a pass
-/// sees only the state before it.
-pub(super) struct Outcomes {
-    ring: [Outcome; RING],
-    added: usize,
-    committed: usize,
-}
-
-impl Default for Outcomes {
-    fn default() -> Self {
-        Self {
-            ring: std::array::from_fn(|_| Outcome::default()),
-            added: 0,
-            committed: 0,
-        }
-    }
+/// The wet layer during a pass. Each outcome is held back until the pass has gone a row beyond it, so that the
+/// pass sees only the state before it.
+pub(super) struct Mixer<'a, S: Simd> {
+    simd: S,
+    frame: Frame,
+    pub wet: &'a mut [u8],
+    /// `None` where there is only one liquid.
+    liquid: Option<&'a mut [u8]>,
+    age: &'a mut [u16],
+    /// A ring with room for a row.
+    held: &'a mut [Outcome],
+    next: usize,
+    is_full: bool,
 }
 
 /// Liquid on its way over a seam, where SIMD cannot follow.
@@ -45,92 +35,125 @@ pub(super) struct Crossing {
     pub amount: u8,
 }
 
-impl Outcomes {
-    /// `kept` stays, and `inflows` come from the four sides. The sum fits a byte. Strips come in rising order.
+impl<'a, S: Simd> Mixer<'a, S> {
+    #[inline(always)]
+    pub fn new(simd: S, grid: &'a mut Grid, frame: Frame, held: &'a mut Vec<Outcome>) -> Self {
+        let (texels, in_row) = (frame.plane_len(), frame.stride.div_ceil(S::u8s::LEN));
+        if held.len() < in_row {
+            let blank = Outcome {
+                wet: [0; _],
+                liquid: [0; _],
+                age: [0; _],
+                first: 0,
+            };
+            held.resize(in_row, blank);
+        }
+        Self {
+            simd,
+            frame,
+            wet: &mut grid.wet[..texels],
+            liquid: (grid.palette.len() > 1).then_some(&mut grid.liquid[..texels]),
+            age: &mut grid.age[..texels],
+            held: &mut held[..in_row],
+            next: 0,
+            is_full: false,
+        }
+    }
+
+    /// `kept` stays, and `inflows` come from the four sides. The sum fits a byte. Vectors come in rising order.
     ///
     /// The age is the weighted mean, rounded, and the largest amount names the liquid.
     #[inline(always)]
-    pub fn add<S: Simd>(
-        &mut self,
-        grid: &mut Grid,
-        frame: Frame,
-        strip: usize,
-        kept: Strip<S>,
-        inflows: [Strip<S>; 4],
-    ) {
-        let (simd, sources) = (kept.simd, frame.around(strip));
-        let outcome = &mut self.ring[self.added % RING];
-        (outcome.strip, self.added) = (strip, self.added + 1);
-        if grid.palette.len() > 1 {
-            let (mut largest, mut liquid) = (kept, load(simd, &grid.liquid, strip));
+    pub fn add(&mut self, first: usize, kept: S::u8s, inflows: [S::u8s; 4]) {
+        let (simd, sources) = (self.simd, self.frame.around(first));
+        let (ahead, lanes) = (self.frame.ahead(first), S::u8s::LEN);
+        prefetch(simd, self.wet, ahead, lanes);
+        prefetch(simd, self.age, ahead, lanes);
+        let mut liquid = kept;
+        if let Some(liquids) = &self.liquid {
+            prefetch(simd, liquids, ahead, lanes);
+            let mut largest = kept;
+            liquid = load(simd, liquids, first);
             for side in 0..4 {
-                liquid = inflows[side]
-                    .simd_gt(largest)
-                    .select(load(simd, &grid.liquid, sources[side]), liquid);
+                liquid = (inflows[side].simd_gt(largest))
+                    .select(load(simd, liquids, sources[side]), liquid);
                 largest = largest.max(inflows[side]);
             }
-            store(&mut outcome.liquid, 0, liquid);
         }
         let mut wet = kept;
-        let mut masses = weigh(kept, load_words(simd, &grid.age, strip));
-        for side in 0..4 {
-            let [low, high] = weigh(inflows[side], load_words(simd, &grid.age, sources[side]));
+        let mut masses = weigh(simd, kept, load_words(simd, self.age, first));
+        sides!(side => {
+            let [whole, high] = weigh(simd, inflows[side], load_words(simd, self.age, sources[side]));
             masses = [
-                halves!(half => masses[0][half] + low[half]),
+                halves!(half => masses[0][half] + whole[half]),
                 halves!(half => masses[1][half] + high[half]),
             ];
             wet += inflows[side];
+        });
+        let amounts = widen(simd, wet.max(1_u8));
+        let ages = halves!(half => mean(simd, masses[0][half], masses[1][half], amounts[half]));
+
+        if self.is_full {
+            self.commit(self.next);
         }
-        let amounts = widen(wet.max(1));
-        store(&mut outcome.wet, 0, wet);
-        store_words(
-            &mut outcome.age,
-            0,
-            halves!(half => mean(masses[0][half], masses[1][half], amounts[half])),
-        );
-        self.commit_before(grid, (strip + 1).saturating_sub(frame.stride));
+        let outcome = &mut self.held[self.next];
+        outcome.first = first;
+        store(simd, &mut outcome.wet, 0, wet);
+        store(simd, &mut outcome.liquid, 0, liquid);
+        store_words(simd, &mut outcome.age, 0, ages);
+        self.next += 1;
+        if self.next == self.held.len() {
+            (self.next, self.is_full) = (0, true);
+        }
     }
 
     #[inline(always)]
-    pub fn commit_before(&mut self, grid: &mut Grid, end: usize) {
-        while self.committed < self.added && self.ring[self.committed % RING].strip < end {
-            let outcome = &self.ring[self.committed % RING];
-            let texels = outcome.strip..outcome.strip + STRIP;
-            grid.wet[texels.clone()].copy_from_slice(&outcome.wet);
-            if grid.palette.len() > 1 {
-                grid.liquid[texels.clone()].copy_from_slice(&outcome.liquid);
-            }
-            grid.age[texels].copy_from_slice(&outcome.age);
-            self.committed += 1;
+    fn commit(&mut self, place: usize) {
+        let (simd, outcome) = (self.simd, &self.held[place]);
+        store(simd, self.wet, outcome.first, load(simd, &outcome.wet, 0));
+        if let Some(liquids) = &mut self.liquid {
+            store(simd, liquids, outcome.first, load(simd, &outcome.liquid, 0));
+        }
+        let ages = load_words(simd, &outcome.age, 0);
+        store_words(simd, self.age, outcome.first, ages);
+    }
+
+    #[inline(always)]
+    pub fn finish(mut self) {
+        let count = if self.is_full {
+            self.held.len()
+        } else {
+            self.next
+        };
+        for place in 0..count {
+            self.commit(place);
         }
     }
 }
 
-/// Amount times the age's low byte, and times its high one. Their sums over a texel's liquid fit 16 bits.
+/// Amount times the age, which wraps, and times the age's high byte, whose sum over a texel's liquid fits 16 bits.
 #[inline(always)]
-fn weigh<S: Simd>(amounts: Strip<S>, ages: Words<S>) -> [Words<S>; 2] {
-    let amounts = widen(amounts);
+fn weigh<S: Simd>(simd: S, amounts: S::u8s, ages: Words<S>) -> [Words<S>; 2] {
+    let amounts = widen(simd, amounts);
     [
-        halves!(half => amounts[half] * (ages[half] & 0xff)),
+        halves!(half => amounts[half] * ages[half]),
         halves!(half => amounts[half] * (ages[half] >> 8)),
     ]
 }
 
 /// Every term is below 2²⁴, where an f32 is exact, and no quotient rounds up to the next whole number.
 #[inline(always)]
-fn mean<S: Simd>(low: u16x16<S>, high: u16x16<S>, amount: u16x16<S>) -> u16x16<S> {
-    let pairs: [u32x8<S>; 3] = [
-        (low + (amount >> 1)).bitcast(),
-        high.bitcast(),
-        amount.bitcast(),
-    ];
+fn mean<S: Simd>(_: S, wrapped: S::u16s, high: S::u16s, amount: S::u16s) -> S::u16s {
+    // The low bytes' part fits 16 bits too, so the wrapped sum gives it.
+    let low = wrapped - (high << 8) + (amount >> 1);
+    let pairs: [S::u32s; 3] = [low.bitcast(), high.bitcast(), amount.bitcast()];
     let parts = [
         [pairs[0] & 0xffff, pairs[1] & 0xffff, pairs[2] & 0xffff],
         [pairs[0] >> 16, pairs[1] >> 16, pairs[2] >> 16],
     ];
-    let [even, odd]: [i32x8<S>; 2] = halves!(half => {
+    let [even, odd]: [S::i32s; 2] = halves!(half => {
         let [low, high, amount] = parts[half];
-        ((low + (high << 8)).cast_signed().to_float::<f32x8<S>>() / amount.cast_signed().to_float::<f32x8<S>>()).to_int()
+        ((low + (high << 8)).cast_signed().to_float::<S::f32s>() / amount.cast_signed().to_float::<S::f32s>()).to_int()
     });
     (even | (odd << 16)).bitcast()
 }

@@ -7,6 +7,7 @@ mod grain;
 mod mix;
 mod on_mesh;
 mod rates;
+mod reach;
 mod spread;
 
 use std::{cell::RefCell, ops::Range};
@@ -17,13 +18,7 @@ pub(super) use downhill::{Beside, Downhill, Incline, Surroundings, Way};
 pub(super) use grain::Grain;
 pub(crate) use rates::Rates;
 
-use super::{
-    Grid,
-    frame::{Frame, STRIP},
-    shade::STAGES,
-    simd::*,
-    strips::StripSet,
-};
+use super::{Grid, frame::Frame, shade::STAGES, strips::StripSet};
 use crate::{Liquid, liquids::Catalogue};
 use rates::LiquidRates;
 
@@ -102,11 +97,11 @@ pub(super) struct Departure {
 pub(super) trait Surface {
     fn frame(&self) -> Frame;
 
-    /// A mask of the lanes of a strip that are joined to the texel beside them in the picture.
-    fn joined<S: Simd>(&self, simd: S, strip: usize, side: usize) -> Strip<S>;
+    /// A plane with a bit for each side on which a texel is joined to the one beside it in the picture.
+    fn joints(&self) -> &[u8];
 
-    /// The texels of a strip that have a neighbour elsewhere in the picture, each with that neighbour.
-    fn seams(&self, strip: usize) -> impl Iterator<Item = [usize; 2]>;
+    /// The texels of some whole strips that have a neighbour elsewhere in the picture, each with that neighbour.
+    fn seams(&self, texels: Range<usize>) -> impl Iterator<Item = [usize; 2]>;
 
     /// The texel over a seam, if it is in this grid.
     fn across(&self, index: usize, side: usize) -> Option<usize>;
@@ -130,9 +125,10 @@ struct Scratch {
     liquids: Vec<LiquidRates>,
     /// The strips that a pass changes.
     touched: StripSet,
-    outcomes: mix::Outcomes,
+    outcomes: Vec<mix::Outcome>,
     crossings: Vec<mix::Crossing>,
     drip: drip::Scratch,
+    exceptions: Vec<age::Exceptions>,
 }
 
 thread_local! {
@@ -145,21 +141,7 @@ impl Scratch {
         self.drip.fit(frame);
     }
 
-    /// Marks a strip, and those into which its lanes send liquid on each side.
-    #[inline(always)]
-    fn touch(&mut self, frame: Frame, strip: usize, senders: [StripMask; 4]) {
-        self.touched.insert(strip);
-        self.touched
-            .insert_if(senders[0] >> (STRIP - 1) != 0, strip + STRIP);
-        self.touched.insert_if(senders[1] & 1 != 0, strip - STRIP);
-        self.touched
-            .insert_if(senders[2] != 0, strip + frame.stride);
-        self.touched
-            .insert_if(senders[3] != 0, strip - frame.stride);
-    }
-
     fn finish_pass(&mut self, grid: &mut Grid) {
-        self.outcomes.commit_before(grid, usize::MAX);
         grid.wet_strips.insert_all(&self.touched);
         grid.unshaded.insert_all(&self.touched);
         self.touched.clear();
@@ -191,7 +173,12 @@ impl Grid {
             // The look has so many steps, so liquid that only ages is shaded that often.
             let spans = scratch.liquids.iter().map(|liquid| liquid.span);
             let period = (usize::from(spans.min().unwrap_or(1)) / STAGES).max(1);
-            age::run(self, surface.stale(self.clock, period), &scratch.liquids);
+            age::run(
+                self,
+                surface.frame(),
+                surface.stale(self.clock, period),
+                scratch,
+            );
         });
         self.clock = self.clock.wrapping_add(1);
     }

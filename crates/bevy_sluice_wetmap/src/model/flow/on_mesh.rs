@@ -9,7 +9,6 @@ use crate::model::{
     Grid, Layout, Pose, Sheet,
     frame::Frame,
     geometry::{Facet, Placed},
-    simd::*,
 };
 
 impl Sheet {
@@ -38,14 +37,13 @@ impl Surface for OnMesh<'_> {
     }
 
     #[inline(always)]
-    fn joined<S: Simd>(&self, simd: S, strip: usize, side: usize) -> Strip<S> {
-        let on_surface = &self.layout.on_surface;
-        load(simd, on_surface, strip) & load(simd, on_surface, self.frame().around(strip)[side])
+    fn joints(&self) -> &[u8] {
+        &self.layout.joints
     }
 
     #[inline(always)]
-    fn seams(&self, strip: usize) -> impl Iterator<Item = [usize; 2]> {
-        self.layout.seams.of(strip)
+    fn seams(&self, texels: Range<usize>) -> impl Iterator<Item = [usize; 2]> {
+        self.layout.seams.of(texels)
     }
 
     #[inline]

@@ -2,10 +2,15 @@
 
 use bevy::prelude::*;
 
-use super::{Level, ground::DEPTH_STEPS, key::*};
+use super::{Level, ground::DEPTH_STEPS, key::*, tile::Tile};
 use crate::{
     Liquid,
-    model::{Drying, Pixels, frame::STRIP, shade::Shade, simd::*},
+    model::{
+        Drying, Pixels,
+        frame::STRIP,
+        shade::{Entries, Shade},
+        simd::*,
+    },
 };
 
 /// The pixels of a tile with its mips: 32², 16² and so on.
@@ -40,8 +45,9 @@ impl Level {
         let Some(tile) = self.state.stains.tiles.get(&key) else {
             return;
         };
-        let (grid, depths) = (&tile.grid, &tile.ground.depths[TEXELS]);
-        let liquids: Vec<Drying> = grid
+        let depths = &tile.ground.depths[TEXELS];
+        let liquids: Vec<Drying> = tile
+            .grid
             .palette
             .iter()
             .map(|&liquid| drying(liquid, tile.ground.absorbency))
@@ -51,34 +57,59 @@ impl Level {
             UVec2::splat(SIDE as u32),
             (!kept[0].is_empty()).then_some(kept),
         );
-        dispatch!(fearless_simd::Level::new(), simd => for strip in TEXELS.step_by(STRIP) {
-            let mut row = pixels.row(column_of(strip).as_uvec2());
-            if grid.ledger.wet > 0 {
-                grid.shade_strip(simd, strip, &liquids, StripMask::MAX, &mut row);
-            } else {
-                grid.shade_dry_strip(strip, &liquids, &mut row);
-            }
-            for lane in (0..STRIP).filter(|lane| tile.pool.total > 0 && tile.pool.amount(strip + lane) > 0) {
-                let (index, under) = (strip + lane, row.get(lane));
-                let puddle = |under: Shade| liquids[usize::from(tile.pool.liquid(index))].puddle(simd, tile.pool.amount(index), under);
-                row.set(lane, if grid.wet_at(index) > 0 { under.over(simd, puddle(Shade::BARE)) } else { puddle(under) });
-            }
-        });
-        let write_blue = |pixels: &mut Pixels, blue: fn(u16) -> u8| {
-            for (pixel, &depth) in pixels
-                .metallic_roughness
-                .as_chunks_mut::<4>()
-                .0
-                .iter_mut()
-                .zip(depths)
-            {
-                pixel[2] = if depth > 0 { blue(depth) } else { 0 };
-            }
-        };
-        write_blue(pixels, |_| u8::MAX);
+        dispatch!(instruction_set(), simd => tile.shade(simd, &liquids, pixels));
+        write_blue(pixels, depths, |_| u8::MAX.into());
         pixels.finish_mips();
-        write_blue(pixels, |depth| {
-            1 + (f32::from(depth - 1) / DEPTH_STEPS / SIDE as f32 * 255.0) as u8
+        write_blue(pixels, depths, |depth| {
+            1 + depth * 255 / (SIDE as u32 * DEPTH_STEPS as u32)
         });
+    }
+}
+
+/// `blue` takes the depth of a texel that has a surface.
+#[inline]
+fn write_blue(pixels: &mut Pixels, depths: &[u16], blue: impl Fn(u32) -> u32) {
+    let finishes = pixels.metallic_roughness.as_chunks_mut().0;
+    for (pixel, &depth) in finishes.iter_mut().zip(depths) {
+        let blue = depth.checked_sub(1).map_or(0, |depth| blue(depth.into()));
+        // Whole pixels are written, so that the loop can use vectors.
+        *pixel = ((u32::from_le_bytes(*pixel) & !0xff_0000) | (blue << 16)).to_le_bytes();
+    }
+}
+
+impl Tile {
+    #[inline(always)]
+    fn shade<S: Simd>(&self, simd: S, liquids: &[Drying], pixels: &mut Pixels) {
+        let (grid, pool) = (&self.grid, &self.pool);
+        let mut entries = [Entries::default(); SIDE as usize];
+        if grid.ledger.wet > 0 {
+            for (strip, entries) in TEXELS.step_by(STRIP).zip(&mut entries) {
+                *entries = grid.entries(simd, strip, liquids);
+            }
+        }
+        for ((strip, entries), y) in TEXELS.step_by(STRIP).zip(&entries).zip(0..) {
+            pixels.mark_changed(y, 1);
+            let mut row = pixels.row(y);
+            if grid.ledger.wet > 0 {
+                grid.shade_strip(simd, (strip, entries), liquids, StripMask::MAX, &mut row);
+            } else {
+                grid.shade_dry_strip(strip, liquids, &mut row);
+            }
+            if pool.total == 0 {
+                continue;
+            }
+            for lane in (0..STRIP).filter(|lane| pool.amount(strip + lane) > 0) {
+                let (index, under) = (strip + lane, row.get(lane));
+                let (liquid, amount) = (
+                    &liquids[usize::from(pool.liquid(index))],
+                    pool.amount(index),
+                );
+                let shade = match grid.wet_at(index) {
+                    0 => liquid.puddle(simd, amount, under),
+                    _ => under.over(simd, liquid.puddle(simd, amount, Shade::BARE)),
+                };
+                row.set(lane, shade);
+            }
+        }
     }
 }

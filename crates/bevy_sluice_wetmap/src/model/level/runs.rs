@@ -12,7 +12,6 @@ use crate::{
         flow::{Beside, Departure, Grain, Incline, Surface, Surroundings, Way},
         frame::Frame,
         geometry::Facet,
-        simd::*,
     },
 };
 
@@ -234,12 +233,12 @@ impl Surface for OnSite<'_> {
     }
 
     #[inline(always)]
-    fn joined<S: Simd>(&self, simd: S, strip: usize, side: usize) -> Strip<S> {
-        not_zero(load(simd, &self.site.ground.sides, strip) & (1_u8 << side))
+    fn joints(&self) -> &[u8] {
+        &self.site.ground.sides
     }
 
     #[inline(always)]
-    fn seams(&self, _: usize) -> impl Iterator<Item = [usize; 2]> {
+    fn seams(&self, _: Range<usize>) -> impl Iterator<Item = [usize; 2]> {
         std::iter::empty()
     }
 
@@ -267,6 +266,7 @@ impl Surface for OnSite<'_> {
                 );
                 last = Some((normal, Incline::new(&facet, &facet, normal, down, &grain)));
             }
+            let (_, incline) = last.as_ref().filter(|last| !last.1.is_level_floor())?;
             let around = Around {
                 scenery: self.scenery,
                 site,
@@ -277,9 +277,7 @@ impl Surface for OnSite<'_> {
                 Cell::new(site.key, index).column().as_vec2(),
                 site.point(index),
             );
-            last.as_ref()?
-                .1
-                .way_from(place, &grain, conditions, &around)
+            incline.way_from(place, &grain, conditions, &around)
         }
     }
 

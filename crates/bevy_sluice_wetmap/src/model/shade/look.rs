@@ -96,6 +96,18 @@ fn linear(srgb: Vec3) -> Vec3 {
     srgb.map(Srgba::gamma_function)
 }
 
+/// A look's table, which a loop can keep in a register.
+#[derive(Clone, Copy)]
+pub(super) struct Shades<'a>(&'a [[Shade; 256]; STAGES + 1]);
+
+impl Shades<'_> {
+    /// `entry` has the stage in its high byte, and the amount in its low one.
+    #[inline(always)]
+    pub fn get(self, entry: u16) -> Shade {
+        self.0.as_flattened()[usize::from(entry) % (256 * (STAGES + 1))]
+    }
+}
+
 pub(crate) struct Look {
     /// The pixels, by stage, then by amount.
     shades: Box<[[Shade; 256]; STAGES + 1]>,
@@ -171,10 +183,9 @@ impl Look {
         }
     }
 
-    /// `entry` has the stage in its high byte, and the amount in its low one.
     #[inline(always)]
-    pub(super) fn shade(&self, entry: u16) -> Shade {
-        self.shades.as_flattened()[usize::from(entry) % (256 * (STAGES + 1))]
+    pub(super) fn shades(&self) -> Shades<'_> {
+        Shades(&self.shades)
     }
 
     #[inline(always)]

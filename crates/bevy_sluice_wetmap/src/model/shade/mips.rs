@@ -1,9 +1,8 @@
 //! Makes each mip from the one before.
 
 use bevy::prelude::*;
-use fearless_simd::{f32x8, i32x8, u32x8};
 
-use crate::model::{frame::STRIP, simd::*};
+use crate::model::{frame::STRIP, simd::*, strips::ones};
 
 /// The texels along a side of one pixel of the coarsest mip.
 pub(crate) const MIP_ALIGNMENT: u32 = 32;
@@ -17,88 +16,83 @@ pub(crate) fn mip_levels(size: UVec2) -> impl ExactSizeIterator<Item = (UVec2, u
         .map(move |level| (size >> level, (0..level).map(area).sum()))
 }
 
-/// Makes half a strip of the next level from a strip in two rows, or less at the end of a row.
+/// Makes a row of the next level from two, in the strips whose bits are set.
 #[inline(always)]
-pub(super) fn halve<S: Simd>(
+pub(super) fn halve<S: Simd, const IS_LIGHT: bool>(
     simd: S,
-    level: &[Pixel],
-    next: &mut [Pixel],
-    size: UVec2,
-    place: UVec2,
-    is_light: bool,
+    rows: &[Pixel],
+    target: &mut [Pixel],
+    strips: u64,
 ) {
-    let (width, [x, y]) = (
-        size.x as usize,
-        place.to_array().map(|coordinate| coordinate as usize),
-    );
-    let (upper, lower, target) = (
-        &level[y * width + x..],
-        &level[(y + 1) * width + x..],
-        &mut next[y / 2 * (width / 2) + x / 2..],
-    );
-    if width - x >= STRIP {
-        return halve_strip(
+    // The rows that follow are likely to have changed in the same strips.
+    for strip in ones(strips) {
+        prefetch(
             simd,
-            [&upper[..STRIP], &lower[..STRIP]],
-            &mut target[..STRIP / 2],
-            is_light,
+            target,
+            2 * target.len() + strip * STRIP / 2,
+            STRIP / 2,
         );
+        prefetch(simd, rows, rows.len() + strip * STRIP, STRIP);
+        prefetch(simd, rows, rows.len() * 3 / 2 + strip * STRIP, STRIP);
     }
-    let (count, mut rows, mut merged) = (width - x, [[[0; 4]; STRIP]; 2], [[0; 4]; STRIP / 2]);
-    rows[0][..count].copy_from_slice(&upper[..count]);
-    rows[1][..count].copy_from_slice(&lower[..count]);
-    halve_strip(simd, [&rows[0], &rows[1]], &mut merged, is_light);
-    target[..count / 2].copy_from_slice(&merged[..count / 2]);
+    let (upper, lower) = rows.split_at(rows.len() / 2);
+    let ((upper, upper_rest), (lower, lower_rest)) = (upper.as_chunks(), lower.as_chunks());
+    let (target, target_rest) = target.as_chunks_mut();
+    for strip in ones(strips) {
+        if strip < target.len() {
+            halve_strip::<S, IS_LIGHT>(simd, [&upper[strip], &lower[strip]], &mut target[strip]);
+            continue;
+        }
+        let (mut rows, mut merged) = ([[[0; 4]; STRIP]; 2], [[0; 4]; STRIP / 2]);
+        rows[0][..upper_rest.len()].copy_from_slice(upper_rest);
+        rows[1][..lower_rest.len()].copy_from_slice(lower_rest);
+        halve_strip::<S, IS_LIGHT>(simd, [&rows[0], &rows[1]], &mut merged);
+        target_rest.copy_from_slice(&merged[..target_rest.len()]);
+    }
 }
 
 #[inline(always)]
-fn halve_strip<S: Simd>(simd: S, rows: [&[Pixel]; 2], target: &mut [Pixel], is_light: bool) {
-    for part in 0..2 {
+fn halve_strip<S: Simd, const IS_LIGHT: bool>(
+    simd: S,
+    rows: [&[Pixel; STRIP]; 2],
+    target: &mut [Pixel; STRIP / 2],
+) {
+    let (target, step) = (target.as_flattened_mut(), S::u8s::LEN);
+    for part in 0..target.len() / step {
         let [(first, second), (third, fourth)] = halves!(row => {
-            let [left, right]: [u32x8<S>; 2] = halves!(half => load(simd, rows[row].as_flattened(), (2 * part + half) * STRIP).bitcast());
+            let [left, right]: [S::u32s; 2] = halves!(half => load(simd, rows[row].as_flattened(), (2 * part + half) * step).bitcast());
             left.deinterleave(right)
         });
-        store(
-            target.as_flattened_mut(),
-            part * STRIP,
-            merge(
-                [
-                    first.bitcast(),
-                    second.bitcast(),
-                    third.bitcast(),
-                    fourth.bitcast(),
-                ],
-                is_light,
-            ),
-        );
+        let merged = merge::<S, IS_LIGHT>(simd, [first, second, third, fourth]);
+        store(simd, target, part * step, merged.bitcast());
     }
 }
 
 /// The mean of four pixels. Light is averaged by its squares, which stand in for linear light, and alpha as it is.
 #[inline(always)]
-fn merge<S: Simd>(pixels: [u16x16<S>; 4], is_light: bool) -> Strip<S> {
+fn merge<S: Simd, const IS_LIGHT: bool>(simd: S, pixels: [S::u32s; 4]) -> S::u32s {
     // Red and blue in the first, and green and alpha in the second.
-    let [mut sums, mut squares] = [[u16x16::splat(pixels[0].simd, 0); 2]; 2];
+    let [mut sums, mut squares] = [[S::u16s::splat(simd, 0); 2]; 2];
     for pixel in pixels {
+        let pixel: S::u16s = pixel.bitcast();
         let channels = [pixel & 0xff, pixel >> 8];
         sums = halves!(half => sums[half] + channels[half]);
         squares = halves!(half => squares[half] + ((channels[half] * channels[half]) >> 2));
     }
-    let means: u32x8<S> = (((sums[0] + 2) >> 2) | (((sums[1] + 2) >> 2) << 8)).bitcast();
-    if !is_light {
-        return means.bitcast();
+    let means: S::u32s = (((sums[0] + 2) >> 2) | (((sums[1] + 2) >> 2) << 8)).bitcast();
+    if !IS_LIGHT {
+        return means;
     }
-    let squares: [u32x8<S>; 2] = halves!(half => squares[half].bitcast());
-    (root(squares[0] & 0xffff)
-        | (root(squares[1] & 0xffff) << 8)
-        | (root(squares[0] >> 16) << 16)
-        | (means & 0xff00_0000))
-        .bitcast()
+    let squares: [S::u32s; 2] = halves!(half => squares[half].bitcast());
+    root(simd, squares[0] & 0xffff)
+        | (root(simd, squares[1] & 0xffff) << 8)
+        | (root(simd, squares[0] >> 16) << 16)
+        | (means & 0xff00_0000)
 }
 
 #[inline(always)]
-fn root<S: Simd>(squares: u32x8<S>) -> u32x8<S> {
-    (squares.cast_signed().to_float::<f32x8<S>>().sqrt() + 0.5)
-        .to_int::<i32x8<S>>()
+fn root<S: Simd>(_: S, squares: S::u32s) -> S::u32s {
+    (squares.cast_signed().to_float::<S::f32s>().sqrt() + 0.5)
+        .to_int::<S::i32s>()
         .cast_unsigned()
 }

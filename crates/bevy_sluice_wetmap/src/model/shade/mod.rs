@@ -1,5 +1,6 @@
 //! Texels to pixels.
 
+mod entries;
 mod look;
 mod mips;
 mod pixels;
@@ -7,6 +8,7 @@ mod pixels;
 use std::sync::Arc;
 
 use bevy::math::UVec2;
+use fearless_simd::u16x32;
 
 pub(crate) use look::Look;
 pub(super) use look::STAGES;
@@ -18,8 +20,9 @@ use super::{
     Grid, Layout,
     frame::STRIP,
     simd::*,
-    strips::{StripSet, ones},
+    strips::{Group, StripSet, ones},
 };
+pub(super) use entries::Entries;
 pub(super) use look::Shade;
 use pixels::Row;
 
@@ -43,23 +46,20 @@ impl Drying {
         }
     }
 
-    /// Each texel's place in the look's table.
+    /// The stage of each age, in the high byte.
     #[inline(always)]
-    fn entries<S: Simd>(&self, ages: Words<S>, amounts: Strip<S>) -> [u16; STRIP] {
-        let (amounts, mut entries) = (widen(amounts), [0; STRIP]);
-        store_words(
-            &mut entries,
-            0,
-            halves!(half => ((((ages[half].min(self.span) >> self.shift) * self.scale) >> 2) & 0xff00) | amounts[half]),
-        );
-        entries
+    fn stages<S: Simd>(&self, ages: u16x32<S>) -> u16x32<S> {
+        (((ages.min(self.span) >> self.shift) * self.scale) >> 2) & 0xff00
     }
 
     /// A puddle over whatever has dried under it. It is fresh until only one film's worth is left.
     #[inline(always)]
     pub(super) fn puddle<S: Simd>(&self, simd: S, amount: u32, under: Shade) -> Shade {
         let stage = 255_u32.saturating_sub(amount) * STAGES as u32 / 255;
-        self.look.shade((stage as u16) << 8 | 255).over(simd, under)
+        self.look
+            .shades()
+            .get((stage as u16) << 8 | 255)
+            .over(simd, under)
     }
 
     fn stage(&self, age: u16) -> u8 {
@@ -85,11 +85,11 @@ impl Grid {
                 ];
                 around
                     .into_iter()
-                    .chain(layout.seams.of(strip).map(|[_, to]| to))
+                    .chain(layout.seams.of(strip..strip + STRIP).map(|[_, to]| to))
                     .for_each(|beside| unshaded.insert(beside));
             }
         }
-        dispatch!(Level::new(), simd => self.shade_strips(simd, &unshaded, layout, liquids, has_halos, pixels));
+        dispatch!(instruction_set(), simd => self.shade_strips(simd, &unshaded, layout, liquids, has_halos, pixels));
         unshaded.clear();
         self.unshaded = unshaded;
         pixels.finish_mips();
@@ -105,30 +105,64 @@ impl Grid {
         has_halos: bool,
         pixels: &mut Pixels,
     ) {
-        for strip in strips.iter() {
-            let on_surface = bits(load(simd, &layout.on_surface, strip));
-            if on_surface == 0 {
-                continue;
+        let frame = layout.frame();
+        let mut entries = [Entries::default(); 64];
+        for group in strips.groups() {
+            let ahead = frame.ahead(group.number * Group::TEXELS) / STRIP;
+            prefetch(simd, &self.heads, ahead, 64);
+            prefetch(simd, &layout.on_surface, ahead, 64);
+            layout.gutters.prefetch(simd, ahead, 64);
+            for strip in group.iter() {
+                prefetch(simd, &self.wet, frame.ahead(strip), STRIP);
+                prefetch(simd, &self.age, frame.ahead(strip), STRIP);
+                entries[strip / STRIP % 64] = self.entries(simd, strip, liquids);
             }
-            let mut row = pixels.row(layout.frame().place(strip));
-            self.shade_strip(simd, strip, liquids, on_surface, &mut row);
-            if has_halos {
-                for lane in ones(on_surface.into())
-                    .filter(|lane| self.wet[strip + lane] == 0 && self.dry[strip + lane] == 0)
-                {
-                    let halos = (0..4)
-                        .filter_map(|side| layout.neighbour(strip + lane, side))
-                        .map(|beside| self.halo_of(beside, liquids));
-                    row.set(lane, Shade::serum(halos.fold(0.0, f32::max)));
+            for (first, part) in group.rows(frame.stride) {
+                // A halo may have marked a blank row.
+                let Some(y) = frame.row_of(first) else {
+                    continue;
+                };
+                let (rows_ahead, mut changed) = (2 * frame.size.x as usize, 0);
+                let mut whole_row = pixels.row(y);
+                for strip in part.iter() {
+                    let on_surface = layout.on_surface[strip / STRIP];
+                    if on_surface == 0 {
+                        continue;
+                    }
+                    let mut row = whole_row.starting_at(strip - first);
+                    row.prefetch(simd, rows_ahead);
+                    let entries = &entries[strip / STRIP % 64];
+                    self.shade_strip(simd, (strip, entries), liquids, on_surface, &mut row);
+                    if has_halos {
+                        self.shade_halos(strip, layout, liquids, &mut row);
+                    }
+                    changed |= 1 << ((strip - first) / STRIP);
                 }
-            }
-            let first = row.first;
-            for [source, gutter] in layout.gutters.of(strip) {
+                pixels.mark_changed(y, changed);
+                let gutters = layout.gutters.of(part.texels());
                 pixels.copy(
-                    first + source - strip,
-                    UVec2::new(gutter as u32 & 0xffff, gutter as u32 >> 16),
+                    y,
+                    gutters
+                        .filter(|&[source, _]| part.contains(source))
+                        .map(|[source, gutter]| {
+                            (
+                                source - first,
+                                UVec2::new(gutter as u32 & 0xffff, gutter as u32 >> 16),
+                            )
+                        }),
                 );
             }
+        }
+    }
+
+    fn shade_halos(&self, strip: usize, layout: &Layout, liquids: &[Drying], row: &mut Row) {
+        for lane in ones(layout.on_surface[strip / STRIP].into())
+            .filter(|lane| self.wet[strip + lane] == 0 && self.dry[strip + lane] == 0)
+        {
+            let halos = (0..4)
+                .filter_map(|side| layout.neighbour(strip + lane, side))
+                .map(|beside| self.halo_of(beside, liquids));
+            row.set(lane, Shade::serum(halos.fold(0.0, f32::max)));
         }
     }
 
@@ -137,29 +171,29 @@ impl Grid {
     pub(super) fn shade_strip<S: Simd>(
         &self,
         simd: S,
-        strip: usize,
+        (strip, entries): (usize, &Entries),
         liquids: &[Drying],
         on_surface: StripMask,
         row: &mut Row,
     ) {
-        let (wet, ages) = (
-            load(simd, &self.wet, strip),
-            load_words(simd, &self.age, strip),
-        );
-        // An amount of 0 is bare in every table, so the first liquid does the bare lanes too.
-        let mut left = on_surface;
-        for (liquid, lanes) in ByLiquid::new(&self.liquid, liquids.len(), strip, not_zero(wet)) {
-            let (look, entries) = (&*liquids[liquid].look, liquids[liquid].entries(ages, wet));
+        let (mut left, heads) = (on_surface, self.heads[strip / STRIP]);
+        while left != 0 {
+            let (liquid, lanes) = match liquids.len() {
+                1 => (0, left),
+                _ => self.first_liquid(simd, strip, left),
+            };
+            let shades = liquids[liquid].look.shades();
             row.fill(
                 simd,
-                std::mem::take(&mut left) | bits(lanes),
+                [lanes, heads],
                 #[inline(always)]
-                |lane| look.shade(entries[lane]),
+                |lane| shades.get(entries.get(lane)),
             );
+            left ^= lanes;
         }
-        row.fill(simd, left, |_| Shade::BARE);
         if self.dry_strips.contains(strip) {
-            for lane in lanes_of(words_not_zero(load_words(simd, &self.dry, strip))) {
+            let is_bare = u16x32::from_slice(simd, &self.dry[span(strip, STRIP)]).simd_eq(0);
+            for lane in ones((!is_bare).to_bitmask()) {
                 let under = liquids[usize::from(self.dry_liquid[strip + lane])]
                     .look
                     .dry_shade(self.dry[strip + lane]);
@@ -172,9 +206,7 @@ impl Grid {
                     },
                 );
             }
-        }
-        for lane in ones(self.heads[strip / STRIP].into()) {
-            row.mark_head(lane);
+            ones(heads.into()).for_each(|lane| row.mark_head(lane));
         }
     }
 

@@ -1,8 +1,9 @@
 //! The two pictures of a canvas, and what has changed in them.
 
+use std::ops::Range;
+
 use bevy::prelude::*;
 use bytemuck::cast;
-use fearless_simd::{u32x8, u64x4};
 
 use super::{
     look::Shade,
@@ -12,7 +13,7 @@ use crate::model::{
     MAX_SIDE,
     frame::STRIP,
     simd::*,
-    strips::{StripSet, ones},
+    strips::{Group, StripSet, ones},
 };
 
 /// Changes go to the GPU in bands of this many rows.
@@ -30,8 +31,9 @@ pub(crate) struct Pixels {
     bands: Vec<Option<[u32; 2]>>,
 }
 
-/// Blocks are numbered as if every picture were the widest, which makes the way back a shift.
-const BLOCK_ROW: usize = MAX_SIDE as usize;
+/// Blocks are numbered so that each row of them is one group.
+const BLOCK_ROW: usize = Group::TEXELS;
+const _: () = assert!(BLOCK_ROW >= MAX_SIDE as usize);
 
 fn block_of(place: UVec2) -> usize {
     place.y as usize / 2 * BLOCK_ROW + place.x as usize
@@ -68,72 +70,102 @@ impl Pixels {
         })
     }
 
+    /// The pixels of a row, to be rewritten. The caller marks what it changes.
     #[inline(always)]
-    fn pictures(&mut self) -> [&mut [Pixel]; 2] {
-        [
-            self.albedo.as_chunks_mut().0,
-            self.metallic_roughness.as_chunks_mut().0,
-        ]
-    }
-
-    /// The pixels of a strip, to be rewritten.
-    #[inline(always)]
-    pub(in crate::model) fn row(&mut self, place: UVec2) -> Row<'_> {
-        self.blocks[0].insert(block_of(place));
-        let first = (place.y * self.size.x + place.x) as usize;
-        let [albedo, metallic_roughness] = self.pictures();
+    pub(in crate::model) fn row(&mut self, y: u32) -> Row<'_> {
+        let first = (y * self.size.x) as usize;
         Row {
-            first,
-            albedo: &mut albedo[first..],
-            metallic_roughness: &mut metallic_roughness[first..],
+            albedo: &mut self.albedo.as_chunks_mut().0[first..],
+            metallic_roughness: &mut self.metallic_roughness.as_chunks_mut().0[first..],
         }
     }
 
+    /// `strips` has a bit for each strip of the row.
     #[inline(always)]
-    pub(super) fn copy(&mut self, from: usize, place: UVec2) {
-        self.blocks[0].insert(block_of(place));
-        let to = (place.y * self.size.x + place.x) as usize;
-        let [albedo, metallic_roughness] = self.pictures();
-        (albedo[to], metallic_roughness[to]) = (albedo[from], metallic_roughness[from]);
+    pub(in crate::model) fn mark_changed(&mut self, y: u32, strips: u64) {
+        let number = y as usize / 2;
+        self.blocks[0].insert_group(Group { number, strips });
+    }
+
+    /// Copies pixels of a row, each from its column to a place.
+    #[inline(always)]
+    pub(super) fn copy(&mut self, y: u32, copies: impl Iterator<Item = (usize, UVec2)>) {
+        let albedo: &mut [Pixel] = self.albedo.as_chunks_mut().0;
+        let metallic_roughness: &mut [Pixel] = self.metallic_roughness.as_chunks_mut().0;
+        let (width, blocks) = (self.size.x, &mut self.blocks[0]);
+        for (column, place) in copies {
+            let (from, to) = (
+                (y * width) as usize + column,
+                (place.y * width + place.x) as usize,
+            );
+            (albedo[to], metallic_roughness[to]) = (albedo[from], metallic_roughness[from]);
+            blocks.insert(block_of(place));
+        }
     }
 
     pub(in crate::model) fn finish_mips(&mut self) {
-        let place_of =
-            |block: usize| UVec2::new((block % BLOCK_ROW) as u32, 2 * (block / BLOCK_ROW) as u32);
-        self.blocks[0].iter().map(place_of).for_each(|place| {
+        let [blocks, next_blocks] = &mut self.blocks;
+        for group in blocks.groups() {
+            let Range { start, end } = group.texels();
+            let [start, end] = [start, end - STRIP].map(|block| (block % BLOCK_ROW) as u32);
             let [first, last] =
-                self.bands[(place.y / BAND_ROWS) as usize].get_or_insert([place.x; 2]);
-            (*first, *last) = (place.x.min(*first), place.x.max(*last));
-        });
-        let [mut blocks, mut next_blocks] = std::mem::take(&mut self.blocks);
-        for ((size, first), (_, next_first)) in
-            mip_levels(self.size).zip(mip_levels(self.size).skip(1))
-        {
-            let [albedo, metallic_roughness] = self
-                .pictures()
-                .map(|picture| picture[first..].split_at_mut(next_first - first));
-            dispatch!(Level::new(), simd => for block in blocks.iter() {
-                let place = place_of(block);
-                halve(simd, albedo.0, albedo.1, size, place, true);
-                halve(simd, metallic_roughness.0, metallic_roughness.1, size, place, false);
-                next_blocks.insert(block_of(place / 2));
+                self.bands[2 * group.number / BAND_ROWS as usize].get_or_insert([start, end]);
+            (*first, *last) = (start.min(*first), end.max(*last));
+        }
+        let levels = mip_levels(self.size);
+        for (size, first) in mip_levels(self.size).take(levels.len() - 1) {
+            let (width, area) = (size.x as usize, size.element_product() as usize);
+            let [albedo, metallic_roughness] = [&mut self.albedo, &mut self.metallic_roughness]
+                .map(|picture| picture.as_chunks_mut().0[first..].split_at_mut(area));
+            dispatch!(instruction_set(), simd => for Group { number, strips } in blocks.groups() {
+                let rows = span(2 * number * width, 2 * width);
+                let target = span(number * width / 2, width / 2);
+                halve::<_, true>(simd, &albedo.0[rows.clone()], &mut albedo.1[target.clone()], strips);
+                halve::<_, false>(simd, &metallic_roughness.0[rows], &mut metallic_roughness.1[target], strips);
+                next_blocks.insert_group(Group {
+                    number: number / 2,
+                    strips: either_of_pairs(strips),
+                });
             });
             blocks.clear();
-            std::mem::swap(&mut blocks, &mut next_blocks);
+            std::mem::swap(blocks, next_blocks);
         }
         blocks.clear();
-        self.blocks = [blocks, next_blocks];
     }
 }
 
-/// Both pictures, from one strip's first pixel on.
+/// A bit for each pair of bits, set if either of them is.
+#[inline(always)]
+fn either_of_pairs(bits: u64) -> u64 {
+    let mut bits = (bits | (bits >> 1)) & 0x5555_5555_5555_5555;
+    for shift in [1, 2, 4, 8, 16] {
+        bits = (bits | (bits >> shift)) & (u64::MAX / ((1 << (2 * shift)) + 1));
+    }
+    bits
+}
+
+/// Both pictures, from one pixel on.
 pub(in crate::model) struct Row<'a> {
-    pub first: usize,
     albedo: &'a mut [Pixel],
     metallic_roughness: &'a mut [Pixel],
 }
 
 impl Row<'_> {
+    #[inline(always)]
+    pub fn starting_at(&mut self, column: usize) -> Row<'_> {
+        Row {
+            albedo: &mut self.albedo[column..],
+            metallic_roughness: &mut self.metallic_roughness[column..],
+        }
+    }
+
+    /// Asks the cache for the strip that lies so many pixels further on.
+    #[inline(always)]
+    pub fn prefetch<S: Simd>(&self, simd: S, ahead: usize) {
+        prefetch(simd, self.albedo, ahead, STRIP);
+        prefetch(simd, self.metallic_roughness, ahead, STRIP);
+    }
+
     #[inline(always)]
     pub fn get(&self, lane: usize) -> Shade {
         Shade {
@@ -148,37 +180,39 @@ impl Row<'_> {
             (shade.albedo, shade.metallic_roughness);
     }
 
-    /// Writes the lanes whose bits are set. `shade` is asked for the others too.
+    /// Writes the lanes whose bits are set, and marks the heads among them. `shade` is asked for the others too.
     #[inline(always)]
-    pub fn fill<S: Simd>(&mut self, simd: S, lanes: StripMask, shade: impl Fn(usize) -> Shade) {
-        if lanes == 0 {
-            return;
-        }
-        if self.albedo.len() < STRIP {
-            return ones(lanes.into()).for_each(|lane| self.set(lane, shade(lane)));
-        }
-        let [albedo, metallic_roughness] = [&mut *self.albedo, &mut *self.metallic_roughness]
-            .map(|pixels| pixels[..STRIP].as_flattened_mut());
-        for first in [0, 8, 16, 24] {
-            // Whole shades go into vectors and are parted there, which takes an eighth of the writes.
-            let [low, high]: [u32x8<S>; 2] = halves!(half => {
-                let at = first + 4 * half;
-                let shades = [shade(at), shade(at + 1), shade(at + 2), shade(at + 3)];
-                u64x4::simd_from(simd, cast::<_, [u64; 4]>(shades)).bitcast()
+    pub fn fill<S: Simd>(
+        &mut self,
+        simd: S,
+        [lanes, heads]: [StripMask; 2],
+        shade: impl Fn(usize) -> Shade,
+    ) {
+        let (Some(albedo), Some(metallic_roughness)) = (
+            self.albedo.first_chunk_mut::<STRIP>(),
+            self.metallic_roughness.first_chunk_mut::<STRIP>(),
+        ) else {
+            ones(lanes.into()).for_each(|lane| self.set(lane, shade(lane)));
+            return ones((lanes & heads).into()).for_each(|lane| self.mark_head(lane));
+        };
+        let pictures = [
+            albedo.as_flattened_mut(),
+            metallic_roughness.as_flattened_mut(),
+        ];
+        for part in 0..STRIP / S::u32s::LEN {
+            let first = part * S::u32s::LEN;
+            // Whole shades go into vectors and are parted there, which takes far fewer writes.
+            let [low, high]: [S::u32s; 2] = halves!(half => {
+                let first = first + half * S::u64s::LEN;
+                S::u64s::from_fn(simd, #[inline(always)] |lane| cast(shade(first + lane))).bitcast()
             });
-            let parted: [u32x8<S>; 2] = low.deinterleave(high).into();
-            let bits = u32x8::simd_from(simd, [1, 2, 4, 8, 16, 32, 64, 128]);
-            let is_kept = (bits & (lanes >> first)).simd_eq(0);
-            for (picture, new) in [&mut *albedo, &mut *metallic_roughness]
-                .into_iter()
-                .zip(parted)
-            {
-                let pixels = match lanes {
-                    StripMask::MAX => new,
-                    _ => is_kept.select(load(simd, picture, 4 * first).bitcast(), new),
-                };
-                store(picture, 4 * first, pixels.bitcast());
-            }
+            let [is_new, is_head] = halves!(half => S::mask32s::from_bitmask(simd, ([lanes, heads][half] >> first).into()));
+            let (colour, finish) = low.deinterleave(high);
+            let new = [colour, is_head.select(finish | (finish << 24), finish)];
+            halves!(picture => {
+                let old = load(simd, pictures[picture], 4 * first).bitcast();
+                store(simd, pictures[picture], 4 * first, is_new.select(new[picture], old).bitcast());
+            });
         }
     }
 
