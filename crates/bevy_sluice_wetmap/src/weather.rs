@@ -59,7 +59,8 @@ impl WetRain {
 
 /// Beside a [`WetCanvas`](crate::WetCanvas): all of it is wet, and is washed, up to this many metres over the entity's origin.
 ///
-/// It costs no texels, so it suits a ship's hull. The bridge to the water plugin sets it on large canvases.
+/// It costs no texels, so it suits a ship's hull. The bridge to the water plugin sets it on large canvases, and never
+/// takes it below a height that the game has set.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default, Clone)]
 #[type_path = "bevy_sluice_wetmap"]

@@ -3,7 +3,7 @@
 use bevy::{ecs::system::RunSystemOnce, prelude::*};
 use bevy_sluice::{
     prelude::*,
-    wetmap::{PaintWorld, Tread, WetLevel, WetRain},
+    wetmap::{PaintWorld, Snapshot, Tread, WetBelow, WetLevel, WetRain},
 };
 
 use super::{bridges::on_and_off, *};
@@ -156,4 +156,44 @@ fn a_circuit_senses_rain_in_the_open_and_none_under_a_roof() {
         gauges.map(|gauge| output(&mut app, gauge)),
         [64.0 / 255.0, 0.0]
     );
+}
+
+#[test]
+fn a_hull_dries_down_to_the_line_that_the_game_gave_it_also_after_a_snapshot() {
+    let [mut app, mut resumed] = [(); 2].map(|()| calm_app());
+    let [(hulls, moored), (twins, _)] = [&mut app, &mut resumed].map(|app| {
+        let hulls = [0.0, 9.0].map(|x| {
+            let hull = puck(app, x, 0.0, 0.0);
+            let mesh = Mesh3d(app.world_mut().add_asset(Rectangle::default()));
+            let canvas = WetCanvas::new(1056, 1024);
+            let name = Name::new(format!("hull {x}"));
+            app.world_mut()
+                .entity_mut(hull)
+                .insert((name, mesh, canvas));
+            hull
+        });
+        app.world_mut().entity_mut(hulls[1]).insert(WetBelow(0.1));
+        let moored = app.world_mut().spawn((WetCanvas::default(), WetBelow(1.0)));
+        let moored = moored.id();
+        wait_for_files(app);
+        (hulls, moored)
+    });
+    let line = |app: &App, entity| app.world().get::<WetBelow>(entity).unwrap().0;
+    let sea = WaterBody::new(WaterKind::Lake, WaterShape::Sea);
+    let sea = (sea, Transform::from_xyz(0.0, 0.2, 0.0));
+    let sea = app.world_mut().spawn(sea).id();
+    run_ticks(&mut app, 12);
+    app.world_mut().despawn(sea);
+    run_ticks(&mut app, 2);
+    let reached = hulls.map(|hull| line(&app, hull));
+    assert!(reached.iter().all(|&height| height > 0.2), "{reached:?}");
+
+    let snapshot = Snapshot::capture(app.world_mut()).unwrap();
+    snapshot.restore(resumed.world_mut()).unwrap();
+    for (app, hulls) in [(&mut app, hulls), (&mut resumed, twins)] {
+        run_ticks(app, 1200);
+        assert!((reached[0] - line(app, hulls[0]) - 0.8).abs() < 0.01);
+        assert_eq!(line(app, hulls[1]), 0.1);
+    }
+    assert_eq!(line(&app, moored), 1.0);
 }
