@@ -6,6 +6,7 @@ use bevy::{math::bounding::Aabb3d, prelude::*};
 
 use crate::{
     Ledger, Liquid, Paint,
+    liquids::Catalogue,
     model::{Bounds, Level, Unshared},
 };
 
@@ -51,6 +52,7 @@ pub(crate) struct LevelLink {
     pub linear: Mat3,
     /// The ticks that water takes to dry.
     pub water_span: u32,
+    pub liquids: Catalogue,
     pub warning: Option<&'static str>,
 }
 
@@ -135,7 +137,9 @@ impl WetLevel {
             .bounds
             .map_or(whole, |bounds| own(bounds).intersection(whole));
         let (area, covered) = match bounds.low.cmple(bounds.high).all() {
-            true => self.model.coverage(bounds, region.is_floors),
+            true => self
+                .model
+                .coverage(bounds, region.is_floors, &self.link.liquids),
             false => default(),
         };
         Coverage { area, covered }

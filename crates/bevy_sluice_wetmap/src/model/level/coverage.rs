@@ -7,17 +7,22 @@ use bevy::prelude::*;
 use super::{Level, key::*, tile::Tile};
 use crate::{
     Liquid,
+    liquids::Catalogue,
     model::geometry::{Bounds, area_within},
 };
 
 /// The amount from which a layer is what shows on a texel.
 const SHOWS: u16 = 24;
 
-fn add_to(areas: &mut Vec<(Liquid, f32)>, liquid: Liquid, area: f32) {
-    match areas.iter_mut().find(|known| known.0 == liquid) {
-        Some(known) => known.1 += area,
-        None => areas.push((liquid, area)),
-    }
+/// A liquid of less opacity is clear, and hides no dry stain.
+const HIDING_OPACITY: f32 = 0.5;
+
+/// The wet liquid and the dry one on a texel, where there is enough of each to show.
+pub(super) type Layers = [Option<Liquid>; 2];
+
+fn shown([wet, dry]: Layers, liquids: &Catalogue) -> Option<Liquid> {
+    let hiding = wet.filter(|&wet| liquids.kind(wet).opacity >= HIDING_OPACITY);
+    hiding.or(dry).or(wet)
 }
 
 impl Tile {
@@ -26,18 +31,19 @@ impl Tile {
         key.facing().turn(self.ground.normal(index)).z.abs().recip()
     }
 
-    fn areas(&self, key: Key, is_counted: impl Fn(usize) -> bool) -> Vec<(Liquid, f32)> {
-        let mut areas = Vec::new();
+    fn areas(&self, key: Key, is_counted: impl Fn(usize) -> bool) -> Vec<(Layers, f32)> {
+        let mut areas: Vec<(Layers, f32)> = Vec::new();
         for index in TEXELS {
             let texel = self.texel(index);
-            let dry = texel.dry_liquid.filter(|_| texel.dry >= SHOWS);
-            // Water is clear, and hides no stain.
-            let is_hiding = |liquid: &Liquid| {
-                u16::from(texel.wet) >= SHOWS && (*liquid != Liquid::WATER || dry.is_none())
-            };
-            let shown = texel.liquid.filter(is_hiding).or(dry);
-            if let Some(liquid) = shown.filter(|_| is_counted(index)) {
-                add_to(&mut areas, liquid, self.area(key, index));
+            let layers = [
+                texel.liquid.filter(|_| u16::from(texel.wet) >= SHOWS),
+                texel.dry_liquid.filter(|_| texel.dry >= SHOWS),
+            ];
+            if layers != [None; 2] && is_counted(index) {
+                match areas.iter_mut().find(|known| known.0 == layers) {
+                    Some(known) => known.1 += self.area(key, index),
+                    None => areas.push((layers, self.area(key, index))),
+                }
             }
         }
         areas
@@ -46,7 +52,12 @@ impl Tile {
 
 impl Level {
     /// The square metres of all faces within a box, and of each liquid on them.
-    pub fn coverage(&self, bounds: Bounds, is_floors: bool) -> (f32, BTreeMap<Liquid, f32>) {
+    pub fn coverage(
+        &self,
+        bounds: Bounds,
+        is_floors: bool,
+        liquids: &Catalogue,
+    ) -> (f32, BTreeMap<Liquid, f32>) {
         let density = self.scenery.density;
         let holds = |other: Bounds| {
             bounds.low.cmple(other.low).all() && bounds.high.cmpge(other.high).all()
@@ -70,10 +81,12 @@ impl Level {
             });
         });
         let mut covered = BTreeMap::<Liquid, u64>::new();
-        let mut add = |areas: &[(Liquid, f32)]| {
-            areas
-                .iter()
-                .for_each(|&(liquid, area)| *covered.entry(liquid).or_default() += count(area))
+        let mut add = |areas: &[(Layers, f32)]| {
+            for &(layers, area) in areas {
+                if let Some(liquid) = shown(layers, liquids) {
+                    *covered.entry(liquid).or_default() += count(area);
+                }
+            }
         };
         for (&key, tile) in &self.state.stains.tiles {
             let brick = key.bounds(density);

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{TILE_WORDS, ground::Ground, key::*};
+use super::{TILE_WORDS, coverage::Layers, ground::Ground, key::*};
 use crate::{
     Liquid,
     model::{Grid, Texel, flow::Downhill},
@@ -25,8 +25,8 @@ pub(super) struct Tile {
     pub pool: Pool,
     /// The count of paints when liquid last came, by which the oldest fade first.
     pub touched: u64,
-    /// The area of each liquid, in square texels.
-    pub cover: OnceLock<Vec<(Liquid, f32)>>,
+    /// The area of each pair of liquids, in square texels.
+    pub cover: OnceLock<Vec<(Layers, f32)>>,
 }
 
 /// Liquid that stands deeper than a film. The planes are empty while there is none.

@@ -122,6 +122,9 @@ pub(super) fn tick_levels(
         };
         link.warning.take().inspect(|fault| skip(fault));
         link.water_span = shared.span_of(Liquid::WATER).into();
+        if link.liquids != *conditions.liquids {
+            link.liquids = conditions.liquids.clone();
+        }
         if !link.is_loaded {
             continue;
         }

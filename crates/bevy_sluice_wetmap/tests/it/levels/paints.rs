@@ -123,6 +123,37 @@ fn half_a_floor_is_half_covered_and_the_last_paint_wins() {
 }
 
 #[test]
+fn any_clear_liquid_hides_no_dry_stain() {
+    use bevy_sluice_core::file::{Document, RonAsset};
+
+    const GIN: Liquid = Liquid::named("gin");
+    let mut yard = Yard::empty(STILL);
+    yard.block((-2.0, -0.3, -2.0), (2.0, 0.0, 2.0));
+    let source = yard.world_mut().spawn_empty().id();
+    let give_opacity = |yard: &mut Yard, opacity: f32| {
+        let text = format!(r#"(liquids: {{"gin": (opacity: {opacity})}})"#);
+        let library = Document::new("bar.liquids.ron", text.as_bytes());
+        let library = library.and_then(LiquidLibrary::read).unwrap();
+        let library = LiquidSource(yard.world_mut().add_asset(library));
+        yard.world_mut().entity_mut(source).insert(library);
+        yard.run(2);
+    };
+    let shares = |yard: &mut Yard| {
+        let floors = yard.level().coverage(WetRegion::ALL.floors());
+        [Liquid::BLOOD, GIN].map(|liquid| floors.share(liquid) * 16.0 / PI)
+    };
+    give_opacity(&mut yard, 0.1);
+    yard.paint(spot(0.0, 0.0, 0.3).with_age(u16::MAX));
+    yard.paint(spot(0.0, 0.0, 0.5).with_liquid(GIN));
+    let [blood, gin] = shares(&mut yard);
+    assert_near(blood, 0.09, 0.03);
+    assert_near(gin, 0.25 - 0.09, 0.03);
+
+    give_opacity(&mut yard, 0.9);
+    assert_eq!(shares(&mut yard)[0], 0.0);
+}
+
+#[test]
 fn a_cloth_and_a_jet_clean_wet_and_dry() {
     let mut yard = Yard::new(STILL);
     yard.paint(spot(0.0, 0.0, 0.5).with_age(u16::MAX));
