@@ -64,6 +64,7 @@ impl<'a, 'w, 's> WetIndex<'a, 'w, 's> {
     /// Visits the nearest point of each level, and of each mesh of any canvas, that comes within `reach` metres. They come in no particular order.
     pub fn for_each_near(&self, point: Vec3, reach: f32, mut visit: impl FnMut(WetHit)) {
         let search = Search::Nearest(point);
+        let mut visit = |hit| visit(self.query.with_weather(hit));
         search.candidates(self.places(), reach, |sheet| {
             self.query
                 .search_sheet(sheet, search, reach)
@@ -113,7 +114,7 @@ impl<'a, 'w, 's> WetIndex<'a, 'w, 's> {
                 best
             }
         })
-        .map(|(hit, _)| hit)
+        .map(|(hit, _)| self.query.with_weather(hit))
     }
 
     fn places(&self) -> &Places {

@@ -65,6 +65,7 @@ impl<'w, 's> WetQuery<'w, 's> {
     /// The point of a canvas's surface that is nearest to `point`, within `reach` metres.
     pub fn at(&self, canvas: Entity, point: Vec3, reach: f32) -> Option<WetHit> {
         self.search(canvas, Search::Nearest(point), reach)
+            .map(|hit| self.with_weather(hit))
     }
 
     /// Where a ray first meets any canvas, within `reach` metres.
@@ -74,13 +75,17 @@ impl<'w, 's> WetQuery<'w, 's> {
             .iter()
             .map(|(canvas, ..)| canvas)
             .chain(self.levels.iter().map(|(level, _)| level))
-            .filter_map(|canvas| self.raycast_canvas(canvas, ray, reach));
+            .filter_map(|canvas| {
+                self.search(canvas, Search::Ray(ray.origin, *ray.direction), reach)
+            });
         hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
+            .map(|hit| self.with_weather(hit))
     }
 
     /// Where a ray first meets one canvas, within `reach` metres.
     pub fn raycast_canvas(&self, canvas: Entity, ray: Ray3d, reach: f32) -> Option<WetHit> {
         self.search(canvas, Search::Ray(ray.origin, *ray.direction), reach)
+            .map(|hit| self.with_weather(hit))
     }
 
     /// The square metres of a canvas that hold any wet liquid, rain and standing water aside.
@@ -164,11 +169,16 @@ impl<'w, 's> WetQuery<'w, 's> {
         }
     }
 
-    fn hit(&self, canvas: Entity, mesh: Entity, spot: Spot, mut texel: Texel) -> WetHit {
-        if texel.wet == 0 {
-            texel.wet = self.weather_at(canvas, spot.point, spot.normal);
-            texel.liquid = (texel.wet > 0).then_some(Liquid::WATER);
+    /// Adds rain and standing water. That takes rays, so it is left until the nearest hit is known.
+    pub(crate) fn with_weather(&self, mut hit: WetHit) -> WetHit {
+        if hit.texel.wet == 0 {
+            hit.texel.wet = self.weather_at(hit.canvas, hit.point, hit.normal);
+            hit.texel.liquid = (hit.texel.wet > 0).then_some(Liquid::WATER);
         }
+        hit
+    }
+
+    fn hit(canvas: Entity, mesh: Entity, spot: Spot, texel: Texel) -> WetHit {
         WetHit {
             canvas,
             mesh,
@@ -187,7 +197,7 @@ impl<'w, 's> WetQuery<'w, 's> {
             point: spot.point + origin,
             ..spot
         };
-        Some(self.hit(
+        Some(Self::hit(
             root,
             scenery.pieces()[spot.sheet].entity,
             in_world,
@@ -217,16 +227,14 @@ impl<'w, 's> WetQuery<'w, 's> {
         let spot = self.posed(mesh, sheet, |placed| {
             search.on(number, &sheet.layout, &placed, reach)
         })?;
-        Some(
-            self.hit(
-                canvas,
-                mesh,
-                spot,
-                spot.index
-                    .map(|index| sheet.texel_at(index))
-                    .unwrap_or_default(),
-            ),
-        )
+        Some(Self::hit(
+            canvas,
+            mesh,
+            spot,
+            spot.index
+                .map(|index| sheet.texel_at(index))
+                .unwrap_or_default(),
+        ))
     }
 
     /// A canvas's sheets that lie in the world, which a bare grid does not.

@@ -30,6 +30,8 @@ pub(super) struct Maps {
     blocks: HashMap<(u32, IVec2), bool>,
     slant: Vec2,
     watch: SceneryWatch,
+    /// The words about the rain that the store has.
+    header: [u32; 6],
 }
 
 fn block_side(kind: u32) -> f32 {
@@ -69,6 +71,7 @@ pub(super) fn upload_rain(
         blocks,
         slant,
         watch,
+        header: sent,
     } = &mut *maps;
     if store.is_fresh {
         blocks.clear();
@@ -175,5 +178,8 @@ pub(super) fn upload_rain(
         rain.clamped().intensity,
         settings.clamped().absorbency,
     ];
-    store.write(RAIN, header.map(f32::to_bits));
+    let header = header.map(f32::to_bits);
+    if std::mem::replace(sent, header) != header || store.is_fresh {
+        store.write(RAIN, header);
+    }
 }
