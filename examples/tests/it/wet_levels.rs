@@ -137,6 +137,17 @@ fn old_stains_stay_drawn_as_the_buffer_grows() {
 }
 
 #[test]
+fn a_mesh_whose_children_are_despawned_keeps_its_stains() {
+    let mut stage = Stage::new(Vec3::Z * 3.0, Vec3::ZERO);
+    let wall = stage.unlit(vec3(-2.0, -2.0, -0.2), vec3(2.0, 2.0, 0.0), Vec3::ONE);
+    level_of(&mut stage, &[wall]);
+    paint(&mut stage, blue(Vec3::ZERO, 0.5));
+    stage.edit(wall).despawn_children();
+    assert!(is_blue(stage.shoot().mean(stage.at(Vec3::ZERO))));
+    assert_eq!(coats(&mut stage), 1);
+}
+
+#[test]
 fn blood_on_a_lightmapped_wall_with_no_lamp_is_red_and_as_bright_as_its_light() {
     let [bright, dim] = [200, 50].map(|light| {
         let mut stage = Stage::new(Vec3::Z * 3.0, Vec3::ZERO);
@@ -300,7 +311,7 @@ fn a_dissolve_takes_its_stains_with_it_on_a_level_and_on_a_canvas() {
             .insert(MeshMaterial3d(material.clone()))
             .id()
     });
-    level_of(&mut stage, &walls[..1]);
+    let level = level_of(&mut stage, &walls[..1]);
     paint(&mut stage, blue(places[0], 0.6));
     stage.stain(walls[1], blue(places[1], 0.6));
     let look = |stage: &mut Stage, y: f32| {
@@ -312,18 +323,24 @@ fn a_dissolve_takes_its_stains_with_it_on_a_level_and_on_a_canvas() {
     assert_eq!(look(&mut stage, 0.3), [Some(true), Some(true), Some(false)]);
     assert_eq!(look(&mut stage, 0.8), [Some(false); 3]);
 
-    stage
-        .world_mut()
-        .resource_mut::<Assets<Stained<Dissolving>>>()
-        .get_mut(&material)
-        .unwrap()
-        .base
-        .extension
-        .height = 0.0;
+    let dissolve_to = |stage: &mut Stage, height: f32| {
+        let mut materials = (stage.world_mut()).resource_mut::<Assets<Stained<Dissolving>>>();
+        materials.get_mut(&material).unwrap().base.extension.height = height;
+    };
+    dissolve_to(&mut stage, 0.0);
     assert_eq!(look(&mut stage, 0.3), [None; 3]);
     assert_eq!(
         look(&mut stage, -0.3),
         [Some(true), Some(true), Some(false)]
     );
     assert_eq!(coats(&mut stage), 0);
+
+    // The buffer is replaced in the frame after its last tile has gone, and an edit in that frame counts too.
+    stage.edit(level).get_mut::<WetLevel>().unwrap().clear();
+    stage.run_ticks(1).unwrap();
+    dissolve_to(&mut stage, 9.0);
+    assert_eq!(
+        look(&mut stage, 0.3),
+        [Some(false), Some(true), Some(false)]
+    );
 }

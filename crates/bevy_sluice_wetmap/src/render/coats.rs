@@ -48,7 +48,7 @@ type Followed = (
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(remove_coat::<Remove, Followed>)
         .add_observer(remove_coat::<Add, (Disabled, TakesStains)>)
-        .add_observer(forget_lost_coat)
+        .add_observer(forget_lost_coat::<Coated>)
         .add_systems(
             PostUpdate,
             (drop_cloned_coats, coat_meshes, follow_morphs)
@@ -198,7 +198,19 @@ fn remove_coat<E: EntityEvent, B: Bundle>(
     }
 }
 
-fn forget_lost_coat(
+/// What an entity remembers of its coat.
+pub(super) trait CoatRecord: Component {
+    fn coat(&self) -> Entity;
+}
+
+impl CoatRecord for Coated {
+    fn coat(&self) -> Entity {
+        self.coat
+    }
+}
+
+/// An entity whose coat is despawned, as with all its children, gets a new one.
+pub(super) fn forget_lost_coat<R: CoatRecord>(
     removal: On<Remove, WetCoat>,
     parents: Query<&ChildOf>,
     mut commands: Commands,
@@ -208,11 +220,8 @@ fn forget_lost_coat(
         commands
             .entity(owner)
             .queue_silenced(move |mut owner: EntityWorldMut| {
-                if owner
-                    .get::<Coated>()
-                    .is_some_and(|coated| coated.coat == coat)
-                {
-                    owner.remove::<Coated>();
+                if owner.get::<R>().is_some_and(|record| record.coat() == coat) {
+                    owner.remove::<R>();
                 }
             });
     }

@@ -20,7 +20,7 @@ use bevy::{
 
 use super::{
     DrawSystems,
-    coats::{Base, copy},
+    coats::{Base, CoatRecord, copy, forget_lost_coat},
     material::{SLOPE_BIAS, SORT_BIAS, blend_or_skip, fade_of, fragment_bindings},
     own::TakesStains,
     store::{BUFFER, Store},
@@ -161,6 +161,12 @@ impl WantsCoat {
 #[component(clone_behavior = Ignore)]
 struct Coated(Entity);
 
+impl CoatRecord for Coated {
+    fn coat(&self) -> Entity {
+        self.0
+    }
+}
+
 type Followed = (
     WantsCoat,
     Mesh3d,
@@ -176,6 +182,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins(MaterialPlugin::<LevelCoat>::default())
         .add_observer(remove_coat::<Remove, Followed>)
         .add_observer(remove_coat::<Add, (Disabled, TakesStains)>)
+        .add_observer(forget_lost_coat::<Coated>)
         .add_systems(
             PostUpdate,
             (wet_canvases, drop_cloned_coats, coat_meshes)

@@ -5,6 +5,7 @@ use std::{hash::Hash, marker::PhantomData};
 use bevy::{
     mesh::MeshVertexBufferLayoutRef,
     pbr::{ExtendedMaterial, MaterialExtension, MaterialExtensionKey, MaterialExtensionPipeline},
+    platform::collections::HashSet,
     prelude::*,
     render::{render_resource::*, storage::ShaderBuffer},
     shader::ShaderDefVal,
@@ -127,24 +128,20 @@ fn bind_stains<M: Material>(
     >,
     mut events: MessageReader<AssetEvent<Stained<M>>>,
     (mut materials, store): (ResMut<Assets<Stained<M>>>, Option<Res<Store>>),
-    mut was_replaced: Local<bool>,
+    mut rebound: Local<HashSet<AssetId<Stained<M>>>>,
 ) where
     Stained<M>: Material,
 {
-    // Binding to a new buffer edits every material, and that is no edit of the game's.
-    let is_replaced = store.is_some_and(|store| store.is_replaced);
-    let is_own_edit = std::mem::replace(&mut *was_replaced, is_replaced);
+    // Binding to a new buffer edits every material once. Any further edit is the game's.
     let edited: Vec<_> = (events.read())
-        .filter_map(|event| {
-            if let AssetEvent::Modified { id } = *event {
-                (!is_own_edit).then_some(id)
-            } else {
-                None
-            }
+        .filter_map(|event| match *event {
+            AssetEvent::Modified { id } if !rebound.remove(&id) => Some(id),
+            _ => None,
         })
         .collect();
-    if is_replaced {
-        materials.iter_mut().for_each(drop);
+    rebound.clear();
+    if store.is_some_and(|store| store.is_replaced) {
+        rebound.extend(materials.iter_mut().map(|(id, _)| id));
     }
     for (entity, mut mesh, mut material, canvas, swap, copied) in &mut meshes {
         let (swap, copied) = (
