@@ -75,6 +75,7 @@ fn large_burst(_: &mut Criterion) {
             *least = started.elapsed().min(*least);
         }
     }
+    println!("levels-large-burst: it starts with {:.1?}", &frames[..8]);
     let (worst, &longest) = frames
         .iter()
         .enumerate()

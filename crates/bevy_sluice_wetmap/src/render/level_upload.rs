@@ -204,6 +204,7 @@ pub(super) fn upload_levels(
                 shown.coat(&mut commands, piece)
             });
         }
+        store.expect(model.state.stains.tiles_to_come());
         shown.send_marks(&mut store, &model.state.marks.blocks);
 
         let bounds = model.scenery.bounds().grown(0.1);

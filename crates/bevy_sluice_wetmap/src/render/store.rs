@@ -68,6 +68,8 @@ pub(super) struct Store {
     used: usize,
     capacity: usize,
     most_slots: usize,
+    /// The slots that will soon be asked for.
+    expected: usize,
     /// Whether it was emptied at the start of this frame, so that all has to be put in again.
     pub is_fresh: bool,
     /// Whether materials have to be bound to a new buffer.
@@ -108,13 +110,25 @@ impl Store {
             return None;
         }
         self.used += 1;
-        if self.used > self.capacity {
-            (self.capacity, self.is_replaced) = (
-                (self.used + self.used / 4 + SPARE_SLOTS).min(self.most_slots),
-                true,
-            );
-        }
+        self.make_room(self.used);
         Some(SLOTS + (self.used - 1) * SLOT_WORDS)
+    }
+
+    /// Grows once for all that is on its way, since each new buffer has every material bound again.
+    pub fn expect(&mut self, slots: usize) {
+        self.expected += slots;
+        self.make_room(self.wanted().min(self.most_slots));
+    }
+
+    fn wanted(&self) -> usize {
+        self.used - self.free.len() + self.expected
+    }
+
+    fn make_room(&mut self, slots: usize) {
+        if slots > self.capacity {
+            self.capacity = (slots + slots / 4 + SPARE_SLOTS).min(self.most_slots);
+            self.is_replaced = true;
+        }
     }
 
     pub fn remove(&mut self, address: Address) {
@@ -151,7 +165,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 pub(super) fn start_frame(mut store: ResMut<Store>, device: Res<RenderDevice>) {
-    let held = store.used - store.free.len();
+    let held = store.wanted();
     let is_too_large =
         store.capacity > 0 && (held == 0 || store.capacity > 2 * (held + 2 * SPARE_SLOTS));
     // A device that takes the place of a lost one has none of its buffers.
@@ -163,6 +177,7 @@ pub(super) fn start_frame(mut store: ResMut<Store>, device: Res<RenderDevice>) {
         };
     } else {
         (store.is_fresh, store.is_replaced) = (false, false);
+        store.expected = 0;
         store.writes.clear();
         let last = store.words.len();
         store.words.clear();

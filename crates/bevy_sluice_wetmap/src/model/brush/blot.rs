@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::search::{Part, Search, Spot, Surfaces};
+use super::{Part, Search, Spot, Surfaces, Vicinity};
 use crate::model::geometry::{Bounds, along_segment};
 
 /// The cosine past which a face is turned away. A stain wraps round a square corner, and no further.
@@ -104,16 +104,12 @@ impl Blot {
     /// Whether it lands on a point of a face, in a level. There a wall also stops a stain that lies in the plane of the floor.
     pub fn is_in_sight(
         &self,
-        surfaces: Surfaces<impl Part>,
+        vicinity: &Vicinity<impl Part>,
         eyes: [Vec3; 2],
         (point, normal): (Vec3, Vec3),
         texel: f32,
     ) -> bool {
         let mut start = point + self.outward(normal) * 0.5 * texel;
-        let is_clear = |from: Vec3, to: Vec3| {
-            let (toward, distance) = (to - from).normalize_and_length();
-            !surfaces.block(from, toward, distance)
-        };
         let eye = eyes[0].lerp(eyes[1], along_segment(eyes[0], eyes[1], point));
         if !self.may_land_on([eye; 2], point, normal) {
             return false;
@@ -123,13 +119,13 @@ impl Blot {
             let behind = (spot.point - start).dot(spot.normal);
             if behind > 0.0 {
                 let corner = start + spot.normal * (behind + texel);
-                if !is_clear(start, corner) {
+                if !vicinity.is_clear(start, corner) {
                     return false;
                 }
                 start = corner;
             }
         }
-        is_clear(start, eye)
+        vicinity.is_clear(start, eye)
     }
 
     /// The way to the liquid's source, if anything within the bounds stands in front of the struck plane.

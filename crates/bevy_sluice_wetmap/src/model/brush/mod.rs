@@ -6,6 +6,7 @@ mod on_sheets;
 mod random;
 mod search;
 mod spatter;
+mod vicinity;
 mod whole;
 
 use std::cell::RefCell;
@@ -16,6 +17,7 @@ pub(super) use blot::Blot;
 pub(crate) use on_sheets::{apply_paint, prepare_for_paint, press_on_sheets};
 pub(super) use random::lumps;
 pub(crate) use search::{Part, Search, Spot, Surfaces};
+pub(super) use vicinity::Vicinity;
 
 use super::{
     Print,
@@ -24,6 +26,7 @@ use super::{
 use crate::paint::Shape;
 use mask::Mask;
 use random::Random;
+use spatter::LastSpatter;
 
 /// The most drops that one paint of rain brings.
 const MAX_RAINDROPS: f32 = 10_000.0;
@@ -32,7 +35,7 @@ const MAX_RAINDROPS: f32 = 10_000.0;
 pub(crate) const SPATTER_REACH: f32 = 9.0;
 
 thread_local! {
-    static MASK: RefCell<Vec<u8>> = RefCell::default();
+    static SPATTER: RefCell<LastSpatter> = RefCell::default();
 }
 
 /// How much of a round stain lies at a distance from its middle. The edge fades over a texel and a half, by
@@ -68,7 +71,7 @@ pub(super) trait Brush<'a>: Sized {
     fn is_full(&self, spot: &Spot) -> bool;
 
     fn paint(&mut self, shape: &Shape, seed: u64) {
-        MASK.with_borrow_mut(|mask| self.paint_with(shape, Random::new(seed), mask));
+        SPATTER.with_borrow_mut(|spatter| self.paint_with(shape, seed, spatter));
     }
 
     fn print(&mut self, print: &Print) {
@@ -86,8 +89,8 @@ pub(super) trait Brush<'a>: Sized {
         }
     }
 
-    fn paint_with(&mut self, shape: &Shape, mut random: Random, mask: &mut Vec<u8>) {
-        let surfaces = self.surfaces();
+    fn paint_with(&mut self, shape: &Shape, seed: u64, spatter: &mut LastSpatter) {
+        let (surfaces, mut random) = (self.surfaces(), Random::new(seed));
         let (shape, struck) = match *shape {
             Shape::Beside {
                 ref shape,
@@ -190,13 +193,12 @@ pub(super) trait Brush<'a>: Sized {
                     let onward = velocity
                         .reject_from_normalized(spot.normal)
                         .normalize_or(spot.normal.any_orthonormal_vector());
-                    let (mask, side) = spatter::draw(
+                    let (mask, side) = spatter.get(
                         velocity.length(),
                         sine,
                         radius.max(spot.texel),
                         spot.texel,
-                        &mut random,
-                        mask,
+                        seed,
                     );
                     // Depth counts as distance, so that a splash wraps round a corner and is not drawn out along it.
                     self.blot(Blot::on(spot, side / 2.0), |point, _| {

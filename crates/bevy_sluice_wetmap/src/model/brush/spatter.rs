@@ -13,17 +13,46 @@ const MAX_SIDE: u32 = 512;
 /// The least width over length: that of an impact at 11°.
 const THINNEST: f32 = 0.2;
 
-/// Draws a spatter that travels toward +x, and gives its side in metres.
-///
-/// The body has the area of a disc of `radius`, and its width over its length is the `sine` of the impact's angle.
-pub(super) fn draw<'a>(
-    speed: f32,
-    sine: f32,
-    radius: f32,
-    texel: f32,
+/// The last spatter that was drawn. A large paint on a level asks for the same one on each of its ticks.
+#[derive(Default)]
+pub(in crate::model) struct LastSpatter {
+    /// All that it follows from.
+    key: Option<([f32; 4], u64)>,
+    amounts: Vec<u8>,
+    pixels: u32,
+    side: f32,
+}
+
+impl LastSpatter {
+    /// Gives a spatter that travels toward +x, and its side in metres.
+    ///
+    /// The body has the area of a disc of `radius`, and its width over its length is the `sine` of the impact's angle.
+    pub fn get(
+        &mut self,
+        speed: f32,
+        sine: f32,
+        radius: f32,
+        texel: f32,
+        seed: u64,
+    ) -> (Mask<'_>, f32) {
+        let key = ([speed, sine, radius, texel], seed);
+        if self.key != Some(key) {
+            self.key = Some(key);
+            (self.pixels, self.side) = draw(key.0, &mut Random::new(seed), &mut self.amounts);
+        }
+        (
+            Mask::new(UVec2::splat(self.pixels), &self.amounts),
+            self.side,
+        )
+    }
+}
+
+/// Gives the side in pixels and in metres.
+fn draw(
+    [speed, sine, radius, texel]: [f32; 4],
     random: &mut Random,
-    amounts: &'a mut Vec<u8>,
-) -> (Mask<'a>, f32) {
+    amounts: &mut Vec<u8>,
+) -> (u32, f32) {
     let violence =
         ((speed - SPLASH_SPEEDS[0]) / (SPLASH_SPEEDS[1] - SPLASH_SPEEDS[0])).clamp(0.0, 1.0);
     let aspect = sine.clamp(THINNEST, 1.0);
@@ -72,7 +101,7 @@ pub(super) fn draw<'a>(
             0.42,
         );
     }
-    (Mask::new(UVec2::splat(pixels), plate.amounts), side)
+    (pixels, side)
 }
 
 struct SpatterCanvas<'a> {

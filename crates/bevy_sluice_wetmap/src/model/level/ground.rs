@@ -11,6 +11,9 @@ pub(super) const DEPTH_STEPS: f32 = 2047.0;
 /// The way from texel to texel is tried this far above the surface, in texels.
 pub(super) const CLEARANCE: f32 = 0.25;
 
+/// A face further than this many texels from a step's start is not in its way.
+const NEAR: f32 = 2.0;
+
 /// With a side, this is the bit for another face that stands in the way.
 const CUT: u8 = 16;
 
@@ -38,15 +41,15 @@ struct Triangle {
 }
 
 impl Triangle {
-    /// The texels whose centres may lie within `margin` of it.
-    fn columns(&self, margin: f32) -> impl Iterator<Item = IVec2> + use<> {
+    /// The first and last of the texels whose centres may lie within `margin` of it.
+    fn columns(&self, margin: f32) -> [IVec2; 2] {
         let Bounds { low, high } = Bounds::of(self.corners).grown(margin);
         let low = (low.xy() - 0.5).ceil().as_ivec2().max(IVec2::ZERO);
         let high = (high.xy() - 0.5)
             .floor()
             .as_ivec2()
             .min(IVec2::splat(SIDE - 1));
-        (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| ivec2(x, y)))
+        [low, high]
     }
 
     /// Visits each texel that it covers within the brick, with its depth there.
@@ -61,15 +64,28 @@ impl Triangle {
             (inward, inward.dot(from.xy()) - OVERLAP)
         });
         let slope = -normal.xy() / normal.z;
-        for column in self.columns(OVERLAP as f32) {
-            let centre = column.as_dvec2() + 0.5;
-            let depth = (a.z + slope.dot(centre - a.xy())) as f32;
-            if edges
-                .iter()
-                .all(|(inward, least)| inward.dot(centre) >= *least)
-                && (0.0..SIDE as f32).contains(&depth)
-            {
-                visit(index_of(column), depth);
+        let [low, high] = self.columns(OVERLAP as f32);
+        for y in low.y..high.y + 1 {
+            let centre = |x: i32| ivec2(x, y).as_dvec2() + 0.5;
+            let is_inside = |x: i32, edge: usize| edges[edge].0.dot(centre(x)) >= edges[edge].1;
+            // An edge cuts a row once at the most, so what lies between two texels that are inside is inside too.
+            let (mut first, mut last) = (low.x, high.x);
+            for edge in 0..3 {
+                if !is_inside(first, edge) && !is_inside(last, edge) {
+                    last = first - 1;
+                }
+                while first <= last && !is_inside(first, edge) {
+                    first += 1;
+                }
+                while first <= last && !is_inside(last, edge) {
+                    last -= 1;
+                }
+            }
+            for x in first..last + 1 {
+                let depth = (a.z + slope.dot(centre(x) - a.xy())) as f32;
+                if (0.0..SIDE as f32).contains(&depth) {
+                    visit(index_of(ivec2(x, y)), depth);
+                }
             }
         }
     }
@@ -102,6 +118,10 @@ pub(super) fn survey(scenery: &Scenery, key: Key) -> Vec<Ground> {
     let mut layers: Vec<Vec<Option<(f32, &Triangle)>>> = Vec::new();
     for triangle in own {
         triangle.draw(|index, depth| {
+            if let Some(free @ None) = layers.first_mut().map(|front| &mut front[index]) {
+                *free = Some((depth, triangle));
+                return;
+            }
             let mut next = (depth, triangle);
             for layer in 0..LAYERS {
                 if layer == layers.len() {
@@ -138,19 +158,26 @@ impl Ground {
                 .and_then(|hit| hit.1.absorbency),
             is_plain: false,
         };
-        let mut last = (Vec3::ZERO, 0);
+        let (mut last, mut face) = (None::<&Triangle>, 0);
+        let (mut least, mut most) = (u16::MAX, 0);
         for (index, &hit) in hits.iter().enumerate() {
-            if let Some((depth, triangle)) = hit {
-                if triangle.normal != last.0 {
-                    last = (triangle.normal, ground.face_for(triangle.normal));
+            let Some((depth, triangle)) = hit else {
+                continue;
+            };
+            if last.is_none_or(|last| !std::ptr::eq(last, triangle)) {
+                if last.map_or(Vec3::ZERO, |last| last.normal) != triangle.normal {
+                    face = ground.face_for(triangle.normal);
                 }
-                (ground.depths[index], ground.faces[index]) =
-                    ((depth * DEPTH_STEPS) as u16 + 1, last.1);
+                last = Some(triangle);
             }
+            let steps = (depth * DEPTH_STEPS) as u16 + 1;
+            (ground.depths[index], ground.faces[index]) = (steps, face);
+            (least, most) = (least.min(steps), most.max(steps));
         }
+        let depths = [least, most].map(|steps| f32::from(steps) / DEPTH_STEPS);
         others
             .iter()
-            .for_each(|triangle| ground.cut(facing, triangle));
+            .for_each(|triangle| ground.cut(facing, triangle, depths));
         ground.is_plain = ground.depths[TEXELS]
             .iter()
             .all(|&depth| depth == ground.depths[TEXELS.start])
@@ -177,7 +204,8 @@ impl Ground {
     }
 
     /// Marks the steps that pass through a face, as those under a wall that is sunk into a floor do.
-    fn cut(&mut self, facing: Facing, triangle: &Triangle) {
+    /// The ground lies between two depths.
+    fn cut(&mut self, facing: Facing, triangle: &Triangle, [least, most]: [f32; 2]) {
         let across = facing.turn(triangle.normal);
         // A face of the same tile that is nearly parallel merges with the ground, and stands in no texel's way.
         let is_own = Facing::of(triangle.normal) == facing;
@@ -185,24 +213,44 @@ impl Ground {
         if self.normals.iter().copied().all(is_parallel) {
             return;
         }
-        for column in triangle.columns(1.5) {
-            let index = index_of(column);
-            let Some(depth) = self
-                .depth(index)
-                .filter(|_| !is_parallel(self.normal(index)))
-            else {
-                continue;
-            };
-            let start = (column.as_vec2() + 0.5).extend(depth)
-                + CLEARANCE * facing.turn(self.normal(index));
-            if across.dot(start - triangle.corners[0]).abs() > 2.0 {
+        let [low, high] = triangle.columns(1.5);
+        let (mut last_face, mut lift, mut steps) = (None, None, [Vec3::ZERO; 4]);
+        for y in low.y..high.y + 1 {
+            // Most rows lie far from the face's plane from end to end.
+            let [from, to] = [(low.x, least), (high.x, most)]
+                .map(|(x, depth)| (ivec2(x, y).as_vec2() + 0.5).extend(depth));
+            let gap = across.dot(from.midpoint(to) - triangle.corners[0]).abs();
+            if gap - across.abs().dot(to - from) / 2.0 > 2.0 * NEAR {
                 continue;
             }
-            for side in 0..4 {
-                if ray_distance(triangle.corners, start, self.step(facing, index, side))
-                    .is_some_and(|share| share <= 1.001)
-                {
-                    self.sides[index] |= CUT << side;
+            for column in (low.x..high.x + 1).map(|x| ivec2(x, y)) {
+                let index = index_of(column);
+                let Some(depth) = self.depth(index) else {
+                    continue;
+                };
+                if last_face != Some(self.faces[index]) {
+                    last_face = Some(self.faces[index]);
+                    let normal = self.normal(index);
+                    lift = (!is_parallel(normal)).then(|| CLEARANCE * facing.turn(normal));
+                    steps = [0, 1, 2, 3].map(|side| self.step(facing, index, side));
+                }
+                let Some(start) = lift.map(|lift| (column.as_vec2() + 0.5).extend(depth) + lift)
+                else {
+                    continue;
+                };
+                let gap = across.dot(start - triangle.corners[0]);
+                if gap.abs() > NEAR {
+                    continue;
+                }
+                for (side, &step) in steps.iter().enumerate() {
+                    let end = gap + across.dot(step);
+                    let stays_clear = gap.min(end) > CLEARANCE || gap.max(end) < -CLEARANCE;
+                    if !stays_clear
+                        && ray_distance(triangle.corners, start, step)
+                            .is_some_and(|share| share <= 1.001)
+                    {
+                        self.sides[index] |= CUT << side;
+                    }
                 }
             }
         }
@@ -259,6 +307,20 @@ impl Ground {
         cell.key
             .facing()
             .point_at(cell.key.corner().as_vec3() + own)
+    }
+
+    /// Visits each texel that has a surface, with its [`point`](Self::point).
+    #[inline]
+    pub fn for_each_point(&self, key: Key, mut visit: impl FnMut(usize, Vec3)) {
+        let (facing, corner) = (key.facing(), key.corner().as_vec3());
+        for y in 0..SIDE {
+            for column in (0..SIDE).map(|x| ivec2(x, y)) {
+                if let Some(depth) = self.depth(index_of(column)) {
+                    let own = (column.as_vec2() + 0.5).extend(depth);
+                    visit(index_of(column), facing.point_at(corner + own));
+                }
+            }
+        }
     }
 
     /// The step to the next texel, if the face went on. It is in the facing's space.

@@ -10,7 +10,7 @@ use crate::{
     Paint,
     model::{
         JET_FILM, Press, Spot,
-        brush::{Blot, Brush, Surfaces, share_below},
+        brush::{Blot, Brush, Surfaces, Vicinity, share_below},
         geometry::Bounds,
     },
     paint::Shape,
@@ -40,6 +40,23 @@ pub(super) struct Job {
     done: Option<Turn>,
     #[serde(skip)]
     pub bricks: Option<Arc<[Turn]>>,
+}
+
+impl Job {
+    fn left_of<'a>(&self, all: &'a [Turn]) -> &'a [Turn] {
+        &all[all.partition_point(|&turn| Some(turn) <= self.done)..]
+    }
+}
+
+#[cfg(feature = "render")]
+impl super::Stains {
+    /// About how many tiles the large paints will make in the next few ticks.
+    pub fn tiles_to_come(&self) -> usize {
+        let laying =
+            (self.jobs.iter()).filter(|job| !matches!(job.paint.shape, Shape::Wipe { .. }));
+        let bricks = laying.filter_map(|job| Some(job.left_of(job.bricks.as_ref()?).len()));
+        bricks.sum::<usize>().min(TICKS * MOST_BRICKS)
+    }
 }
 
 impl Work<'_> {
@@ -246,7 +263,7 @@ impl OnTiles<'_, '_> {
                 if (all.len() > LEAST_BRICKS || job.done.is_some())
                     && !matches!(job.paint.shape, Shape::Rain { .. }) =>
             {
-                let rest = &all[all.partition_point(|&turn| Some(turn) <= job.done)..];
+                let rest = job.left_of(&all);
                 let count = all
                     .len()
                     .div_ceil(TICKS)
@@ -262,12 +279,13 @@ impl OnTiles<'_, '_> {
         }
     }
 
-    /// Both functions take a point in metres and its normal. The first also takes the side of a texel.
-    fn cover(
+    /// `share_at` takes a point in metres, its normal and the side of a texel. `sight_in` takes a brick's box, and
+    /// gives a function for whether a point in it, with its normal, is reached.
+    fn cover<InSight: Fn(Vec3, Vec3) -> bool>(
         &mut self,
         bricks: &[Turn],
         share_at: impl Fn(Vec3, Vec3, f32) -> f32,
-        is_in_sight: impl Fn(Vec3, Vec3) -> bool,
+        sight_in: impl Fn(Bounds) -> InSight,
     ) {
         let (scenery, mut shares) = (self.work.scenery, Vec::new());
         let texel = scenery.density.recip();
@@ -280,18 +298,17 @@ impl OnTiles<'_, '_> {
             if only_takes && !(0..LAYERS).any(|layer| is_stained(brick.with_layer(layer))) {
                 continue;
             }
+            let is_in_sight = sight_in(brick.bounds(scenery.density));
             for site in scenery.layers(brick) {
                 let ground = &site.ground;
                 let mut sight = Sight::new(ground, |index| {
                     is_in_sight(site.point(index) * texel, ground.normal(index))
                 });
                 shares.clear();
-                for index in TEXELS.filter(|&index| ground.depths[index] > 0) {
-                    let share = share_at(site.point(index) * texel, ground.normal(index), texel);
-                    if share > 0.0 && sight.is_open(index) {
-                        shares.push((index, share));
-                    }
-                }
+                ground.for_each_point(site.key, |index, point| {
+                    shares.push((index, share_at(point * texel, ground.normal(index), texel)));
+                });
+                shares.retain(|&(index, share)| share > 0.0 && sight.is_open(index));
                 match &mut self.task {
                     _ if shares.is_empty() => {}
                     Task::Paint(job, _) => self.work.lay(site.key, &job.paint, &shares),
@@ -342,10 +359,15 @@ impl<'w> Brush<'w> for OnTiles<'_, 'w> {
         self.cover(
             &bricks,
             |point, _, texel| share_at(point, texel),
-            |point, normal| {
-                let is_shielded = |eye: &Vec3| is_shielded(*eye, point + normal * texel);
-                blot.is_in_sight(surfaces, eyes, (point, normal), texel)
-                    && !eyes.iter().all(is_shielded)
+            |brick| {
+                let bounds = brick.union(Bounds::of(eyes)).grown(2.0 * texel);
+                let (vicinity, blot, is_shielded) =
+                    (Vicinity::new(surfaces, bounds), &blot, &is_shielded);
+                move |point, normal| {
+                    let is_shielded = |eye: &Vec3| is_shielded(*eye, point + normal * texel);
+                    blot.is_in_sight(&vicinity, eyes, (point, normal), texel)
+                        && !eyes.iter().all(is_shielded)
+                }
             },
         );
     }
@@ -363,7 +385,7 @@ impl<'w> Brush<'w> for OnTiles<'_, 'w> {
         let share_at = |place: Vec3, normal: Vec3, texel: f32| {
             share_below((point - place).dot(up), normal.cross(up).length() * texel)
         };
-        self.cover(&bricks, share_at, |_, _| true);
+        self.cover(&bricks, share_at, |_| |_, _| true);
     }
 
     fn pour(&mut self, origin: Vec3, volume: f32) {

@@ -59,17 +59,22 @@ impl<'a, Test: Fn(usize) -> bool> Sight<'a, Test> {
         Some(*self.texels[index].get_or_insert_with(|| (self.test)(index)))
     }
 
+    #[cold]
+    fn try_square(&mut self, square: IVec2) -> Option<bool> {
+        let corners = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| {
+            self.try_texel(index_of(
+                ((square + corner) * SQUARE).min(IVec2::splat(SIDE - 1)),
+            ))
+        });
+        corners[0].filter(|_| corners == [corners[0]; 4])
+    }
+
     #[inline]
     pub fn is_open(&mut self, index: usize) -> bool {
-        let square = column_of(index) / SQUARE;
-        let number = (square.y * (SIDE / SQUARE) + square.x) as usize;
+        let square = column_of(index).as_uvec2() / SQUARE as u32;
+        let number = (square.y * (SIDE / SQUARE) as u32 + square.x) as usize;
         if self.squares[number].is_none() {
-            let corners = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| {
-                self.try_texel(index_of(
-                    ((square + corner) * SQUARE).min(IVec2::splat(SIDE - 1)),
-                ))
-            });
-            self.squares[number] = Some(corners[0].filter(|_| corners == [corners[0]; 4]));
+            self.squares[number] = Some(self.try_square(square.as_ivec2()));
         }
         self.squares[number]
             .flatten()
