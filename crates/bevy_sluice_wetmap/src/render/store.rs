@@ -9,7 +9,7 @@ use bevy::{
     render::{
         Extract, RenderApp,
         render_asset::RenderAssets,
-        render_resource::{BufferDescriptor, BufferUsages},
+        render_resource::{BufferDescriptor, BufferInitDescriptor, BufferUsages},
         renderer::{RenderDevice, RenderQueue},
         storage::{GpuShaderBuffer, ShaderBuffer},
     },
@@ -35,6 +35,9 @@ const SLOT_WORDS: usize = 4 + TILE_WORDS;
 
 /// The slots that are kept in hand, beside a quarter of those in use.
 const SPARE_SLOTS: usize = 256;
+
+/// More writes than this in a frame share one staging buffer. The queue would allocate one for each.
+const MOST_LONE_WRITES: usize = 32;
 
 /// Two words that name a tile or a block, and one for what kind of thing it is.
 pub(super) type Address = [u32; 3];
@@ -229,13 +232,25 @@ fn send(
     let Some(GpuShaderBuffer { buffer, .. }) = buffers.get(&BUFFER) else {
         return;
     };
-    let mut start = 0;
-    for &(first, end) in &store.writes {
-        queue.write_buffer(
-            buffer,
-            4 * first as u64,
-            bytemuck::cast_slice(&store.words[start..end]),
-        );
-        start = end;
+    let starts = std::iter::once(0).chain(store.writes.iter().map(|&(_, end)| end));
+    let writes = starts
+        .zip(&store.writes)
+        .map(|(start, &(first, end))| (4 * first as u64, start..end));
+    if store.writes.len() <= MOST_LONE_WRITES {
+        for (offset, words) in writes {
+            queue.write_buffer(buffer, offset, bytemuck::cast_slice(&store.words[words]));
+        }
+        return;
     }
+    let staging = device.create_buffer_with_data(&BufferInitDescriptor {
+        label: Some("wet_level_writes"),
+        contents: bytemuck::cast_slice(&store.words),
+        usage: BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC,
+    });
+    let mut encoder = device.create_command_encoder(&default());
+    for (offset, words) in writes {
+        let [start, bytes] = [words.start, words.len()].map(|words| 4 * words as u64);
+        encoder.copy_buffer_to_buffer(&staging, start, buffer, offset, bytes);
+    }
+    queue.submit([encoder.finish()]);
 }

@@ -71,7 +71,10 @@ pub(super) trait Brush<'a>: Sized {
     fn is_full(&self, spot: &Spot) -> bool;
 
     fn paint(&mut self, shape: &Shape, seed: u64) {
-        SPATTER.with_borrow_mut(|spatter| self.paint_with(shape, seed, spatter));
+        // It is not left borrowed, since a thread that waits for surveys may take up another paint meanwhile.
+        let mut spatter = SPATTER.take();
+        self.paint_with(shape, seed, &mut spatter);
+        SPATTER.set(spatter);
     }
 
     fn print(&mut self, print: &Print) {

@@ -91,7 +91,7 @@ impl Triangle {
     }
 }
 
-/// The surfaces of one brick that look one way, front first.
+/// The surfaces of one brick that look one way, front first. Those that are plain are yet to be joined.
 pub(super) fn survey(scenery: &Scenery, key: Key) -> Vec<Ground> {
     let (facing, corner) = (key.facing(), key.corner().as_vec3());
     let bounds = key.bounds(scenery.density).grown(2.0 / scenery.density);
@@ -139,7 +139,10 @@ pub(super) fn survey(scenery: &Scenery, key: Key) -> Vec<Ground> {
         });
     }
     (layers.iter())
-        .map(|hits| Ground::new(facing, hits, &triangles))
+        .map(|hits| match Ground::new(facing, hits, &triangles) {
+            plain if plain.is_plain => plain,
+            ground => ground.joined(facing),
+        })
         .collect()
 }
 

@@ -293,6 +293,9 @@ impl OnTiles<'_, '_> {
             Task::Paint(job, _) => matches!(job.paint.shape, Shape::Wipe { .. }),
             Task::Press(press) => !press.is_loaded(),
         };
+        if !only_takes {
+            scenery.survey_ahead(bricks.iter().map(|&(_, brick)| brick));
+        }
         for &(_, brick) in bricks {
             let is_stained = |key: Key| self.work.stains.tiles.contains_key(&key);
             if only_takes && !(0..LAYERS).any(|layer| is_stained(brick.with_layer(layer))) {

@@ -5,7 +5,11 @@ use std::{
     sync::{Arc, MutexGuard, OnceLock, PoisonError},
 };
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{
+    platform::collections::HashMap,
+    prelude::*,
+    tasks::{ComputeTaskPool, ParallelSlice},
+};
 
 use super::{
     Scenery,
@@ -16,6 +20,9 @@ use crate::model::{Search, Spot};
 
 /// The bricks that are kept beside those round wet tiles.
 const SPARE_BRICKS: usize = 256;
+
+/// The new bricks from which threads save more than they cost.
+const BRICKS_WORTH_THREADS: usize = 32;
 
 /// A place for a tile. It follows from the scenery alone, so it can be forgotten at any time.
 pub(super) struct Site {
@@ -39,6 +46,28 @@ pub(super) struct Sites {
 }
 
 impl Sites {
+    fn insert(&mut self, brick: Key, grounds: Vec<Ground>) -> &Vec<Arc<Site>> {
+        let site = |(layer, ground): (usize, Ground)| {
+            let likeness = (
+                brick.facing(),
+                ground.depths[TEXELS.start],
+                ground.absorbency.map(f32::to_bits),
+            );
+            Arc::new(Site {
+                key: brick.with_layer(layer),
+                ground: match ground.is_plain {
+                    true => (self.plain.entry(likeness))
+                        .or_insert_with(|| Arc::new(ground.joined(brick.facing())))
+                        .clone(),
+                    false => Arc::new(ground),
+                },
+                links: OnceLock::new(),
+            })
+        };
+        let layers = grounds.into_iter().enumerate().map(site).collect();
+        self.bricks.entry(brick).or_insert(layers)
+    }
+
     pub fn retain(&mut self, is_kept: impl Fn(Key) -> bool) {
         self.bricks.retain(|&key, _| is_kept(key));
         self.bricks.shrink_to_fit();
@@ -65,33 +94,32 @@ impl Scenery {
     }
 
     pub(super) fn site(&self, key: Key) -> Option<Arc<Site>> {
-        let Sites { bricks, plain } = &mut *self.sites();
-        let layers = bricks.entry(key.with_layer(0)).or_insert_with(|| {
-            let site = |(layer, ground): (usize, Ground)| {
-                let likeness = (
-                    key.facing(),
-                    ground.depths[TEXELS.start],
-                    ground.absorbency.map(f32::to_bits),
-                );
-                Arc::new(Site {
-                    key: key.with_layer(layer),
-                    ground: match ground.is_plain {
-                        true => plain
-                            .entry(likeness)
-                            .or_insert_with(|| Arc::new(ground.joined(key.facing())))
-                            .clone(),
-                        false => Arc::new(ground.joined(key.facing())),
-                    },
-                    links: OnceLock::new(),
-                })
-            };
-            survey(self, key)
-                .into_iter()
-                .enumerate()
-                .map(site)
-                .collect()
-        });
+        let (mut sites, brick) = (self.sites(), key.with_layer(0));
+        let layers = match sites.bricks.get(&brick) {
+            Some(layers) => layers,
+            None => sites.insert(brick, survey(self, brick)),
+        };
         layers.get(key.layer()).cloned()
+    }
+
+    /// Surveys bricks that are about to be needed on all threads, if they are many.
+    pub(super) fn survey_ahead(&self, bricks: impl ExactSizeIterator<Item = Key>) {
+        let Some(pool) = ComputeTaskPool::try_get()
+            .filter(|pool| pool.thread_num() > 1 && bricks.len() >= BRICKS_WORTH_THREADS)
+        else {
+            return;
+        };
+        let mut new: Vec<Key> = bricks.collect();
+        let sites = self.sites();
+        new.retain(|brick| !sites.bricks.contains_key(brick));
+        drop(sites);
+        let surveyed = new.par_chunk_map(pool, 4, |_, bricks| {
+            Vec::from_iter(bricks.iter().map(|&brick| survey(self, brick)))
+        });
+        let mut sites = self.sites();
+        for (&brick, grounds) in new.iter().zip(surveyed.into_iter().flatten()) {
+            sites.insert(brick, grounds);
+        }
     }
 
     /// The sites of a brick, front first.
