@@ -9,7 +9,7 @@ use bevy::{
     render::{
         Extract, RenderApp,
         render_asset::RenderAssets,
-        render_resource::{BufferDescriptor, BufferUsages},
+        render_resource::{BufferDescriptor, BufferInitDescriptor, BufferUsages},
         renderer::{RenderDevice, RenderQueue},
         storage::{GpuShaderBuffer, ShaderBuffer},
     },
@@ -35,6 +35,9 @@ const SLOT_WORDS: usize = 4 + TILE_WORDS;
 
 /// The slots that are kept in hand, beside a quarter of those in use.
 const SPARE_SLOTS: usize = 256;
+
+/// More writes than this in a frame share one staging buffer. The queue would allocate one for each.
+const MOST_LONE_WRITES: usize = 32;
 
 /// Two words that name a tile or a block, and one for what kind of thing it is.
 pub(super) type Address = [u32; 3];
@@ -68,6 +71,8 @@ pub(super) struct Store {
     used: usize,
     capacity: usize,
     most_slots: usize,
+    /// The slots that will soon be asked for.
+    expected: usize,
     /// Whether it was emptied at the start of this frame, so that all has to be put in again.
     pub is_fresh: bool,
     /// Whether materials have to be bound to a new buffer.
@@ -108,13 +113,25 @@ impl Store {
             return None;
         }
         self.used += 1;
-        if self.used > self.capacity {
-            (self.capacity, self.is_replaced) = (
-                (self.used + self.used / 4 + SPARE_SLOTS).min(self.most_slots),
-                true,
-            );
-        }
+        self.make_room(self.used);
         Some(SLOTS + (self.used - 1) * SLOT_WORDS)
+    }
+
+    /// Grows once for all that is on its way, since each new buffer has every material bound again.
+    pub fn expect(&mut self, slots: usize) {
+        self.expected += slots;
+        self.make_room(self.wanted().min(self.most_slots));
+    }
+
+    fn wanted(&self) -> usize {
+        self.used - self.free.len() + self.expected
+    }
+
+    fn make_room(&mut self, slots: usize) {
+        if slots > self.capacity {
+            self.capacity = (slots + slots / 4 + SPARE_SLOTS).min(self.most_slots);
+            self.is_replaced = true;
+        }
     }
 
     pub fn remove(&mut self, address: Address) {
@@ -151,7 +168,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 pub(super) fn start_frame(mut store: ResMut<Store>, device: Res<RenderDevice>) {
-    let held = store.used - store.free.len();
+    let held = store.wanted();
     let is_too_large =
         store.capacity > 0 && (held == 0 || store.capacity > 2 * (held + 2 * SPARE_SLOTS));
     // A device that takes the place of a lost one has none of its buffers.
@@ -163,6 +180,7 @@ pub(super) fn start_frame(mut store: ResMut<Store>, device: Res<RenderDevice>) {
         };
     } else {
         (store.is_fresh, store.is_replaced) = (false, false);
+        store.expected = 0;
         store.writes.clear();
         let last = store.words.len();
         store.words.clear();
@@ -214,13 +232,25 @@ fn send(
     let Some(GpuShaderBuffer { buffer, .. }) = buffers.get(&BUFFER) else {
         return;
     };
-    let mut start = 0;
-    for &(first, end) in &store.writes {
-        queue.write_buffer(
-            buffer,
-            4 * first as u64,
-            bytemuck::cast_slice(&store.words[start..end]),
-        );
-        start = end;
+    let starts = std::iter::once(0).chain(store.writes.iter().map(|&(_, end)| end));
+    let writes = starts
+        .zip(&store.writes)
+        .map(|(start, &(first, end))| (4 * first as u64, start..end));
+    if store.writes.len() <= MOST_LONE_WRITES {
+        for (offset, words) in writes {
+            queue.write_buffer(buffer, offset, bytemuck::cast_slice(&store.words[words]));
+        }
+        return;
     }
+    let staging = device.create_buffer_with_data(&BufferInitDescriptor {
+        label: Some("wet_level_writes"),
+        contents: bytemuck::cast_slice(&store.words),
+        usage: BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC,
+    });
+    let mut encoder = device.create_command_encoder(&default());
+    for (offset, words) in writes {
+        let [start, bytes] = [words.start, words.len()].map(|words| 4 * words as u64);
+        encoder.copy_buffer_to_buffer(&staging, start, buffer, offset, bytes);
+    }
+    queue.submit([encoder.finish()]);
 }
