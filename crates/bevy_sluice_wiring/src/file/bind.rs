@@ -102,7 +102,8 @@ impl Binder<'_, '_> {
             .collect();
         let before: HashMap<&str, &BoundElement> =
             bound.iter().map(|old| (old.name.as_str(), old)).collect();
-        let (mut elements, mut replaced) = (Vec::new(), EntityHashMap::new());
+        let mut elements = Vec::with_capacity(found.len());
+        let (mut new, mut replaced) = (Vec::new(), EntityHashMap::new());
         for (element, found) in expanded.elements.into_iter().zip(found) {
             let before = before.get(element.name.as_str()).copied();
             let entity = match (found, before) {
@@ -113,7 +114,11 @@ impl Binder<'_, '_> {
                 {
                     old.entity
                 }
-                (None, _) => self.spawn(root, &element),
+                (None, _) => {
+                    let entity = self.commands.spawn_empty().id();
+                    new.push((Name::new(element.name.clone()), element.given_to(entity)));
+                    entity
+                }
             };
             replaced.extend(before.map(|old| (old.entity, entity)));
             let FlatElement { name, wiring, .. } = element;
@@ -125,6 +130,8 @@ impl Binder<'_, '_> {
         }
 
         drop(before);
+        self.commands
+            .queue(move |world: &mut World| furnish(world, root, new));
 
         let wires = expanded.wires.iter().map(|&[(from, output), (to, input)]| {
             Wire::new(elements[from].entity, output, elements[to].entity, input)
@@ -148,29 +155,19 @@ impl Binder<'_, '_> {
         root.try_insert(FileCircuit(said))
             .try_remove::<DuplicateName>();
 
-        let kept: EntityHashSet = elements.iter().map(|element| element.entity).collect();
-        let left = std::mem::replace(bound, elements)
-            .into_iter()
-            .map(|old| old.entity);
+        let left = std::mem::replace(bound, elements);
+        if left.is_empty() {
+            return Ok(());
+        }
+        let kept: EntityHashSet = bound.iter().map(|element| element.entity).collect();
         release(
             &mut self.commands,
-            left.filter(|old| !kept.contains(old)),
+            left.iter()
+                .map(|old| old.entity)
+                .filter(|old| !kept.contains(old)),
             |old| self.level.spawned.contains(old),
         );
         Ok(())
-    }
-
-    fn spawn(&mut self, root: Entity, element: &FlatElement) -> Entity {
-        let mut entity = self.commands.spawn_empty();
-        entity.insert((
-            Name::new(element.name.clone()),
-            SpawnedElement,
-            Transform::from_translation(element.place),
-            ChildOf(root),
-            Wiring::clone(&element.wiring),
-            element.given_to(entity.id()),
-        ));
-        entity.id()
     }
 
     fn update(
@@ -203,6 +200,21 @@ impl Binder<'_, '_> {
         }
         found
     }
+}
+
+/// Makes elements of empty entities. As one batch, Bevy works out their archetype only once.
+fn furnish(world: &mut World, root: Entity, new: Vec<(Name, FileWiring)>) {
+    let bundles = new.into_iter().map(|(name, said)| {
+        let (place, wiring) = (
+            Transform::from_translation(said.place),
+            Wiring::clone(&said.wiring),
+        );
+        (
+            said.known_as,
+            (name, SpawnedElement, place, ChildOf(root), wiring, said),
+        )
+    });
+    _ = world.try_insert_batch(bundles);
 }
 
 impl FlatElement {

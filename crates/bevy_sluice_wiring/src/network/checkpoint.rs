@@ -5,24 +5,15 @@ use std::sync::Arc;
 use bevy::ecs::entity::EntityHashMap;
 use smallvec::SmallVec;
 
-use super::{Cell, Mask, Network, Row, Worklist, gate::Gate, memory::Memory};
+use super::{Cell, Network, gate::Gate, memory::Memory, seats::Seats};
 
 pub(crate) struct NetworkCopy {
     structure: Arc<Network>,
-    values: Vec<Row>,
-    chunks: Vec<ChunkCopy>,
-    to_compute: Worklist,
-    to_dispatch: Worklist,
-    pulses: EntityHashMap<SmallVec<[Cell; 2]>>,
-    /// The values of the inputs that nothing reads.
-    unread: Vec<f32>,
-}
-
-struct ChunkCopy {
-    to_compute: Mask,
-    to_dispatch: Mask,
+    values: Vec<f32>,
     memory: Vec<Memory>,
     gates: Vec<Gate>,
+    awake: Vec<[Seats; 2]>,
+    pulses: EntityHashMap<SmallVec<[Cell; 2]>>,
 }
 
 impl Network {
@@ -38,25 +29,13 @@ impl Network {
             .upgrade()
             .unwrap_or_else(|| Arc::new(self.clone()));
         self.structure = Arc::downgrade(&structure);
-        let store = &self.store;
-        let chunks = store.chunks.iter().map(|chunk| ChunkCopy {
-            to_compute: chunk.to_compute,
-            to_dispatch: chunk.to_dispatch,
-            memory: chunk.memory.clone(),
-            gates: chunk.gates.clone(),
-        });
         NetworkCopy {
             structure,
-            values: store.values.clone(),
-            chunks: chunks.collect(),
-            to_compute: store.to_compute.clone(),
-            to_dispatch: store.to_dispatch.clone(),
+            values: self.store.values.items.clone(),
+            memory: self.store.memory.items.clone(),
+            gates: self.store.gates.items.clone(),
+            awake: self.batches.awake(),
             pulses: self.pulses.clone(),
-            unread: self
-                .junctions
-                .iter()
-                .filter_map(|junction| Some(self.inputs[junction.unread_input()?].unread))
-                .collect(),
         }
     }
 
@@ -65,26 +44,14 @@ impl Network {
         if !self.structure.ptr_eq(&structure) {
             *self = Self {
                 structure,
+                scratch: std::mem::take(&mut self.scratch),
                 ..Self::clone(&copy.structure)
             };
         }
-        let store = &mut self.store;
-        store.values.clone_from(&copy.values);
-        store.to_compute.clone_from(&copy.to_compute);
-        store.to_dispatch.clone_from(&copy.to_dispatch);
-        for (chunk, copy) in store.chunks.iter_mut().zip(&copy.chunks) {
-            (chunk.to_compute, chunk.to_dispatch) = (copy.to_compute, copy.to_dispatch);
-            chunk.memory.clone_from(&copy.memory);
-            chunk.gates.clone_from(&copy.gates);
-        }
+        self.store.values.items.clone_from(&copy.values);
+        self.store.memory.items.clone_from(&copy.memory);
+        self.store.gates.items.clone_from(&copy.gates);
+        self.batches.set_awake(&copy.awake);
         self.pulses.clone_from(&copy.pulses);
-        for (input, &value) in self
-            .junctions
-            .iter()
-            .filter_map(|junction| junction.unread_input())
-            .zip(&copy.unread)
-        {
-            self.inputs[input].unread = value;
-        }
     }
 }

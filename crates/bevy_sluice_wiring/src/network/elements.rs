@@ -1,30 +1,29 @@
 //! Adds, replaces, freezes and removes elements, at a cost that follows the element and its wires.
 
-use std::ops::Range;
-
 use bevy::prelude::*;
 use smallvec::SmallVec;
 
 use super::{
     Catalog, ElementState, Network,
+    batches::{Seat, Stage},
+    compiler::CompiledAction,
+    op::{Op, finite_or_zero},
     ports::PortId,
-    shape::{Compiled, CompiledAction},
-    simd::finite_or_zero,
-    store::ChunkSlot,
+    store::Cell,
 };
 use crate::Wiring;
 
 #[derive(Clone)]
 pub(super) struct Element {
-    pub seat: ChunkSlot,
+    pub seat: Seat,
     pub context: ElementContext,
     pub is_paused: bool,
-    /// Its inputs, in the order of their rows.
+    /// Its inputs, in the order of reading.
     pub inputs: SmallVec<[PortId; 4]>,
-    /// Its outputs, each with its share of the memory.
-    pub outputs: Box<[(PortId, Range<usize>)]>,
+    pub outputs: SmallVec<[PortId; 4]>,
     pub actions: Box<[CompiledAction]>,
-    pub sensor_kinds: Box<[usize]>,
+    /// The kind and the reading of each use of a sensor.
+    pub sensors: Box<[(usize, Cell)]>,
 }
 
 /// What the world says of an element, apart from its `Wiring`.
@@ -37,6 +36,8 @@ pub(crate) struct ElementContext {
 
 impl Network {
     /// Compiles a checked `Wiring`. It goes on from `restored`, or else from its present state.
+    ///
+    /// Returns whether it lists an input that none of its formulas reads.
     pub fn set_element(
         &mut self,
         entity: Entity,
@@ -44,23 +45,13 @@ impl Network {
         context: ElementContext,
         restored: Option<ElementState>,
         catalog: &Catalog,
-    ) {
+    ) -> bool {
         self.outdate_copy();
-        let mut compiled = Compiled::new(wiring, catalog);
         // Before the old one goes, so that the ports which both use live on.
-        let inputs: SmallVec<_> = compiled
-            .inputs
-            .iter()
-            .map(|name| self.inputs.acquire(entity, name))
-            .collect();
-        let outputs: Box<[_]> = compiled
-            .outputs
-            .iter()
-            .map(|(name, _, memory)| (self.outputs.acquire(entity, name), memory.clone()))
-            .collect();
+        let compiled = self.compile(entity, wiring, catalog);
         let is_paused = self.elements.get(&entity).is_some_and(|old| old.is_paused);
         let is_restored = restored.is_some();
-        let state = restored.or_else(|| self.state(entity)).unwrap_or_default();
+        let state = restored.or_else(|| self.state(entity));
         let pulses = if is_restored {
             Vec::new()
         } else {
@@ -68,59 +59,47 @@ impl Network {
         };
         self.remove_element(entity);
 
-        for ((&port, &name), value) in inputs
-            .iter()
-            .zip(&compiled.inputs)
-            .zip(&mut compiled.values)
-        {
+        let seat = self.batches.take_seat(compiled.code);
+        for &(name, port) in &compiled.inputs {
             let input = &mut self.inputs[port];
             input.start = finite_or_zero(wiring.inputs.get(name).copied().unwrap_or_default());
             input.merge = wiring.merge.get(name).copied().unwrap_or_default();
-            let delivered = match is_restored {
-                true => state.inputs.get(name).copied(),
-                false => input.is_fed.then_some(input.unread),
+            let delivered = match &state {
+                Some(state) if is_restored => state.inputs.get(name).copied(),
+                _ => input.is_fed.then_some(self.store[input.cell]),
             };
             input.is_fed = delivered.is_some();
-            *value = delivered.map_or(input.start, finite_or_zero);
-        }
-        state.resume_in(&mut compiled);
-
-        let seat = self.store.take_seat(
-            entity,
-            compiled.shape,
-            &compiled.values,
-            compiled.memory,
-            compiled.gates,
-        );
-        for (row, &port) in (0..).zip(&inputs) {
-            self.inputs[port].cell = Some(self.store.cell(seat, row));
+            self.store[input.cell] = delivered.map_or(input.start, finite_or_zero);
+            self.store.readers[input.cell.index()] = seat;
             self.to_relink.add(port);
         }
-        for (&(port, _), &(_, row, _)) in outputs.iter().zip(&compiled.outputs) {
-            let cell = self.store.cell(seat, row);
-            self.store.ports.as_flattened_mut()[cell.index()] = port;
-            self.outputs[port].cell = cell;
+        for &port in &compiled.outputs {
+            self.outputs[port].is_computed = true;
             self.relink_targets(port);
         }
-        let sensor_kinds = compiled.sensors.iter().map(|(_, call)| call.kind).collect();
-        for (row, call) in compiled.sensors {
-            self.listen(entity, self.store.cell(seat, row), call);
+        let sensors = compiled.sensors.into_iter().map(|(cell, call)| {
+            let kind = call.kind;
+            self.store.readers[cell.index()] = seat;
+            self.listen(entity, cell, call);
+            (kind, cell)
+        });
+        let element = Element {
+            seat,
+            context,
+            is_paused,
+            inputs: compiled.inputs.iter().map(|&(_, port)| port).collect(),
+            outputs: compiled.outputs,
+            actions: compiled.actions.into(),
+            sensors: sensors.collect(),
+        };
+        if let Some(state) = state {
+            self.resume(&element, state);
         }
         self.resume_pulses(entity, pulses);
-        self.store
+        self.batches
             .set_frozen(seat, is_paused || context.is_disabled);
-        self.elements.insert(
-            entity,
-            Element {
-                seat,
-                context,
-                is_paused,
-                inputs,
-                outputs,
-                actions: compiled.actions.into(),
-                sensor_kinds,
-            },
-        );
+        self.elements.insert(entity, element);
+        compiled.read_inputs < compiled.inputs.len()
     }
 
     /// Its wires remain, and carry 0 from the next Transport.
@@ -130,18 +109,33 @@ impl Network {
         };
         self.outdate_copy();
         for &port in &element.inputs {
-            let value = self.input_value(port);
             let input = &mut self.inputs[port];
-            (input.cell, input.unread, input.start, input.merge) = (None, value, 0.0, default());
+            (input.start, input.merge) = default();
+            self.store.readers[input.cell.index()] = Seat::NONE;
             self.release_input(port);
         }
-        for &(port, _) in &element.outputs {
-            self.outputs[port].cell = default();
+        for &port in &element.outputs {
+            self.outputs[port].is_computed = false;
+            self.store[self.outputs[port].cell] = 0.0;
             self.relink_targets(port);
-            self.outputs.release(port);
+            self.release_output(port);
         }
         self.stop_listening(entity, &element);
-        self.store.leave_seat(element.seat);
+        let code = self.batches.leave_seat(element.seat);
+        for &op in code.all() {
+            match op {
+                Op::Sine(slot) => _ = self.store.waves.remove(slot),
+                Op::Remember { slot, .. } => _ = self.store.memory.remove(slot),
+                Op::Gate(slot) => _ = self.store.gates.remove(slot),
+                _ => {}
+            }
+        }
+        // The cells of outputs are their ports', and those of effects are the element's own.
+        for &op in code.of(Stage::Dispatch) {
+            if let Op::Store(cell) = op {
+                self.store.remove_cell(cell);
+            }
+        }
     }
 
     fn relink_targets(&mut self, output: PortId) {
@@ -166,7 +160,7 @@ impl Network {
         if let Some(element) = self.elements.get_mut(&entity)
             && std::mem::replace(reason(element), is_on) != is_on
         {
-            self.store.set_frozen(
+            self.batches.set_frozen(
                 element.seat,
                 element.is_paused || element.context.is_disabled,
             );

@@ -1,14 +1,10 @@
 //! What formulas remember from one tick to the next. Saves hold these types as they are named here.
 
-use std::{
-    collections::VecDeque,
-    mem::{discriminant, replace},
-};
+use std::{collections::VecDeque, mem::replace};
 
-use bevy::platform::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::simd::finite_or_zero;
+use super::{op::finite_or_zero, slab::Slab};
 
 /// A `bool` that is named after an operand is whether that was true on the last tick.
 #[derive(Serialize, Deserialize, Clone, Debug, PartialEq)]
@@ -37,11 +33,36 @@ pub(super) enum Memory {
     Timer(u32),
 }
 
+/// What a free slot holds.
+impl Default for Memory {
+    fn default() -> Self {
+        Self::Latch(false)
+    }
+}
+
 impl Memory {
+    pub const KINDS: usize = 10;
+
+    /// A number for its variant, below [`KINDS`](Self::KINDS).
+    pub fn kind(&self) -> u8 {
+        match self {
+            Self::Rising(_) => 0,
+            Self::Falling(_) => 1,
+            Self::Latch(_) => 2,
+            Self::Toggle { .. } => 3,
+            Self::Counter { .. } => 4,
+            Self::Total(_) => 5,
+            Self::Hold(_) => 6,
+            Self::Random { .. } => 7,
+            Self::Delay(_) => 8,
+            Self::Timer(_) => 9,
+        }
+    }
+
     /// Takes a tick's operands in the order of the formula's fields, with `ticks` last.
     ///
     /// Returns the value, and whether the same operands could give or leave anything else next tick.
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, [first, second, third]: [f32; 3]) -> (f32, bool) {
         let rises = |was: &mut bool, value: f32| !replace(was, value > 0.0) & (value > 0.0);
         match self {
@@ -101,20 +122,14 @@ impl Memory {
     }
 
     /// Gives the first of each kind in `fresh` what the first of that kind in `old` remembered, and so on.
-    pub fn carry_over(old: Vec<Self>, fresh: &mut [Self]) {
-        let mut by_kind: HashMap<_, VecDeque<Self>> = HashMap::new();
+    pub fn carry_over(old: Vec<Self>, fresh: impl Iterator<Item = u32>, slots: &mut Slab<Self>) {
+        let mut by_kind: [VecDeque<Self>; Self::KINDS] = Default::default();
         for memory in old {
-            by_kind
-                .entry(discriminant(&memory))
-                .or_default()
-                .push_back(memory);
+            by_kind[usize::from(memory.kind())].push_back(memory);
         }
-        for memory in fresh {
-            if let Some(old) = by_kind
-                .get_mut(&discriminant(memory))
-                .and_then(VecDeque::pop_front)
-            {
-                *memory = old;
+        for slot in fresh {
+            if let Some(old) = by_kind[usize::from(slots[slot].kind())].pop_front() {
+                slots[slot] = old;
             }
         }
     }

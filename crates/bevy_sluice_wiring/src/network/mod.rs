@@ -1,20 +1,26 @@
 //! Every element and wire of the world, compiled. There is no `World` in here: an entity is only a key.
 //!
-//! Elements whose formulas differ only in names and numbers have one [`Shape`](shape::Shape), and sit side by
-//! side in a chunk, where each step is worked out for all of them at once. Names resolve once, to ports. A
-//! port exists while an element or a wire refers to it, so either can come and go without touching the other.
-//! A tick follows lists of what has changed.
+//! Each element compiles to postfix code, and sits in a batch of some hundreds. Where few of a batch are awake,
+//! each runs its own code. Where many are, they run by the batch's [`Plan`](plan::Plan), which has all their
+//! steps sorted by operation. Names resolve once, to ports. A port exists while an element or a wire refers to
+//! it, so either can come and go without touching the other. A tick follows lists of what has changed.
 
+mod batches;
+mod bulk;
 mod catalog;
 mod checkpoint;
+mod compiler;
 mod elements;
 mod evaluate;
 mod gate;
 mod memory;
+mod op;
+mod plan;
 mod ports;
+mod scratch;
+mod seats;
 mod sensing;
-mod shape;
-mod simd;
+mod slab;
 mod stages;
 mod state;
 mod store;
@@ -25,14 +31,15 @@ mod worklist;
 use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
 use smallvec::SmallVec;
 
+use batches::Batches;
 pub(crate) use catalog::{Catalog, Kind, Origin, Parsed, UnknownNames, built_in};
 pub(crate) use checkpoint::NetworkCopy;
 use elements::Element;
 pub(crate) use elements::ElementContext;
-pub(crate) use evaluate::Clock;
+pub(crate) use op::Clock;
 use ports::{PortId, Ports};
+use scratch::Scratch;
 pub(crate) use sensing::{Listeners, Reading};
-use simd::{Mask, Row};
 pub(crate) use stages::{Fired, FiredEffects};
 pub(crate) use state::ElementState;
 use store::{Cell, Store};
@@ -43,6 +50,7 @@ use worklist::Worklist;
 #[derive(Resource, Default, Clone)]
 pub(crate) struct Network {
     store: Store,
+    batches: Batches,
     elements: EntityHashMap<Element>,
     circuits: EntityHashMap<CompiledCircuit>,
     /// Counts the edits of circuits.
@@ -56,15 +64,12 @@ pub(crate) struct Network {
     listeners: Vec<Listeners>,
     /// Readings that go back to 0 once their element has seen them.
     pulses: EntityHashMap<SmallVec<[Cell; 2]>>,
-    /// The outputs that the last Compute changed, as a row and its lanes.
-    changed: Vec<(u32, Mask)>,
-    /// Inputs whose wires, or the places of whose ends, have been edited.
+    /// Inputs whose wires, or the elements at whose ends, have been edited.
     to_relink: Worklist,
     /// Inputs that still list the wires of a circuit which has been edited or removed.
     to_prune: Worklist,
     to_deliver: Worklist,
-    stack: Vec<Row>,
-    terms: Vec<f32>,
+    scratch: Scratch,
     /// A copy that differs from this one only in its values, if a checkpoint has one.
     structure: std::sync::Weak<Network>,
 }
@@ -103,15 +108,22 @@ impl Network {
             .get(&entity)
             .into_iter()
             .flat_map(|element| &element.outputs);
-        ports.map(|&(port, _)| (self.outputs.name(port).1, self.output_value(port)))
+        ports.map(|&port| (self.outputs.name(port).1, self.output_value(port)))
     }
 
     fn input_value(&self, port: PortId) -> f32 {
-        let input = &self.inputs[port];
-        input.cell.map_or(input.unread, |cell| self.store[cell])
+        self.store[self.inputs[port].cell]
     }
 
     fn output_value(&self, port: PortId) -> f32 {
         self.store[self.outputs[port].cell]
+    }
+
+    /// Sets an input or a reading, and wakes its element if that is a change.
+    #[inline]
+    fn deliver(&mut self, cell: Cell, value: f32) {
+        if std::mem::replace(&mut self.store[cell], value) != value {
+            self.batches.wake(self.store.readers[cell.index()]);
+        }
     }
 }

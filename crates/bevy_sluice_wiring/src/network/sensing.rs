@@ -3,7 +3,7 @@
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use smallvec::SmallVec;
 
-use super::{Network, Parsed, catalog::Call, elements::Element, simd::finite_or_zero, store::Cell};
+use super::{Network, Parsed, catalog::Call, elements::Element, op::finite_or_zero, store::Cell};
 
 /// Each use that each element makes of one kind of sensor.
 pub(crate) type Listeners = EntityHashMap<SmallVec<[(Cell, Parsed); 1]>>;
@@ -22,8 +22,9 @@ impl Network {
     }
 
     pub(super) fn stop_listening(&mut self, entity: Entity, element: &Element) {
-        for &kind in &element.sensor_kinds {
+        for &(kind, cell) in &element.sensors {
             self.listeners[kind].remove(&entity);
+            self.store.remove_cell(cell);
         }
         self.pulses.remove(&entity);
     }
@@ -60,31 +61,33 @@ impl Network {
         &mut self.listeners[kind]
     }
 
+    /// A frozen element finds the reading when it goes on.
     pub fn sense(&mut self, reading: Reading) {
         match reading {
-            Reading::Level(cell, value) => self.store.sense(cell, finite_or_zero(value)),
+            Reading::Level(cell, value) => self.deliver(cell, finite_or_zero(value)),
             Reading::Pulse(entity, cell, value) => {
                 let cells = self.pulses.entry(entity).or_default();
                 if !cells.contains(&cell) {
                     cells.push(cell);
                 }
-                self.store
-                    .sense(cell, finite_or_zero(self.store[cell] + value));
+                self.deliver(cell, finite_or_zero(self.store[cell] + value));
             }
         }
     }
 
     /// Call it before a tick's edits. A paused element keeps its pulses for the tick that it next runs.
     pub fn end_pulses(&mut self) {
-        self.pulses.retain(|entity, cells| {
+        let mut pulses = std::mem::take(&mut self.pulses);
+        pulses.retain(|entity, cells| {
             let is_kept = self
                 .elements
                 .get(entity)
                 .is_some_and(|element| element.is_paused && !element.context.is_disabled);
             if !is_kept {
-                cells.iter().for_each(|&cell| self.store.sense(cell, 0.0));
+                cells.iter().for_each(|&cell| self.deliver(cell, 0.0));
             }
             is_kept
         });
+        self.pulses = pulses;
     }
 }

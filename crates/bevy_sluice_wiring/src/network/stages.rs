@@ -1,20 +1,17 @@
-//! The Compute and Dispatch stages, over the chunks that are awake.
+//! The Compute and Dispatch stages, over the elements that are awake.
 
 use std::ops::Range;
 
 use bevy::prelude::*;
 
-use super::{
-    Clock, Network, Parsed,
-    evaluate::{Machine, STACK_ROWS},
-    simd::{Mask, lanes_in},
-};
+use super::{Clock, Network, Parsed, batches::Stage, evaluate::Machine};
 
 /// One firing of one effect.
 pub(crate) struct Fired {
     rank: u64,
     pub element: Entity,
-    order: usize,
+    /// Which action of the element, and which effect of that.
+    order: (u32, usize),
     pub parameters: Parsed,
     pub values: Range<usize>,
 }
@@ -29,93 +26,58 @@ pub(crate) struct FiredEffects {
 
 impl Network {
     pub fn compute(&mut self, clock: Clock) {
-        self.stack.resize(STACK_ROWS, default());
-        let store = &mut self.store;
-        store.to_compute.retain(|id| {
-            let chunk = &mut store.chunks[id as usize];
-            let (lanes, first_row) = (chunk.to_compute & !chunk.frozen, chunk.first_row);
-            let mut machine = Machine {
-                rows: &mut store.values[first_row..],
-                memory: &mut chunk.memory,
-                memories: chunk.shape.memories,
-                stack: &mut self.stack,
-                clock,
-            };
-            chunk.to_compute = machine.run(&chunk.shape.compute, lanes, |row, changed| {
-                self.changed.push((first_row as u32 + row, changed))
-            });
-            chunk.to_compute != 0
-        });
+        self.batches.update_plans(&mut self.scratch.planner);
+        // Room for all, so that the busiest tick allocates no more than the first.
+        self.store.changed.reserve(self.store.sources.len());
+        self.run(Stage::Compute, clock);
     }
 
     pub fn dispatch(&mut self, clock: Clock, fired: &mut FiredEffects) {
+        // The values of effects have no wires to follow.
+        let changed_outputs = self.store.changed.len();
+        self.run(Stage::Dispatch, clock);
+        self.store.changed.truncate(changed_outputs);
+
         fired.values.clear();
         fired.by_kind.iter_mut().for_each(Vec::clear);
-        let store = &mut self.store;
-        store.to_dispatch.retain(|id| {
-            let chunk = &mut store.chunks[id as usize];
-            let (lanes, rows) = (
-                chunk.to_dispatch & !chunk.frozen,
-                &mut store.values[chunk.first_row..],
-            );
-            let mut machine = Machine {
-                rows,
-                memory: &mut chunk.memory,
-                memories: chunk.shape.memories,
-                stack: &mut self.stack,
-                clock,
-            };
-            chunk.to_dispatch = machine.run(&chunk.shape.dispatch, lanes, |_, _| {});
-            let conditions = &chunk.shape.conditions;
-            for (action, &condition) in conditions.iter().enumerate() {
-                for lane in lanes_in(lanes) {
-                    let (fires, is_restless) = chunk.gates[lane * conditions.len() + action]
-                        .step(rows[condition as usize][lane]);
-                    chunk.to_dispatch |= Mask::from(is_restless) << lane;
-                    if fires && let Some(element) = self.elements.get(&chunk.entities[lane]) {
-                        for (call, values) in &element.actions[action].effects {
-                            let values = values.iter().map(|&row| rows[row as usize][lane]);
-                            fired.add(
-                                call.kind,
-                                element.context.rank,
-                                chunk.entities[lane],
-                                call.parameters.clone(),
-                                values,
-                            );
-                        }
-                    }
-                }
-            }
-            chunk.to_dispatch != 0
-        });
+        for &gate in &self.store.fired {
+            self.fire(gate, fired);
+        }
+        self.store.fired.clear();
         // Where elements sit and when they woke is history, and must not decide the order of effects.
         for of_kind in &mut fired.by_kind {
             of_kind
                 .sort_unstable_by_key(|fired| (fired.rank, fired.element.index_u32(), fired.order));
         }
     }
-}
 
-impl FiredEffects {
-    fn add(
-        &mut self,
-        kind: usize,
-        rank: u64,
-        element: Entity,
-        parameters: Parsed,
-        values: impl Iterator<Item = f32>,
-    ) {
-        if self.by_kind.len() <= kind {
-            self.by_kind.resize_with(kind + 1, Vec::new);
+    fn run(&mut self, stage: Stage, clock: Clock) {
+        let mut machine = Machine {
+            store: &mut self.store,
+            registers: self.scratch.registers(),
+            clock,
+        };
+        self.batches.run(stage, &mut machine);
+    }
+
+    fn fire(&self, gate: u32, fired: &mut FiredEffects) {
+        let (entity, action) = self.store.actions[gate as usize];
+        let element = &self.elements[&entity];
+        for (effect, (call, cells)) in element.actions[action as usize].effects.iter().enumerate() {
+            if fired.by_kind.len() <= call.kind {
+                fired.by_kind.resize_with(call.kind + 1, Vec::new);
+            }
+            let first = fired.values.len();
+            fired
+                .values
+                .extend(cells.iter().map(|&cell| self.store[cell]));
+            fired.by_kind[call.kind].push(Fired {
+                rank: element.context.rank,
+                element: entity,
+                order: (action, effect),
+                parameters: call.parameters.clone(),
+                values: first..fired.values.len(),
+            });
         }
-        let (first, order) = (self.values.len(), self.by_kind[kind].len());
-        self.values.extend(values);
-        self.by_kind[kind].push(Fired {
-            rank,
-            element,
-            order,
-            parameters,
-            values: first..self.values.len(),
-        });
     }
 }

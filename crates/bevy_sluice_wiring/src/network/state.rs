@@ -5,7 +5,13 @@ use std::collections::{BTreeMap, VecDeque};
 use bevy::{platform::collections::HashMap, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use super::{Network, memory::Memory, shape::Compiled, simd::finite_or_zero};
+use super::{
+    Network,
+    batches::{Code, Stage},
+    elements::Element,
+    memory::Memory,
+    op::{Op, finite_or_zero},
+};
 
 #[derive(Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
 #[serde(default, deny_unknown_fields)]
@@ -35,30 +41,37 @@ struct ActionState {
 impl Network {
     pub fn state(&self, entity: Entity) -> Option<ElementState> {
         let element = self.elements.get(&entity)?;
-        let chunk = &self.store.chunks[element.seat.chunk as usize];
-        let memory = &chunk.memory[element.seat.lane * chunk.shape.memories..];
-        let gates = &chunk.gates[element.seat.lane * element.actions.len()..];
+        let code = self.batches.code(element.seat);
+        let memory = |ops| {
+            memory_slots(ops)
+                .map(|slot| self.store.memory[slot].clone())
+                .collect()
+        };
 
         let fed = element
             .inputs
             .iter()
             .filter(|&&port| self.inputs[port].is_fed);
-        let outputs = element.outputs.iter().map(|(port, share)| {
-            let state = OutputState {
-                value: self.output_value(*port),
-                memory: memory[share.clone()].to_vec(),
-            };
-            (self.outputs.name(*port).1.to_owned(), state)
-        });
+        let outputs = element
+            .outputs
+            .iter()
+            .zip(outputs(code))
+            .map(|(&port, ops)| {
+                let state = OutputState {
+                    value: self.output_value(port),
+                    memory: memory(ops),
+                };
+                (self.outputs.name(port).1.to_owned(), state)
+            });
         let actions = element
             .actions
             .iter()
-            .zip(gates)
-            .map(|(action, gate)| ActionState {
+            .zip(actions(code))
+            .map(|(action, (gate, ops))| ActionState {
                 fingerprint: action.fingerprint,
-                high: gate.was_high,
-                wait: gate.wait,
-                memory: memory[action.memory.clone()].to_vec(),
+                high: self.store.gates[gate].was_high,
+                wait: self.store.gates[gate].wait,
+                memory: memory(ops),
             });
         Some(ElementState {
             inputs: fed
@@ -68,32 +81,55 @@ impl Network {
             actions: actions.collect(),
         })
     }
-}
 
-impl ElementState {
     /// Outputs go on by name. Actions whose condition is unchanged find themselves, and the rest pair off in order.
-    pub(super) fn resume_in(mut self, compiled: &mut Compiled) {
-        for (name, row, share) in &compiled.outputs {
-            if let Some(old) = self.outputs.remove(*name) {
-                compiled.values[*row as usize] = finite_or_zero(old.value);
-                Memory::carry_over(old.memory, &mut compiled.memory[share.clone()]);
+    pub(super) fn resume(&mut self, element: &Element, mut state: ElementState) {
+        let (code, store) = (self.batches.code(element.seat), &mut self.store);
+        for (&port, ops) in element.outputs.iter().zip(outputs(code)) {
+            if let Some(old) = state.outputs.remove(self.outputs.name(port).1) {
+                store[self.outputs[port].cell] = finite_or_zero(old.value);
+                Memory::carry_over(old.memory, memory_slots(ops), &mut store.memory);
             }
         }
 
         let mut alike: HashMap<u64, VecDeque<usize>> = HashMap::new();
-        for (index, old) in self.actions.iter().enumerate() {
+        for (index, old) in state.actions.iter().enumerate() {
             alike.entry(old.fingerprint).or_default().push_back(index);
         }
-        let mut old: Vec<_> = self.actions.into_iter().map(Some).collect();
-        let found: Vec<_> = (compiled.actions.iter())
+        let mut old: Vec<_> = state.actions.into_iter().map(Some).collect();
+        let found: Vec<_> = (element.actions.iter())
             .map(|action| old[alike.get_mut(&action.fingerprint)?.pop_front()?].take())
             .collect();
         let mut rest = old.into_iter().flatten();
-        for ((action, gate), found) in compiled.actions.iter().zip(&mut compiled.gates).zip(found) {
+        for ((gate, ops), found) in actions(code).zip(found) {
             if let Some(old) = found.or_else(|| rest.next()) {
-                gate.resume(old.high, old.wait);
-                Memory::carry_over(old.memory, &mut compiled.memory[action.memory.clone()]);
+                store.gates[gate].resume(old.high, old.wait);
+                Memory::carry_over(old.memory, memory_slots(ops), &mut store.memory);
             }
         }
     }
+}
+
+/// The steps of each output.
+fn outputs(code: &Code) -> impl Iterator<Item = &[Op]> {
+    code.of(Stage::Compute)
+        .split_inclusive(|op| matches!(op, Op::Store(_)))
+}
+
+/// The gate and the other steps of each action.
+fn actions(code: &Code) -> impl Iterator<Item = (u32, &[Op])> {
+    let actions = code
+        .of(Stage::Dispatch)
+        .split_inclusive(|op| matches!(op, Op::Gate(_)));
+    actions.filter_map(|ops| match ops {
+        [ops @ .., Op::Gate(gate)] => Some((*gate, ops)),
+        _ => None,
+    })
+}
+
+fn memory_slots(ops: &[Op]) -> impl Iterator<Item = u32> {
+    ops.iter().filter_map(|op| match *op {
+        Op::Remember { slot, .. } => Some(slot),
+        _ => None,
+    })
 }

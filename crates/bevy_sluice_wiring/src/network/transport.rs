@@ -2,36 +2,29 @@
 
 use smallvec::SmallVec;
 
-use super::{
-    Network,
-    ports::PortId,
-    simd::{SIMD_WIDTH, finite_or_zero, lanes_in, write_lanes},
-    store::{Cell, ChunkId, Store},
-};
+use super::{Network, op::finite_or_zero, ports::PortId, store::Cell};
 use crate::Merge;
 
-/// Following one changed output to its inputs costs about as much as copying this many inputs in a row.
-const COPIES_PER_FOLLOW: usize = 16;
+/// Following one changed output costs about as much as this many cells or steps, on a tick that goes over all.
+const FOLLOW_COST: usize = 64;
 
-/// An input that cannot simply copy one cell: it has several wires that count, or nothing reads it.
+/// An input that cannot simply copy one cell, since it has several wires that count.
 #[derive(Clone)]
 pub(super) struct Junction {
     input: PortId,
-    cell: Option<Cell>,
+    cell: Cell,
     merge: Merge,
     feeds: SmallVec<[Cell; 4]>,
 }
 
 impl Junction {
-    /// Its input, if nothing reads that.
-    pub fn unread_input(&self) -> Option<PortId> {
-        self.cell.is_none().then_some(self.input)
-    }
     #[inline]
-    fn value(&self, store: &Store, terms: &mut Vec<f32>) -> f32 {
-        let values = self.feeds.iter().map(|&feed| store[feed]);
+    fn value(&self, cells: &[f32], terms: &mut Vec<f32>) -> f32 {
+        let values = self.feeds.iter().map(|feed| cells[feed.index()]);
         match (self.merge, &self.feeds[..]) {
-            (Merge::Sum, &[one, other]) => finite_or_zero(store[one] + store[other]),
+            (Merge::Sum, &[one, other]) => {
+                finite_or_zero(cells[one.index()] + cells[other.index()])
+            }
             // In rising order, since the order of circuits is history and must not decide the rounding.
             (Merge::Sum, _) => {
                 terms.clear();
@@ -50,52 +43,41 @@ impl Network {
         while let Some(port) = self.to_relink.pop() {
             self.relink(port);
         }
-        let changes: usize = self
-            .changed
-            .iter()
-            .map(|(_, lanes)| lanes.count_ones() as usize)
-            .sum();
-        if changes * COPIES_PER_FOLLOW > self.store.input_rows * SIMD_WIDTH + self.junctions.len() {
+        let mut changed = std::mem::take(&mut self.store.changed);
+        if changed.len() * FOLLOW_COST > self.store.sources.len() + self.batches.ops {
             self.deliver_everything();
         } else {
-            self.deliver_changes();
+            self.deliver_changes(&changed);
         }
-        self.changed.clear();
+        changed.clear();
+        self.store.changed = changed;
     }
 
+    /// Waking every element is cheaper than finding out which few could sleep.
     fn deliver_everything(&mut self) {
-        let store = &mut self.store;
-        for id in 0..store.chunks.len() {
-            let chunk = &store.chunks[id];
-            let (lanes, mut changed) = (chunk.taken & !chunk.frozen, 0);
-            for row in chunk.input_rows().filter(|_| lanes != 0) {
-                let values = store.values.as_flattened();
-                let gathered = std::array::from_fn(|lane| values[store.sources[row][lane].index()]);
-                changed |= write_lanes(&mut store.values[row], &gathered, lanes);
-            }
-            if changed != 0 {
-                store.wake(id as ChunkId, changed);
-            }
+        let sources = &self.store.sources[..];
+        let values = &mut self.store.values.items[..sources.len()];
+        for (cell, source) in sources.iter().enumerate() {
+            values[cell] = values[source.index()];
         }
-        (0..self.junctions.len()).for_each(|junction| self.deliver_junction(junction));
+        for junction in &self.junctions {
+            values[junction.cell.index()] = junction.value(values, &mut self.scratch.terms);
+        }
+        self.batches.wake_all();
     }
 
-    fn deliver_changes(&mut self) {
-        for &(row, lanes) in &self.changed {
-            for lane in lanes_in(lanes) {
-                let source = Cell::new(row as usize, lane);
-                for &target in &self.outputs[self.store.ports[row as usize][lane]].targets {
-                    let input = &self.inputs[target];
-                    match (input.junction, input.cell) {
-                        (Some(junction), _) => self.to_deliver.add(junction),
-                        (None, Some(cell))
-                            if self.store.sources.as_flattened()[cell.index()] == source =>
-                        {
-                            self.store.deliver(cell, self.store[source])
-                        }
-                        // Another wire overrides this one.
-                        _ => {}
+    fn deliver_changes(&mut self, changed: &[Cell]) {
+        for &source in changed {
+            let (port, value) = (self.store.ports[source.index()], self.store[source]);
+            for nth in 0..self.outputs[port].targets.len() {
+                let input = &self.inputs[self.outputs[port].targets[nth]];
+                match input.junction {
+                    Some(junction) => self.to_deliver.add(junction),
+                    None if self.store.sources[input.cell.index()] == source => {
+                        self.deliver(input.cell, value)
                     }
+                    // Another wire overrides this one, or its element is frozen.
+                    None => {}
                 }
             }
         }
@@ -107,14 +89,11 @@ impl Network {
     #[inline]
     fn deliver_junction(&mut self, index: usize) {
         let junction = &self.junctions[index];
-        let value = junction.value(&self.store, &mut self.terms);
-        match junction.cell {
-            Some(cell) => self.store.deliver(cell, value),
-            None => self.inputs[junction.input].unread = value,
-        }
+        let value = junction.value(&self.store.values.items, &mut self.scratch.terms);
+        self.deliver(junction.cell, value);
     }
 
-    /// Works out where an input takes its value from, and delivers that.
+    /// Works out where an input takes its value from, and delivers that. A frozen element's takes nothing.
     fn relink(&mut self, port: PortId) {
         let junction = self.inputs[port].junction.take();
         self.remove_junction(junction);
@@ -124,19 +103,16 @@ impl Network {
             .map(|writer| self.outputs[writer.source].cell)
             .collect();
         input.is_fed = !feeds.is_empty();
-        match (input.cell, &feeds[..]) {
-            (None, []) => input.unread = 0.0,
-            (Some(cell), []) => {
-                self.store.set_source(cell, cell);
-                self.store.deliver(cell, input.start);
+        let (cell, start) = (input.cell, input.start);
+        self.store.sources[cell.index()] = cell;
+        match feeds[..] {
+            _ if self.batches.is_frozen(self.store.readers[cell.index()]) => {}
+            [] => self.deliver(cell, start),
+            [source] => {
+                self.store.sources[cell.index()] = source;
+                self.deliver(cell, self.store[source]);
             }
-            (Some(cell), &[source]) => {
-                self.store.set_source(cell, source);
-                self.store.deliver(cell, self.store[source]);
-            }
-            (cell, _) => {
-                cell.into_iter()
-                    .for_each(|cell| self.store.set_source(cell, cell));
+            _ => {
                 input.junction = Some(self.junctions.len() as u32);
                 self.junctions.push(Junction {
                     input: port,

@@ -3,15 +3,12 @@
 use bevy::{platform::collections::hash_map::Entry, prelude::*};
 use smallvec::SmallVec;
 
-use super::{Network, ports::PortId, store::Cell};
+use super::{Network, batches::Seat, ports::PortId, store::Cell};
 use crate::{Circuit, Merge};
 
 #[derive(Default, Clone)]
 pub(super) struct Input {
-    /// `None` while no element reads or lists it.
-    pub cell: Option<Cell>,
-    /// Its value while it has no cell.
-    pub unread: f32,
+    pub cell: Cell,
     pub start: f32,
     pub merge: Merge,
     /// Whether it had a wire at the last Transport.
@@ -33,6 +30,8 @@ pub(super) struct Writer {
 #[derive(Default, Clone)]
 pub(super) struct Output {
     pub cell: Cell,
+    /// Whether an element has this output.
+    pub is_computed: bool,
     /// The inputs that its wires lead to, each once.
     pub targets: SmallVec<[PortId; 4]>,
 }
@@ -71,14 +70,16 @@ impl Network {
         let wires: Vec<(PortId, PortId)> = (circuit.wires.iter())
             .map(|wire| {
                 (
-                    self.outputs.acquire(wire.from, &wire.output),
-                    self.inputs.acquire(wire.to, &wire.input),
+                    self.acquire_output(wire.from, &wire.output),
+                    self.acquire_input(wire.to, &wire.input),
                 )
             })
             .collect();
         self.remove_circuit(entity);
         self.outdate_copy();
         self.revision += 1;
+        self.links
+            .reserve(wires.len().saturating_sub(self.links.len()));
         for &(source, target) in &wires {
             self.inputs[target].writers.push(Writer {
                 circuit: entity,
@@ -115,7 +116,7 @@ impl Network {
         for (source, target) in circuit.wires {
             self.unlink(source, target);
             self.to_prune.add(target);
-            self.outputs.release(source);
+            self.release_output(source);
             self.release_input(target);
         }
     }
@@ -153,13 +154,54 @@ impl Network {
     pub fn has_input(&self, entity: Entity, name: &str) -> bool {
         self.inputs
             .find(entity, name)
-            .is_some_and(|port| self.inputs[port].cell.is_some())
+            .is_some_and(|port| self.is_read(port))
+    }
+
+    fn is_read(&self, input: PortId) -> bool {
+        self.store.readers[self.inputs[input].cell.index()] != Seat::NONE
+    }
+
+    /// The indices of a circuit's wires that lack an element's output at one end, or its input at the other.
+    pub fn loose_wires(&self, circuit: Entity) -> impl Iterator<Item = usize> {
+        let wires = self
+            .circuits
+            .get(&circuit)
+            .into_iter()
+            .flat_map(|circuit| &circuit.wires);
+        wires.enumerate().filter_map(|(index, &(source, target))| {
+            (!self.outputs[source].is_computed || !self.is_read(target)).then_some(index)
+        })
+    }
+
+    pub(super) fn acquire_input(&mut self, entity: Entity, name: &str) -> PortId {
+        self.inputs.acquire(entity, name, || Input {
+            cell: self.store.add_cell(),
+            ..default()
+        })
+    }
+
+    pub(super) fn acquire_output(&mut self, entity: Entity, name: &str) -> PortId {
+        let port = self.outputs.acquire(entity, name, || Output {
+            cell: self.store.add_cell(),
+            ..default()
+        });
+        self.store.ports[self.outputs[port].cell.index()] = port;
+        port
     }
 
     pub(super) fn release_input(&mut self, port: PortId) {
         match self.inputs.release(port) {
-            Some(input) => self.remove_junction(input.junction),
+            Some(input) => {
+                self.remove_junction(input.junction);
+                self.store.remove_cell(input.cell);
+            }
             None => self.to_relink.add(port),
+        }
+    }
+
+    pub(super) fn release_output(&mut self, port: PortId) {
+        if let Some(output) = self.outputs.release(port) {
+            self.store.remove_cell(output.cell);
         }
     }
 

@@ -4,10 +4,10 @@ use bevy::{
     ecs::{entity_disabling::Disabled, system::SystemParam},
     prelude::*,
 };
-use bevy_sluice_core::{Digest, WarnOnce};
+use bevy_sluice_core::{Digest, WarnOnce, file::Problem};
 
 use crate::{
-    Circuit, Wiring,
+    Circuit, Effect, OutputFormula, Wire, Wiring,
     edits::Edits,
     file::FileWiring,
     network::{Catalog, ElementContext, Network, UnknownNames},
@@ -67,10 +67,14 @@ impl Authored<'_, '_> {
         )
     }
 
-    fn misspelt_wire(&self, circuit: &Circuit, network: &Network) -> Option<(Entity, String)> {
+    fn misspelt_wire<'a>(
+        &self,
+        wires: impl Iterator<Item = &'a Wire>,
+        network: &Network,
+    ) -> Option<(Entity, String)> {
         // Each takes a pass over its element's formulas.
         const MOST_COMPARED: usize = 16;
-        let unread = circuit.wires.iter().filter(|wire| {
+        let unread = wires.filter(|wire| {
             !network.has_input(wire.to, &wire.input) && !self.files.contains(wire.to)
         });
         unread.take(MOST_COMPARED).find_map(|wire| {
@@ -83,8 +87,8 @@ impl Authored<'_, '_> {
     }
 
     /// The first is enough to go and look, and a circuit may have thousands.
-    fn dead_wire(&self, circuit: &Circuit) -> Option<String> {
-        circuit.wires.iter().find_map(|wire| {
+    fn dead_wire<'a>(&self, mut wires: impl Iterator<Item = &'a Wire>) -> Option<String> {
+        wires.find_map(|wire| {
             // An entity with no `Wiring` may still be getting one.
             let lacks_output =
                 |(_, source): (Entity, Ref<Wiring>)| !source.outputs.contains_key(&wire.output);
@@ -121,36 +125,23 @@ pub(super) fn compile_edits(
         }
     }
     for_each_changed(&authored.wirings, |entity, wiring| {
-        if let Err(problem) = wiring.check().and_then(|()| catalog.check(wiring)) {
+        let checked = wiring.check().and_then(|()| match is_plain(wiring) {
+            true => Ok(()),
+            false => check_closely(entity, wiring, &catalog, &mut unknown, &mut commands),
+        });
+        if let Err(problem) = checked {
             commands.warn_once(entity, format!("its Wiring is ignored: {problem}"));
             return network.remove_element(entity);
-        }
-        if !wiring.is_finite() {
-            commands.warn_once(
-                entity,
-                "its Wiring holds a number that is not finite, which counts as 0",
-            );
-        }
-        if let Some(problem) = catalog
-            .find_unknown(wiring)
-            .filter(|problem| unknown.is_new(problem))
-        {
-            commands.warn_once(entity, problem.to_string());
-        }
-        if let Some(cause) = authored.misspelt_input(entity, wiring) {
-            commands.warn_once(entity, cause);
         }
         let context = ElementContext {
             rank: authored.rank(entity),
             is_disabled: authored.is_disabled(entity),
         };
-        network.set_element(
-            entity,
-            wiring,
-            context,
-            edits.states.remove(&entity),
-            &catalog,
-        );
+        let restored = edits.states.remove(&entity);
+        let has_unread_input = network.set_element(entity, wiring, context, restored, &catalog);
+        if has_unread_input && let Some(cause) = authored.misspelt_input(entity, wiring) {
+            commands.warn_once(entity, cause);
+        }
     });
     edits.states.clear();
 
@@ -163,10 +154,15 @@ pub(super) fn compile_edits(
     for_each_changed(&authored.circuits, |entity, circuit| {
         is_rewired = true;
         network.set_circuit(entity, circuit);
-        if let Some(cause) = authored.dead_wire(circuit) {
+        let loose = || {
+            network
+                .loose_wires(entity)
+                .map(|index| &circuit.wires[index])
+        };
+        if let Some(cause) = authored.dead_wire(loose()) {
             commands.warn_once(entity, cause);
         }
-        if let Some((element, cause)) = authored.misspelt_wire(circuit, &network) {
+        if let Some((element, cause)) = authored.misspelt_wire(loose(), &network) {
             commands.warn_once(element, cause);
         }
     });
@@ -179,6 +175,41 @@ pub(super) fn compile_edits(
             ),
         );
     }
+}
+
+/// Whether all its numbers are finite and it names no sensor or effect of the game's. One pass here saves three.
+fn is_plain(wiring: &Wiring) -> bool {
+    let mut is_plain = wiring.inputs.values().all(|value| value.is_finite())
+        && !wiring
+            .effects()
+            .any(|effect| matches!(effect, Effect::Custom(..)));
+    wiring.visit_steps(|step| {
+        is_plain &= step.is_finite() && !matches!(step, OutputFormula::Sensor(..))
+    });
+    is_plain
+}
+
+fn check_closely(
+    entity: Entity,
+    wiring: &Wiring,
+    catalog: &Catalog,
+    unknown: &mut UnknownNames,
+    commands: &mut Commands,
+) -> Result<(), Problem> {
+    catalog.check(wiring)?;
+    if !wiring.is_finite() {
+        commands.warn_once(
+            entity,
+            "its Wiring holds a number that is not finite, which counts as 0",
+        );
+    }
+    if let Some(problem) = catalog
+        .find_unknown(wiring)
+        .filter(|problem| unknown.is_new(problem))
+    {
+        commands.warn_once(entity, problem.to_string());
+    }
+    Ok(())
 }
 
 /// `Changed` looks at one entity at a time, which among 100,000 costs more than a quiet tick itself.

@@ -70,13 +70,16 @@ fn spawn_busy(app: &mut App) -> (Entity, Entity) {
 
 #[test]
 fn a_steady_tick_allocates_nothing() {
-    let mut app = app((WiringPlugin, without_physics));
-    let circuits = [(); 20].map(|()| spawn_busy(&mut app).0);
-    app.world_mut()
-        .entity_mut(circuits[0])
-        .insert(CircuitPause::default());
-    let ticks = [(); 60].map(|()| tick(&mut app).count_total);
-    assert!(ticks[0] > 0 && ticks[30..] == [0; 30], "{ticks:?}");
+    // Few elements run one by one, and many by operation.
+    for count in [2, 20, 400] {
+        let mut app = app((WiringPlugin, without_physics));
+        let circuits: Vec<_> = (0..count).map(|_| spawn_busy(&mut app).0).collect();
+        app.world_mut()
+            .entity_mut(circuits[0])
+            .insert(CircuitPause::default());
+        let ticks = [(); 60].map(|()| tick(&mut app).count_total);
+        assert!(ticks[0] > 0 && ticks[30..] == [0; 30], "{ticks:?}");
+    }
 }
 
 #[test]
@@ -137,7 +140,7 @@ fn circuits_that_come_and_go_leave_no_memory_behind() {
     let mut app = app((WiringPlugin, without_physics));
     let mut churn = |rounds: std::ops::Range<u32>| {
         for round in rounds {
-            // A shape of its own each time.
+            // A wave and a delay of its own each time.
             let wave = element(
                 &mut app,
                 OutputFormula::SineWave {

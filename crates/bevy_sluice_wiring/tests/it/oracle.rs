@@ -1,6 +1,9 @@
 //! Random circuits with random live edits, compiled and interpreted side by side.
 
-use bevy::{ecs::system::SystemState, prelude::*};
+use bevy::{
+    ecs::{entity_disabling::Disabled, system::SystemState},
+    prelude::*,
+};
 use bevy_sluice_core::{SluiceSystems, testing::*};
 use bevy_sluice_wiring::*;
 use proptest::{
@@ -110,7 +113,7 @@ fn wiring() -> impl Strategy<Value = Wiring> {
 
 #[derive(Clone, Debug)]
 enum Edit {
-    /// To the wiring of another element, so that the two share a shape.
+    /// To the wiring of another element.
     Copy(Index),
     Replace(Wiring),
     SetOutput(String, OutputFormula),
@@ -152,6 +155,9 @@ fn any_edit() -> impl Strategy<Value = Edit> {
         1 => (0..CIRCUITS).prop_map(Edit::RemoveCircuit),
     ]
 }
+
+/// Edits, the ticks that follow them, and whether to save first if there are no edits.
+type Scene = (Vec<(Index, Edit)>, i32, bool);
 
 struct Bench {
     app: App,
@@ -285,6 +291,21 @@ impl Bench {
             .insert(SavedCircuit::from_ron("", text.as_bytes()).unwrap());
     }
 
+    fn play(&mut self, wires: Vec<(Index, Edit)>, script: Vec<Scene>) {
+        wires
+            .into_iter()
+            .for_each(|(from, wire)| self.apply(from, wire));
+        for (edits, ticks, is_saved) in script {
+            if edits.is_empty() && is_saved {
+                self.save_and_restore();
+            }
+            edits
+                .into_iter()
+                .for_each(|(target, edit)| self.apply(target, edit));
+            (0..ticks).for_each(|_| self.tick_and_compare());
+        }
+    }
+
     fn tick_and_compare(&mut self) {
         let mut sent: Vec<_> = sent(&mut self.app)
             .iter()
@@ -328,18 +349,73 @@ proptest! {
     fn compiled_and_interpreted_agree_bit_for_bit(
         wirings in vec(wiring(), 1..6),
         count in 1..40_usize,
-        idle in select(&[0, 200][..]),
+        idle in select(&[0, 200, 2000][..]),
         wires in vec((any::<Index>(), add_wire()), 0..80),
         script in vec((vec((any::<Index>(), any_edit()), 0..4), 1..5, any::<bool>()), 1..25),
     ) {
-        let mut bench = Bench::new(wirings.into_iter().cycle().take(count), idle);
-        wires.into_iter().for_each(|(from, wire)| bench.apply(from, wire));
-        for (edits, ticks, is_saved) in script {
-            if edits.is_empty() && is_saved {
-                bench.save_and_restore();
-            }
-            edits.into_iter().for_each(|(target, edit)| bench.apply(target, edit));
-            (0..ticks).for_each(|_| bench.tick_and_compare());
-        }
+        Bench::new(wirings.into_iter().cycle().take(count), idle).play(wires, script);
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(8))]
+
+    /// Enough elements to be run by operation, with bursts of edits that have them sorted again.
+    #[test]
+    fn they_agree_on_a_crowd_of_unlike_elements(
+        wirings in vec(wiring(), 300..900),
+        idle in select(&[0, 50_000][..]),
+        wires in vec((any::<Index>(), add_wire()), 500..1500),
+        script in vec((prop_oneof![vec((any::<Index>(), any_edit()), 0..4), vec((any::<Index>(), any_edit()), 100)], 1..5, any::<bool>()), 10),
+    ) {
+        Bench::new(wirings.into_iter(), idle).play(wires, script);
+    }
+}
+
+#[test]
+fn they_agree_on_formulas_that_are_as_deep_as_can_be_or_too_large_to_sort() {
+    use LogicKind::*;
+    let clock = || constant(0.3).total(0.0);
+    let deep = |seed: usize| {
+        let kinds = [Sum, Max, Rem, Sub, Xor, Mul, Less, Min, Div, Or, Greater];
+        (2..OutputFormula::MAX_DEPTH).fold(clock(), |inner, level| {
+            match (seed + level) * level % 14 {
+                11 => input("a").clamp(-1.0, inner),
+                12 => constant(1.0).select(inner, 0.5),
+                13 => inner.delay(1),
+                kind => constant(level as f32).logic(kinds[kind], inner),
+            }
+        })
+    };
+    let wide = (0..15).fold(clock(), |half, _| half.clone().min(half));
+    let formulas = (0..300).map(deep).chain([wide]).chain((0..20).map(deep));
+    let mut bench = Bench::new(
+        formulas.map(|formula| Wiring::default().with_output("x", formula)),
+        0,
+    );
+    (0..4).for_each(|_| bench.tick_and_compare());
+}
+
+#[test]
+fn a_disabled_element_stands_still_among_many_that_run() {
+    let mut app = app(WiringPlugin);
+    let clock = element(&mut app, constant(1.0).total(0.0));
+    let wiring = Wiring::default()
+        .with_output("out", constant(1.0).total(0.0) + input("in") * 100.0)
+        .with_action(sender(1.0));
+    let crowd: Vec<_> = app.world_mut().spawn_batch(vec![wiring; 200]).collect();
+    connect(
+        &mut app,
+        &Vec::from_iter(crowd.iter().map(|&to| (clock, to))),
+    );
+    assert_eq!(trace(&mut app, crowd[7], 2), [1.0, 102.0]);
+
+    app.world_mut().entity_mut(crowd[7]).insert(Disabled);
+    assert_eq!(trace(&mut app, crowd[7], 2), [102.0; 2]);
+    assert_eq!(sent(&mut app).len(), 199);
+    assert_eq!(delivered(&mut app, crowd[7]), 2.0);
+    assert_eq!(output(&mut app, crowd[8]), 405.0);
+
+    app.world_mut().entity_mut(crowd[7]).remove::<Disabled>();
+    assert_eq!(trace(&mut app, crowd[7], 2), [203.0, 604.0]);
 }
