@@ -9,7 +9,7 @@ pub(super) const WIRE: u64 = 640;
 const PORT: u64 = 384;
 const STEP: u64 = 160;
 /// What a delay takes beyond a step, even when it is short.
-const DELAY: u64 = 128;
+const DELAY: u64 = 32;
 /// A delay whose signal changes on every tick keeps an entry for each.
 const DELAYED_TICK: u64 = 8;
 const ACTION: u64 = 512;
@@ -108,7 +108,6 @@ mod tests {
                 taken.bytes_current as u64 / COUNT,
                 of_element("0000", &wiring),
             );
-            println!("{taken} of {estimate} bytes");
             assert!(taken < estimate, "{wiring:?}");
         }
     }

@@ -11,6 +11,7 @@ use super::{
     op::Op,
     plan::{MOST_OPS, Plan, Planner},
     seats::{SEATS, Seats},
+    slab::put,
     worklist::Worklist,
 };
 
@@ -74,9 +75,8 @@ impl Code {
 
     /// The steps that it would add to a plan.
     fn planned_len(&self) -> usize {
-        Some(self.all().len())
-            .filter(|&len| len <= FULL)
-            .unwrap_or(0)
+        let len = self.all().len();
+        if len <= FULL { len } else { 0 }
     }
 }
 
@@ -128,7 +128,7 @@ impl Batches {
         batch.ops += code.all().len();
         batch.stale_ops += code.planned_len();
         batch.taken.set(seat, true);
-        super::slab::put(&mut batch.code, seat as u32, code);
+        put(&mut batch.code, seat as u32, code);
         if !batch.has_room() {
             self.with_room.remove(&id);
         }

@@ -294,14 +294,11 @@ impl Planner {
 #[inline]
 fn leaf<T: PartialEq>(turn: u16, known: &mut Vec<T>, item: T) -> Value {
     const RECENT: usize = 4;
-    let recent = known.len().saturating_sub(RECENT)..known.len();
-    let nth = recent
-        .into_iter()
-        .find(|&nth| known[nth] == item)
-        .unwrap_or_else(|| {
-            known.push(item);
-            known.len() - 1
-        });
+    let mut recent = known.len().saturating_sub(RECENT)..known.len();
+    let nth = recent.find(|&nth| known[nth] == item).unwrap_or_else(|| {
+        known.push(item);
+        known.len() - 1
+    });
     Value {
         turn,
         nth: nth as u16,
