@@ -28,6 +28,8 @@ pub(crate) struct OpenFile {
     pub text: Result<RonDocument, String>,
     /// Changes whenever `text` does.
     pub revision: u64,
+    /// Why the game refuses the text, and the revision that was tried.
+    fault: (Option<FileError>, Option<u64>),
     /// What the disk held when it was last read or written. A new file has nothing.
     saved: Option<Vec<u8>>,
     /// What it held at the last look.
@@ -47,6 +49,7 @@ impl OpenFile {
                 .map_err(|error| error.to_string()),
             file,
             revision: 0,
+            fault: (None, None),
             saved: None,
             seen: None,
             undo: Vec::new(),
@@ -69,6 +72,24 @@ impl OpenFile {
         self.text
             .as_ref()
             .is_ok_and(|text| text.bytes() != self.saved.as_deref().unwrap_or_default())
+    }
+
+    /// Only a text that came from the disk can have one.
+    pub fn fault(&mut self, world: &mut World) -> Option<&FileError> {
+        if let Ok(text) = &self.text
+            && self.fault.1 != Some(self.revision)
+        {
+            let is_tried = self.is_unsaved() || self.saved.is_none();
+            self.fault = (
+                if is_tried {
+                    None
+                } else {
+                    self.file.apply(world, text).err()
+                },
+                Some(self.revision),
+            );
+        }
+        self.fault.0.as_ref()
     }
 
     pub fn can_undo(&self) -> bool {

@@ -8,7 +8,8 @@ use bevy::{
 };
 use bevy_egui::{
     EguiContext, EguiGlobalSettings, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass,
-    PrimaryEguiContext, input::absorb_bevy_input_system,
+    PrimaryEguiContext,
+    input::{EguiWantsInput, absorb_bevy_input_system},
 };
 
 use crate::{Editor, window::Window};
@@ -45,7 +46,8 @@ pub(crate) fn plugin(app: &mut App, key: Option<KeyCode>) {
                 .chain()
                 .after(bevy::input::InputSystems)
                 .before(EguiPreUpdateSet::InitContexts),
-            absorb_bevy_input_system
+            (absorb_bevy_input_system, absorb_shortcuts)
+                .chain()
                 .run_if(is_open)
                 .after(EguiPreUpdateSet::ProcessInput),
         ),
@@ -53,6 +55,18 @@ pub(crate) fn plugin(app: &mut App, key: Option<KeyCode>) {
     .add_systems(EguiPrimaryContextPass, draw)
     .add_systems(PostUpdate, free_cursor)
     .add_systems(Last, warn_of_unsaved_edits.run_if(on_message::<AppExit>));
+}
+
+/// Ctrl+S must not also walk the player backward.
+fn absorb_shortcuts(mut keys: ResMut<ButtonInput<KeyCode>>, wants: Res<EguiWantsInput>) {
+    use KeyCode::*;
+    if wants.is_pointer_over_area()
+        && keys.any_pressed([ControlLeft, ControlRight, SuperLeft, SuperRight])
+    {
+        [KeyS, KeyZ, KeyY, KeyD]
+            .into_iter()
+            .for_each(|key| keys.reset(key));
+    }
 }
 
 /// On a camera that the editor has given the context to.

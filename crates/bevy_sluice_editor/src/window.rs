@@ -295,6 +295,9 @@ impl Window {
                 .circuits
                 .show(ui, world, &mut self.files, &self.current);
         }
+        if let Some(error) = file.fault(world) {
+            return show_fault(ui, &error.to_string());
+        }
         egui::CentralPanel::default()
             .show(ui, |ui| self.tuning.show(ui, world, file, &mut self.status));
     }

@@ -1,6 +1,6 @@
 //! Spray, and the messages of splashes.
 
-use bevy::prelude::*;
+use bevy::{ecs::system::RunSystemOnce, prelude::*};
 use bevy_rapier3d::prelude::*;
 use bevy_sluice::{
     prelude::*,
@@ -214,4 +214,46 @@ fn spray_on_a_gale_s_skyline_stands_on_the_water_and_is_ragged() {
     assert_in(0.15..0.9, fringed as f32 / (6.0 * 384.0));
     assert_in(0.8.., joined as f32 / fringed as f32);
     assert!(steps[1] > 3 * steps[0], "{steps:?}");
+}
+
+#[test]
+fn a_strong_breeze_has_white_horses_from_the_deck_and_a_moderate_one_none() {
+    let white = |wind_speed| {
+        let mut stage = dark_sea(Vec3::Y, Vec3::ZERO, wind_speed);
+        stage.insert_resource(WaterQuality::High);
+        let shares = places().map(|place| {
+            stage.look(place + Vec3::Y * 5.0, place + Vec3::NEG_X * 40.0);
+            stage
+                .shoot()
+                .share(Rect::new(0.0, 0.42, 1.0, 1.0), |colour| colour.x > 0.2)
+        });
+        shares.sum::<f32>() / 6.0
+    };
+    assert_in(0.003..0.1, white(12.3));
+    assert_in(..0.0001, white(8.0));
+}
+
+#[test]
+fn a_storm_drives_spray_over_the_nearest_water_and_a_gale_does_not() {
+    // Straight down, within the distance at which spray from crests begins to show.
+    let veiled = |wind_speed| {
+        let mut stage = dark_sea(Vec3::Y, Vec3::ZERO, wind_speed);
+        stage.insert_resource(WaterQuality::High);
+        stage.run_ticks(1).unwrap();
+        let shares = places().map(|place| {
+            let surface = move |water: WaterQuery| water.sample(place).unwrap().height;
+            let height = stage.world_mut().run_system_once(surface).unwrap();
+            stage.look(
+                place.with_y(height + 7.0),
+                place.with_y(height) + Vec3::NEG_X,
+            );
+            let [on, off] = stage.on_and_off(WaterLane::Spray);
+            on.average(WHOLE, |pixel| {
+                f32::from(on.at(pixel).x > off.at(pixel).x + 0.03)
+            })
+        });
+        shares.sum::<f32>() / 6.0
+    };
+    let [gale, storm] = [21.0, 31.0].map(veiled);
+    assert!(storm > 0.1 && storm > 3.0 * gale, "{gale} {storm}");
 }

@@ -229,7 +229,7 @@ impl Inspector<'_> {
         let mut pending = None;
         ui.menu_button("Add effect", |ui| {
             egui::ScrollArea::vertical()
-                .max_height(300.0)
+                .max_height(480.0)
                 .show(ui, |ui| {
                     for (written, help, _) in BUILT_IN {
                         if ui.button(name_of(written)).on_hover_text(help).clicked() {

@@ -12,7 +12,7 @@ use egui_snarl::{
 
 use super::{
     Documents,
-    edit::Edit,
+    edit::{Edit, Pin},
     layout,
     nodes::{self, Node, keys},
     viewer::Viewer,
@@ -55,6 +55,8 @@ pub(super) struct Graph {
     pub rects: HashMap<String, Rect>,
     pub to_screen: TSTransform,
     pub look: Option<Look>,
+    /// Its plots, while another file is shown.
+    pub plotted: Vec<(bool, Pin)>,
     /// The places that the last build gave, which tell what has been dragged since.
     built: HashMap<String, Pos2>,
     /// Nodes are laid out once they have been drawn, and so measured.

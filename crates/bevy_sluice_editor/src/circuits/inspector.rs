@@ -61,8 +61,11 @@ impl Inspector<'_> {
     pub fn line(&mut self, ui: &mut Ui, line: Line, edit: impl Fn(&str) -> Result<Edit, Fault>) {
         let tried = line.show(ui, |text| {
             let edit = edit(text)?;
-            edit.apply(self.circuit)?.check(self.world)?;
-            Ok(edit)
+            // A file may name what only another build has, but a name that is typed here is a slip.
+            match edit.apply(self.circuit)?.check(self.world)? {
+                Some(unknown) if self.circuit.check(self.world) == Ok(None) => Err(unknown.into()),
+                _ => Ok(edit),
+            }
         });
         self.edits.extend(tried);
     }
@@ -205,7 +208,8 @@ impl Inspector<'_> {
         list.response.on_hover_text(help);
     }
 
-    pub fn show(&mut self, ui: &mut Ui, node: &Node) {
+    /// `is_spawned` is known for an element that is running.
+    pub fn show(&mut self, ui: &mut Ui, node: &Node, is_spawned: Option<bool>) {
         let name = node.name.as_str();
         row(ui, "Name", |ui| {
             let line = Line::new(line_id(self.circuit, "name", &path![name]), name)
@@ -224,6 +228,11 @@ impl Inspector<'_> {
                 self.edits.push(Edit::Delete(name.to_owned()));
             }
         });
+        match is_spawned {
+            Some(true) => _ = ui.weak("No entity of the level has this name, so one is spawned."),
+            Some(false) => _ = ui.weak("It is on the level's entity of this name."),
+            None => {}
+        }
         match self.circuit.elements().find(|element| element.0 == name) {
             Some((_, wiring)) => self.element(ui, node, wiring),
             None => self.sub_circuit(ui, node),

@@ -138,7 +138,19 @@ fn ranks(targets: &[Vec<usize>]) -> Vec<usize> {
     let mut is_fed = vec![false; targets.len()];
     targets.iter().flatten().for_each(|&to| is_fed[to] = true);
     let mut starts: Vec<_> = (0..targets.len()).collect();
-    starts.sort_by_key(|&node| (is_fed[node], std::cmp::Reverse(targets[node].len())));
+    // A loop is entered where most sources feed it, since that is where its signals start.
+    let mut sources = vec![0; targets.len()];
+    (0..targets.len())
+        .filter(|&node| !is_fed[node])
+        .flat_map(|node| &targets[node])
+        .for_each(|&to| sources[to] += 1);
+    let weight = |node: usize| {
+        (
+            targets[node].iter().map(|&to| sources[to]).max(),
+            targets[node].len(),
+        )
+    };
+    starts.sort_by_cached_key(|&node| (is_fed[node], std::cmp::Reverse(weight(node))));
 
     // A depth-first search finishes each node after all that it feeds, loops apart.
     let (mut finished, mut is_seen) = (Vec::new(), vec![false; targets.len()]);
@@ -182,6 +194,14 @@ mod tests {
     use bevy_egui::egui::Rect;
 
     use super::*;
+
+    #[test]
+    fn a_loop_starts_at_the_node_that_most_sources_feed() {
+        // A reset button feeds the middle of the loop 1, 2, 3, and two keys feed its start.
+        let wires = [[0, 2], [1, 2], [2, 3], [3, 1], [4, 1], [5, 1]];
+        let places = arrange(&[vec2(50.0, 50.0); 6], &wires);
+        assert!([4, 1, 2, 3].is_sorted_by(|&a, &b| places[a].x < places[b].x));
+    }
 
     #[test]
     fn no_nodes_overlap_and_wires_outside_loops_run_to_the_right() {

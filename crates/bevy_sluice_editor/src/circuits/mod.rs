@@ -19,7 +19,7 @@ use std::collections::HashMap;
 use bevy::prelude::{Entity, World};
 use bevy_egui::egui::{self, Id, Key, Modifiers, RichText, Ui};
 use bevy_sluice_core::file::FileError;
-use bevy_sluice_wiring::CircuitDocument;
+use bevy_sluice_wiring::{CircuitDocument, CircuitSource};
 
 use crate::{
     files::{CIRCUIT, Files},
@@ -82,9 +82,10 @@ impl Circuits {
 
     /// Turns to another file, or to another use of one.
     fn go_to(&mut self, path: &str, used: Option<Use>) {
+        self.graph().plotted = std::mem::take(&mut self.plots.pins);
         (self.shown, self.used, self.searched_at, self.selected) =
             (path.to_owned(), used, None, None);
-        self.plots.pins.clear();
+        self.plots.pins = std::mem::take(&mut self.graph().plotted);
         self.is_picking = false;
         self.documents.revision += 1;
     }
@@ -159,6 +160,7 @@ impl Circuits {
                 .exact_size(self.strip_height())
                 .show(ui, |ui| {
                     egui::ScrollArea::vertical()
+                        .min_scrolled_height(0.0)
                         .auto_shrink(false)
                         .show(ui, |ui| self.plots_and_warnings(ui, world, &live));
                 });
@@ -245,7 +247,15 @@ impl Circuits {
             world,
             edits: Vec::new(),
         };
-        inspector.show(ui, node);
+        let entity = self
+            .used
+            .as_ref()
+            .and_then(|used| used.elements(world).find(|element| element.0 == node.name));
+        inspector.show(
+            ui,
+            node,
+            entity.map(|(_, entity)| CircuitSource::has_spawned(world, entity)),
+        );
         // A line that is taken comes before the click that took it.
         self.edits.splice(..0, inspector.edits);
     }

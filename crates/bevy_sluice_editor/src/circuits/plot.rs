@@ -45,7 +45,7 @@ impl Plots {
             if let Ok(mut element) = world.get_entity_mut(entity)
                 && !element.contains::<Probe>()
             {
-                element.insert(Probe::new(TICKS));
+                element.insert(Probe::new(TICKS).without_pauses());
                 self.probed.push(entity);
             }
         }

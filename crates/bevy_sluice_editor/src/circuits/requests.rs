@@ -55,7 +55,8 @@ impl Circuits {
             }
             Some(Picked::Entity(name)) => {
                 let at = self.graph().free_place();
-                self.add(circuit, "elements", &name, "()", at);
+                let name = self.add(circuit, "elements", &name, "()", at);
+                self.reveal(name);
             }
             None => return,
         }

@@ -83,7 +83,10 @@ impl Desk {
 #[test]
 fn an_added_element_that_is_wired_to_a_door_opens_it_at_once_and_after_a_restart() {
     let mut desk = Desk::new(&[(NAME, DOOR)], &["door", "lever"]);
-    assert!(desk.shows("nothing feeds the input `open`"));
+    let warning = desk
+        .texts()
+        .find(|(text, _)| text.contains("nothing feeds the input `open`"));
+    assert!(warning.unwrap().1.max.y < 1380.0 && desk.texts().all(|(_, rect)| rect.max.y < 1400.0));
     desk.click("Add element");
     desk.enter("lever");
     desk.click_at(
@@ -111,6 +114,7 @@ fn a_wrong_formula_shows_its_error_as_it_is_typed_and_never_reaches_the_game() {
     for (typed, error) in [
         ("togle(in)", "`toggle`?"),
         ("clok.ticks", "`clock`?"),
+        ("water_levl()", "`water_level()`"),
         ("wetness(raech: 1)", "`reach`?"),
     ] {
         desk.type_in(typed);
@@ -191,6 +195,18 @@ fn a_paused_circuit_steps_by_one_tick_and_a_clicked_value_is_plotted() {
                 .count()
                 > 4
     );
+    desk.click("Pause");
+    let count = |desk: &Desk| {
+        desk.app
+            .world()
+            .get::<Probe>(clock)
+            .unwrap()
+            .output("ticks")
+            .count()
+    };
+    let recorded = count(&desk);
+    desk.click("Step");
+    assert_eq!(count(&desk), recorded + 1);
     desk.click("Close");
     assert!(desk.app.world().get::<Probe>(clock).is_none());
 }
@@ -332,4 +348,23 @@ fn picking_selects_an_element_and_adds_any_other_named_thing() {
     desk.click("Pick");
     desk.click_at(Pos2::new(1250.0, 720.0), PointerButton::Primary);
     assert!(desk.save(NAME).contains("\"chest\": (),") && desk.element("chest") == chest);
+}
+
+#[test]
+fn a_door_that_is_deleted_and_brought_back_keeps_its_home() {
+    let mut desk = Desk::new(&[(NAME, &DOOR.replace("\"open\"", "1"))], &["door"]);
+    desk.select("door");
+    assert!(desk.shows("on the level's entity"));
+    desk.press(Modifiers::NONE, Key::Delete);
+    desk.press(Modifiers::COMMAND, Key::Z);
+    desk.wait(8);
+    assert_eq!(
+        desk.app
+            .world()
+            .get::<Transform>(desk.element("door"))
+            .unwrap()
+            .translation
+            .y,
+        3.0
+    );
 }

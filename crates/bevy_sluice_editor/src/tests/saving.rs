@@ -76,8 +76,13 @@ fn a_save_that_fails_says_why_and_keeps_the_edits() {
 
 #[test]
 fn a_broken_file_shows_its_error_until_it_is_put_right() {
-    let mut desk = Desk::new(&[(NAME, "(water: (hour: 9")], &[]);
-    assert!(desk.shows("never closed"));
-    write(&mut desk, "(water: (hour: 3))");
-    assert!(!desk.shows("never closed") && desk.shows("beaufort"));
+    for (text, error) in [
+        ("(water: (hour: 9", "never closed"),
+        ("(water: (quality: Low))", "sluice.ron:1:19"),
+    ] {
+        let mut desk = Desk::new(&[(NAME, text)], &[]);
+        assert!(desk.shows(error) && !desk.shows("beaufort"));
+        write(&mut desk, "(water: (hour: 3))");
+        assert!(!desk.shows(error) && desk.shows("beaufort"));
+    }
 }

@@ -17,6 +17,7 @@ use crate::network::Network;
 #[derive(Component, Clone, Debug)]
 pub struct Probe {
     ticks: usize,
+    skips_pauses: bool,
     inputs: Traces,
     outputs: Traces,
 }
@@ -29,8 +30,17 @@ impl Probe {
     pub fn new(ticks: u32) -> Self {
         Self {
             ticks: ticks as usize,
+            skips_pauses: false,
             inputs: default(),
             outputs: default(),
+        }
+    }
+
+    /// Leaves out the ticks on which a [`CircuitPause`](crate::CircuitPause) holds the element still.
+    pub fn without_pauses(self) -> Self {
+        Self {
+            skips_pauses: true,
+            ..self
         }
     }
 
@@ -62,10 +72,14 @@ impl Traces {
 
 pub(super) fn record(mut probes: Query<(Entity, &mut Probe)>, network: Res<Network>) {
     for (element, mut probe) in &mut probes {
+        if probe.skips_pauses && network.is_paused(element) {
+            continue;
+        }
         let Probe {
             ticks,
             inputs,
             outputs,
+            ..
         } = &mut *probe;
         inputs.record(network.inputs_of(element), *ticks);
         outputs.record(network.outputs_of(element), *ticks);

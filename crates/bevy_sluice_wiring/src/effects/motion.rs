@@ -17,6 +17,9 @@ pub(crate) struct Motion {
     home: Option<(Vec3, Quat)>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     turns_from_home: bool,
+    /// Its place when its `Wiring` was removed. If it is wired again there, as by an undo, it has its old home.
+    #[serde(skip)]
+    left_at: Option<Vec3>,
 }
 
 /// A target, a speed, and what the target is measured from.
@@ -28,11 +31,19 @@ impl Motion {
         Self {
             position: self.position.map(|(target, speed)| (target - by, speed)),
             home: self.home.map(|(place, rotation)| (place - by, rotation)),
+            left_at: self.left_at.map(|place| place - by),
             ..self
         }
     }
 
     fn home(&mut self, pose: &Transform) -> (Vec3, Quat) {
+        if self
+            .left_at
+            .take()
+            .is_some_and(|place| place != pose.translation)
+        {
+            self.home = None;
+        }
         *self.home.get_or_insert((pose.translation, pose.rotation))
     }
 
@@ -111,7 +122,21 @@ pub(super) fn shift(shift: On<OriginShifted>, mut movers: Query<&mut Motion, Shi
 }
 
 pub(super) fn stop(removal: On<Remove, Wiring>, mut commands: Commands) {
-    commands.entity(removal.entity).try_remove::<Motion>();
+    commands
+        .entity(removal.entity)
+        .queue_silenced(|mut element: EntityWorldMut| {
+            let left_at = element.get::<Transform>().map(|pose| pose.translation);
+            match element.get::<Motion>().and_then(|motion| motion.home) {
+                None => _ = element.remove::<Motion>(),
+                home => {
+                    _ = element.insert(Motion {
+                        home,
+                        left_at,
+                        ..default()
+                    })
+                }
+            }
+        });
 }
 
 pub(crate) fn advance(mut movers: Query<(&mut Motion, &mut Transform)>, time: Res<Time<Fixed>>) {
@@ -126,6 +151,7 @@ pub(crate) fn advance(mut movers: Query<(&mut Motion, &mut Transform)>, time: Re
             degrees,
             home,
             turns_from_home,
+            ..
         } = &mut *motion;
         let mut next = *transform;
         if let Some((target, speed)) = *position {

@@ -47,6 +47,13 @@ pub(super) fn parse_call(tokens: &mut Tokens, name: &Word) -> Outcome<OutputForm
         ));
     }
     let unknown = || {
+        if matches!(&*name.text, "sin" | "cos" | "sine") {
+            let problem = Problem::new(format!("unknown function `{}`", name.text));
+            return ExpressionError::new(
+                name.span.clone(),
+                problem.with_hint("for a wave in time, there is `sine_wave`"),
+            );
+        }
         let built_in = FUNCTIONS.iter().map(|function| function.name);
         ExpressionError::new(
             name.span.clone(),

@@ -35,6 +35,11 @@ use crate::{Circuit, Wiring};
 pub struct CircuitSource(pub Handle<CircuitFile>);
 
 impl CircuitSource {
+    /// Whether an element was spawned for a file, because the level has no entity of its name.
+    pub fn has_spawned(world: &World, element: Entity) -> bool {
+        world.get::<SpawnedElement>(element).is_some()
+    }
+
     /// The entities that the file on `source` has given its elements to, each with a full name such as `counter/bit0/lamp`.
     pub fn elements(world: &World, source: Entity) -> impl Iterator<Item = (&str, Entity)> {
         let bound = world

@@ -3,7 +3,7 @@
 use std::{any::Any, sync::Arc};
 
 use bevy::{platform::collections::HashSet, prelude::*};
-use bevy_sluice_core::file::Problem;
+use bevy_sluice_core::file::{Problem, nearest};
 
 use crate::{Effect, OutputFormula, Parameters, Wiring, expression::snake_case};
 
@@ -153,7 +153,18 @@ impl Catalog {
         };
         let visited = wiring.try_visit(
             |step| match step {
-                OutputFormula::Sensor(name, _) => known("sensor", &self.sensors, name),
+                OutputFormula::Sensor(name, _) => {
+                    known("sensor", &self.sensors, name).map_err(|problem| {
+                        let names: Vec<_> = self.sensors.iter().map(|kind| kind.name).collect();
+                        match nearest(name, &names) {
+                            Some(like) => problem.with_hint(format!(
+                                "did you mean `{like}`? In an expression it is `{}()`",
+                                snake_case(like)
+                            )),
+                            None => problem,
+                        }
+                    })
+                }
                 _ => Ok(()),
             },
             |effect| match effect {

@@ -145,6 +145,12 @@ impl Network {
             .for_each(|&target| self.to_relink.add(target));
     }
 
+    pub fn is_paused(&self, entity: Entity) -> bool {
+        self.elements
+            .get(&entity)
+            .is_some_and(|element| element.is_paused)
+    }
+
     pub fn set_paused(&mut self, entity: Entity, is_paused: bool) {
         self.freeze(entity, is_paused, |element| &mut element.is_paused);
     }

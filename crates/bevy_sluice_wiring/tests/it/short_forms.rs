@@ -100,6 +100,9 @@ fn an_error_is_at_its_place_in_the_file_s_own_line() {
         ("\"1 +\n  2 \\\n   §§\"", "", "expected an operator"),
         (r#"Abs("self.§uot")"#, "", "`out`?"),
         ("§toggle(1)", "", "goes in quotes"),
+        ("§true", "", "written `1`"),
+        ("Delay(value: 1, ticks: §0.5s)", "", "write `\"0.5s\"`"),
+        (r#""§sin(t)""#, "", "`sine_wave`"),
         ("1", r#""lever.on -> §dor.in""#, "`door`?"),
         ("1", r#""§lever.of -> door.in""#, "`on`?"),
         (

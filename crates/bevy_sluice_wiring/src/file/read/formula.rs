@@ -70,6 +70,12 @@ impl<'a> Formulas<'a> {
 
     /// A whole number, or a time in quotes such as `"0.5s"`.
     pub fn ticks(&mut self, value: Value<'a>) -> Outcome<u32> {
+        if value.text().starts_with(|c: char| c.is_ascii_digit()) && value.text().ends_with('s') {
+            let hint = format!("write `\"{:.80}\"`", value.text());
+            return Err(
+                value.error(Problem::new("a time in seconds goes in quotes").with_hint(hint))
+            );
+        }
         if !value.is_string() {
             return value.text().parse().or_else(|_| value.parse());
         }
@@ -180,6 +186,9 @@ fn unknown(value: Value) -> FileError {
         return value.error(Problem::new(
             "expected a formula: a number, or an expression in quotes",
         ));
+    }
+    if matches!(word, "true" | "false") {
+        return value.error(Problem::new("true is written `1`, and false `0`"));
     }
     let variants = FUNCTIONS
         .iter()

@@ -70,21 +70,27 @@ pub(super) fn text(document: &Document) -> Outcome<Text> {
     or_default::<BTreeMap<String, Vec2>>(layout)?;
 
     let mut formulas = Formulas::new(rate.unwrap_or(DEFAULT_RATE));
-    let mut read = Vec::new();
+    let mut named = Vec::new();
     for value in parts(elements, '}')? {
-        let (name, first) = (value.quoted_key()?, formulas.references.len());
-        let wiring = element::wiring(value, &mut formulas)?;
-        read.push((name, Arc::new(wiring), first..formulas.references.len()));
+        named.push((value.quoted_key()?, value));
     }
-    read.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-    let (elements, references): (Vec<_>, Vec<_>) = read
-        .into_iter()
-        .map(|(name, wiring, references)| ((name, wiring), references))
-        .unzip();
+    // Every later pass goes by name, and is much quicker if memory is in that order too.
+    named.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    let (mut read, mut references) = (
+        Vec::with_capacity(named.len()),
+        Vec::with_capacity(named.len()),
+    );
+    for (name, value) in named {
+        let first = formulas.references.len();
+        let wiring = element::wiring(value, &mut formulas)
+            .map_err(|error| first_fault(elements, rate).unwrap_or(error))?;
+        read.push((name, Arc::new(wiring)));
+        references.push(first..formulas.references.len());
+    }
     let mut text = Text {
         priority: or_default(priority)?,
         tick_rate: rate.or(formulas.has_seconds.then_some(DEFAULT_RATE)),
-        elements,
+        elements: read,
         circuits: or_default::<BTreeMap<String, SubCircuit>>(circuits)?
             .into_iter()
             .collect(),
@@ -115,6 +121,14 @@ pub(super) fn text(document: &Document) -> Outcome<Text> {
         .and_then(|()| refuse_in_names('.', "port", text.outputs.keys(), "outputs"))
         .map_err(|problem| document.error(problem))?;
     Ok(text)
+}
+
+/// Of several faults, the one to report is the first in the file.
+fn first_fault(elements: Option<Value>, rate: Option<f64>) -> Option<FileError> {
+    let mut formulas = Formulas::new(rate.unwrap_or(DEFAULT_RATE));
+    parts(elements, '}')
+        .ok()?
+        .find_map(|value| element::wiring(value, &mut formulas).err())
 }
 
 fn check_names(text: &Text) -> Result<(), Problem> {

@@ -179,10 +179,7 @@ impl<'a> Ends<'a> {
             (true, true) => Err(Problem::new(format!(
                 "no element that matches `{pattern}` has the {kind} `{name}`"
             ))),
-            (true, false) => {
-                let problem = Problem::unknown("element", pattern, self.owners.keys().copied());
-                Err(problem.with_cause(format!("no element matches `{pattern}`")))
-            }
+            (true, false) => Err(Problem::new(format!("no element matches `{pattern}`"))),
         }
     }
 

@@ -20,13 +20,14 @@ fn cresting(sea: WaveSum, gain: f32, gust: vec2<f32>) -> f32 {
     let gathered = 2.0 - sea.along_x.x - sea.along_z.z;
     let raised = 4.5 * sea.offset.y / waves.damping_depth;
     // A deep trough stretches the surface, which must not hide the sharp chop within it.
-    return 2.2 * gathered + max(raised, 0.55 - raised) + 0.25 * gust.x - mix(2.0, 1.3, blowing(14.0, 27.0, gain));
+    return 2.2 * gathered + max(raised, 0.55 - raised) + 0.25 * gust.x - mix(2.0, 1.3, blowing(14.0, 27.0, gain)) + 0.33 * blowing(24.0, 31.0, gain);
 }
 
 // The share of the water that the spray over it hides. It fills the lowest 10 m of the air, and is thickest in gusts.
 fn spindrift(from_eye: vec3<f32>, exposure: f32, gust: vec2<f32>) -> f32 {
-    let per_metre = blowing(17.0, 36.0, exposure) / 400.0;
-    let path = max(length(from_eye) - 30.0, 0.0) * 10.0 / max(-from_eye.y, 10.0);
+    let storm = blowing(24.0, 31.0, exposure);
+    let per_metre = blowing(17.0, 36.0, exposure) / mix(400.0, 260.0, storm);
+    let path = max(length(from_eye) - mix(30.0, 4.0, storm), 0.0) * 10.0 / max(-from_eye.y, 10.0);
     return 0.45 * (1.0 - exp(-path * per_metre * exp(0.45 * gust.x)));
 }
 

@@ -1,9 +1,10 @@
-// The ragged white top of a gale's crests, out to the skyline.
+// The ragged white top of breaking crests, out to the skyline.
 //
 // Each cell of some nested lattices has one sprite, which stands in its own water. It rises while a crest breaks over it and
 // sinks again, so it never leaves the surface.
 
 #import bevy_pbr::mesh_view_bindings::view
+#import bevy_sluice::bindings::extras
 #import bevy_sluice::body::{body, spot_at, Point}
 #import bevy_sluice::camera::{ray_to, to_clip}
 #import bevy_sluice::displacement::{far_spacing, felt_shore}
@@ -70,11 +71,14 @@ fn tuft_in(cell: Cell) -> Tuft {
     let folded = fold_at(cell.rest, 0.0) - threshold_at(gain, gust);
     let uneven = 0.5 * gaussian(turned_noise(cell.rest, 29.0, vec2(0.0), 0.4));
     let gale = whipped(16.0, 28.0, gain);
+    // From a deck, a breeze's flat whitecaps would be mere lines. Their tops are what makes white horses.
+    let breeze = smoothstep(10.0, 12.0, extras.whitecaps.wind_speed * min(gain, 1.0)) * saturate(extras.whitecaps.share * 60.0);
 
     var tuft: Tuft;
     tuft.foot = vec3(cell.rest.x, spot.level, cell.rest.y) + sea.offset;
     tuft.slope = vec2(sea.along_x.y, sea.along_z.y);
     tuft.white = max(smoothstep(-0.2, 1.6, folded + uneven.x), 0.8 * smoothstep(-0.85, 1.6, sharp + 0.5 * uneven.x));
+    tuft.white = max(tuft.white, (1.0 - gale) * smoothstep(-0.45, 0.5, max(folded + 0.6 * uneven.x, sharp + 0.55 + 0.9 * uneven.x)));
     tuft.mist = smoothstep(-1.5, 0.5, max(folded, sharp));
     tuft.knoll = 0.6 * uneven.y + 0.45 * gaussian(noise(cell.rest, 13.0, vec2(0.0), 0.1)).x;
     // A wide cell stands for the tallest of many tufts.
@@ -87,7 +91,7 @@ fn tuft_in(cell: Cell) -> Tuft {
     let grazing = 1.0 - smoothstep(0.03, 0.33, abs(dot(normal_of(sea, vec2(0.0)), ray_to(tuft.foot))));
     // Close to the eye it would be a veil over the wave.
     let in_sight = smoothstep(4.0, 14.0, length(tuft.foot)) * (1.0 - lost_in_spray(tuft.foot, shore.exposure));
-    tuft.opacity = cell.presence * smoothstep(0.0, 0.4, gale) * mix(0.3 * tuft.white, 1.0, grazing) * in_sight;
+    tuft.opacity = cell.presence * breeze * mix(0.3 * tuft.white, 1.0, grazing) * in_sight;
     return tuft;
 }
 

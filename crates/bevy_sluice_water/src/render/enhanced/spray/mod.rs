@@ -37,7 +37,7 @@ const LONGEST_FLIGHT_S: f64 = 3.5;
 
 /// Below these winds, in m/s, crests break with no spray, and have no fringe.
 const LEAST_WIND: f32 = 11.0;
-const LEAST_FRINGING_WIND: f32 = 16.0;
+const LEAST_FRINGING_WIND: f32 = 10.0;
 
 /// A splash's fields in the order of `spray.wgsl`.
 pub(super) type Instance = [f32; 9];
@@ -101,7 +101,7 @@ impl Bursts {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum SprayPass {
-    /// The ragged top of every crest in a gale.
+    /// The ragged top of every crest that breaks.
     Fringe,
     Crests,
     Splashes,

@@ -5,6 +5,7 @@
 #import bevy_sluice::camera::{ray_to, to_clip}
 #import bevy_sluice::crests::{cell_of, crest_in, water_under, Cell, CELLS, GRAVITY}
 #import bevy_sluice::droplets::{gap_to_scene, lit_spray, scattered_by_mist}
+#import bevy_sluice::gale::{blowing, whipped}
 #import bevy_sluice::noise::{gaussian, noise_sampler, noise_texture, random}
 #import bevy_sluice::waves::waves
 
@@ -23,6 +24,8 @@ struct Sprite {
     pattern: vec2<f32>,
     // The height of the water under it, from the eye.
     water: f32,
+    // How many times longer than wide its drops look, at its speed.
+    streaks: f32,
 }
 
 struct Varyings {
@@ -50,7 +53,7 @@ fn corner_of(sprite: Sprite, vertex: u32) -> Varyings {
     let opacity = sprite.opacity * smoothstep(1.0, 3.0, length(sprite.from_eye) / (sprite.radius + length(smear)));
     let offset = (along * sprite.radius + smear) * corner.x + cross(along, ray) * sprite.radius * corner.y;
     let from_eye = sprite.from_eye + offset * f32(opacity > 0.0);
-    let place = corner * vec2(1.0 + length(smear) / sprite.radius, 1.0);
+    let place = corner * vec2((1.0 + length(smear) / sprite.radius) / sprite.streaks, 1.0);
     let clearance = (from_eye.y - sprite.water) / sprite.radius;
     return Varyings(to_clip(from_eye), from_eye, corner, clearance, vec4(sprite.pattern, sprite.age, sprite.coarseness), vec2(opacity, sprite.radius), place);
 }
@@ -67,7 +70,7 @@ fn flight(start: vec3<f32>, velocity: vec3<f32>, seconds: f32, drag: f32) -> vec
 }
 
 fn hidden(cell: Cell) -> Sprite {
-    return Sprite(vec3(cell.rest.x, 0.0, cell.rest.y), 1.0, vec3(0.0), cell.age, 0.0, 0.6, cell.pattern, 0.0);
+    return Sprite(vec3(cell.rest.x, 0.0, cell.rest.y), 1.0, vec3(0.0), cell.age, 0.0, 0.6, cell.pattern, 0.0, 1.0);
 }
 
 // Spray that the wind has carried off a crest. It stands for a cell of this side.
@@ -83,8 +86,30 @@ fn torn_off(cell: Cell, side: f32) -> Sprite {
         sprite.water = water_under(sprite.from_eye, crest);
         // The wind follows the wave down. Spray that flew level would hang in the air, apart from its crest.
         sprite.from_eye.y = min(sprite.from_eye.y, sprite.water + sprite.radius);
-        // Close to the eye it would be a veil over the wave.
-        sprite.opacity = min(crest.vigour, 0.45) / (1.0 + 2.2 * seconds * inverseSqrt(side)) * smoothstep(8.0, 60.0, length(sprite.from_eye)) * crest.presence;
+        // Close to the eye it would be a veil over the wave, which only a storm has.
+        let storm = blowing(24.0, 31.0, crest.gain);
+        sprite.smear *= 1.0 + storm;
+        sprite.streaks = 1.0 + 3.0 * storm;
+        sprite.opacity = min(crest.vigour, 0.45) / (1.0 + 2.2 * seconds * inverseSqrt(side)) * smoothstep(mix(8.0, 4.0, storm), mix(60.0, 35.0, storm), length(sprite.from_eye)) * crest.presence;
+    }
+    return sprite;
+}
+
+// A storm strips smoke off all the water, and drives it past the eye in sheets. Most stays low.
+fn driven(cell: Cell) -> Sprite {
+    var sprite = hidden(cell);
+    let crest = crest_in(cell, 0.0);
+    let storm = whipped(23.0, 31.0, crest.gain);
+    if storm > 0.0 {
+        sprite.from_eye = vec3(cell.rest.x, 0.0, cell.rest.y) + downwind() * 0.6 * extras.whitecaps.wind_speed * CREST_SECONDS * (cell.age - 0.3);
+        sprite.water = water_under(sprite.from_eye, crest);
+        let lift = cell.chances.x * cell.chances.x * cell.chances.x;
+        sprite.radius = 0.35 + 0.55 * cell.chances.y;
+        sprite.from_eye.y = sprite.water + 0.6 * sprite.radius + 7.0 * lift * cell.age;
+        sprite.smear = downwind() * (1.5 + 2.5 * cell.chances.y);
+        sprite.coarseness = 0.3;
+        sprite.streaks = 9.0;
+        sprite.opacity = 0.33 * storm * crest.presence * smoothstep(0.0, 0.25, cell.age);
     }
     return sprite;
 }
@@ -92,7 +117,11 @@ fn torn_off(cell: Cell, side: f32) -> Sprite {
 @vertex
 fn from_crest(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Varyings {
     if instance >= CELLS * CELLS {
-        return corner_of(torn_off(cell_of(instance, 2u, 1.0, CREST_SECONDS), 1.0), vertex);
+        let near = cell_of(instance, 2u, 1.0, CREST_SECONDS);
+        if near.pattern.x < 0.12 * blowing(22.0, 24.0, 1.0) {
+            return corner_of(driven(near), vertex);
+        }
+        return corner_of(torn_off(near, 1.0), vertex);
     }
     let cell = cell_of(instance, 1u, 4.0, CREST_SECONDS);
     var sprite = torn_off(cell, 4.0);
@@ -130,7 +159,7 @@ fn from_splash(@builtin(vertex_index) index: u32, splash: Splash) -> Varyings {
     let smear = flight(start, velocity, seconds + 0.06, drag) - from_eye;
     // Two triangles.
     let corner = (0xe64u >> (2u * (index % 6u))) & 3u;
-    return corner_of(Sprite(from_eye, breadth, smear, age, f32(age < 1.0), 1.0 - 0.6 * more.z, more.xy, start.y - 0.3 * breadth), corner);
+    return corner_of(Sprite(from_eye, breadth, smear, age, f32(age < 1.0), 1.0 - 0.6 * more.z, more.xy, start.y - 0.3 * breadth, 1.0), corner);
 }
 
 // A sprite's noise at three scales, and its outline.
@@ -159,5 +188,6 @@ fn mist(in: Varyings) -> @location(0) vec4<f32> {
     let cover = saturate(density * (1.0 + in.pattern_and_age.w * (0.25 * grain.wisps + specks - 0.7))) * smoothstep(-0.1, 0.5, in.clearance);
     // It fades where the sprite meets the scene.
     let alpha = cover * in.opacity_and_radius.x * saturate(gap_to_scene(in.from_eye, in.clip.xy) / in.opacity_and_radius.y);
-    return lit_spray(in.from_eye, in.clip.xy, alpha, scattered_by_mist(in.from_eye), vec3(1.0 + 0.15 * grain.billows.y * sqrt(cover)));
+    // The sea lights it from below. By the sun alone it would look brown over the water.
+    return lit_spray(in.from_eye, in.clip.xy, alpha, scattered_by_mist(in.from_eye), vec3(1.0, 1.11, 1.17) * (1.0 + 0.15 * grain.billows.y * sqrt(cover)));
 }
