@@ -86,11 +86,11 @@ fn torn_off(cell: Cell, side: f32) -> Sprite {
         sprite.water = water_under(sprite.from_eye, crest);
         // The wind follows the wave down. Spray that flew level would hang in the air, apart from its crest.
         sprite.from_eye.y = min(sprite.from_eye.y, sprite.water + sprite.radius);
-        // Close to the eye it would be a veil over the wave, which only a storm has.
+        // A storm scatters it so widely that each sprite has less.
         let storm = blowing(24.0, 31.0, crest.gain);
-        sprite.smear *= 1.0 + storm;
-        sprite.streaks = 1.0 + 3.0 * storm;
-        sprite.opacity = min(crest.vigour, 0.45) / (1.0 + 2.2 * seconds * inverseSqrt(side)) * smoothstep(mix(8.0, 4.0, storm), mix(60.0, 35.0, storm), length(sprite.from_eye)) * crest.presence;
+        sprite.streaks = 1.0 + storm;
+        // Close to the eye it would be a veil over the wave.
+        sprite.opacity = min(crest.vigour, mix(0.45, 0.25, storm)) / (1.0 + 2.2 * seconds * inverseSqrt(side)) * smoothstep(8.0, 60.0, length(sprite.from_eye)) * crest.presence;
     }
     return sprite;
 }
@@ -108,8 +108,8 @@ fn driven(cell: Cell) -> Sprite {
         sprite.from_eye.y = sprite.water + 0.6 * sprite.radius + 7.0 * lift * cell.age;
         sprite.smear = downwind() * (1.5 + 2.5 * cell.chances.y);
         sprite.coarseness = 0.3;
-        sprite.streaks = 9.0;
-        sprite.opacity = 0.33 * storm * crest.presence * smoothstep(0.0, 0.25, cell.age);
+        sprite.streaks = 5.0;
+        sprite.opacity = 0.27 * storm * crest.presence * smoothstep(0.0, 0.25, cell.age);
     }
     return sprite;
 }
@@ -188,6 +188,6 @@ fn mist(in: Varyings) -> @location(0) vec4<f32> {
     let cover = saturate(density * (1.0 + in.pattern_and_age.w * (0.25 * grain.wisps + specks - 0.7))) * smoothstep(-0.1, 0.5, in.clearance);
     // It fades where the sprite meets the scene.
     let alpha = cover * in.opacity_and_radius.x * saturate(gap_to_scene(in.from_eye, in.clip.xy) / in.opacity_and_radius.y);
-    // The sea lights it from below. By the sun alone it would look brown over the water.
-    return lit_spray(in.from_eye, in.clip.xy, alpha, scattered_by_mist(in.from_eye), vec3(1.0, 1.11, 1.17) * (1.0 + 0.15 * grain.billows.y * sqrt(cover)));
+    // Many sprites pile up behind a large breaker. The pile must keep its billows, and stay darker than foam.
+    return lit_spray(in.from_eye, in.clip.xy, alpha, scattered_by_mist(in.from_eye), vec3(0.86, 0.92, 0.94) * exp(0.22 * grain.billows.y + 0.12 * grain.wisps));
 }
