@@ -26,7 +26,7 @@ fn cresting(sea: WaveSum, gain: f32, gust: vec2<f32>) -> f32 {
 // The share of the water that the spray over it hides. It fills the lowest 10 m of the air, and is thickest in gusts.
 fn spindrift(from_eye: vec3<f32>, exposure: f32, gust: vec2<f32>) -> f32 {
     let storm = blowing(24.0, 31.0, exposure);
-    let per_metre = blowing(17.0, 36.0, exposure) / mix(400.0, 260.0, storm);
+    let per_metre = blowing(17.0, 36.0, exposure) / mix(400.0, 330.0, storm);
     let path = max(length(from_eye) - mix(30.0, 4.0, storm), 0.0) * 10.0 / max(-from_eye.y, 10.0);
     return 0.45 * (1.0 - exp(-path * per_metre * exp(0.45 * gust.x)));
 }

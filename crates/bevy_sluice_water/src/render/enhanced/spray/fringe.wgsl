@@ -51,7 +51,7 @@ struct Tuft {
     // The rise of the water for each metre of X and of Z.
     slope: vec2<f32>,
     height: f32,
-    // How much foam it has and how much mist, from 0 to 1.
+    // How much foam it has and how much mist, from 0 to 1. A storm has more mist still.
     white: f32,
     mist: f32,
     opacity: f32,
@@ -87,7 +87,10 @@ fn tuft_in(cell: Cell) -> Tuft {
     let luck = (0.6 + 1.2 * cell.chances.x * cell.chances.x * cell.chances.x) * exp(0.45 * uneven.y);
     // A lake's waves stay low in any wind, and so does their foam.
     let grown = (0.35 + 0.65 * gale) * sqrt(saturate(waves.damping_depth / 12.0));
-    tuft.height = grown * (0.35 + 0.85 * tuft.white) * luck * tallest;
+    // A storm tears the tops off its crests.
+    let storm = whipped(23.0, 31.0, gain);
+    tuft.mist *= 1.0 + 1.5 * storm;
+    tuft.height = (1.0 + 0.65 * storm * tuft.white * smoothstep(10.0, 35.0, length(tuft.foot))) * grown * (0.35 + 0.85 * tuft.white) * luck * tallest;
     // A thin layer shows most where the eye looks along it.
     let grazing = 1.0 - smoothstep(0.03, 0.33, abs(dot(normal_of(sea, vec2(0.0)), ray_to(tuft.foot))));
     // Close to the eye it would be a veil over the wave.

@@ -96,7 +96,8 @@ fn torn_off(cell: Cell, side: f32) -> Sprite {
 }
 
 // A storm strips smoke off all the water, and drives it past the eye in sheets. Most stays low.
-fn driven(cell: Cell) -> Sprite {
+// It stands for a cell of this side.
+fn driven(cell: Cell, side: f32) -> Sprite {
     var sprite = hidden(cell);
     let crest = crest_in(cell, 0.0);
     let storm = whipped(23.0, 31.0, crest.gain);
@@ -104,12 +105,12 @@ fn driven(cell: Cell) -> Sprite {
         sprite.from_eye = vec3(cell.rest.x, 0.0, cell.rest.y) + downwind() * 0.6 * extras.whitecaps.wind_speed * CREST_SECONDS * (cell.age - 0.3);
         sprite.water = water_under(sprite.from_eye, crest);
         let lift = cell.chances.x * cell.chances.x * cell.chances.x;
-        sprite.radius = 0.35 + 0.55 * cell.chances.y;
-        sprite.from_eye.y = sprite.water + 0.6 * sprite.radius + 7.0 * lift * cell.age;
-        sprite.smear = downwind() * (1.5 + 2.5 * cell.chances.y);
+        sprite.radius = (0.35 + 0.55 * cell.chances.y) * side * sqrt(side);
+        sprite.from_eye.y = sprite.water + 0.6 * sprite.radius + 7.0 * sqrt(side) * lift * cell.age;
+        sprite.smear = downwind() * (1.5 + 2.5 * cell.chances.y) * side;
         sprite.coarseness = 0.3;
         sprite.streaks = 5.0;
-        sprite.opacity = 0.27 * storm * crest.presence * smoothstep(0.0, 0.25, cell.age);
+        sprite.opacity = 0.38 * inverseSqrt(sqrt(side)) * storm * crest.presence * smoothstep(0.0, 0.25, cell.age) * smoothstep(1.0, 9.0, length(sprite.from_eye) / side);
     }
     return sprite;
 }
@@ -119,11 +120,14 @@ fn from_crest(@builtin(vertex_index) vertex: u32, @builtin(instance_index) insta
     if instance >= CELLS * CELLS {
         let near = cell_of(instance, 2u, 1.0, CREST_SECONDS);
         if near.pattern.x < 0.12 * blowing(22.0, 24.0, 1.0) {
-            return corner_of(driven(near), vertex);
+            return corner_of(driven(near, 1.0), vertex);
         }
         return corner_of(torn_off(near, 1.0), vertex);
     }
     let cell = cell_of(instance, 1u, 4.0, CREST_SECONDS);
+    if cell.pattern.x < 0.09 * blowing(22.0, 24.0, 1.0) {
+        return corner_of(driven(cell, 4.0), vertex);
+    }
     var sprite = torn_off(cell, 4.0);
     sprite.opacity *= smoothstep(0.15, 0.25, cell.reach);
     // The wind draws some of the far spray out into long, thin sheets.
@@ -189,5 +193,5 @@ fn mist(in: Varyings) -> @location(0) vec4<f32> {
     // It fades where the sprite meets the scene.
     let alpha = cover * in.opacity_and_radius.x * saturate(gap_to_scene(in.from_eye, in.clip.xy) / in.opacity_and_radius.y);
     // Many sprites pile up behind a large breaker. The pile must keep its billows, and stay darker than foam.
-    return lit_spray(in.from_eye, in.clip.xy, alpha, scattered_by_mist(in.from_eye), vec3(0.86, 0.92, 0.94) * exp(0.22 * grain.billows.y + 0.12 * grain.wisps));
+    return lit_spray(in.from_eye, in.clip.xy, alpha, scattered_by_mist(in.from_eye), vec3(0.92, 0.965, 0.99) * exp(0.22 * grain.billows.y + 0.12 * grain.wisps));
 }
