@@ -79,7 +79,7 @@ fn tuft_in(cell: Cell) -> Tuft {
     tuft.slope = vec2(sea.along_x.y, sea.along_z.y);
     tuft.white = max(smoothstep(-0.2, 1.6, folded + uneven.x), 0.8 * smoothstep(-0.85, 1.6, sharp + 0.5 * uneven.x));
     // Close to the eye, white on chop that does not break would be seen for what it is.
-    tuft.white = max(tuft.white, (1.0 - gale) * smoothstep(-0.45, 0.5, max(folded + 0.6 * uneven.x, sharp + mix(0.1, 0.5, smoothstep(12.0, 32.0, length(tuft.foot))) + 0.9 * uneven.x)));
+    tuft.white = max(tuft.white, (1.0 - gale) * smoothstep(-0.45, 0.5, max(folded + 0.6 * uneven.x, sharp + mix(-0.9, 0.45, smoothstep(16.0, 48.0, length(tuft.foot))) + 0.9 * uneven.x)));
     tuft.mist = smoothstep(-1.5, 0.5, max(folded, sharp));
     tuft.knoll = 0.6 * uneven.y + 0.45 * gaussian(noise(cell.rest, 13.0, vec2(0.0), 0.1)).x;
     // A wide cell stands for the tallest of many tufts.
