@@ -150,10 +150,11 @@ fn renaming_deleting_cutting_and_moving_are_each_one_step_of_the_history() {
     desk.select("half");
     desk.press(Modifiers::NONE, Key::Delete);
     assert!(!desk.save(NAME).contains("half"));
-    assert_eq!(
-        CircuitSource::elements(desk.app.world(), desk.level).count(),
-        1
-    );
+    // The game may still be reloading the save before.
+    let level = desk.level;
+    wait_until(&mut desk.app, |world| {
+        CircuitSource::elements(world, level).count() == 1
+    });
 
     for text in texts.iter().rev() {
         desk.press(Modifiers::COMMAND, Key::Z);
@@ -255,12 +256,6 @@ fn effects_and_sensors_are_chosen_from_lists_that_have_the_game_s_own() {
     desk.click("SetLevel");
     desk.frame(vec![Event::Text("0.5".into())]);
     desk.press(Modifiers::NONE, Key::Enter);
-    let effects = r#"[Custom("SetConveyor", (), {"z": 2}), Custom("SetLevel", (speed: 0.5))]"#;
-    assert_eq!(
-        desk.save(NAME),
-        format!(r#"(elements: {{"e": (actions: [(when: "current()", effects: {effects})])}})"#)
-    );
-
     for name in [
         "MoveBy",
         "MoveTo",
@@ -275,9 +270,15 @@ fn effects_and_sensors_are_chosen_from_lists_that_have_the_game_s_own() {
         desk.click("Add effect");
         desk.click(name);
         let wiring = desk.app.world().get::<Wiring>(desk.element("e")).unwrap();
-        assert!(format!("{:?}", wiring.actions[0].effects[2]).starts_with(name));
+        let added = format!("{:?}", &wiring.actions[0].effects[2..]);
+        assert!(added[1..].starts_with(name), "{name}: {added}");
         desk.press(Modifiers::COMMAND, Key::Z);
     }
+    let effects = r#"[Custom("SetConveyor", (), {"z": 2}), Custom("SetLevel", (speed: 0.5))]"#;
+    assert_eq!(
+        desk.save(NAME),
+        format!(r#"(elements: {{"e": (actions: [(when: "current()", effects: {effects})])}})"#)
+    );
 }
 
 #[test]

@@ -94,12 +94,13 @@ fn a_drag_of_a_slider_acts_at_once_and_is_undone_in_one_step() {
     let end = desk.near(desk.at("speed"), |text| text == "4") - egui::vec2(45.0, 0.0);
     desk.drag(end - egui::vec2(100.0, 0.0), end);
     assert!(speed(&desk) > 30.0);
+    desk.click("Undo");
+    assert_eq!(speed(&desk), 4.0);
+    desk.click("Redo");
     assert_eq!(
         desk.save("sluice.ron"),
         format!("(water: (wind: (speed: {})))", speed(&desk))
     );
-    desk.click("Undo");
-    assert_eq!(speed(&desk), 4.0);
 }
 
 #[test]
