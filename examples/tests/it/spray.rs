@@ -158,7 +158,7 @@ fn a_gale_tears_spray_from_its_crests_and_a_breeze_none() {
         stage.shoot_on(WaterQuality::High).share(WHOLE, is_spray),
         0.0
     );
-    stage.insert_resource(WaterWind::new(26.0, 0.0));
+    stage.insert_resource(WaterWind::new(22.0, 0.0));
     assert_in(0.01..0.4, stage.shoot().share(WHOLE, is_spray));
 }
 
