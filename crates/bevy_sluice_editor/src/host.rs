@@ -128,21 +128,12 @@ fn free_cursor(
     editor: Res<Editor>,
     mut cursor: Single<&mut CursorOptions, With<PrimaryWindow>>,
     mut caught: Local<Option<(CursorGrabMode, bool)>>,
-    mut was_open: Local<bool>,
 ) {
-    match (
-        std::mem::replace(&mut *was_open, editor.is_open),
-        editor.is_open,
-    ) {
-        (false, true) => {
-            *caught = Some((cursor.grab_mode, cursor.visible));
-            (cursor.grab_mode, cursor.visible) = (CursorGrabMode::None, true);
-        }
-        (true, false) => {
-            (cursor.grab_mode, cursor.visible) =
-                caught.take().unwrap_or((cursor.grab_mode, cursor.visible))
-        }
-        _ => {}
+    if editor.is_open && caught.is_none() {
+        *caught = Some((cursor.grab_mode, cursor.visible));
+        (cursor.grab_mode, cursor.visible) = (CursorGrabMode::None, true);
+    } else if let Some(before) = caught.take_if(|_| !editor.is_open) {
+        (cursor.grab_mode, cursor.visible) = before;
     }
 }
 

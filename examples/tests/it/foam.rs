@@ -86,9 +86,9 @@ fn whitecaps_need_their_lane_and_the_open_sea() {
     assert!(on == off && on.share(WHOLE, is_foam) == 0.0);
 }
 
-#[test]
-fn foam_stays_behind_its_crest_and_thins() {
-    let mut stage = from_above(Vec3::ZERO, 120.0, 16.0);
+/// With no sideways motion, the water under a pixel stays the same, and no foam is squeezed along the wind.
+fn foam_on_unswayed_water(height: f32, wind_speed: f32) -> Stage {
+    let mut stage = from_above(Vec3::ZERO, height, wind_speed);
     stage.resize(uvec2(384, 256));
     stage.insert_resource(WaterQuality::High).insert_resource(
         WaterLanes::default()
@@ -96,10 +96,15 @@ fn foam_stays_behind_its_crest_and_thins() {
             .without(WaterLane::Mirror)
             .without(WaterLane::March),
     );
-    // With no sideways motion, the water under a pixel stays the same.
     stage.water(WaterKind::Ocean, WaterShape::Sea, |profile| {
         profile.choppiness = 0.0
     });
+    stage
+}
+
+#[test]
+fn foam_stays_behind_its_crest_and_thins() {
+    let mut stage = foam_on_unswayed_water(120.0, 16.0);
     stage.run_ticks(1).unwrap();
     let first = stage.shoot();
     let born: Vec<_> = first
@@ -122,18 +127,7 @@ fn foam_stays_behind_its_crest_and_thins() {
 
 #[test]
 fn a_storm_s_foam_lies_in_streaks_along_the_wind() {
-    let mut stage = from_above(Vec3::ZERO, 64.0, 28.0);
-    stage.resize(uvec2(384, 256));
-    stage.insert_resource(WaterQuality::High).insert_resource(
-        WaterLanes::default()
-            .without(WaterLane::Spray)
-            .without(WaterLane::Mirror)
-            .without(WaterLane::March),
-    );
-    // Sideways motion would squeeze the foam along the wind.
-    stage.water(WaterKind::Ocean, WaterShape::Sea, |profile| {
-        profile.choppiness = 0.0
-    });
+    let mut stage = foam_on_unswayed_water(64.0, 28.0);
     // How much two lines differ that are 8 m long and 1 m apart, when they lie along the wind and across it.
     let changes = (0..6).map(|index| {
         let place = vec3(311.0, 0.0, 173.0) * index as f32;

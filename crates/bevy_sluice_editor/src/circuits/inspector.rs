@@ -7,7 +7,7 @@ use bevy_sluice_wiring::{CircuitDocument, Extension, OutputFormula, Wiring};
 
 use super::{
     edit::Edit,
-    nodes::{Node, formula_text},
+    nodes::{Node, formula_text, has_node},
 };
 use crate::widgets::{ACCENT, Fault, Line, free_name, path, remove_button};
 
@@ -215,11 +215,7 @@ impl Inspector<'_> {
             let line = Line::new(line_id(self.circuit, "name", &path![name]), name)
                 .width(ui.available_width() - 36.0);
             self.line(ui, line, |new| {
-                match ["elements", "circuits"]
-                    .iter()
-                    .any(|&map| self.circuit.text().get(&path![map, new]).is_some())
-                    && new != name
-                {
+                match has_node(self.circuit, new) && new != name {
                     true => Err("another node has this name".into()),
                     false => named(new).map(|new| Edit::Rename(name.to_owned(), new)),
                 }

@@ -89,7 +89,6 @@ impl Use {
 pub(super) struct Signal {
     pub entity: Entity,
     pub name: String,
-    pub is_output: bool,
 }
 
 /// The signals at the pins of the nodes that are shown, by (is an output, pin).
@@ -127,11 +126,7 @@ impl Live {
                 } else {
                     signals.input(entity, &name)
                 };
-                let signal = Signal {
-                    entity,
-                    name,
-                    is_output: pin.0,
-                };
+                let signal = Signal { entity, name };
                 live.insert(pin, (signal, value));
             }
         }

@@ -32,6 +32,12 @@ pub(super) fn formula_text(
         .map_or_else(|| formula.to_string(), |typed| typed.into_owned())
 }
 
+pub(super) fn has_node(circuit: &CircuitDocument, name: &str) -> bool {
+    ["elements", "circuits"]
+        .iter()
+        .any(|&map| circuit.text().get(&path![map, name]).is_some())
+}
+
 pub(super) fn keys(circuit: &CircuitDocument, path: &[Step]) -> Vec<String> {
     let key = |step| {
         if let Step::Key(name) = step {

@@ -57,7 +57,7 @@ impl Plots {
                 return true;
             };
             let mut values: Vec<f32> = match world.get::<Probe>(signal.entity) {
-                Some(probe) if signal.is_output => probe.output(&signal.name).collect(),
+                Some(probe) if *is_output => probe.output(&signal.name).collect(),
                 Some(probe) => probe.input(&signal.name).collect(),
                 None => Vec::new(),
             };

@@ -9,7 +9,7 @@ use super::{
     Circuits,
     edit::Edit,
     inspector::line_id,
-    nodes::sub_circuits,
+    nodes::{has_node, sub_circuits},
     picking::{Picked, View},
     viewer::Request,
 };
@@ -18,12 +18,6 @@ use crate::{
     widgets::{Line, free_name, path},
     window::Status,
 };
-
-fn has_node(circuit: &CircuitDocument, name: &str) -> bool {
-    ["elements", "circuits"]
-        .iter()
-        .any(|&map| circuit.text().get(&path![map, name]).is_some())
-}
 
 impl Circuits {
     pub(super) fn pick(
