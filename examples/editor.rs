@@ -10,7 +10,6 @@ use std::process::ExitCode;
 
 use bevy::prelude::*;
 use bevy_sluice::editor::Editor;
-use harbour::*;
 use sluice_examples::Example;
 
 fn main() -> ExitCode {
@@ -20,13 +19,12 @@ fn main() -> ExitCode {
             ("circuit", |world| open(world, "harbour/lock.circuit.ron")),
             ("settings", |world| open(world, "sluice.ron")),
         ],
-        settings: Some("sluice.ron"),
-        plugin,
+        ..harbour::EXAMPLE
     }
     .run()
 }
 
 fn open(world: &mut World, file: &str) {
-    play(world);
+    harbour::play(world);
     world.resource_mut::<Editor>().open_file(file);
 }

@@ -12,7 +12,7 @@ use bevy_sluice::{
     core::{Pending, Scenes},
     prelude::*,
 };
-use sluice_examples::{Example, Flags, Report, scenery::Weather};
+use sluice_examples::{Example, Flags, Played, Report, scenery::Weather};
 
 #[derive(Component)]
 struct Level;
@@ -28,7 +28,7 @@ fn main() -> ExitCode {
 }
 
 fn plugin(app: &mut App) {
-    let is_capture = not(any_with_component::<Window>);
+    let is_capture = not(resource_exists::<Played>);
     app.add_plugins(SkeinPlugin { handle_brp: false })
         // Rapier does not register this one, and a level needs it to give a body its density.
         .register_type::<ColliderMassProperties>()

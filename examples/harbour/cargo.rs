@@ -1,4 +1,4 @@
-//! The belts out of the lock, the chute after them, and the two crates.
+//! The belts out of the lock, the chute after them, and the two crates. The dry one holds the paint.
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
@@ -9,7 +9,13 @@ use bevy_sluice::{
 };
 use sluice_examples::{Report, scenery::*};
 
-use crate::{QUAY, lock::LEVELS, setting::TIMBER, trap::YARD_TOP};
+use super::{
+    QUAY,
+    errands::Load,
+    lock::{FLOOR, LEVELS},
+    setting::TIMBER,
+    trap::YARD_TOP,
+};
 
 /// The X and Z of the cut in the quay that the belt climbs out of.
 pub const BAY: Rect = Rect {
@@ -22,7 +28,10 @@ const TRACK: f32 = 8.0;
 const HALF_WIDTH: f32 = 0.7;
 
 const BELT_FOOT: Vec3 = vec3(TRACK, 1.1, -1.7);
-const BELT_CREST: Vec3 = vec3(TRACK, QUAY + 1.05, 3.4);
+const BELT_CREST: Vec3 = vec3(TRACK, QUAY + 1.09, 3.4);
+
+/// Each deck starts a little under the end of the last, so that no crate catches on its edge.
+const STEP_DOWN: Vec3 = vec3(0.0, -0.02, 0.0);
 
 /// The chute falls by 0.27 a metre. A crate's friction on it is 0.42 when dry, and half of that when wet.
 const CHUTE_HEAD: Vec3 = vec3(TRACK, QUAY + 1.05, 4.3);
@@ -52,7 +61,7 @@ pub fn plugin(app: &mut App) {
 pub fn build(world: &mut World, level: Entity) {
     let cargo = Kit::named(world, level, "cargo", Vec3::ZERO, frame);
     belt(world, cargo, "slope", BELT_FOOT, BELT_CREST);
-    belt(world, cargo, "head", BELT_CREST, CHUTE_HEAD);
+    belt(world, cargo, "head", BELT_CREST + STEP_DOWN, CHUTE_HEAD - STEP_DOWN);
     let planks = (Finish::Planks, vec3(0.62, 0.47, 0.28));
     let chute = deck(world, cargo, "chute", planks, CHUTE_HEAD, CHUTE_FOOT);
     let canvas = (WetCanvas::from_density(80.0), CatchesDrips, BARE_WOOD);
@@ -88,12 +97,17 @@ pub fn build(world: &mut World, level: Entity) {
     world.entity_mut(wet).insert((
         guided,
         sodden,
-        WetCanvas::from_density(64.0),
+        WetCanvas::from_density(32.0),
         BARE_WOOD,
         underside,
     ));
 
     let dry = wooden_crate(world, cargo, "dry crate", HOOK, CRATES[1], 400.0);
+    let band = Kit::build(world, |kit| {
+        let half = vec3(0.505, 0.2, 0.505) * CRATES[1];
+        kit.block((Finish::Plaster, vec3(0.02, 0.12, 0.7)), -half, half);
+    });
+    world.entity_mut(dry).insert(Load).add_child(band);
     world.spawn(Block::solid(IVec3::ZERO));
     Kit::named(world, cargo, "sling", HOOK, |kit| {
         let top = CRATES[1] / 2.0;
@@ -120,7 +134,7 @@ fn pen(world: &mut World, cargo: Entity) {
     ];
     let feet = side
         .into_iter()
-        .flat_map(|(x, z)| [x, -x].map(|x| vec3(TRACK + x, 0.0, BAY.min.y + z)));
+        .flat_map(|(x, z)| [x, -x].map(|x| vec3(TRACK + x, FLOOR, BAY.min.y + z)));
     let pen = Kit::named(world, cargo, "pen", Vec3::ZERO, |kit| {
         feet.clone()
             .for_each(|foot| kit.pole(TIMBER, foot, foot.with_y(QUAY + 0.1), [0.05; 2]));
@@ -132,9 +146,9 @@ fn pen(world: &mut World, cargo: Entity) {
     };
     let piles = feet.map(|foot| {
         (
-            foot.with_y(QUAY / 2.0),
+            foot.with_y(FLOOR.midpoint(QUAY)),
             Quat::IDENTITY,
-            Collider::capsule_y(QUAY / 2.0, 0.05),
+            Collider::capsule_y((QUAY - FLOOR) / 2.0, 0.05),
         )
     });
     world

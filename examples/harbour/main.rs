@@ -1,42 +1,47 @@
 //! All four plugins in one small game, whose logic is `assets/harbour.circuit.ron`.
 //!
-//! Pull the lever and the lock fills and lets a boat out. A crate comes ashore dripping, and another slips on its trail. Oil
-//! sends you skidding onto a plate, which stains a wall. Then swim, and stay for dusk.
+//! The beacon on the reef needs paint before a storm. Work the lock, load the paint, take the launch out into rising
+//! weather, shoot the paint at the beacon, and come home in the rain.
 //!
-//! The Rust here is the scenery, the player and the camera. A capture, and the scene `tour`, play by a script.
+//! The Rust here is the scenery, the player, the boat and the camera. A capture, and the scene `tour`, play by a script.
 
-pub(crate) mod cargo;
-pub(crate) mod controls;
-pub(crate) mod dusk;
-pub(crate) mod lock;
-pub(crate) mod player;
-pub(crate) mod saves;
-pub(crate) mod setting;
-pub(crate) mod tour;
-pub(crate) mod trap;
+mod beacon;
+mod cargo;
+mod controls;
+mod errands;
+mod launch;
+mod lock;
+mod player;
+mod saves;
+mod setting;
+mod tour;
+mod town;
+mod trap;
+mod weather;
 
 use std::process::ExitCode;
 
 use bevy::prelude::*;
 use bevy_sluice::{editor::Editor, prelude::*};
-use sluice_examples::Example;
+use sluice_examples::{Example, Played};
 
 /// The quay's top, over the sea's level of 0.
 pub(crate) const QUAY: f32 = 2.6;
 
+pub(crate) const EXAMPLE: Example = Example {
+    name: "harbour",
+    scenes: &[("harbour", play), ("tour", watch), ("options", tune)],
+    settings: Some("sluice.ron"),
+    plugin,
+};
+
 fn main() -> ExitCode {
-    Example {
-        name: "harbour",
-        scenes: &[("harbour", play), ("tour", watch), ("options", tune)],
-        settings: Some("sluice.ron"),
-        plugin,
-    }
-    .run()
+    EXAMPLE.run()
 }
 
 pub(crate) fn play(world: &mut World) {
     build(world);
-    if world.query::<&Window>().iter(world).next().is_some() {
+    if world.contains_resource::<Played>() {
         controls::start(world);
     } else {
         tour::start(world);
@@ -63,16 +68,21 @@ fn build(world: &mut World) {
     lock::build(world, level);
     cargo::build(world, level);
     trap::build(world, level);
-    dusk::build(world, level);
+    town::build(world, level);
+    weather::build(world);
+    beacon::build(world, level);
+    launch::build(world, level);
     player::build(world);
 }
 
-pub(crate) fn plugin(app: &mut App) {
+fn plugin(app: &mut App) {
     app.add_plugins((
         cargo::plugin,
         controls::plugin,
-        dusk::plugin,
-        lock::plugin,
+        beacon::plugin,
+        errands::plugin,
+        launch::plugin,
+        weather::plugin,
         player::plugin,
         saves::plugin,
         tour::plugin,

@@ -1,12 +1,17 @@
-//! A kinematic character, who walks as far as the ground's grip allows, jumps, swims, and uses what is near.
+//! A kinematic character, who walks as far as the ground's grip allows, jumps and swims.
 
 use bevy::{math::Vec3Swizzles, prelude::*};
 use bevy_rapier3d::prelude::*;
-use bevy_sluice::prelude::*;
+use bevy_sluice::{core::Interpolated, prelude::*};
 use serde::{Deserialize, Serialize};
 use sluice_examples::{Report, scenery::*};
 
-use crate::{QUAY, setting::BOUNDS};
+use super::{
+    QUAY,
+    errands::{Hands, Place},
+    launch::HULL_GROUP,
+    setting::BOUNDS,
+};
 
 /// In m/s.
 const RUN: f32 = 3.8;
@@ -25,8 +30,6 @@ const STEERING: f32 = 3.0;
 const SWIMMING_DEPTH: f32 = 1.25;
 const DRAUGHT: f32 = 0.3;
 
-const ARM_S_REACH: f32 = 1.8;
-
 /// What the keys or the tour ask for. A press waits here for the next tick.
 #[derive(Resource, Default)]
 pub struct Intent {
@@ -34,20 +37,21 @@ pub struct Intent {
     pub walk: Vec2,
     pub jumps: bool,
     pub uses: bool,
+    pub fires: bool,
+    /// Aboard: the helm to starboard and the throttle, each from -1 to 1.
+    pub helm: Vec2,
 }
-
-#[derive(Component)]
-pub struct Usable;
 
 #[derive(Component, Serialize, Deserialize, Clone, Copy, Default)]
 pub struct Player {
-    velocity: Vec3,
+    pub place: Place,
+    pub hands: Hands,
+    pub velocity: Vec3,
     is_swimming: bool,
     /// The phase of the limbs, in radians.
     stride: f32,
-    /// Metres gone on ground too slippery to steer on, and metres swum.
+    /// Metres gone on ground too slippery to steer on.
     skidded: f32,
-    swum: f32,
 }
 
 /// Leans forward to swim.
@@ -58,13 +62,16 @@ struct Trunk;
 #[derive(Component)]
 struct Limb(f32);
 
+#[derive(Component)]
+struct Arm;
+
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PlayerSystems;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Intent>().add_systems(
         FixedUpdate,
-        (use_nearest, walk, pose)
+        (walk, pose)
             .chain()
             .in_set(PlayerSystems)
             .before(SluiceSystems::Sense),
@@ -86,6 +93,8 @@ pub fn build(world: &mut World) {
             (Name::new("player"), Player::default(), controller),
             (RigidBody::KinematicPositionBased, Surface::named("leather")),
             Collider::capsule_y(0.6, 0.3),
+            // A kinematic body would push the launch under.
+            SolverGroups::new(Group::ALL, !HULL_GROUP),
             // It follows the waves by itself.
             Swimmer::default().with_bob(false),
             WetCanvas::from_density(40.0),
@@ -95,40 +104,26 @@ pub fn build(world: &mut World) {
         .id();
     let shirt = vec3(0.85, 0.5, 0.06);
     let trunk = Kit::named(world, player, "trunk", Vec3::ZERO, |kit| kit.trunk(shirt));
-    world.entity_mut(trunk).insert(Trunk);
+    world
+        .entity_mut(trunk)
+        .insert((Trunk, Interpolated::default()));
     for (name, side) in [("left", -1.0), ("right", 1.0)] {
         let [hip, shoulder] = Kit::joints(side);
         let leg = Kit::named(world, trunk, &format!("{name} leg"), hip, Kit::leg);
         let arm = Kit::named(world, trunk, &format!("{name} arm"), shoulder, |kit| {
             kit.arm(side, shirt)
         });
-        world.entity_mut(leg).insert(Limb(side));
-        world.entity_mut(arm).insert(Limb(-side));
+        world
+            .entity_mut(leg)
+            .insert((Limb(side), Interpolated::default()));
+        world
+            .entity_mut(arm)
+            .insert((Limb(-side), Arm, Interpolated::default()));
     }
 
     let state = move |world: &mut World| world.get::<Player>(player).copied().unwrap_or_default();
     Report::add(world, "skidded", move |world| state(world).skidded);
-    Report::add(world, "swum", move |world| state(world).swum);
     Report::add_place(world, "player_height", player, |place| place.y);
-}
-
-fn use_nearest(
-    mut commands: Commands,
-    mut intent: ResMut<Intent>,
-    player: Single<&Transform, With<Player>>,
-    things: Query<Entity, With<Usable>>,
-    transforms: TransformHelper,
-) {
-    if !std::mem::take(&mut intent.uses) {
-        return;
-    }
-    let distances = things.iter().filter_map(|thing| {
-        let place = transforms.compute_global_transform(thing).ok()?;
-        Some((thing, place.translation().distance(player.translation)))
-    });
-    if let Some((thing, ..ARM_S_REACH)) = distances.min_by(|a, b| a.1.total_cmp(&b.1)) {
-        commands.trigger(Interact::with(thing));
-    }
 }
 
 fn walk(
@@ -139,11 +134,15 @@ fn walk(
         &Footing,
         Option<&KinematicCharacterControllerOutput>,
     )>,
-    mut intent: ResMut<Intent>,
+    intent: Res<Intent>,
     water: WaterQuery,
     time: Res<Time<Fixed>>,
 ) {
     let (mut player, mut controller, transform, footing, last_move) = player.into_inner();
+    if player.place != Place::Ashore {
+        player.is_swimming = false;
+        return;
+    }
     let (seconds, place) = (time.timestep().as_secs_f32(), transform.translation);
     let mut velocity = player.velocity;
     let blows = last_move.iter().flat_map(|output| &output.collisions);
@@ -165,7 +164,7 @@ fn walk(
     let along = (velocity.xz()).move_towards(intent.walk * speed, acceleration * seconds);
     let is_held = afloat.is_some() || grip.is_some();
     let rise = match afloat {
-        _ if std::mem::take(&mut intent.jumps) && is_held => JUMP,
+        _ if intent.jumps && is_held => JUMP,
         Some(water) if velocity.y < 0.7 * JUMP => {
             let lift = 30.0 * (water.height - DRAUGHT - place.y) - 8.0 * velocity.y;
             velocity.y + lift * seconds
@@ -179,9 +178,7 @@ fn walk(
     controller.translation = Some(vec3(step.x, rise * seconds, step.y));
     player.velocity = vec3(along.x, rise, along.y);
     player.is_swimming = afloat.is_some();
-    if player.is_swimming {
-        player.swum += step.length();
-    } else if acceleration < STEERING {
+    if acceleration < STEERING {
         player.skidded += step.length();
     }
 }
@@ -190,11 +187,12 @@ fn walk(
 fn pose(
     player: Single<(&mut Player, &mut Transform)>,
     mut trunk: Single<&mut Transform, (With<Trunk>, Without<Player>, Without<Limb>)>,
-    mut limbs: Query<(&Limb, &mut Transform), Without<Player>>,
+    mut limbs: Query<(&Limb, Has<Arm>, &mut Transform), Without<Player>>,
     (intent, time): (Res<Intent>, Res<Time<Fixed>>),
 ) {
     let (mut player, mut transform) = player.into_inner();
-    let (seconds, effort) = (time.timestep().as_secs_f32(), intent.walk.length());
+    let seconds = time.timestep().as_secs_f32();
+    let effort = intent.walk.length() * f32::from(player.place == Place::Ashore);
     let ease = |from: &mut Quat, to: Quat| *from = from.lerp(to, 9.0 * seconds);
     if effort > 0.1 {
         let heading = Quat::from_rotation_y(ops::atan2(-intent.walk.x, -intent.walk.y));
@@ -206,8 +204,11 @@ fn pose(
     };
     player.stride = (player.stride + pace * seconds) % std::f32::consts::TAU;
     ease(&mut trunk.rotation, Quat::from_rotation_x(lean));
-    for (Limb(side), mut limb) in &mut limbs {
-        let angle = side * swing * ops::sin(player.stride);
+    for (Limb(side), is_arm, mut limb) in &mut limbs {
+        let angle = match is_arm && player.hands == Hands::Carrying {
+            true => 2.9,
+            false => side * swing * ops::sin(player.stride),
+        };
         ease(&mut limb.rotation, Quat::from_rotation_x(angle));
     }
 }

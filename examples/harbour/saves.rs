@@ -10,13 +10,20 @@ use bevy_sluice::{
     prelude::*,
 };
 
-use crate::{controls::Banner, player::Player};
+use super::{
+    controls::{Notice, Orbit},
+    player::Player,
+};
 
 const FILE: &str = "harbour.snapshot";
 
 /// The state once the first tick has run.
 #[derive(Resource)]
 struct Beginning(Snapshot);
+
+/// A browser has no files, so there a save lasts until the page is closed.
+#[derive(Resource)]
+struct InMemory(Snapshot);
 
 struct Game(Vec<Player>, WaterHour);
 
@@ -55,15 +62,15 @@ pub fn plugin(app: &mut App) {
         )
             .chain()
             .run_if(has_begun)
-            .run_if(any_with_component::<Window>),
+            .run_if(resource_exists::<Orbit>),
     );
 }
 
-fn follow_keys(world: &mut World, banner: &mut QueryState<&mut Text, With<Banner>>) {
+fn follow_keys(world: &mut World) {
     let keys = world.resource::<ButtonInput<KeyCode>>();
     for key in keys.get_just_pressed().copied().collect::<Vec<_>>() {
         if let Some(line) = act(world, key).unwrap_or_else(|error| Some(error.to_string())) {
-            (banner.iter_mut(world)).for_each(|mut text| text.0 = line.clone());
+            world.insert_resource(Notice::new(line));
         }
     }
 }
@@ -71,6 +78,18 @@ fn follow_keys(world: &mut World, banner: &mut QueryState<&mut Text, With<Banner
 /// Gives the line to show, if the key is one of these.
 fn act(world: &mut World, key: KeyCode) -> Result<Option<String>, SnapshotError> {
     Ok(Some(match key {
+        KeyCode::F5 if cfg!(target_family = "wasm") => {
+            let snapshot = Snapshot::capture(world)?;
+            world.insert_resource(InMemory(snapshot));
+            "Saved until you close this page".to_owned()
+        }
+        KeyCode::F9 if cfg!(target_family = "wasm") => match world.get_resource::<InMemory>() {
+            Some(saved) => {
+                restore(world, &saved.0.clone())?;
+                "Loaded".to_owned()
+            }
+            None => "Nothing is saved yet".to_owned(),
+        },
         KeyCode::F5 => {
             Snapshot::capture(world)?.save(FILE)?;
             format!("Saved to {FILE}")
@@ -82,7 +101,7 @@ fn act(world: &mut World, key: KeyCode) -> Result<Option<String>, SnapshotError>
         KeyCode::KeyR => {
             let beginning = world.resource::<Beginning>().0.clone();
             restore(world, &beginning)?;
-            "Back at the start: pull the red lever with E".to_owned()
+            "Back at the start".to_owned()
         }
         _ => return Ok(None),
     }))

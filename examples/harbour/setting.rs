@@ -2,18 +2,22 @@
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::Collider;
-use bevy_sluice::prelude::*;
+use bevy_sluice::{prelude::*, wetmap::WetLevel};
 use sluice_examples::{Mooring, moor, scenery::*};
 
-use crate::{QUAY, cargo::BAY, lock::CHAMBER};
+use super::{
+    QUAY,
+    cargo::BAY,
+    lock::{CHAMBER, CILL, FLOOR},
+};
 
 pub const STONE: (Finish, Vec3) = (Finish::Masonry, vec3(0.46, 0.4, 0.32));
 pub const TIMBER: (Finish, Vec3) = (Finish::Planks, vec3(0.3, 0.2, 0.12));
 
 /// The X and Z that a player can reach, all of which has ground.
 pub const BOUNDS: Rect = Rect {
-    min: vec2(-40.0, -30.0),
-    max: vec2(32.0, 42.0),
+    min: vec2(-220.0, -230.0),
+    max: vec2(140.0, 130.0),
 };
 
 const QUAY_AREA: Rect = Rect {
@@ -42,6 +46,8 @@ pub fn boxes(corners: impl IntoIterator<Item = [Vec3; 2]>) -> Collider {
 
 pub fn build(world: &mut World) {
     world.spawn((Name::new("sea"), WaterBody::sea()));
+    let lee = WaveZone::circle(20.0, 0.45).with_fade(80.0);
+    world.spawn((Name::new("lee"), lee, Transform::default()));
     shore(world);
     quay(world);
     Kit::build(world, dress);
@@ -66,7 +72,7 @@ fn shore(world: &mut World) {
     .spawn(world)
     .insert(WaterBed);
 
-    const POINTS: usize = 73;
+    const POINTS: usize = 289;
     let heights = (0..POINTS * POINTS).map(|index| {
         let share = vec2((index / POINTS) as f32, (index % POINTS) as f32) / (POINTS - 1) as f32;
         height(BOUNDS.min + share * BOUNDS.size())
@@ -93,22 +99,29 @@ fn quay(world: &mut World) {
         ],
     ];
     let floors = [
-        [vec3(0.7, foot, far), vec3(max.x, 0.05, near)],
+        [vec3(min.x, foot, far), vec3(CILL.x, FLOOR, near)],
+        [vec3(CILL.x, foot, far), vec3(max.x, CILL.y, near)],
         [vec3(BAY.min.x, foot, near), vec3(BAY.max.x, 1.1, BAY.max.y)],
     ];
     let steps = (1..=14).map(|step| {
         let (top, end) = (QUAY - 0.19 * step as f32, max.y + 0.45 * step as f32);
         [vec3(0.0, -2.0, end - 0.45), vec3(3.5, top, end)]
     });
-    let blocks: Vec<_> = banks.into_iter().chain(floors).chain(steps).collect();
-    let quay = Kit::build(world, |kit| {
+    let quay = masonry(world, "quay", banks.into_iter().chain(steps).collect());
+    world.entity_mut(quay).insert(WetLevel::default());
+    // It is no level, since what drips into the lock never reaches its floor.
+    masonry(world, "lock floor", floors.into());
+}
+
+fn masonry(world: &mut World, name: &'static str, blocks: Vec<[Vec3; 2]>) -> Entity {
+    let look = Kit::build(world, |kit| {
         kit.tide = Some(0.0);
         for &[from, to] in &blocks {
             kit.block(STONE, from, to);
         }
     });
-    let parts = (Name::new("quay"), WaterBed, Surface::named("stone"));
-    world.entity_mut(quay).insert((parts, boxes(blocks)));
+    let parts = (Name::new(name), WaterBed, Surface::named("stone"), boxes(blocks));
+    world.entity_mut(look).insert(parts).id()
 }
 
 fn dress(kit: &mut Kit) {

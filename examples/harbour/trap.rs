@@ -5,7 +5,7 @@ use bevy_rapier3d::prelude::*;
 use bevy_sluice::prelude::*;
 use sluice_examples::{Report, scenery::*};
 
-use crate::{
+use super::{
     QUAY,
     setting::{STONE, boxes},
 };

@@ -5,7 +5,7 @@ use bevy_rapier3d::prelude::*;
 use bevy_sluice::{materials::Rule, prelude::*};
 use sluice_examples::{Caption, Report, scenery::*};
 
-use crate::props::*;
+use super::props::*;
 
 const MODES: [(CombineMode, Vec3); 4] = [
     (CombineMode::Average, vec3(0.8, 0.55, 0.05)),

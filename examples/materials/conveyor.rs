@@ -5,7 +5,7 @@ use bevy_rapier3d::prelude::*;
 use bevy_sluice::prelude::*;
 use sluice_examples::{Caption, Report, scenery::*};
 
-use crate::props::*;
+use super::props::*;
 
 const WIDTH: f32 = 1.3;
 const SLAT_SPACING: f32 = 0.4;

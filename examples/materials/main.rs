@@ -14,19 +14,20 @@ use bevy::prelude::*;
 use bevy_sluice::prelude::*;
 use sluice_examples::Example;
 
+pub(crate) const EXAMPLE: Example = Example {
+    name: "materials",
+    scenes: &[
+        ("ramps", ramps::build),
+        ("bounce", bounce::build),
+        ("terrain", terrain::build),
+        ("conveyor", conveyor::build),
+    ],
+    settings: None,
+    plugin,
+};
+
 fn main() -> ExitCode {
-    Example {
-        name: "materials",
-        scenes: &[
-            ("ramps", ramps::build),
-            ("bounce", bounce::build),
-            ("terrain", terrain::build),
-            ("conveyor", conveyor::build),
-        ],
-        settings: None,
-        plugin,
-    }
-    .run()
+    EXAMPLE.run()
 }
 
 fn plugin(app: &mut App) {

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_sluice::prelude::*;
 use sluice_examples::{Caption, Report, scenery::*};
 
-use crate::props::*;
+use super::props::*;
 
 const DEGREES: f32 = 33.0;
 const LENGTH: f32 = 11.0;

@@ -5,7 +5,7 @@ use bevy_rapier3d::prelude::*;
 use bevy_sluice::prelude::*;
 use sluice_examples::{Caption, Report, scenery::*};
 
-use crate::props::*;
+use super::props::*;
 
 const CELLS: UVec2 = uvec2(128, 72);
 const SIZE: Vec2 = vec2(48.0, 27.0);

@@ -19,16 +19,17 @@ use bevy_sluice::prelude::*;
 
 /// The first failure. Both worlds hold it.
 #[derive(Resource, Clone, Default)]
-pub(crate) struct Failure(Arc<Mutex<Option<String>>>);
+pub struct Failure(Arc<Mutex<Option<String>>>);
 
 impl Failure {
-    pub fn set(&self, cause: impl ToString) {
+    pub(crate) fn set(&self, cause: impl ToString) {
         self.0
             .lock()
             .expect("no holder panics")
             .get_or_insert_with(|| cause.to_string());
     }
 
+    /// The error is its cause.
     pub fn check(&self) -> Result<(), String> {
         self.0
             .lock()
@@ -40,9 +41,10 @@ impl Failure {
 
 /// Whether the last frame left a shader to compile. Both worlds hold it, since one may be on another thread.
 #[derive(Resource, Clone, Default)]
-pub(crate) struct Compiling(Arc<AtomicBool>);
+pub struct Compiling(Arc<AtomicBool>);
 
 impl Compiling {
+    /// Whether it did.
     pub fn get(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
@@ -50,7 +52,7 @@ impl Compiling {
 
 /// Present once everything has loaded. From then on a bad edit is logged, and the scene goes on.
 #[derive(Resource)]
-pub(crate) struct Loaded;
+pub struct Loaded;
 
 pub(crate) fn plugin(app: &mut App) {
     let (failure, compiling) = (Failure::default(), Compiling::default());

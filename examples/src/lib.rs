@@ -1,6 +1,7 @@
 //! What the examples share: their flags, a window or a capture, and scenery made by code.
 
 mod caption;
+#[cfg(not(target_family = "wasm"))]
 pub mod dockyard;
 mod failures;
 mod flags;
@@ -16,6 +17,7 @@ pub mod scenery;
 mod studio;
 
 pub use caption::Caption;
+pub use failures::{Compiling, Failure, Loaded};
 pub use flags::Flags;
 pub use launch::{Fittings, Rudder, launch};
 pub use model::{Model, load_model};
@@ -23,7 +25,7 @@ pub use mooring::{Mooring, moor};
 pub use overlap::shared_texels;
 pub use picture::Picture;
 pub use report::Report;
-pub use run::{Directed, Example, Scene};
+pub use run::{Directed, Example, Played, Scene};
 pub use studio::{Renderer, Studio};
 
 /// What a window and a capture both have.

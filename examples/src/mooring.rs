@@ -1,7 +1,7 @@
 //! A boat that rides the waves at one place.
 
 use bevy::{math::Vec3Swizzles, prelude::*};
-use bevy_sluice::prelude::*;
+use bevy_sluice::{core::Interpolated, prelude::*};
 
 use crate::{load_model, scenery::Kit};
 
@@ -10,7 +10,7 @@ pub(crate) const DRAUGHT: f32 = 0.081;
 
 /// Holds its entity on the water at one place, riding the waves. Its bow is toward its own +X.
 #[derive(Component, Clone, Copy)]
-#[require(Transform, Visibility)]
+#[require(Interpolated, Visibility)]
 pub struct Mooring {
     /// Where, at the mean level.
     pub place: Vec3,

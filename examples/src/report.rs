@@ -62,10 +62,19 @@ impl Report {
         });
     }
 
+    /// Measures now, and gives a line for each figure.
+    pub fn lines(world: &mut World) -> String {
+        let figures = world.try_resource_scope(|world, report: Mut<Self>| {
+            let lines = report.0.iter();
+            lines
+                .map(|(name, measure)| format!("{name}={}\n", measure(world)))
+                .collect()
+        });
+        let figures: String = figures.unwrap_or_default();
+        format!("{figures}digest={:016x}", state_digest(world))
+    }
+
     pub(crate) fn print(world: &mut World) {
-        for (name, measure) in world.remove_resource::<Self>().unwrap_or_default().0 {
-            println!("{name}={}", measure(world));
-        }
-        println!("digest={:016x}", state_digest(world));
+        println!("{}", Self::lines(world));
     }
 }

@@ -28,7 +28,12 @@ pub type Scene = (&'static str, fn(&mut World));
 #[derive(Component)]
 pub struct Directed;
 
+/// Present when someone is at the keys. Without it, a scene plays by its script.
+#[derive(Resource)]
+pub struct Played;
+
 /// An example with the shared flags.
+#[derive(Clone, Copy)]
 pub struct Example {
     /// As in `cargo run --example NAME`.
     pub name: &'static str,
@@ -39,6 +44,8 @@ pub struct Example {
     /// Adds the example's own systems.
     pub plugin: fn(&mut App),
 }
+
+type ScenePlugins<Own> = (SluicePlugins, EditorPlugin, Own);
 
 impl Example {
     /// Reads the command line and runs.
@@ -57,7 +64,11 @@ impl Example {
         }
     }
 
-    fn run_with(self, flags: Flags, sluice: SluicePlugins) -> Result<(), String> {
+    fn plugins(
+        self,
+        flags: &Flags,
+        sluice: SluicePlugins,
+    ) -> Result<ScenePlugins<impl Plugin + use<>>, String> {
         let wanted = flags.scene.as_deref().unwrap_or(self.scenes[0].0);
         let Some(&(_, build)) = self.scenes.iter().find(|(name, _)| *name == wanted) else {
             let names: Vec<_> = self.scenes.iter().map(|(name, _)| *name).collect();
@@ -76,7 +87,7 @@ impl Example {
             None => sluice,
         };
         let (own, own_flags) = (self.plugin, flags.clone());
-        let plugins = (
+        Ok((
             sluice.with_interpolation(),
             EditorPlugin::default(),
             move |app: &mut App| {
@@ -84,15 +95,43 @@ impl Example {
                     .insert_resource(own_flags.clone())
                     .add_systems(Startup, build));
             },
-        );
+        ))
+    }
 
+    /// A studio that holds the scene.
+    pub fn in_studio(self, flags: &Flags, sluice: SluicePlugins) -> Result<Studio, String> {
+        flags.pacing.make_threads();
+        Ok(Studio::new(flags.size, self.plugins(flags, sluice)?))
+    }
+
+    /// An app that draws the scene in this window.
+    pub fn in_window(
+        self,
+        flags: &Flags,
+        sluice: SluicePlugins,
+        window: Window,
+    ) -> Result<App, String> {
+        let plugins = self.plugins(flags, sluice)?;
+        let mut app = App::new();
+        if flags.capture.is_none() {
+            app.insert_resource(Played);
+        }
+        app.add_plugins(bevy_plugins().set(WindowPlugin {
+            primary_window: Some(window),
+            ..default()
+        }))
+        .add_plugins((shared_plugin, FreeCameraPlugin, window_plugin))
+        .add_plugins(plugins);
+        Ok(app)
+    }
+
+    fn run_with(self, flags: Flags, sluice: SluicePlugins) -> Result<(), String> {
         if let Some(path) = &flags.capture {
-            flags.pacing.make_threads();
-            return capture(Studio::new(flags.size, plugins), &flags, path);
+            return capture(self.in_studio(&flags, sluice)?, &flags, path);
         }
         if !has_display() {
             let path = PathBuf::from(format!("{}.png", self.name));
-            capture(Studio::new(flags.size, plugins), &flags, &path)?;
+            capture(self.in_studio(&flags, sluice)?, &flags, &path)?;
             eprintln!(
                 "There is no display, so the picture is in {}",
                 std::path::absolute(&path).unwrap_or(path).display()
@@ -104,13 +143,7 @@ impl Example {
             resolution: flags.size.into(),
             ..default()
         };
-        let mut app = App::new();
-        app.add_plugins(bevy_plugins().set(WindowPlugin {
-            primary_window: Some(window),
-            ..default()
-        }))
-        .add_plugins((shared_plugin, FreeCameraPlugin, window_plugin))
-        .add_plugins(plugins);
+        let mut app = self.in_window(&flags, sluice, window)?;
         let failure = app.world().resource::<Failure>().clone();
         app.run();
         failure.check()

@@ -4,14 +4,13 @@ use std::time::{Duration, Instant};
 
 use bevy::{
     app::{PluginGroupBuilder, Plugins},
-    asset::{RenderAssetUsages, UnapprovedPathMode},
+    asset::{AssetMetaCheck, RenderAssetUsages, UnapprovedPathMode},
     camera::RenderTarget,
     ecs::{entity::EntityHashSet, system::RunSystemOnce},
     log::LogPlugin,
     prelude::*,
     render::{
         RenderPlugin,
-        pipelined_rendering::PipelinedRenderingPlugin,
         render_resource::{Extent3d, PollType, TextureDimension, TextureFormat, TextureUsages},
         renderer::RenderDevice,
         settings::{RenderCreation, WgpuFeatures, WgpuLimits, WgpuSettings},
@@ -79,6 +78,8 @@ pub struct Studio {
 /// Bevy's plugins, able to load a file from anywhere on disk.
 pub(crate) fn bevy_plugins() -> PluginGroupBuilder {
     DefaultPlugins.set(AssetPlugin {
+        // No asset has one, and a browser would log each as missing.
+        meta_check: AssetMetaCheck::Never,
         unapproved_path_mode: UnapprovedPathMode::Allow,
         ..default()
     })
@@ -105,8 +106,9 @@ impl Studio {
                 ..default()
             })
             .disable::<WinitPlugin>();
+        #[cfg(not(target_family = "wasm"))]
         if !is_pipelined {
-            bevy = bevy.disable::<PipelinedRenderingPlugin>();
+            bevy = bevy.disable::<bevy::render::pipelined_rendering::PipelinedRenderingPlugin>();
         }
         // A process has one logger, and tests make many apps.
         static LOGGER: std::sync::Once = std::sync::Once::new();

@@ -5,7 +5,7 @@ use bevy_rapier3d::prelude::*;
 use bevy_sluice::prelude::*;
 use sluice_examples::{Report, launch, scenery::*};
 
-use crate::coast::{cove, height, solid_ground};
+use super::coast::{cove, height, solid_ground};
 
 /// Off the end of the pier, in about three metres of water.
 const SPOT: Vec3 = vec3(20.0, 0.0, -46.0);

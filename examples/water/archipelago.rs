@@ -4,7 +4,7 @@ use bevy::{math::Vec3Swizzles, prelude::*};
 use bevy_sluice::{core::WorldOrigin, prelude::*};
 use sluice_examples::{Directed, Mooring, Report, scenery::*};
 
-use crate::coast::ship;
+use super::coast::ship;
 
 /// In m/s.
 const SPEED: f32 = 8.0;

@@ -7,7 +7,7 @@ use bevy::{
 use bevy_sluice::{prelude::*, water::BoatHull};
 use sluice_examples::{Fittings, launch, scenery::*};
 
-use crate::{
+use super::{
     afloat::clear_the_water,
     coast::{cove, solid_ground},
     helm::{Chase, take_the_helm},

@@ -9,7 +9,7 @@ use bevy_sluice::{
 };
 use sluice_examples::{Report, scenery::*};
 
-use crate::{
+use super::{
     dig::Plot,
     helm::is_played,
     streams::{MASONRY, TIMBER, flowing, hoist, woods},

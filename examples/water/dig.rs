@@ -5,7 +5,7 @@ use bevy_rapier3d::prelude::*;
 use bevy_sluice::prelude::WaterMirror;
 use sluice_examples::scenery::ease;
 
-use crate::helm::is_played;
+use super::helm::is_played;
 
 const SPACING_M: f32 = 0.5;
 const SPADE_RADIUS_M: f32 = 1.8;

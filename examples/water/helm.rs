@@ -6,7 +6,7 @@ use bevy_sluice::{
     core::InterpolationSystems,
     water::{BoatHull, Foil, Propeller},
 };
-use sluice_examples::{Directed, Flags, Report, Rudder};
+use sluice_examples::{Directed, Played, Report, Rudder};
 
 /// The furthest that the rudder turns, in radians. It would stall soon after.
 pub const HARD_OVER: f32 = 0.35;
@@ -30,8 +30,8 @@ pub fn plugin(app: &mut App) {
         );
 }
 
-pub fn is_played(flags: Res<Flags>, windows: Query<(), With<Window>>) -> bool {
-    flags.capture.is_none() && !windows.is_empty()
+pub fn is_played(played: Option<Res<Played>>) -> bool {
+    played.is_some()
 }
 
 pub fn axis(keys: &ButtonInput<KeyCode>, more: KeyCode, less: KeyCode) -> f32 {

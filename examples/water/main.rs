@@ -53,26 +53,27 @@ const SCENES: &[Scene] = &[
     ("mill", mill::build),
 ];
 
+pub(crate) const EXAMPLE: Example = Example {
+    name: "water",
+    scenes: SCENES,
+    settings: None,
+    plugin: |app| {
+        _ = app.add_plugins((
+            swimmer::plugin,
+            boat::plugin,
+            afloat::plugin,
+            open_sea::plugin,
+            archipelago::plugin,
+            toon::plugin,
+            helm::plugin,
+            sailing::plugin,
+            sinking::plugin,
+            dam::plugin,
+            dig::plugin,
+        ))
+    },
+};
+
 fn main() -> ExitCode {
-    Example {
-        name: "water",
-        scenes: SCENES,
-        settings: None,
-        plugin: |app| {
-            _ = app.add_plugins((
-                swimmer::plugin,
-                boat::plugin,
-                afloat::plugin,
-                open_sea::plugin,
-                archipelago::plugin,
-                toon::plugin,
-                helm::plugin,
-                sailing::plugin,
-                sinking::plugin,
-                dam::plugin,
-                dig::plugin,
-            ))
-        },
-    }
-    .run()
+    EXAMPLE.run()
 }

@@ -10,7 +10,7 @@ use bevy_sluice::{
 };
 use sluice_examples::{Report, scenery::*};
 
-use crate::streams::{GRAVEL, MASONRY, TIMBER, flowing, hoist, woods};
+use super::streams::{GRAVEL, MASONRY, TIMBER, flowing, hoist, woods};
 
 /// As the circuit has it.
 const POND_LEVEL: f32 = 2.0;

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_sluice::{prelude::*, water::Swell};
 use sluice_examples::{Directed, scenery::*};
 
-use crate::coast::ship;
+use super::coast::ship;
 
 /// Keeps a camera this many metres over the waves, as on a deck.
 #[derive(Component)]

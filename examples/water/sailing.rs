@@ -8,7 +8,7 @@ use bevy_sluice::{
 };
 use sluice_examples::{Fittings, Flags, Report, Rudder, launch, scenery::*};
 
-use crate::helm::{Chase, HARD_OVER, Helm, axis, is_played, take_the_helm};
+use super::helm::{Chase, HARD_OVER, Helm, axis, is_played, take_the_helm};
 
 /// The angle off the wind that a capture holds, in radians.
 const CLOSE_HAULED: f32 = 0.82;

@@ -8,7 +8,7 @@ use bevy_sluice::{
 };
 use sluice_examples::{Report, launch, scenery::*};
 
-use crate::helm::{Chase, Helm, is_played};
+use super::helm::{Chase, Helm, is_played};
 
 /// The hole's area for each m³ that the hull holds, which sinks a launch in under a minute.
 const HOLE: f32 = 0.012;

@@ -4,7 +4,7 @@ use bevy::{math::Vec3Swizzles, prelude::*};
 use bevy_sluice::{core::tick_rate, prelude::*};
 use sluice_examples::{Mooring, moor, scenery::*};
 
-use crate::coast::cove;
+use super::coast::cove;
 
 const CENTRE: Vec3 = vec3(6.0, 0.0, -47.0);
 const LAP_RADIUS: f32 = 5.0;

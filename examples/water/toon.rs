@@ -16,7 +16,7 @@ pub fn plugin(app: &mut App) {
 }
 
 pub fn build(world: &mut World) {
-    crate::coast::beach(world);
+    super::coast::beach(world);
     let mut seas = world.query_filtered::<Entity, With<WaterBody>>();
     let sea = seas.single(world).expect("the cove has one sea");
     world.entity_mut(sea).insert(Toon {

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_sluice::prelude::*;
 use sluice_examples::{Caption, scenery::*};
 
-use crate::light;
+use super::light;
 
 /// In ticks. Blood is dry at 1800.
 const AGES: [u32; 5] = [60, 360, 780, 1380, 1920];

@@ -9,7 +9,7 @@ use bevy_sluice::{
 };
 use sluice_examples::scenery::*;
 
-use crate::light;
+use super::light;
 
 /// They wait this many ticks for the puddles to spread, and then cross the yard in as many.
 const WAIT: u64 = 60;

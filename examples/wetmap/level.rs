@@ -57,7 +57,7 @@ fn fight(mut commands: Commands, tick: Res<SluiceTick>) {
         5 => commands.paint_world(shot(vec3(-1.0, 1.4, 0.0), vec3(-2.5, 0.95, -4.85), 0.36)),
         15 => commands.paint_world(shot(vec3(1.0, 1.6, 0.0), vec3(-0.5, 0.25, -4.85), 0.22)),
         20 => commands.paint_world(
-            shot(vec3(1.0, 1.7, -1.0), vec3(-1.3, 0.6, -3.6), 0.16).with_liquid(crate::SLIME),
+            shot(vec3(1.0, 1.7, -1.0), vec3(-1.3, 0.6, -3.6), 0.16).with_liquid(super::SLIME),
         ),
         25 => commands.paint_world(shot(vec3(2.0, 1.5, 1.0), vec3(0.9, 0.0, -1.7), 0.16)),
         _ => {}

@@ -23,22 +23,23 @@ use sluice_examples::{Example, Report, scenery::Weather, shared_texels};
 /// From `assets/example.liquids.ron`.
 const SLIME: Liquid = Liquid::named("slime");
 
+pub(crate) const EXAMPLE: Example = Example {
+    name: "wetmap",
+    scenes: &[
+        ("wall", wall::build),
+        ("model", model::build),
+        ("rain", rain::build),
+        ("drying", drying::build),
+        ("level", level::build),
+        ("footprints", footprints::build),
+        ("downpour", downpour::build),
+    ],
+    settings: None,
+    plugin,
+};
+
 fn main() -> ExitCode {
-    Example {
-        name: "wetmap",
-        scenes: &[
-            ("wall", wall::build),
-            ("model", model::build),
-            ("rain", rain::build),
-            ("drying", drying::build),
-            ("level", level::build),
-            ("footprints", footprints::build),
-            ("downpour", downpour::build),
-        ],
-        settings: None,
-        plugin,
-    }
-    .run()
+    EXAMPLE.run()
 }
 
 fn plugin(app: &mut App) {

@@ -6,7 +6,7 @@ use bevy::{gltf::Gltf, math::ops, prelude::*};
 use bevy_sluice::{prelude::*, wetmap::WetLayout};
 use sluice_examples::{Model, load_model, scenery::*};
 
-use crate::light;
+use super::light;
 
 /// The model's longest side, in metres.
 const LENGTH: f32 = 4.0;

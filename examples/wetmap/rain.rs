@@ -4,7 +4,7 @@ use bevy::{camera::Exposure, light::NotShadowCaster, prelude::*};
 use bevy_sluice::prelude::*;
 use sluice_examples::scenery::*;
 
-use crate::light;
+use super::light;
 
 /// In m/s.
 const FALL: Vec3 = vec3(0.6, -7.0, -0.25);

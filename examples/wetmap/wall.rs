@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_sluice::{prelude::*, wetmap::Stamp};
 use sluice_examples::scenery::*;
 
-use crate::{SLIME, light};
+use super::{SLIME, light};
 
 #[derive(Component)]
 struct Wall;

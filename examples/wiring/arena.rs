@@ -7,7 +7,7 @@ use bevy_rapier3d::prelude::*;
 use bevy_sluice::{prelude::*, wiring::Death};
 use sluice_examples::{Report, scenery::*};
 
-use crate::{
+use super::{
     clicks::{Clicked, Script},
     props::*,
 };

@@ -21,7 +21,7 @@ pub fn plugin(app: &mut App) {
             FixedUpdate,
             follow_script
                 .before(SluiceSystems::Sense)
-                .run_if(not(any_with_component::<Window>)),
+                .run_if(not(resource_exists::<sluice_examples::Played>)),
         )
         .add_observer(|click: On<Clicked>, mut commands: Commands| {
             commands.trigger(Interact::with(click.entity))

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_sluice::wiring::WiringOverlay;
 use sluice_examples::{Caption, Report, load_model, scenery::Kit};
 
-use crate::{clicks::Script, props::*};
+use super::{clicks::Script, props::*};
 
 pub fn build(world: &mut World) {
     let level = yard(

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_sluice::wiring::{Block, BlockGrid};
 use sluice_examples::{Report, load_model, scenery::*};
 
-use crate::{clicks::Script, props::*};
+use super::{clicks::Script, props::*};
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, shrink_open_blocks);

@@ -15,26 +15,27 @@ use std::process::ExitCode;
 
 use sluice_examples::Example;
 
+pub(crate) const EXAMPLE: Example = Example {
+    name: "wiring",
+    scenes: &[
+        ("trap", trap::build),
+        ("lock", lock::build),
+        ("arena", arena::build),
+        ("counter", counter::build),
+    ],
+    settings: None,
+    plugin: |app| {
+        _ = app.add_plugins((
+            clicks::plugin,
+            keys::plugin,
+            props::plugin,
+            trap::plugin,
+            lock::plugin,
+            arena::plugin,
+        ))
+    },
+};
+
 fn main() -> ExitCode {
-    Example {
-        name: "wiring",
-        scenes: &[
-            ("trap", trap::build),
-            ("lock", lock::build),
-            ("arena", arena::build),
-            ("counter", counter::build),
-        ],
-        settings: None,
-        plugin: |app| {
-            _ = app.add_plugins((
-                clicks::plugin,
-                keys::plugin,
-                props::plugin,
-                trap::plugin,
-                lock::plugin,
-                arena::plugin,
-            ))
-        },
-    }
-    .run()
+    EXAMPLE.run()
 }

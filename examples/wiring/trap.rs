@@ -8,7 +8,7 @@ use bevy_sluice::{
 };
 use sluice_examples::{Report, scenery::*};
 
-use crate::{
+use super::{
     clicks::{Clicked, Script},
     props::*,
 };

@@ -50,6 +50,7 @@ pub mod testing;
 mod tick;
 mod triangles;
 mod warning;
+mod webgl2;
 
 use std::{any::TypeId, collections::BTreeMap};
 
@@ -76,6 +77,8 @@ pub use tick::{
     tick_rate,
 };
 pub use warning::WarnOnce;
+#[doc(hidden)]
+pub use webgl2::warn_of_webgl2;
 
 #[cfg(feature = "rapier")]
 #[doc(hidden)]

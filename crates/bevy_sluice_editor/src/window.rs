@@ -206,6 +206,16 @@ impl Window {
             ) {
                 self.status.report(file.revert(world));
             }
+            if button(
+                ui,
+                file.text.is_ok(),
+                "Copy",
+                "Copy the file's text, to keep it where it cannot be saved",
+            ) && let Ok(text) = &file.text
+            {
+                ui.ctx().copy_text(text.text().to_owned());
+                self.status.tell(format!("Copied {}", self.current));
+            }
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 if ui.button("Close").clicked() {
                     world.resource_mut::<Editor>().is_open = false;

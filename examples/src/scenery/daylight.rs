@@ -9,7 +9,7 @@ use bevy::{
 };
 use bevy_sluice::prelude::WaterHour;
 
-use super::{Sky, Weather};
+use super::Weather;
 
 /// What [`Weather::spawn`] has spawned.
 #[derive(Clone, Copy)]
@@ -20,8 +20,18 @@ pub struct Daylight {
 }
 
 impl Daylight {
-    /// Changes the light and the sky.
-    pub fn show(self, world: &mut World, weather: &Weather, sky: Sky) {
+    /// Changes the sky's cube map.
+    pub fn show_sky(self, world: &mut World, sky: Image) {
+        let sky = Skybox {
+            image: Some(world.add_asset(sky)),
+            brightness: Exposure::default().exposure().recip(),
+            ..default()
+        };
+        world.entity_mut(self.camera).insert(sky);
+    }
+
+    /// Changes the sunlight, the light from the sky and the haze.
+    pub fn light(self, world: &mut World, weather: &Weather) {
         let unexposed = Exposure::default().exposure().recip();
         let colour = |rgb: Vec3| Color::from(LinearRgba::from_vec3(rgb));
         world.entity_mut(self.sun).insert((
@@ -47,13 +57,7 @@ impl Daylight {
             colour(around),
             colour(bounced),
         );
-        let sky = world.add_asset(sky.cube_map());
         world.entity_mut(self.camera).insert((
-            Skybox {
-                image: Some(sky),
-                brightness: unexposed,
-                ..default()
-            },
             EnvironmentMapLight {
                 intensity: unexposed,
                 ..ambience
@@ -87,7 +91,8 @@ impl Weather {
             sun: world.spawn((Name::new("sun"), cascades.build())).id(),
             camera: Self::camera(world, eye, target).id(),
         };
-        daylight.show(world, &self, self.sky());
+        daylight.light(world, &self);
+        daylight.show_sky(world, self.sky());
         daylight
     }
 

@@ -24,5 +24,5 @@ pub use islands::Islands;
 pub use kit::Kit;
 pub use lever::{LEVER_PIVOT, lever};
 pub use noise::{ease, fractal, random};
-pub use sky::Sky;
+pub use sky::SkyMixer;
 pub use weather::Weather;

@@ -8,7 +8,7 @@ use bevy::{
 
 use super::{
     Weather, ease, fractal, random,
-    texture::{mipped, raster, rgb9e5},
+    texture::{from_levels, from_rgb9e5, push_levels, rgb9e5},
 };
 
 const SIDE: u32 = 512;
@@ -23,40 +23,110 @@ const FACES: [[Vec3; 3]; 6] = [
     [Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y],
 ];
 
-/// The texels of a sky's six faces.
-pub struct Sky(Vec<Vec<Vec3>>);
+const FACE_TEXELS: usize = (SIDE * SIDE) as usize;
+
+/// Of all six faces with their mip levels.
+const BYTES: usize = 6 * 4 * (4 * FACE_TEXELS / 3);
+
+/// The texels that one step of a [`SkyMixer`] paints or mixes. Either takes about a millisecond.
+const PAINTED_IN_A_STEP: usize = 1 << 12;
+const MIXED_IN_A_STEP: usize = 1 << 16;
+
+/// A weather's sky, as far as it has been painted.
+struct Sky {
+    weather: Weather,
+    face: Vec<Vec3>,
+    bytes: Vec<u8>,
+}
 
 impl Sky {
-    /// At `share` of the way to another.
-    pub fn blend(&self, other: &Self, share: f32) -> Self {
-        let face = |(ours, theirs): (&Vec<Vec3>, &Vec<Vec3>)| {
-            let pairs = ours.iter().zip(theirs);
-            pairs.map(|(from, &to)| from.lerp(to, share)).collect()
-        };
-        Self(self.0.iter().zip(&other.0).map(face).collect())
+    fn new(weather: Weather) -> Self {
+        Self {
+            weather,
+            face: Vec::new(),
+            bytes: Vec::new(),
+        }
     }
 
-    pub(super) fn cube_map(self) -> Image {
-        let mut image = mipped(self.0, TextureFormat::Rgb9e5Ufloat, rgb9e5);
-        image.texture_view_descriptor = Some(TextureViewDescriptor {
-            dimension: Some(TextureViewDimension::Cube),
-            ..default()
-        });
-        image
+    fn is_painted(&self) -> bool {
+        self.bytes.len() == BYTES
+    }
+
+    fn paint_some(&mut self) {
+        let [centre, right, down] = FACES[6 * self.bytes.len() / BYTES];
+        for index in (self.face.len() as u32..).take(PAINTED_IN_A_STEP) {
+            let uv = (uvec2(index % SIDE, index / SIDE).as_vec2() + 0.5) / SIDE as f32;
+            let way = centre + right * (2.0 * uv.x - 1.0) + down * (2.0 * uv.y - 1.0);
+            self.face.push(self.weather.sky_toward(way.normalize()));
+        }
+        if self.face.len() == FACE_TEXELS {
+            push_levels(&mut self.bytes, std::mem::take(&mut self.face), rgb9e5);
+        }
+    }
+}
+
+fn cube_map(bytes: Vec<u8>) -> Image {
+    let mut image = from_levels(SIDE, 6, bytes, TextureFormat::Rgb9e5Ufloat);
+    image.texture_view_descriptor = Some(TextureViewDescriptor {
+        dimension: Some(TextureViewDimension::Cube),
+        ..default()
+    });
+    image
+}
+
+/// Blends the skies of several weathers, in steps that are short enough for a frame.
+pub struct SkyMixer<const N: usize> {
+    skies: [Sky; N],
+    /// Of the sky that is being mixed, or else of the last.
+    weights: [f32; N],
+    mixed: Vec<u8>,
+}
+
+impl<const N: usize> SkyMixer<N> {
+    /// For a scene that starts under the first weather's sky.
+    pub fn new(weathers: [Weather; N]) -> Self {
+        Self {
+            skies: weathers.map(Sky::new),
+            weights: std::array::from_fn(|index| f32::from(index == 0)),
+            mixed: Vec::new(),
+        }
+    }
+
+    /// Whether the last sky that it gave has these weights.
+    pub fn has_reached(&self, weights: [f32; N]) -> bool {
+        self.mixed.is_empty() && self.weights == weights
+    }
+
+    /// Works toward a sky with these weights, and gives each sky that it finishes.
+    pub fn step(&mut self, weights: [f32; N]) -> Option<Image> {
+        if let Some(sky) = self.skies.iter_mut().find(|sky| !sky.is_painted()) {
+            sky.paint_some();
+            return None;
+        }
+        if self.has_reached(weights) {
+            return None;
+        }
+        if self.mixed.is_empty() {
+            self.weights = weights;
+            self.mixed.reserve_exact(BYTES);
+        }
+        for index in (self.mixed.len() / 4..BYTES / 4).take(MIXED_IN_A_STEP) {
+            let part =
+                |(sky, weight): (&Sky, f32)| from_rgb9e5(sky.bytes.as_chunks().0[index]) * weight;
+            let colour = self.skies.iter().zip(self.weights).map(part).sum();
+            self.mixed.extend(rgb9e5(colour));
+        }
+        (self.mixed.len() == BYTES).then(|| cube_map(std::mem::take(&mut self.mixed)))
     }
 }
 
 impl Weather {
-    /// Paints its sky.
-    pub fn sky(&self) -> Sky {
-        let face = |[centre, right, down]: [Vec3; 3]| {
-            raster(SIDE, |uv| {
-                self.sky_toward(
-                    (centre + right * (2.0 * uv.x - 1.0) + down * (2.0 * uv.y - 1.0)).normalize(),
-                )
-            })
-        };
-        Sky(FACES.map(face).into())
+    pub(super) fn sky(&self) -> Image {
+        let mut sky = Sky::new(*self);
+        while !sky.is_painted() {
+            sky.paint_some();
+        }
+        cube_map(sky.bytes)
     }
 
     /// The colour after exposure.

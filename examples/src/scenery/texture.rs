@@ -21,26 +21,37 @@ pub(super) fn mipped(
     encode: fn(Vec3) -> [u8; 4],
 ) -> Image {
     let side = layers[0].len().isqrt();
-    let size = Extent3d {
-        width: side as u32,
-        height: side as u32,
-        depth_or_array_layers: layers.len() as u32,
-    };
+    let count = layers.len() as u32;
     let mut bytes = Vec::new();
-    for mut texels in layers {
-        while !texels.is_empty() {
-            bytes.extend(texels.iter().flat_map(|&texel| encode(texel)));
-            let side = texels.len().isqrt();
-            let rows = texels
-                .chunks_exact(2 * side)
-                .map(|pair| pair.split_at(side));
-            let blocks =
-                rows.flat_map(|(upper, lower)| upper.chunks_exact(2).zip(lower.chunks_exact(2)));
-            texels = blocks
-                .map(|(upper, lower)| (upper[0] + upper[1] + lower[0] + lower[1]) / 4.0)
-                .collect();
-        }
+    for texels in layers {
+        push_levels(&mut bytes, texels, encode);
     }
+    from_levels(side as u32, count, bytes, format)
+}
+
+/// Adds a square's texels, and those of each of its mip levels.
+pub(super) fn push_levels(bytes: &mut Vec<u8>, mut texels: Vec<Vec3>, encode: fn(Vec3) -> [u8; 4]) {
+    while !texels.is_empty() {
+        bytes.extend(texels.iter().flat_map(|&texel| encode(texel)));
+        let side = texels.len().isqrt();
+        let rows = texels
+            .chunks_exact(2 * side)
+            .map(|pair| pair.split_at(side));
+        let blocks =
+            rows.flat_map(|(upper, lower)| upper.chunks_exact(2).zip(lower.chunks_exact(2)));
+        texels = blocks
+            .map(|(upper, lower)| (upper[0] + upper[1] + lower[0] + lower[1]) / 4.0)
+            .collect();
+    }
+}
+
+/// A repeating image from what [`push_levels`] gave for each layer.
+pub(super) fn from_levels(side: u32, layers: u32, bytes: Vec<u8>, format: TextureFormat) -> Image {
+    let size = Extent3d {
+        width: side,
+        height: side,
+        depth_or_array_layers: layers,
+    };
     let mut image = Image::new_uninit(
         size,
         TextureDimension::D2,
@@ -75,4 +86,11 @@ pub(super) fn rgb9e5(texel: Vec3) -> [u8; 4] {
         .to_array()
         .map(|channel| ((channel * scale + 0.5) as u32).min(511));
     (red | green << 9 | blue << 18 | exponent << 27).to_le_bytes()
+}
+
+/// The channels that [`rgb9e5`] has packed.
+pub(super) fn from_rgb9e5(bytes: [u8; 4]) -> Vec3 {
+    let word = u32::from_le_bytes(bytes);
+    let scale = f32::from_bits((127 - 24 + (word >> 27)) << 23);
+    uvec3(word & 511, word >> 9 & 511, word >> 18 & 511).as_vec3() * scale
 }

@@ -124,7 +124,7 @@ impl Weather {
         Self { to_sun, ..self }
     }
 
-    /// The light at `share` of the way to another weather. The sky's own marks are [`Sky::blend`](super::Sky::blend)'s.
+    /// The light at `share` of the way to another weather. A [`SkyMixer`](super::SkyMixer) blends the skies.
     pub fn blend(&self, other: &Self, share: f32) -> Self {
         let mix = |field: fn(&Self) -> Vec3| field(self).lerp(field(other), share);
         Self {
@@ -135,6 +135,11 @@ impl Weather {
             glow: mix(|weather| weather.glow),
             cloud_light: mix(|weather| weather.cloud_light),
             cloud_shade: mix(|weather| weather.cloud_shade),
+            visibility: self
+                .visibility
+                .recip()
+                .lerp(other.visibility.recip(), share)
+                .recip(),
             ..*self
         }
     }

@@ -105,6 +105,7 @@ impl<A: RonAsset> AssetLoader for RonLoader<A> {
         let mut readings = self.0.lock();
         let reading = readings.entry(context.path().clone()).or_default();
         reading.digest = Some(digest);
+        reading.bytes = (!watch::is_on_disk(context.path())).then(|| bytes.into());
         let (has_value, asset) = outcome?;
         reading.has_value = has_value;
         Ok(asset)

@@ -4,12 +4,14 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bevy::{asset::AssetPath, platform::collections::HashMap};
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Reading {
     /// The digest of the bytes, whether or not they were accepted.
     pub digest: Option<u64>,
     /// Whether the asset that is in force came from a file with a value in it.
     pub has_value: bool,
+    /// The bytes of a file that is not on a disk, such as one that a browser fetched, for a tool that edits it.
+    pub bytes: Option<Arc<[u8]>>,
 }
 
 /// The loader's threads write it, and the watcher reads it. A file is forgotten when its asset is dropped.
@@ -22,6 +24,6 @@ impl Readings {
     }
 
     pub fn of(&self, path: &AssetPath<'static>) -> Reading {
-        self.lock().get(path).copied().unwrap_or_default()
+        self.lock().get(path).cloned().unwrap_or_default()
     }
 }

@@ -3,12 +3,10 @@
 use std::{
     io,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
-use bevy::{
-    asset::{AssetPath, io::AssetSourceId},
-    prelude::*,
-};
+use bevy::{asset::AssetPath, prelude::*};
 
 use super::{Document, FileError, RonAsset, RonDocument, readings::Readings, watch};
 use crate::settings::{SettingsFile, apply_document};
@@ -71,6 +69,7 @@ fn apply<A: RonAsset>(
 pub struct RonFile {
     path: AssetPath<'static>,
     on_disk: Option<PathBuf>,
+    as_loaded: Option<Arc<[u8]>>,
     format: Format,
 }
 
@@ -82,12 +81,13 @@ impl RonFile {
             return files;
         };
         for (format, readings) in &known.formats {
-            files.extend(readings.lock().keys().map(|path| {
+            files.extend(readings.lock().iter().map(|(path, reading)| {
                 let folder = known.assets_folder.as_ref();
-                let folder = folder.filter(|_| *path.source() == AssetSourceId::Default);
+                let folder = folder.filter(|_| watch::is_on_disk(path));
                 Self {
                     path: path.clone(),
                     on_disk: folder.map(|folder| folder.join(path.path())),
+                    as_loaded: reading.bytes.clone(),
                     format: *format,
                 }
             }));
@@ -101,6 +101,7 @@ impl RonFile {
         Self {
             path: AssetPath::from_path_buf(on_disk.to_owned()),
             on_disk: Some(on_disk.to_owned()),
+            as_loaded: None,
             format: Format {
                 ending: SettingsFile::EXTENSIONS[0],
                 apply: |world, _, document| apply_document(world, &document),
@@ -119,9 +120,12 @@ impl RonFile {
         self.format.ending
     }
 
-    /// Its bytes as they are on the disk now.
+    /// Its bytes as they are on the disk now. For a file that is not on a disk, as in a browser, they are those that were loaded.
     pub fn read(&self) -> io::Result<Vec<u8>> {
-        std::fs::read(self.on_disk()?)
+        match &self.as_loaded {
+            Some(bytes) => Ok(bytes.to_vec()),
+            None => std::fs::read(self.on_disk()?),
+        }
     }
 
     /// Puts a text in force as if the file held it. After an error nothing has changed.

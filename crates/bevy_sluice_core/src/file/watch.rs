@@ -69,6 +69,11 @@ pub(super) fn register<A: Asset>(app: &mut App, readings: Readings) {
     );
 }
 
+pub(super) fn is_on_disk(path: &AssetPath) -> bool {
+    !cfg!(any(target_arch = "wasm32", target_os = "android"))
+        && *path.source() == AssetSourceId::Default
+}
+
 #[cfg(not(any(target_arch = "wasm32", target_os = "android")))]
 pub(super) fn assets_folder(app: &App) -> Option<PathBuf> {
     let plugins = app.get_added_plugins::<AssetPlugin>();
@@ -87,7 +92,7 @@ impl<A: Asset> Watchlist<A> {
             return;
         };
         let bevy_watches = server.watching_for_changes() && !path.is_unapproved();
-        let is_polled = !bevy_watches && *path.source() == AssetSourceId::Default;
+        let is_polled = !bevy_watches && is_on_disk(&path);
         let file = self.files.entry(id).or_insert_with(|| Watched {
             on_disk: self
                 .assets_folder

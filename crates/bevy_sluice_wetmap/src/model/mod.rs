@@ -15,6 +15,7 @@ mod shade;
 mod sheet;
 mod sheet_copy;
 mod simd;
+pub(crate) mod steps;
 mod strips;
 mod texel;
 mod unshared;

@@ -211,7 +211,7 @@ mod tests {
         FORCED.set(Some(level));
         let request = Request::new(Resolution::TexelsPerKilometre(50_000), Vec3::ONE);
         let mesh = Sphere::new(0.5).mesh().uv(16, 8);
-        let layout = Arc::new(Layout::build(&mesh, request, &|| Ok(())).unwrap());
+        let layout = Arc::new(crate::model::steps::finish(Layout::build(&mesh, request)).unwrap());
         let settings = WetSettings {
             dry_ticks: 40,
             ..default()

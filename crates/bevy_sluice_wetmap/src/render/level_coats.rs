@@ -281,6 +281,9 @@ fn coat_meshes(
         }
     }
     for (entity, wanted, mesh, base, coated) in &surfaces {
+        if room() == Room(0) {
+            return bevy_sluice_core::warn_of_webgl2();
+        }
         let Ok((layers, skin, range, is_unshadowed, lightmap)) = followed.get(entity) else {
             continue;
         };

@@ -1,15 +1,15 @@
-//! Builds layouts off the main thread, and shares them among instances.
+//! Builds layouts in the background, and shares them among instances.
 
 use std::sync::{Arc, OnceLock, Weak};
 
 use bevy::{
     asset::RenderAssetUsages, image::ImageSampler, platform::collections::HashMap, prelude::*,
-    tasks::AsyncComputeTaskPool,
 };
 use bevy_sluice_core::Triangles;
 use wgpu_types::{Extent3d, TextureDimension, TextureFormat};
 
-use crate::model::{Layout, Request, mip_levels};
+use super::background::Background;
+use crate::model::{Layout, Request, mip_levels, steps::pause};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Key {
@@ -35,11 +35,12 @@ pub(super) struct Layouts {
     jobs: HashMap<Key, Weak<Job>>,
     /// How many were in use when the dead were last dropped.
     kept: usize,
+    pub background: Background,
 }
 
 impl Layouts {
     pub fn bare(&mut self, size: UVec2) -> Arc<Job> {
-        self.find_or_start(Key::Bare(size), |job| {
+        self.find_or_start(Key::Bare(size), |job, _| {
             _ = job.outcome.set(Ok(Built {
                 layout: Arc::new(Layout::bare(size)),
                 assets: None,
@@ -54,17 +55,18 @@ impl Layouts {
         request: Request,
         server: &AssetServer,
     ) -> Arc<Job> {
-        self.find_or_start(Key::Mesh(id, request), |job| match readable(mesh) {
-            Err(fault) => _ = job.outcome.set(Err(fault.to_owned())),
-            Ok(mesh) => {
-                let (job, mesh, server) = (Arc::downgrade(job), mesh.clone(), server.clone());
-                let task = async move {
-                    let outcome = build(&mesh, request, &server, &job);
-                    if let Some(job) = job.upgrade() {
-                        _ = job.outcome.set(outcome);
-                    }
-                };
-                AsyncComputeTaskPool::get().spawn(task).detach();
+        self.find_or_start(Key::Mesh(id, request), |job, background| {
+            match readable(mesh) {
+                Err(fault) => _ = job.outcome.set(Err(fault.to_owned())),
+                Ok(mesh) => {
+                    let (owner, mesh, server) = (Arc::downgrade(job), mesh.clone(), server.clone());
+                    background.start(job, async move {
+                        let outcome = build(&mesh, request, &server).await;
+                        if let Some(job) = owner.upgrade() {
+                            _ = job.outcome.set(outcome);
+                        }
+                    });
+                }
             }
         })
     }
@@ -76,7 +78,11 @@ impl Layouts {
         self.kept = self.jobs.len();
     }
 
-    fn find_or_start(&mut self, key: Key, start: impl FnOnce(&Arc<Job>)) -> Arc<Job> {
+    fn find_or_start(
+        &mut self,
+        key: Key,
+        start: impl FnOnce(&Arc<Job>, &mut Background),
+    ) -> Arc<Job> {
         self.jobs
             .get(&key)
             .and_then(Weak::upgrade)
@@ -89,24 +95,15 @@ impl Layouts {
                     outcome: OnceLock::new(),
                 });
                 self.jobs.insert(key, Arc::downgrade(&job));
-                start(&job);
+                start(&job, &mut self.background);
                 job
             })
     }
 }
 
-/// It stops early once no canvas holds the job, so that others do not wait behind it.
-fn build(
-    mesh: &Mesh,
-    request: Request,
-    server: &AssetServer,
-    job: &Weak<Job>,
-) -> Result<Built, String> {
-    let checkpoint = || match job.strong_count() {
-        0 => Err("its canvas is gone".to_owned()),
-        _ => Ok(()),
-    };
-    let layout = Layout::build(mesh, request, &checkpoint)?;
+async fn build(mesh: &Mesh, request: Request, server: &AssetServer) -> Result<Built, String> {
+    let layout = Layout::build(mesh, request).await?;
+    pause().await;
     let mut mask = layout.written_texels();
     for (size, first) in mip_levels(layout.size()).take(mip_levels(layout.size()).len() - 1) {
         let width = size.x as usize;
@@ -121,6 +118,7 @@ fn build(
             mask.push(((sum + 2) / 4) as u8);
         }
     }
+    pause().await;
     let assets = (
         server.add(layout.overlay_mesh(mesh)),
         server.add(mipped_image(layout.size(), mask, TextureFormat::R8Unorm)),

@@ -1,5 +1,6 @@
 //! Carries canvases into the model on the tick, and the model into images once a frame.
 
+mod background;
 mod binding;
 mod checkpoint;
 mod drips;
@@ -109,6 +110,13 @@ pub(crate) fn plugin(app: &mut App) {
                     .after(staleness::watch_assets),
             ),
         );
+    if background::IS_ON_MAIN_THREAD {
+        app.add_systems(Last, run_background);
+    }
+}
+
+fn run_background(mut layouts: ResMut<layouts::Layouts>) {
+    layouts.background.run_slice();
 }
 
 fn digest_canvases(world: &mut World, digest: &mut Digest) {

@@ -61,6 +61,11 @@ impl RonDocument {
         &self.source.bytes
     }
 
+    /// The file's text, in whatever encoding it is saved.
+    pub fn text(&self) -> &str {
+        &self.source.text
+    }
+
     /// The value at a path, as it is written.
     pub fn get(&self, path: &[Step]) -> Option<&str> {
         Some(&self.source.text[self.span(self.find(path)?)])

@@ -8,6 +8,7 @@ use bevy::{
     ecs::system::{SystemParamItem, lifetimeless::SRes},
     pbr::{MeshPipeline, MeshPipelineSystems, ViewKeyCache},
     prelude::*,
+    render::renderer::RenderDevice,
     render::{
         GpuResourceAppExt, Render, RenderApp, RenderStartup, RenderSystems, render_phase::*,
         render_resource::*, view::ExtractedView,
@@ -42,9 +43,15 @@ pub(super) fn reference_shader(server: &AssetServer) -> Handle<Shader> {
 #[derive(Resource)]
 struct ClassicPipeline(BasePipeline);
 
-fn init_pipeline(mut commands: Commands, meshes: Res<MeshPipeline>, server: Res<AssetServer>) {
+fn init_pipeline(
+    mut commands: Commands,
+    meshes: Res<MeshPipeline>,
+    server: Res<AssetServer>,
+    device: Res<RenderDevice>,
+) {
     commands.insert_resource(ClassicPipeline(BasePipeline::new(
         &meshes,
+        &device,
         reference_shader(&server),
     )));
 }

@@ -29,12 +29,15 @@ use bevy::{
     shader::load_shader_library,
 };
 
-use super::shared::{has_renderer, tier::UpperTiers};
+use bevy_sluice_core::warn_of_webgl2;
+
+use super::shared::{has_renderer, is_webgl2, tier::UpperTiers};
+use crate::WaterQuality;
 use crate::systems::{SeaState, is_set};
 pub use {heights::WaterHeightMap, look::WaterLookPlugin, mirror::WaterMirror};
 
 /// Draws [`WaterQuality::Enhanced`](crate::WaterQuality::Enhanced) and
-/// [`High`](crate::WaterQuality::High). Without it, every tier draws as Classic.
+/// [`High`](crate::WaterQuality::High). Without it, and on WebGL2, every tier draws as Classic.
 ///
 /// It needs [`WaterPlugin`](crate::WaterPlugin).
 #[derive(Clone, Debug, Default)]
@@ -47,9 +50,15 @@ impl Plugin for EnhancedWaterPlugin {
         if !has_renderer(app) || !app.world().contains_resource::<SeaState>() {
             return;
         }
-        app.insert_resource(UpperTiers {
-            forces_march: is_set("SLUICE_WATER_REFLECT", "0"),
-        });
+        // WebGL2 cannot read the scene's depth, which every lane starts from.
+        if app.world().get_resource().is_some_and(is_webgl2) {
+            let wants_more = |quality: Res<WaterQuality>| *quality > WaterQuality::Classic;
+            app.add_systems(Last, warn_of_webgl2.run_if(wants_more));
+        } else {
+            app.insert_resource(UpperTiers {
+                forces_march: is_set("SLUICE_WATER_REFLECT", "0"),
+            });
+        }
         load_shader_library!(app, "bindings.wgsl");
         for build in [
             light::build,

@@ -6,6 +6,7 @@ use bevy::{
     platform::collections::HashMap,
     prelude::*,
     render::render_resource::{binding_types::*, *},
+    render::renderer::RenderDevice,
 };
 
 use super::{
@@ -43,9 +44,14 @@ pub(super) enum Pass {
     Spray(SprayPass),
 }
 
-pub(super) fn init(mut commands: Commands, meshes: Res<MeshPipeline>, server: Res<AssetServer>) {
+pub(super) fn init(
+    mut commands: Commands,
+    meshes: Res<MeshPipeline>,
+    server: Res<AssetServer>,
+    device: Res<RenderDevice>,
+) {
     commands.insert_resource(EnhancedPipeline {
-        base: BasePipeline::new(&meshes, reference_shader(&server)),
+        base: BasePipeline::new(&meshes, &device, reference_shader(&server)),
         underwater: underwater::shader(&server),
         spray: spray::shaders(&server),
         looks: default(),

@@ -12,6 +12,7 @@ use bevy::{
     },
 };
 
+use super::{is_webgl2, textures::descriptor};
 use crate::{model::DryMask, systems::dry_hulls::PlacedHull};
 
 /// Every pixel of water is tested against each.
@@ -27,17 +28,33 @@ pub(crate) struct HullRange {
     pub is_within: bool,
 }
 
-pub(crate) struct DryHullBuffer(RawBufferVec<f32>);
+pub(crate) struct DryHullBuffer {
+    floats: RawBufferVec<f32>,
+    /// On WebGL2 the floats are in a texture, with a row for each hull.
+    rows: Option<(Texture, TextureView)>,
+}
 
 impl Default for DryHullBuffer {
     fn default() -> Self {
-        Self(RawBufferVec::new(BufferUsages::STORAGE))
+        Self {
+            floats: RawBufferVec::new(BufferUsages::STORAGE),
+            rows: None,
+        }
     }
 }
 
 impl DryHullBuffer {
+    pub fn layout_entry(device: &RenderDevice) -> BindGroupLayoutEntryBuilder {
+        let entry = if is_webgl2(device) {
+            binding_types::texture_2d(TextureSampleType::Float { filterable: false })
+        } else {
+            binding_types::storage_buffer_read_only_sized(false, None)
+        };
+        entry.visibility(ShaderStages::FRAGMENT)
+    }
+
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.floats.clear();
     }
 
     pub fn push_view(&mut self, hulls: &[PlacedHull], eye: Vec3, frustum: &Frustum) -> HullRange {
@@ -74,11 +91,12 @@ impl DryHullBuffer {
     ) -> HullRange {
         let first = self.count();
         for (hull, lid) in hulls.into_iter().filter_map(|hull| Some((hull, hull.lid?))) {
-            self.0
+            self.floats
                 .extend(Mat4::from(hull.unit_from(eye)).to_cols_array());
-            self.0.extend(Vec4::from((lid.slope, lid.curve)).to_array());
-            self.0.extend([lid.height; 4]);
-            self.0.extend(hull.mask.reaches.iter().copied());
+            self.floats
+                .extend(Vec4::from((lid.slope, lid.curve)).to_array());
+            self.floats.extend([lid.height; 4]);
+            self.floats.extend(hull.mask.reaches.iter().copied());
         }
         HullRange {
             hulls: first..self.count(),
@@ -87,7 +105,7 @@ impl DryHullBuffer {
     }
 
     fn count(&self) -> u32 {
-        (self.0.len() / FLOATS_EACH) as u32
+        (self.floats.len() / FLOATS_EACH) as u32
     }
 
     pub fn upload(
@@ -95,9 +113,41 @@ impl DryHullBuffer {
         device: &RenderDevice,
         queue: &RenderQueue,
     ) -> Option<BindingResource<'_>> {
+        if is_webgl2(device) {
+            return Some(self.upload_rows(device, queue).into_binding());
+        }
         // A binding must have room for one.
-        self.0.reserve(FLOATS_EACH, device);
-        self.0.write_buffer(device, queue);
-        self.0.buffer().map(|buffer| buffer.as_entire_binding())
+        self.floats.reserve(FLOATS_EACH, device);
+        self.floats.write_buffer(device, queue);
+        self.floats
+            .buffer()
+            .map(|buffer| buffer.as_entire_binding())
+    }
+
+    fn upload_rows(&mut self, device: &RenderDevice, queue: &RenderQueue) -> &TextureView {
+        let count = self.count().min(device.limits().max_texture_dimension_2d);
+        self.rows.take_if(|(texture, _)| texture.height() < count);
+        let (texture, view) = self.rows.get_or_insert_with(|| {
+            let size = UVec2::new(FLOATS_EACH as u32, count.next_power_of_two());
+            let texture = device.create_texture(&TextureDescriptor {
+                usage: TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
+                ..descriptor("water_dry_hulls", size, TextureFormat::R32Float)
+            });
+            let view = texture.create_view(&default());
+            (texture, view)
+        });
+        if count > 0 {
+            let layout = TexelCopyBufferLayout {
+                bytes_per_row: Some(4 * FLOATS_EACH as u32),
+                ..default()
+            };
+            let size = Extent3d {
+                height: count,
+                ..texture.size()
+            };
+            let bytes = bytemuck::cast_slice(self.floats.values());
+            queue.write_texture(texture.as_image_copy(), bytes, layout, size);
+        }
+        view
     }
 }

@@ -7,30 +7,47 @@
 const HEIGHTS: u32 = 24u;
 const RAYS: u32 = 64u;
 
-struct DryHull {
-    unit_from_eye: mat4x4<f32>,
-    // The slopes and the curves of the lid along X and Z, and its height in the middle.
-    lid_shape: vec4<f32>,
-    lid_height: vec4<f32>,
-    reaches: array<f32, 1536>,
+// Where each part of a hull's floats starts, after the matrix from the eye's space to its unit box.
+const LID_SLOPES_AND_CURVES: u32 = 16u;
+const LID_HEIGHT: u32 = 20u;
+const REACHES: u32 = 24u;
+
+#if AVAILABLE_STORAGE_BUFFER_BINDINGS == 0
+@group(1) @binding(6) var dry_hulls: texture_2d<f32>;
+
+fn float_of(hull: u32, at: u32) -> f32 {
+    return textureLoad(dry_hulls, vec2(at, hull), 0).x;
+}
+#else
+@group(1) @binding(6) var<storage> dry_hulls: array<f32>;
+
+fn float_of(hull: u32, at: u32) -> f32 {
+    return dry_hulls[hull * (REACHES + HEIGHTS * RAYS) + at];
+}
+#endif
+
+fn vector_of(hull: u32, at: u32) -> vec3<f32> {
+    return vec3(float_of(hull, at), float_of(hull, at + 1u), float_of(hull, at + 2u));
 }
 
-@group(1) @binding(6) var<storage> dry_hulls: array<DryHull>;
+fn unit_of(hull: u32, from_eye: vec3<f32>) -> vec3<f32> {
+    return mat3x3(vector_of(hull, 0u), vector_of(hull, 4u), vector_of(hull, 8u)) * from_eye + vector_of(hull, 12u);
+}
 
 fn reach_of(hull: u32, ray: u32, height: f32) -> f32 {
     let row = min(u32(height), HEIGHTS - 2u);
-    let below = row * RAYS + ray % RAYS;
-    return mix(dry_hulls[hull].reaches[below], dry_hulls[hull].reaches[below + RAYS], height - f32(row));
+    let below = REACHES + row * RAYS + ray % RAYS;
+    return mix(float_of(hull, below), float_of(hull, below + RAYS), height - f32(row));
 }
 
 fn lid_of(hull: u32, place: vec2<f32>) -> f32 {
-    let shape = dry_hulls[hull].lid_shape;
-    return dry_hulls[hull].lid_height.x + dot(shape.xy + shape.zw * place, place);
+    let shape = vec4(vector_of(hull, LID_SLOPES_AND_CURVES), float_of(hull, LID_SLOPES_AND_CURVES + 3u));
+    return float_of(hull, LID_HEIGHT) + dot(shape.xy + shape.zw * place, place);
 }
 
 fn is_in_hull(from_eye: vec3<f32>) -> bool {
     for (var hull = body.first_dry_hull; hull < body.end_dry_hull; hull += 1u) {
-        let unit = (dry_hulls[hull].unit_from_eye * vec4(from_eye, 1.0)).xyz;
+        let unit = unit_of(hull, from_eye);
         if all(abs(unit) < vec3(1.0)) && unit.y < lid_of(hull, unit.xz) {
             let out = max(max(abs(unit.x), abs(unit.z)), 1e-6);
             let ray = ray_through(unit.xz / out, RAYS);

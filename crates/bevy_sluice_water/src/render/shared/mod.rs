@@ -18,13 +18,20 @@ pub(crate) mod view_bindings;
 
 use bevy::{
     prelude::*,
-    render::{GpuResourceAppExt, Render, RenderApp, RenderStartup, RenderSystems},
+    render::{
+        GpuResourceAppExt, Render, RenderApp, RenderStartup, RenderSystems, renderer::RenderDevice,
+    },
     shader::load_shader_library,
 };
 
 /// Whether the app draws meshes. It may have the `render` feature and still run as a server.
 pub(super) fn has_renderer(app: &App) -> bool {
     app.get_sub_app(RenderApp).is_some() && app.is_plugin_added::<bevy::pbr::PbrPlugin>()
+}
+
+/// Of the devices that Bevy runs on, only WebGL2 has no storage buffers.
+pub(super) fn is_webgl2(device: &RenderDevice) -> bool {
+    device.limits().max_storage_buffers_per_shader_stage == 0
 }
 
 pub(super) fn build(app: &mut App) {

@@ -4,7 +4,7 @@ use bevy::{
     mesh::{MeshVertexBufferLayoutRef, MeshVertexBufferLayouts, VertexBufferLayout},
     pbr::{MeshPipeline, MeshPipelineKey},
     prelude::*,
-    render::render_resource::*,
+    render::{render_resource::*, renderer::RenderDevice},
 };
 
 use super::{
@@ -32,6 +32,7 @@ pub(crate) struct Shading {
 
 pub(crate) struct BasePipeline {
     meshes: MeshPipeline,
+    body_layout: BindGroupLayoutDescriptor,
     /// Any mesh's layout, with which Bevy's own pipeline is asked what a view needs.
     some_mesh: MeshVertexBufferLayoutRef,
     /// The shader with the mesh's `vertex` function.
@@ -39,11 +40,12 @@ pub(crate) struct BasePipeline {
 }
 
 impl BasePipeline {
-    pub fn new(meshes: &MeshPipeline, shader: Handle<Shader>) -> Self {
+    pub fn new(meshes: &MeshPipeline, device: &RenderDevice, shader: Handle<Shader>) -> Self {
         let some_mesh = Mesh::from(Triangle3d::default())
             .get_mesh_vertex_buffer_layout(&mut MeshVertexBufferLayouts::default());
         Self {
             meshes: meshes.clone(),
+            body_layout: body_layout(device),
             some_mesh,
             shader,
         }
@@ -70,7 +72,10 @@ impl BasePipeline {
             .specialize(view | triangles, &self.some_mesh)
             .expect("a triangle has all that a mesh needs");
         descriptor.label = Some(shading.label.into());
-        descriptor.layout = vec![view_bindings::layout(&self.meshes, key.view), body_layout()];
+        descriptor.layout = vec![
+            view_bindings::layout(&self.meshes, key.view),
+            self.body_layout.clone(),
+        ];
         descriptor.primitive.cull_mode = shading.cull_mode;
         if key.view.contains(MeshPipelineKey::INVERT_CULLING) {
             descriptor.primitive.front_face = FrontFace::Cw;

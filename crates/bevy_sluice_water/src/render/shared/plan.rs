@@ -241,7 +241,7 @@ pub(crate) fn plan_views(
             &scene,
             &device,
             &queue,
-            &cache.get_bind_group_layout(&body_layout()),
+            &cache.get_bind_group_layout(&body_layout(&device)),
         );
     }
 }

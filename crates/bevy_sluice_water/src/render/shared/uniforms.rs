@@ -6,6 +6,9 @@ use bevy::{
     render::render_resource::{binding_types::*, *},
 };
 
+use bevy::render::renderer::RenderDevice;
+
+use super::dry_hulls::DryHullBuffer;
 use super::{
     atlas::Atlas, dry_hulls::HullRange, extract::WaterScene, flow::FieldUniform,
     influences::InfluencesUniform,
@@ -153,7 +156,7 @@ impl BedUniform {
 }
 
 /// The second bind group of every water pipeline.
-pub(crate) fn body_layout() -> BindGroupLayoutDescriptor {
+pub(crate) fn body_layout(device: &RenderDevice) -> BindGroupLayoutDescriptor {
     let entries = (
         uniform_buffer::<BodyUniform>(true),
         uniform_buffer::<BedUniform>(true),
@@ -161,7 +164,7 @@ pub(crate) fn body_layout() -> BindGroupLayoutDescriptor {
         texture_2d(TextureSampleType::Float { filterable: false }),
         texture_2d(TextureSampleType::Float { filterable: true }),
         sampler(SamplerBindingType::Filtering),
-        storage_buffer_read_only_sized(false, None).visibility(ShaderStages::FRAGMENT),
+        DryHullBuffer::layout_entry(device),
     );
     BindGroupLayoutDescriptor::new(
         "water_body",

@@ -2,7 +2,10 @@
 
 use bevy::{platform::collections::HashMap, prelude::*};
 
-use crate::model::geometry::{TriangleMesh, normal_of};
+use crate::model::{
+    geometry::{TriangleMesh, normal_of},
+    steps::{pause, pause_every},
+};
 
 /// The most triangles round one edge among which a partner is looked for.
 const MAX_FAN: usize = 8;
@@ -29,8 +32,8 @@ impl Edge {
 pub(super) struct Adjacency(Vec<Option<Edge>>);
 
 impl Adjacency {
-    pub fn new(surface: &TriangleMesh) -> Self {
-        let welded = weld(surface);
+    pub async fn new(surface: &TriangleMesh) -> Self {
+        let welded = weld(surface).await;
         let mut edges: Vec<([u32; 2], bool, Edge)> = surface
             .ids()
             .flat_map(Edge::all_of)
@@ -39,12 +42,14 @@ impl Adjacency {
                 ([from.min(to), from.max(to)], from < to, edge)
             })
             .collect();
+        pause().await;
         edges.sort_unstable();
 
         let normal = |edge: Edge| normal_of(surface.corners(edge.triangle())).normalize_or_zero();
         let mut twins = vec![None; edges.len()];
         let mut pairs = Vec::new();
-        for fan in edges.chunk_by(|a, b| a.0 == b.0) {
+        for (turn, fan) in edges.chunk_by(have_same_ends).enumerate() {
+            pause_every(1 << 12, turn).await;
             let (falling, rising) = fan.split_at(fan.partition_point(|edge| !edge.1));
             for &(.., one) in falling.iter().take(MAX_FAN) {
                 pairs.extend(
@@ -71,8 +76,12 @@ impl Adjacency {
     }
 }
 
+fn have_same_ends(a: &([u32; 2], bool, Edge), b: &([u32; 2], bool, Edge)) -> bool {
+    a.0 == b.0
+}
+
 /// For each vertex, the first one at its position, give or take rounding.
-fn weld(surface: &TriangleMesh) -> Vec<u32> {
+async fn weld(surface: &TriangleMesh) -> Vec<u32> {
     const CELLS_ACROSS: f32 = (1 << 18) as f32;
     // In cells: a few roundings of the largest coordinate.
     const SLACK: f32 = 0.1;
@@ -83,7 +92,7 @@ fn weld(surface: &TriangleMesh) -> Vec<u32> {
             corner.abs().max_element().max(largest)
         });
     let mut first_in: HashMap<IVec3, u32> = HashMap::with_capacity(surface.positions.len());
-    let weld = |(&position, vertex): (&Vec3, u32)| {
+    let mut weld = |position: Vec3, vertex: u32| {
         if !position.is_finite() {
             return vertex;
         }
@@ -97,5 +106,10 @@ fn weld(surface: &TriangleMesh) -> Vec<u32> {
             .find_map(|cell| first_in.get(&cell).copied())
             .unwrap_or_else(|| *first_in.entry(cell(0.0)).or_insert(vertex))
     };
-    surface.positions.iter().zip(0..).map(weld).collect()
+    let mut welded = Vec::with_capacity(surface.positions.len());
+    for (vertex, &position) in surface.positions.iter().enumerate() {
+        pause_every(1 << 12, vertex).await;
+        welded.push(weld(position, vertex as u32));
+    }
+    welded
 }

@@ -3,7 +3,10 @@
 use bevy::prelude::*;
 
 use super::adjacency::{Adjacency, Edge};
-use crate::model::geometry::{TriangleMesh, normal_of};
+use crate::model::{
+    geometry::{TriangleMesh, normal_of},
+    steps::pause_every,
+};
 
 /// The cosine of the most that a triangle leans from its chart's plane, and so the most that its texels are
 /// stretched. It is 41°, so that a bevel does not stand on the boundary.
@@ -50,7 +53,7 @@ impl<'a> ChartBuilder<'a> {
     }
 
     /// Shares the triangles out among charts of at most `limit`, each grown from the largest that is left.
-    pub fn grow(&mut self, mut triangles: Vec<u32>, limit: usize) -> Vec<Chart> {
+    pub async fn grow(&mut self, mut triangles: Vec<u32>, limit: usize) -> Vec<Chart> {
         triangles.sort_unstable_by(|&a, &b| {
             self.areas[b as usize]
                 .total_cmp(&self.areas[a as usize])
@@ -59,14 +62,15 @@ impl<'a> ChartBuilder<'a> {
         triangles
             .iter()
             .for_each(|&triangle| self.is_free[triangle as usize] = true);
-        let mut charts = Vec::new();
+        let (mut charts, mut placed) = (Vec::new(), 0);
         for seed in triangles {
             if !std::mem::take(&mut self.is_free[seed as usize]) {
                 continue;
             }
             let (mut members, mut next) = (vec![seed], 0);
             while let Some(&member) = members.get(next) {
-                next += 1;
+                pause_every(1 << 12, placed).await;
+                (next, placed) = (next + 1, placed + 1);
                 for twin in Edge::all_of(member)
                     .into_iter()
                     .filter_map(|edge| self.adjacency.twin(edge))

@@ -4,12 +4,12 @@
 use bevy::prelude::*;
 
 use super::{
-    Atlas, Checkpoint, Stretch,
+    Atlas, Stretch,
     adjacency::{Adjacency, Edge},
     cracks::Cracks,
     layout::{ACROSS, BEYOND_EDGE, EMPTY, triangle_in},
 };
-use crate::model::geometry::TriangleMesh;
+use crate::model::{geometry::TriangleMesh, steps::pause_every};
 
 /// A stretch of an island's outline.
 pub(super) struct Border {
@@ -51,23 +51,25 @@ impl Border {
     }
 }
 
-pub(super) fn fill(
+pub(super) async fn fill(
     atlas: &Atlas,
     surface: &TriangleMesh,
     stretch: Stretch,
     borders: &[Border],
     cells: &mut [u32],
-    checkpoint: Checkpoint,
-) -> Result<(), String> {
+) {
     let mut cracks = Cracks::new(atlas, surface, stretch.scale());
+    let mut filled = 0;
     for (index, number) in nearest_borders(atlas, borders, cells)
+        .await
         .into_iter()
         .enumerate()
     {
         let Some(border) = borders.get(number as usize) else {
             continue;
         };
-        checkpoint()?;
+        pause_every(1 << 8, filled).await;
+        filled += 1;
         let place = atlas.frame.place(index).as_vec2() + 0.5;
         let (share, depth) = border.nearest(place);
         let on_border = border.from.lerp(border.to, share);
@@ -85,16 +87,16 @@ pub(super) fn fill(
             .or_else(own)
             .unwrap_or(EMPTY);
     }
-    Ok(())
 }
 
 /// For each empty texel in a gutter, the index of the border that is nearest.
-fn nearest_borders(atlas: &Atlas, borders: &[Border], cells: &[u32]) -> Vec<u32> {
+async fn nearest_borders(atlas: &Atlas, borders: &[Border], cells: &[u32]) -> Vec<u32> {
     // A long border goes in pieces, whose boxes hug it.
     const PIECE_TEXELS: f32 = 12.0;
     let mut nearest = vec![u32::MAX; cells.len()];
     let mut distances = vec![f32::MAX; cells.len()];
     for (border, number) in borders.iter().zip(0..) {
+        pause_every(1 << 5, number as usize).await;
         let island = atlas.islands[atlas.island_of[border.triangle as usize] as usize];
         let (reach, pieces) = (
             island.gutter as f32,

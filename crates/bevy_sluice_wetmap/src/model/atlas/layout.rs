@@ -7,6 +7,7 @@ use crate::model::{
     frame::{Frame, STRIP},
     geometry::{Facet, TriangleMesh, normal_of},
     simd::StripMask,
+    steps::{pause, pause_every},
     strips::PairsByStrip,
 };
 
@@ -43,7 +44,7 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn new(
+    pub(super) async fn new(
         surface: TriangleMesh,
         atlas: Atlas,
         cells: Vec<u32>,
@@ -53,7 +54,10 @@ impl Layout {
         let (mut seams, mut gutters) = (Vec::new(), Vec::new());
         let (mut on_surface, mut joints) = (vec![0; frame.strip_count()], vec![0; cells.len()]);
         let mut fingerprint = u64::from(frame.size.x) << 32 | u64::from(frame.size.y);
-        for (index, &cell) in cells.iter().enumerate().filter(|&(_, &cell)| cell != EMPTY) {
+        let used = (0..cells.len()).filter(|&index| cells[index] != EMPTY);
+        for (turn, index) in used.enumerate() {
+            let cell = cells[index];
+            pause_every(1 << 14, turn).await;
             if triangle_in(cell).is_some() {
                 on_surface[index / STRIP] |= 1 << (index % STRIP);
                 for (side, beside) in frame.around(index).into_iter().enumerate() {
@@ -74,6 +78,7 @@ impl Layout {
                 gutters.push([cell & !TAG, place.y << 16 | place.x]);
             }
         }
+        pause().await;
         let texels: f32 = atlas
             .places
             .iter()

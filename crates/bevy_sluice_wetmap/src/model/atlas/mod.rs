@@ -19,12 +19,13 @@ use bevy::prelude::*;
 pub(crate) use layout::Layout;
 pub(crate) use request::{MAX_SIDE, Request, Resolution, Stretch};
 
-use super::{frame::Frame, geometry::TriangleMesh};
+use super::{
+    frame::Frame,
+    geometry::TriangleMesh,
+    steps::{finish, pause},
+};
 use adjacency::Adjacency;
 use charts::ChartBuilder;
-
-/// Asked between the steps of a long job. An error ends the job.
-pub(crate) type Checkpoint<'a> = &'a dyn Fn() -> Result<(), String>;
 
 /// Where each triangle lies in the picture.
 pub(super) struct Atlas {
@@ -46,44 +47,28 @@ struct Island {
 }
 
 impl Layout {
-    /// The error completes a sentence about the mesh's entity.
-    pub fn build(mesh: &Mesh, request: Request, checkpoint: Checkpoint) -> Result<Self, String> {
-        checkpoint()?;
-        let surface = TriangleMesh::read(mesh)?;
-        checkpoint()?;
+    /// It works in [steps](super::steps). The error completes a sentence about the mesh's entity.
+    pub async fn build(mesh: &Mesh, request: Request) -> Result<Self, String> {
+        let surface = TriangleMesh::read_in_steps(mesh).await?;
         let points: Vec<Vec3> = surface
             .positions
             .iter()
             .map(|&position| position * request.stretch.scale())
             .collect();
-        let adjacency = Adjacency::new(&surface);
-        checkpoint()?;
-        let kept =
-            own_uvs::atlas(&surface, &points, &adjacency, request.resolution).and_then(|atlas| {
-                let (cells, overlapping) = raster::claim(&atlas, &surface);
-                overlapping.is_empty().then_some((atlas, cells))
-            });
+        let adjacency = Adjacency::new(&surface).await;
+        let mut kept = None;
+        if let Some(atlas) = own_uvs::atlas(&surface, &points, &adjacency, request.resolution) {
+            let (cells, overlapping) = raster::claim(&atlas, &surface).await;
+            kept = overlapping.is_empty().then_some((atlas, cells));
+        }
         let (atlas, mut cells) = match kept {
             Some(kept) => kept,
-            None => unwrap(
-                &surface,
-                &points,
-                &adjacency,
-                request.resolution,
-                checkpoint,
-            )?,
+            None => unwrap(&surface, &points, &adjacency, request.resolution).await?,
         };
         let borders = gutters::borders(&atlas, &adjacency);
-        raster::fill_slivers(&atlas, &borders, &mut cells);
-        gutters::fill(
-            &atlas,
-            &surface,
-            request.stretch,
-            &borders,
-            &mut cells,
-            checkpoint,
-        )?;
-        Ok(Self::new(surface, atlas, cells, request.stretch))
+        raster::fill_slivers(&atlas, &borders, &mut cells).await;
+        gutters::fill(&atlas, &surface, request.stretch, &borders, &mut cells).await;
+        Ok(Self::new(surface, atlas, cells, request.stretch).await)
     }
 
     /// A unit square that stands like Bevy's `Rectangle`.
@@ -91,33 +76,31 @@ impl Layout {
         let surface =
             TriangleMesh::read(&Rectangle::default().into()).expect("a rectangle has triangles");
         let atlas = own_uvs::filling(&surface, size);
-        let (cells, _) = raster::claim(&atlas, &surface);
-        Self::new(surface, atlas, cells, Stretch::default())
+        let (cells, _) = finish(raster::claim(&atlas, &surface));
+        finish(Self::new(surface, atlas, cells, Stretch::default()))
     }
 }
 
 /// A chart that winds over itself, as a spiral ramp does, is cut up until none does.
-fn unwrap(
+async fn unwrap(
     surface: &TriangleMesh,
     points: &[Vec3],
     adjacency: &Adjacency,
     resolution: Resolution,
-    checkpoint: Checkpoint,
 ) -> Result<(Atlas, Vec<u32>), String> {
+    pause().await;
     let mut charter = ChartBuilder::new(surface, points, adjacency);
-    let mut charts = charter.grow(surface.ids().collect(), usize::MAX);
+    let mut charts = charter.grow(surface.ids().collect(), usize::MAX).await;
     loop {
-        checkpoint()?;
-        let atlas = packing::pack(&charts, surface, points, resolution)?;
-        checkpoint()?;
-        let (cells, overlapping) = raster::claim(&atlas, surface);
+        let atlas = packing::pack(&charts, surface, points, resolution).await?;
+        let (cells, overlapping) = raster::claim(&atlas, surface).await;
         if overlapping.is_empty() {
             return Ok((atlas, cells));
         }
         for &island in overlapping.iter().rev() {
             let triangles = charts.swap_remove(island as usize).triangles;
             let half = triangles.len() / 2;
-            charts.extend(charter.grow(triangles, half));
+            charts.extend(charter.grow(triangles, half).await);
         }
     }
 }

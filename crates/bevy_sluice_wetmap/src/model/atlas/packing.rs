@@ -5,7 +5,9 @@ use std::cmp::Reverse;
 use bevy::prelude::*;
 
 use super::{Atlas, Island, MAX_SIDE, Resolution, charts::Chart};
-use crate::model::{frame::Frame, geometry::TriangleMesh, shade::MIP_ALIGNMENT};
+use crate::model::{
+    frame::Frame, geometry::TriangleMesh, shade::MIP_ALIGNMENT, steps::pause_every,
+};
 
 /// The side of the box of a chart of one texel.
 const SMALLEST_CELL: u32 = 5;
@@ -44,7 +46,7 @@ fn texels_across(chart: &Chart, density: f32) -> UVec2 {
         .clamp(UVec2::ONE, UVec2::splat(2 * MAX_SIDE))
 }
 
-pub(super) fn pack(
+pub(super) async fn pack(
     charts: &[Chart],
     surface: &TriangleMesh,
     points: &[Vec3],
@@ -52,14 +54,14 @@ pub(super) fn pack(
 ) -> Result<Atlas, String> {
     let (size, density, islands) = match resolution {
         Resolution::Size(size) => {
-            let (density, islands) = densest(charts, size, f32::MAX)?;
+            let (density, islands) = densest(charts, size, f32::MAX).await?;
             (size, density, islands)
         }
         Resolution::TexelsPerKilometre(density) => {
             let wanted = density as f32 / 1000.0;
-            let (density, islands) = match squarest(charts, wanted) {
+            let (density, islands) = match squarest(charts, wanted).await {
                 Some(islands) => (wanted, islands),
-                None => densest(charts, UVec2::splat(MAX_SIDE), wanted)?,
+                None => densest(charts, UVec2::splat(MAX_SIDE), wanted).await?,
             };
             let used = islands
                 .iter()
@@ -94,7 +96,7 @@ pub(super) fn pack(
 }
 
 /// Tries a few widths near that of a square, and keeps the one that wastes least.
-fn squarest(charts: &[Chart], density: f32) -> Option<Vec<Island>> {
+async fn squarest(charts: &[Chart], density: f32) -> Option<Vec<Island>> {
     let sizes = || charts.iter().map(|chart| Cell::new(chart, density).size);
     let side = (sizes()
         .map(|size| u64::from(size.element_product()))
@@ -106,10 +108,11 @@ fn squarest(charts: &[Chart], density: f32) -> Option<Vec<Island>> {
             .next_multiple_of(MIP_ALIGNMENT.into())
             .min(MAX_SIDE.into()) as u32
     });
-    let packings = widths
-        .into_iter()
-        .filter_map(|width| place(charts, density, UVec2::new(width, MAX_SIDE)));
-    packings.min_by_key(|islands| {
+    let mut packings = Vec::new();
+    for width in widths {
+        packings.extend(place(charts, density, UVec2::new(width, MAX_SIDE)).await);
+    }
+    packings.into_iter().min_by_key(|islands| {
         islands
             .iter()
             .fold(UVec2::ZERO, |used, island| used.max(island.cell.max))
@@ -118,7 +121,7 @@ fn squarest(charts: &[Chart], density: f32) -> Option<Vec<Island>> {
 }
 
 /// The highest density up to `limit` at which the charts fit, within half a per cent.
-fn densest(charts: &[Chart], size: UVec2, limit: f32) -> Result<(f32, Vec<Island>), String> {
+async fn densest(charts: &[Chart], size: UVec2, limit: f32) -> Result<(f32, Vec<Island>), String> {
     let area: f32 = charts
         .iter()
         .map(|chart| chart.extent.element_product())
@@ -129,7 +132,7 @@ fn densest(charts: &[Chart], size: UVec2, limit: f32) -> Result<(f32, Vec<Island
         .fold(0.0, f32::max);
     // At this density every chart is one texel.
     let least = 1.0 / longest;
-    let Some(islands) = place(charts, least, size) else {
+    let Some(islands) = place(charts, least, size).await else {
         let count = charts.len();
         let needed = ((count - 1).isqrt() as u32 + 1) * SMALLEST_CELL;
         let advice = if needed > MAX_SIDE {
@@ -149,7 +152,7 @@ fn densest(charts: &[Chart], size: UVec2, limit: f32) -> Result<(f32, Vec<Island
         .min(limit);
     while too_dense > best.0 * 1.005 {
         let density = best.0.sqrt() * too_dense.sqrt();
-        match place(charts, density, size) {
+        match place(charts, density, size).await {
             Some(islands) => best = (density, islands),
             None => too_dense = density,
         }
@@ -158,7 +161,7 @@ fn densest(charts: &[Chart], size: UVec2, limit: f32) -> Result<(f32, Vec<Island
 }
 
 /// Coarse alignments go first, so that every gap they leave is aligned for the rest.
-fn place(charts: &[Chart], density: f32, size: UVec2) -> Option<Vec<Island>> {
+async fn place(charts: &[Chart], density: f32, size: UVec2) -> Option<Vec<Island>> {
     let mut cells: Vec<(Cell, usize)> = charts
         .iter()
         .map(|chart| Cell::new(chart, density))
@@ -178,7 +181,8 @@ fn place(charts: &[Chart], density: f32, size: UVec2) -> Option<Vec<Island>> {
         min: UVec2::ZERO,
         max: size,
     }];
-    for (cell, index) in cells {
+    for (turn, (cell, index)) in cells.into_iter().enumerate() {
+        pause_every(1 << 10, turn).await;
         let fitting = gaps
             .iter()
             .enumerate()

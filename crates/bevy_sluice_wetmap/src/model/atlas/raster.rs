@@ -7,18 +7,22 @@ use super::{
     gutters::Border,
     layout::{EMPTY, triangle_in},
 };
-use crate::model::geometry::{Facet, TriangleMesh};
+use crate::model::{
+    geometry::{Facet, TriangleMesh},
+    steps::pause_every,
+};
 
 /// Corners snap to this many steps a texel, so that two triangles agree exactly on the edge between them.
 const STEPS: i64 = 256;
 
 /// The cells, and in rising order the islands in which two separate parts of the surface claim one texel.
-pub(super) fn claim(atlas: &Atlas, surface: &TriangleMesh) -> (Vec<u32>, Vec<u32>) {
+pub(super) async fn claim(atlas: &Atlas, surface: &TriangleMesh) -> (Vec<u32>, Vec<u32>) {
     let mut cells = vec![EMPTY; atlas.frame.plane_len()];
     let mut is_overlapping = vec![false; atlas.islands.len()];
     let facet =
         |triangle: u32| Facet::new(surface.corners(triangle), atlas.places[triangle as usize]);
     for triangle in surface.ids() {
+        pause_every(1 << 8, triangle as usize).await;
         let island = atlas.island_of[triangle as usize] as usize;
         if is_overlapping[island] {
             continue;
@@ -85,10 +89,11 @@ fn for_each_texel(places: [Vec2; 3], within: URect, mut visit: impl FnMut(UVec2)
 }
 
 /// Gives a line of texels to whatever is too thin to hold a centre, such as a rope.
-pub(super) fn fill_slivers(atlas: &Atlas, borders: &[Border], cells: &mut [u32]) {
+pub(super) async fn fill_slivers(atlas: &Atlas, borders: &[Border], cells: &mut [u32]) {
     let frame = atlas.frame;
     let mut added = Vec::new();
-    for border in borders {
+    for (turn, border) in borders.iter().enumerate() {
+        pause_every(1 << 8, turn).await;
         let steps = (2.0 * border.from.distance(border.to)).ceil().max(1.0);
         let mut previous = border.from.floor().as_ivec2();
         for step in 0..=steps as u32 {

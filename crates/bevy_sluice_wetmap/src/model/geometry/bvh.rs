@@ -2,7 +2,12 @@
 
 use bevy::math::{Affine3A, Vec3, Vec3A, bounding::Aabb3d};
 
+use crate::model::steps::pause;
+
 const LEAF_TRIANGLES: usize = 4;
+
+/// Building pauses before it halves more triangles than this.
+const STEP_TRIANGLES: usize = 1 << 12;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Bounds {
@@ -106,10 +111,9 @@ pub(super) struct Bvh {
 }
 
 impl Bvh {
-    pub fn new(centres: impl Iterator<Item = Vec3>) -> Self {
+    pub async fn new(centres: impl Iterator<Item = Vec3>) -> Self {
         let mut items: Vec<(Vec3, u32)> = centres.zip(0..).collect();
-        let mut nodes = Vec::new();
-        split(&mut items, 0, &mut nodes);
+        let nodes = split(&mut items).await;
         Self {
             nodes,
             triangles: items.into_iter().map(|(_, triangle)| triangle).collect(),
@@ -160,24 +164,48 @@ impl Bvh {
     }
 }
 
-fn split(items: &mut [(Vec3, u32)], first: usize, nodes: &mut Vec<Node>) {
-    let index = nodes.len();
-    nodes.push(Node::Leaf {
-        first: first as u32,
-        count: items.len() as u32,
-    });
-    if items.len() > LEAF_TRIANGLES {
-        let bounds = Bounds::of(items.iter().map(|item| item.0));
-        let (axis, half) = ((bounds.high - bounds.low).max_position(), items.len() / 2);
-        items.select_nth_unstable_by(half, |a, b| {
-            a.0[axis].total_cmp(&b.0[axis]).then(a.1.cmp(&b.1))
+/// Halves the items along their longest side, again and again, and gives the nodes with each before its children.
+async fn split(items: &mut [(Vec3, u32)]) -> Vec<Node> {
+    let mut nodes = Vec::new();
+    // Each run of items, with the branch whose second child it is.
+    let mut open = vec![(0, items.len(), None)];
+    while let Some((first, count, parent)) = open.pop() {
+        let index = nodes.len();
+        if let Some(parent) = parent {
+            nodes[parent] = Node::Branch {
+                second: index as u32,
+                end: 0,
+            };
+        }
+        nodes.push(Node::Leaf {
+            first: first as u32,
+            count: count as u32,
         });
-        split(&mut items[..half], first, nodes);
-        let second = nodes.len() as u32;
-        split(&mut items[half..], first + half, nodes);
-        nodes[index] = Node::Branch {
-            second,
-            end: nodes.len() as u32,
-        };
+        if count > STEP_TRIANGLES {
+            pause().await;
+        }
+        if count > LEAF_TRIANGLES {
+            let items = &mut items[first..][..count];
+            let bounds = Bounds::of(items.iter().map(|item| item.0));
+            let (axis, half) = ((bounds.high - bounds.low).max_position(), count / 2);
+            items.select_nth_unstable_by(half, |a, b| {
+                a.0[axis].total_cmp(&b.0[axis]).then(a.1.cmp(&b.1))
+            });
+            open.extend([
+                (first + half, count - half, Some(index)),
+                (first, half, None),
+            ]);
+        }
     }
+    // A branch ends where its second child does.
+    for index in (0..nodes.len()).rev() {
+        if let Node::Branch { second, .. } = nodes[index] {
+            let end = match nodes[second as usize] {
+                Node::Branch { end, .. } => end,
+                Node::Leaf { .. } => second + 1,
+            };
+            nodes[index] = Node::Branch { second, end };
+        }
+    }
+    nodes
 }

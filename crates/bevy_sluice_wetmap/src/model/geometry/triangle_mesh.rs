@@ -7,6 +7,7 @@ use super::{
     bvh::{Bounds, Bvh},
     triangle::normal_of,
 };
+use crate::model::steps::{finish, pause};
 
 const MAX_TRIANGLES: usize = 2_000_000;
 
@@ -30,6 +31,10 @@ pub(crate) struct TriangleMesh {
 impl TriangleMesh {
     /// The error completes a sentence about the mesh's entity.
     pub fn read(mesh: &Mesh) -> Result<Self, String> {
+        finish(Self::read_in_steps(mesh))
+    }
+
+    pub async fn read_in_steps(mesh: &Mesh) -> Result<Self, String> {
         let all = Triangles::of(mesh)?;
         let count = all.iter().len();
         if count > MAX_TRIANGLES {
@@ -94,7 +99,9 @@ impl TriangleMesh {
         let corners =
             |triangle: u32| triangles[triangle as usize].map(|vertex| positions[vertex as usize]);
         let bvh =
-            Bvh::new((0..triangles.len() as u32).map(|triangle| corners(triangle).iter().sum()));
+            Bvh::new((0..triangles.len() as u32).map(|triangle| corners(triangle).iter().sum()))
+                .await;
+        pause().await;
         let mut boxes = Vec::new();
         bvh.fit(corners, &mut boxes);
         Ok(Self {

@@ -6,6 +6,7 @@ use bevy::{
     ecs::system::{SystemParamItem, lifetimeless::SRes},
     pbr::{MeshPipeline, MeshPipelineSystems, ViewKeyCache},
     prelude::*,
+    render::renderer::RenderDevice,
     render::{
         GpuResourceAppExt, Render, RenderApp, RenderStartup, RenderSystems, render_phase::*,
         render_resource::*, view::ExtractedView,
@@ -47,10 +48,23 @@ struct Overlays {
     falls: BasePipeline,
 }
 
-fn init_pipelines(mut commands: Commands, meshes: Res<MeshPipeline>, server: Res<AssetServer>) {
+fn init_pipelines(
+    mut commands: Commands,
+    meshes: Res<MeshPipeline>,
+    server: Res<AssetServer>,
+    device: Res<RenderDevice>,
+) {
     commands.insert_resource(Overlays {
-        damp: BasePipeline::new(&meshes, load_embedded_asset!(server.as_ref(), "damp.wgsl")),
-        falls: BasePipeline::new(&meshes, load_embedded_asset!(server.as_ref(), "falls.wgsl")),
+        damp: BasePipeline::new(
+            &meshes,
+            &device,
+            load_embedded_asset!(server.as_ref(), "damp.wgsl"),
+        ),
+        falls: BasePipeline::new(
+            &meshes,
+            &device,
+            load_embedded_asset!(server.as_ref(), "falls.wgsl"),
+        ),
     });
 }
 

@@ -94,9 +94,15 @@ pub(super) fn build(app: &mut App) {
         .add_systems(Core3d, draw.before(Core3dSystems::Prepass));
 }
 
-fn init(mut commands: Commands, meshes: Res<MeshPipeline>, server: Res<AssetServer>) {
+fn init(
+    mut commands: Commands,
+    meshes: Res<MeshPipeline>,
+    server: Res<AssetServer>,
+    device: Res<RenderDevice>,
+) {
     commands.insert_resource(HeightPipeline(BasePipeline::new(
         &meshes,
+        &device,
         load_embedded_asset!(server.as_ref(), "height_map.wgsl"),
     )));
 }

@@ -1,18 +1,13 @@
-//! The hour, which circuits read and set, and the sky, lamps and windows that follow it.
+//! The houses, and the lamps and windows that a circuit lights at dusk.
 
 use bevy::prelude::*;
-use bevy_sluice::prelude::*;
-use sluice_examples::{Directed, Report, scenery::*};
+use bevy_sluice::wetmap::WetLevel;
+use sluice_examples::{Report, scenery::*};
 
-use crate::{
+use super::{
     QUAY,
     setting::{boxes, height},
 };
-
-const DAY: Weather = Weather::DAY.with_sun(vec3(-0.75, 0.65, 0.3));
-
-/// The sky is a picture, which is blended anew this many times on the way from day to dusk.
-const SKY_STEPS: f32 = 48.0;
 
 const LAMPS: [Vec2; 4] = [
     vec2(0.8, 13.0),
@@ -55,41 +50,16 @@ const HOUSES: [(Vec2, f32, Vec3, Vec3); 5] = [
     ),
 ];
 
-#[derive(Resource)]
-struct Heavens {
-    daylight: Daylight,
-    /// Of day and of dusk. Each takes a while to make, so a capture by day makes none.
-    skies: Option<[Sky; 2]>,
-    shown: f32,
-}
-
-pub fn plugin(app: &mut App) {
-    let sense = |mut sensors: Sensors<()>, hour: Res<WaterHour>| sensors.read(|_, ()| hour.0);
-    let set = |firings: Firings<(), 1>, mut hour: ResMut<WaterHour>| {
-        firings.iter().for_each(|firing| hour.0 = firing.values[0])
-    };
-    app.add_sensor("Hour", sense)
-        .add_effect("SetHour", ["hour"], set)
-        .add_systems(Update, follow_hour);
-}
-
 pub fn build(world: &mut World, level: Entity) {
-    let daylight = DAY.spawn(world, Vec3::Y, Vec3::Z);
-    world.entity_mut(daylight.camera).insert(Directed);
-    let has_window = world.query::<&Window>().iter(world).next().is_some();
-    world.insert_resource(Heavens {
-        daylight,
-        skies: has_window.then(skies),
-        shown: 0.0,
-    });
-
     let dusk = Kit::named(world, level, "dusk", Vec3::ZERO, |_| {});
     let walls = HOUSES.map(|(place, heading, size, _)| {
         let foot = vec3(place.x, QUAY, place.y);
         let corner = Quat::from_rotation_y(heading) * size.with_y(0.0) / 2.0;
         [foot - corner, foot + corner + Vec3::Y * size.y]
     });
-    world.entity_mut(dusk).insert(boxes(walls));
+    world
+        .entity_mut(dusk)
+        .insert((boxes(walls), WetLevel::default()));
     for (name, is_lit) in [("town by day", false), ("town by night", true)] {
         let town = Kit::named(world, dusk, name, Vec3::ZERO, |kit| town(kit, is_lit));
         if is_lit {
@@ -108,7 +78,6 @@ pub fn build(world: &mut World, level: Entity) {
         world.entity_mut(flame).insert(Visibility::Hidden);
     }
 
-    Report::add(world, "hour", |world| world.resource::<WaterHour>().0);
     Report::add(world, "lamps_lit", |world| {
         let mut lights = world.query::<&PointLight>();
         let lights = lights.iter(world);
@@ -123,25 +92,4 @@ fn town(kit: &mut Kit, is_lit: bool) {
         });
     }
     kit.lighthouse(vec3(12.0, height(vec2(12.0, -150.0)), -150.0), is_lit);
-}
-
-fn skies() -> [Sky; 2] {
-    [DAY, Weather::DUSK].map(|weather| weather.sky())
-}
-
-fn follow_hour(world: &mut World) {
-    world.resource_scope(|world, mut heavens: Mut<Heavens>| {
-        let from_noon = (world.resource::<WaterHour>().0 - 12.0).abs();
-        let share = (((from_noon - 4.0) / 3.0).clamp(0.0, 1.0) * SKY_STEPS).round() / SKY_STEPS;
-        let daylight = heavens.daylight;
-        let camera = world.get::<Camera>(daylight.camera);
-        if share != heavens.shown && camera.is_some_and(|camera| camera.is_active) {
-            heavens.shown = share;
-            let [day, dusk] = heavens.skies.get_or_insert_with(skies);
-            // The eye goes by ratios, so most of the light is gone early.
-            let faded = 1.0 - (1.0 - share) * (1.0 - share);
-            let weather = DAY.blend(&Weather::DUSK, faded);
-            daylight.show(world, &weather, day.blend(dusk, faded));
-        }
-    });
 }
