@@ -61,7 +61,13 @@ pub fn plugin(app: &mut App) {
 pub fn build(world: &mut World, level: Entity) {
     let cargo = Kit::named(world, level, "cargo", Vec3::ZERO, frame);
     belt(world, cargo, "slope", BELT_FOOT, BELT_CREST);
-    belt(world, cargo, "head", BELT_CREST + STEP_DOWN, CHUTE_HEAD - STEP_DOWN);
+    belt(
+        world,
+        cargo,
+        "head",
+        BELT_CREST + STEP_DOWN,
+        CHUTE_HEAD - STEP_DOWN,
+    );
     let planks = (Finish::Planks, vec3(0.62, 0.47, 0.28));
     let chute = deck(world, cargo, "chute", planks, CHUTE_HEAD, CHUTE_FOOT);
     let canvas = (WetCanvas::from_density(80.0), CatchesDrips, BARE_WOOD);

@@ -3,7 +3,7 @@
 use bevy::{input::mouse::AccumulatedMouseMotion, math::Vec3Swizzles, prelude::*};
 use bevy_rapier3d::prelude::*;
 use bevy_sluice::prelude::*;
-use sluice_examples::{Directed, Played};
+use sluice_examples::{Directed, Played, Report};
 
 use super::{
     errands::Place,
@@ -43,9 +43,16 @@ impl Notice {
 
 pub fn start(world: &mut World) {
     world.insert_resource(Orbit {
-        yaw: -0.35,
+        yaw: 0.0,
         pitch: -0.35,
         distance: CAMERA_DISTANCES[0],
+    });
+    Report::add(world, "banner", |world| {
+        let mut banner = world.query_filtered::<&Text, With<Banner>>();
+        banner
+            .iter(world)
+            .map(|text| text.0.clone())
+            .collect::<String>()
     });
     world.spawn(line(KEYS, 13.0, auto(), px(10)));
 }

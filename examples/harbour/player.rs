@@ -10,6 +10,7 @@ use super::{
     QUAY,
     errands::{Hands, Place},
     launch::HULL_GROUP,
+    lock::LEVER,
     setting::BOUNDS,
 };
 
@@ -123,6 +124,9 @@ pub fn build(world: &mut World) {
 
     let state = move |world: &mut World| world.get::<Player>(player).copied().unwrap_or_default();
     Report::add(world, "skidded", move |world| state(world).skidded);
+    Report::add_place(world, "player_from_lever", player, |place| {
+        place.distance(LEVER)
+    });
     Report::add_place(world, "player_height", player, |place| place.y);
 }
 

@@ -21,9 +21,9 @@ const FILE: &str = "harbour.snapshot";
 #[derive(Resource)]
 struct Beginning(Snapshot);
 
-/// A browser has no files, so there a save lasts until the page is closed.
+/// It is kept in memory too, since a browser has no files.
 #[derive(Resource)]
-struct InMemory(Snapshot);
+struct LastSave(Snapshot);
 
 struct Game(Vec<Player>, WaterHour);
 
@@ -78,25 +78,21 @@ fn follow_keys(world: &mut World) {
 /// Gives the line to show, if the key is one of these.
 fn act(world: &mut World, key: KeyCode) -> Result<Option<String>, SnapshotError> {
     Ok(Some(match key {
-        KeyCode::F5 if cfg!(target_family = "wasm") => {
-            let snapshot = Snapshot::capture(world)?;
-            world.insert_resource(InMemory(snapshot));
-            "Saved until you close this page".to_owned()
-        }
-        KeyCode::F9 if cfg!(target_family = "wasm") => match world.get_resource::<InMemory>() {
-            Some(saved) => {
-                restore(world, &saved.0.clone())?;
-                "Loaded".to_owned()
-            }
-            None => "Nothing is saved yet".to_owned(),
-        },
         KeyCode::F5 => {
-            Snapshot::capture(world)?.save(FILE)?;
-            format!("Saved to {FILE}")
+            let snapshot = Snapshot::capture(world)?;
+            let outcome = snapshot.save(FILE);
+            world.insert_resource(LastSave(snapshot));
+            match outcome {
+                Ok(()) => format!("Saved to {FILE}"),
+                Err(error) => format!("Saved only until you quit. {error}"),
+            }
         }
         KeyCode::F9 => {
-            restore(world, &Snapshot::load(FILE)?)?;
-            format!("Loaded {FILE}")
+            let kept = world
+                .get_resource::<LastSave>()
+                .map(|saved| saved.0.clone());
+            restore(world, &kept.map_or_else(|| Snapshot::load(FILE), Ok)?)?;
+            "Loaded".to_owned()
         }
         KeyCode::KeyR => {
             let beginning = world.resource::<Beginning>().0.clone();

@@ -120,7 +120,12 @@ fn masonry(world: &mut World, name: &'static str, blocks: Vec<[Vec3; 2]>) -> Ent
             kit.block(STONE, from, to);
         }
     });
-    let parts = (Name::new(name), WaterBed, Surface::named("stone"), boxes(blocks));
+    let parts = (
+        Name::new(name),
+        WaterBed,
+        Surface::named("stone"),
+        boxes(blocks),
+    );
     world.entity_mut(look).insert(parts).id()
 }
 

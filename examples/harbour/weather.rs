@@ -11,7 +11,7 @@ const DAY: Weather = Weather::DAY.with_sun(vec3(-0.75, 0.65, 0.3));
 const STORM: Weather = Weather::STORM.with_sun(vec3(-0.75, 0.65, 0.1));
 
 /// The winds, in m/s, between which the sky clouds over.
-const CLOUDING: [f32; 2] = [4.5, 9.0];
+const CLOUDING: [f32; 2] = [4.5, 10.0];
 
 /// The light changes in this many steps from day to dusk, and from fair to cloudy.
 const STEPS: f32 = 200.0;
@@ -106,13 +106,13 @@ fn follow_weather(world: &mut World) {
         let shares = (vec2(cloud, 1.0 - daytime * daytime) * STEPS).round() / STEPS;
         let (cloud, dusk) = shares.into();
         // Under cloud, dusk is a dark storm with a little of the sunset in it.
-        let evening = Weather::DUSK.blend(&STORM, 0.12 * cloud);
+        let evening = Weather::DUSK.blend(&STORM, 0.3 * cloud);
         if std::mem::replace(&mut heavens.lit_for, shares) != shares {
             daylight.light(world, &DAY.blend(&STORM, cloud).blend(&evening, dusk));
         }
         let weights = [
             (1.0 - cloud) * (1.0 - dusk),
-            cloud * (1.0 - 0.86 * dusk),
+            cloud * (1.0 - 0.72 * dusk),
             dusk * (1.0 - 0.7 * cloud),
         ];
         // A window takes one step a frame, and a picture cannot wait.

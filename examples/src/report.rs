@@ -3,7 +3,11 @@
 use std::fmt::Display;
 
 use bevy::{ecs::system::SystemState, prelude::*};
-use bevy_sluice::{core::state_digest, prelude::WaterQuery};
+use bevy_rapier3d::prelude::RigidBody;
+use bevy_sluice::{
+    core::{Digest, state_digest},
+    prelude::WaterQuery,
+};
 
 /// What a scene measures at its end.
 #[derive(Resource, Default)]
@@ -71,10 +75,26 @@ impl Report {
                 .collect()
         });
         let figures: String = figures.unwrap_or_default();
-        format!("{figures}digest={:016x}", state_digest(world))
+        let mut bodies = world.query::<&RigidBody>();
+        let bodies = bodies
+            .iter(world)
+            .filter(|body| **body == RigidBody::Dynamic)
+            .count();
+        let surface = world.run_system_cached(surface_digest).unwrap_or_default();
+        let digest = state_digest(world);
+        format!("{figures}rapier_bodies={bodies}\nsurface={surface:016x}\ndigest={digest:016x}")
     }
 
     pub(crate) fn print(world: &mut World) {
         println!("{}", Self::lines(world));
     }
+}
+
+/// Of the water's exact height and velocity on a grid round the origin. The state's digest has only what they are made from.
+fn surface_digest(water: WaterQuery) -> u64 {
+    let places =
+        (0..32 * 32).map(|index| ivec3(index % 32 - 16, 0, index / 32 - 16).as_vec3() * 3.1);
+    let samples = places.filter_map(|place| water.sample(place));
+    let numbers = samples.flat_map(|sample| sample.velocity.extend(sample.height).to_array());
+    Digest::of(&numbers.flat_map(f32::to_le_bytes).collect::<Vec<_>>())
 }

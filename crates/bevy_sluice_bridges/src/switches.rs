@@ -12,11 +12,12 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 #[type_path = "bevy_sluice_bridges"]
 pub enum Bridge {
-    /// Water wets what enters it, and washes stains off. It needs a physics engine.
+    /// Water wets what enters it, and washes stains off. Wetting bodies needs a physics engine.
     WaterWetmap,
     /// Wet patches are slippery, and a surface's porosity sets what it soaks up.
     WetmapMaterials,
-    /// The sensors `Depth` and `WaterLevel`, and the effects `SetLevel` and `SetWind`.
+    /// The sensors `Depth`, `WaterLevel`, `Current` and `Discharge`, and the effects `SetLevel`, `SetFlowRate`, `SetWind`
+    /// and `SetSwell`.
     WiringWater,
     /// The sensor `Wetness` and the effect `Spray`.
     WiringWetmap,

@@ -187,3 +187,23 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_file_that_is_not_on_a_disk_is_read_as_it_was_loaded_and_cannot_be_saved() {
+    use bevy::{asset::io::embedded::EmbeddedAssetRegistry, prelude::*};
+    use bevy_sluice_core::{SettingsPlugin, file::RonFile, testing::*};
+
+    const TEXT: &[u8] = b"// Fetched.\n()";
+    let embed = |app: &mut App| {
+        let registry = app.world().resource::<EmbeddedAssetRegistry>();
+        registry.insert_asset(default(), "sluice.ron".as_ref(), TEXT);
+    };
+    let mut app = app((embed, SettingsPlugin::new("embedded://sluice.ron")));
+    wait_for_files(&mut app);
+    let [file] = &RonFile::all(app.world())[..] else {
+        panic!("one file is in use");
+    };
+    assert_eq!(file.read().unwrap(), TEXT);
+    let refusal = file.save(&document("()")).unwrap_err();
+    assert_eq!(refusal.kind(), std::io::ErrorKind::Unsupported);
+}

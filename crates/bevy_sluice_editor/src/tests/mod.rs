@@ -22,6 +22,7 @@ struct Desk {
     window: Window,
     context: egui::Context,
     shapes: Vec<Shape>,
+    copied: String,
     frames: u32,
     camera: Entity,
     level: Entity,
@@ -82,6 +83,7 @@ impl Desk {
             window: default(),
             context: default(),
             shapes: Vec::new(),
+            copied: String::new(),
             frames: 0,
             camera,
             level,
@@ -107,6 +109,11 @@ impl Desk {
                 .show(ui.ctx(), self.app.world_mut(), self.camera)
         });
         output.textures_delta.clear();
+        for command in output.platform_output.commands {
+            if let egui::OutputCommand::CopyText(text) = command {
+                self.copied = text;
+            }
+        }
         self.shapes.clear();
         let mut waiting: Vec<_> = output
             .shapes

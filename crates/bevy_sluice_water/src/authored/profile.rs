@@ -24,7 +24,7 @@ pub enum WaterKind {
     Ocean,
     /// Green, with short, low waves.
     Lake,
-    /// Silty and rippled. It runs only by an authored flow.
+    /// Silty and rippled. It stands still unless it has a flow, or is `FlowingWater`.
     River,
     /// Murky, with a calm drift.
     Canal,

@@ -30,6 +30,16 @@ struct Work {
 }
 
 impl Work {
+    fn new(
+        owner: Arc<dyn Any + Send + Sync>,
+        steps: impl Future<Output = ()> + Send + 'static,
+    ) -> Self {
+        Self {
+            owner: Arc::downgrade(&owner),
+            steps: SyncCell::new(Box::pin(steps)),
+        }
+    }
+
     /// Takes a step, and says whether that was the last. Work whose owner is gone ends, so that no other waits for it.
     fn advance(&mut self) -> bool {
         self.owner.strong_count() == 0 || step(self.steps.get().as_mut()).is_some()
@@ -50,10 +60,7 @@ impl Background {
         owner: &Arc<impl Any + Send + Sync>,
         steps: impl Future<Output = ()> + Send + 'static,
     ) {
-        let mut work = Work {
-            owner: Arc::downgrade(&(owner.clone() as Arc<dyn Any + Send + Sync>)),
-            steps: SyncCell::new(Box::pin(steps)),
-        };
+        let mut work = Work::new(owner.clone(), steps);
         if IS_ON_MAIN_THREAD {
             self.queue.push_back(work);
         } else {
@@ -73,5 +80,56 @@ impl Background {
             }
         }
         self.paused_at = (!self.queue.is_empty()).then(Instant::now);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::OnceLock;
+
+    use bevy::prelude::*;
+
+    use super::*;
+    use crate::model::{Layout, Request, Resolution, steps::pause};
+
+    #[test]
+    fn a_slice_ends_before_long_work_does_and_drops_work_that_nobody_waits_for() {
+        let (endless, is_done) = (Arc::new(()), Arc::new(OnceLock::new()));
+        let mut background = Background::default();
+        let mark = is_done.clone();
+        background.queue.extend([
+            Work::new(endless.clone(), async {
+                loop {
+                    pause().await;
+                }
+            }),
+            Work::new(is_done.clone(), async move { _ = mark.set(()) }),
+        ]);
+        background.run_slice();
+        assert_eq!(is_done.get(), None);
+
+        drop(endless);
+        while !background.queue.is_empty() {
+            background.run_slice();
+        }
+        assert_eq!(is_done.get(), Some(&()));
+    }
+
+    #[test]
+    fn a_layout_pauses_in_proportion_to_its_triangles_and_to_its_texels() {
+        let steps = |rings: u32, texels_per_metre: u32| {
+            let mesh = Sphere::new(0.5).mesh().uv(2 * rings, rings);
+            let request = Request::new(
+                Resolution::TexelsPerKilometre(1000 * texels_per_metre),
+                Vec3::ONE,
+            );
+            let mut layout = Box::pin(Layout::build(&mesh, request));
+            std::iter::repeat_with(|| step(layout.as_mut()))
+                .take_while(Option::is_none)
+                .count()
+        };
+        // 90,000 triangles, and then 785,000 texels.
+        assert!(steps(150, 20) > steps(8, 20) + 90_000 / 1000);
+        assert!(steps(8, 500) > steps(8, 20) + 785_000 / 20_000);
     }
 }

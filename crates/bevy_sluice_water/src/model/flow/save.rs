@@ -1,4 +1,4 @@
-//! A field as bytes. `docs/flow.md` gives the layout.
+//! A field as bytes. `docs/flow-saves.md` gives the layout.
 
 use std::sync::Arc;
 

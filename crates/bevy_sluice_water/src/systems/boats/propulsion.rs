@@ -22,7 +22,7 @@ pub(super) enum Drive {
 }
 
 /// The water at a fitting.
-struct Wetting {
+struct LocalWater {
     depth: f32,
     density: f32,
     velocity: Vec3A,
@@ -37,7 +37,7 @@ struct Surroundings<'a> {
 
 impl Surroundings<'_> {
     /// `None` if no water is within `reach` under the point.
-    fn water_at(&self, point: Vec3A, reach: f32) -> Option<Wetting> {
+    fn water_at(&self, point: Vec3A, reach: f32) -> Option<LocalWater> {
         let (_, surface) = self.water.surfaces.round(point.into(), reach)?;
         if self
             .water
@@ -49,7 +49,7 @@ impl Surroundings<'_> {
         }
         let above = surface.point_at(point.xz(), self.water.seconds());
         let depth = above.height - point.y;
-        Some(Wetting {
+        Some(LocalWater {
             depth,
             density: surface.profile.density,
             velocity: (above.velocity * surface.waves.share_felt(depth) + above.flow).into(),
