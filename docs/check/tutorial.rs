@@ -55,12 +55,16 @@ macro_rules! play_tutorial {
         fn a_good_throw_scores_once_and_a_hard_one_floats() {
             // It stops after v² / 2μg metres, and the ring is 10 m away.
             let speed = (2.0 * ICE * 9.81 * 10.0_f32).sqrt();
-            let (scores, at) = play((speed / 3.0 * 60.0).round() as u32);
+            let (scores, at) = play(((speed - 1.4) / 0.5 * 60.0).round() as u32);
             assert!(
                 scores == [1.0] && (at.z + 4.0).abs() < 1.0,
                 "{scores:?} {at}"
             );
-            let (scores, at) = play(120);
+            // The ring is 2 m across for a puck, so a player has half a second to let go in.
+            assert_eq!([play(112).0, play(132).0], [[1.0]; 2]);
+            let (scores, at) = play(150);
+            assert!(scores.is_empty() && at.z < -5.0, "one that slides through: {scores:?} {at}");
+            let (scores, at) = play(240);
             assert!(
                 scores.is_empty() && at.z < -7.0 && (at.y + 1.0).abs() < 0.5,
                 "{scores:?} {at}"

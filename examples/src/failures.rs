@@ -11,7 +11,8 @@ use bevy::{
     render::{
         Render, RenderApp, RenderSystems,
         error_handler::{RenderErrorHandler, RenderErrorPolicy},
-        render_resource::{CachedPipelineState, PipelineCache},
+        render_resource::{CachedPipeline, CachedPipelineState, PipelineCache, PipelineDescriptor},
+        renderer::RenderDevice,
     },
     shader::ShaderCacheError,
 };
@@ -78,11 +79,21 @@ fn note_bad_files(
     bevys.read().for_each(|failed| failure.set(&failed.error));
 }
 
-fn note_bad_shaders(cache: Res<PipelineCache>, failure: Res<Failure>, compiling: Res<Compiling>) {
-    compiling.0.store(
-        cache.waiting_pipelines().next().is_some(),
-        Ordering::Relaxed,
-    );
+fn note_bad_shaders(
+    (cache, device): (Res<PipelineCache>, Res<RenderDevice>),
+    (failure, compiling): (Res<Failure>, Res<Compiling>),
+) {
+    // On WebGL2, Bevy queues a compute pipeline that waits for ever.
+    let can_compute = device.limits().max_compute_workgroup_size_x > 0;
+    let is_waiting = |pipeline: &CachedPipeline| {
+        !matches!(pipeline.state, CachedPipelineState::Ok(_))
+            && (can_compute
+                || matches!(
+                    pipeline.descriptor,
+                    PipelineDescriptor::RenderPipelineDescriptor(_)
+                ))
+    };
+    (compiling.0).store(cache.pipelines().any(is_waiting), Ordering::Relaxed);
     for pipeline in cache.pipelines() {
         match &pipeline.state {
             CachedPipelineState::Err(

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::SluiceTick;
+use crate::{SluiceTick, physics::with_true_poses};
 
 #[derive(Resource, Default)]
 pub(crate) struct Contributors(pub BTreeMap<&'static str, fn(&mut World, &mut Digest)>);
@@ -27,7 +27,7 @@ pub fn state_digest(world: &mut World) -> u64 {
     digest.integer(world.resource::<SluiceTick>().0);
     for (name, write) in world.resource::<Contributors>().0.clone() {
         digest.bytes(name.as_bytes());
-        write(world, &mut digest);
+        with_true_poses(world, |world| write(world, &mut digest));
     }
     digest.hash
 }
@@ -75,7 +75,7 @@ impl DigestDetails {
                 entities: Some(Vec::new()),
                 ..Digest::new()
             };
-            write(world, &mut digest);
+            with_true_poses(world, |world| write(world, &mut digest));
             let mut entities = digest.entities.unwrap_or_default();
             entities.sort_unstable();
             parts.insert(

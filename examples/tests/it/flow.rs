@@ -63,6 +63,26 @@ fn a_slanting_shore_lies_on_the_terrain_and_shows_no_cells() {
 }
 
 #[test]
+fn nothing_is_drawn_between_a_shallow_tank_and_its_entity_high_above_it() {
+    let mut stage = Stage::new(vec3(-14.0, -2.0, -14.0), Vec3::NEG_Y * 4.0);
+    shelf(&mut stage, [-20.0, 20.0], -8.0);
+    let tank = ink(
+        &mut stage,
+        Vec2::splat(6.0),
+        FlowingWater::new(0.5).with_levels(|_| -7.9),
+    );
+    stage.run_ticks(5).unwrap();
+    let with_water = stage.shoot();
+    stage.world_mut().despawn(tank);
+    let without = stage.shoot();
+    assert_eq!(
+        with_water.changed(&without, Rect::new(0.0, 0.0, 1.0, 0.6)),
+        0.0
+    );
+    assert_in(0.005.., with_water.changed(&without, WHOLE));
+}
+
+#[test]
 fn a_pit_that_nothing_feeds_is_dry_and_a_gate_stands_between_two_levels() {
     let mut stage = Stage::new(vec3(6.0, 7.0, 0.0), Vec3::ZERO);
     shelf(&mut stage, [-20.0, 20.0], -1.0);

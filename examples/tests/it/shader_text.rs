@@ -1,4 +1,4 @@
-//! Reads every shader for what WGSL leaves undefined, and a software driver forgives.
+//! Reads every shader for what a software driver forgives, and other devices do not.
 
 use std::path::Path;
 
@@ -57,5 +57,39 @@ fn no_shader_reverses_a_smoothstep_or_takes_the_power_or_logarithm_of_zero() {
     assert!(shaders.len() > 20);
     for (path, source) in shaders {
         assert_eq!(undefined_calls(&source), [""; 0], "{path}");
+    }
+}
+
+#[test]
+fn no_shader_that_webgl2_draws_calls_what_it_lacks() {
+    const LACKED: [&str; 9] = [
+        "countLeadingZeros",
+        "countOneBits",
+        "countTrailingZeros",
+        "extractBits",
+        "firstLeadingBit",
+        "firstTrailingBit",
+        "insertBits",
+        "textureGather",
+        "textureNumLevels",
+    ];
+    let crates = Path::new(&std::env::var("CARGO_MANIFEST_DIR").unwrap()).join("../crates");
+    let folders = [
+        "water/src/render/shared",
+        "water/src/render/classic",
+        "wetmap/src/render",
+    ];
+    for folder in folders.map(|folder| crates.join(format!("bevy_sluice_{folder}"))) {
+        // Only levels import the tiles.
+        for (path, source) in shaders_in(&folder)
+            .into_iter()
+            .filter(|shader| !shader.0.ends_with("tiles.wgsl"))
+        {
+            assert_eq!(
+                LACKED.iter().find(|&call| source.contains(call)),
+                None,
+                "{path}"
+            );
+        }
     }
 }

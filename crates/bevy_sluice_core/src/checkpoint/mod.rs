@@ -180,16 +180,19 @@ impl Checkpoint {
 
     fn capture_if(world: &mut World, is_wanted: impl Fn(&str) -> bool) -> Self {
         world.flush();
-        let parts = Parts::with(world, |world, parts| {
-            let wanted = parts
-                .0
-                .iter_mut()
-                .enumerate()
-                .filter(|(_, (name, _))| is_wanted(name));
-            wanted
-                .map(|(index, (_, part))| (index, part.capture_any(world)))
-                .collect()
-        });
+        let capture = |world: &mut World| {
+            Parts::with(world, |world, parts| {
+                let wanted = parts
+                    .0
+                    .iter_mut()
+                    .enumerate()
+                    .filter(|(_, (name, _))| is_wanted(name));
+                wanted
+                    .map(|(index, (_, part))| (index, part.capture_any(world)))
+                    .collect()
+            })
+        };
+        let parts = crate::physics::with_true_poses(world, capture);
         let mut timeline = world.resource_mut::<Timeline>();
         timeline.has_checkpoints = true;
         Self(Arc::new(Contents {
@@ -214,6 +217,7 @@ impl Checkpoint {
             );
         }
         world.flush();
+        crate::physics::end_easing(world);
         origin::shift_to(world, contents.origin);
         let from = std::mem::replace(&mut world.resource_mut::<SluiceTick>().0, contents.tick);
         let mut timeline = world.resource_mut::<Timeline>();

@@ -55,6 +55,8 @@ pub(crate) fn build(_app: &mut App) {
     #[cfg(feature = "rapier")]
     if chosen_engine(_app).is_none() {
         super::rapier::build(_app.insert_resource(EngineKind::Rapier));
+        #[cfg(feature = "avian")]
+        super::avian::warn_of_strays(_app);
     }
 }
 

@@ -14,6 +14,7 @@ pub mod rapier;
 mod shapes;
 mod snapshot;
 mod stages;
+mod true_poses;
 
 use bevy::{
     ecs::{
@@ -35,6 +36,7 @@ pub use mesh_collider::MeshCollider;
 pub use shapes::{PartKind, PlacedCollider, PosedShape, Shape, Solid, TriangleList};
 pub use snapshot::Unsaved;
 pub use stages::add_stage_systems;
+pub(crate) use true_poses::{end_easing, with_true_poses};
 
 /// The facets of a curved shape under a scale that is not uniform, as both engines' defaults have it.
 #[cfg(any(feature = "avian", feature = "rapier"))]

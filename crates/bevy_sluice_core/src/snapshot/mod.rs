@@ -134,6 +134,10 @@ pub struct Snapshot {
 impl Snapshot {
     /// Call it between ticks: from any schedule but the fixed ones.
     pub fn capture(world: &mut World) -> Result<Self, SnapshotError> {
+        crate::physics::with_true_poses(world, Self::of)
+    }
+
+    fn of(world: &mut World) -> Result<Self, SnapshotError> {
         let tick = world.resource::<SluiceTick>().0;
         let parts = world.resource::<Parts>().0.clone();
         let (mut captured, mut name_counts) = (Vec::new(), BTreeMap::new());
@@ -185,6 +189,7 @@ impl Snapshot {
                 ),
             }
         }
+        crate::physics::end_easing(world);
         origin::shift_to(world, origin);
         world.insert_resource(SluiceTick(self.tick));
         world.resource_mut::<crate::Timeline>().resume();

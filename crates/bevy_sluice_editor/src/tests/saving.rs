@@ -92,6 +92,10 @@ fn copy_gives_the_text_with_its_unsaved_edits() {
     let mut desk = Desk::new(&[(NAME, FILE)], &[]);
     set_hour(&mut desk, "18");
     desk.click_at(desk.at("Copy"), PointerButton::Primary);
-    assert!(desk.copied.contains("hour: 18, // Morning."), "{}", desk.copied);
+    assert!(
+        desk.copied.contains("hour: 18, // Morning."),
+        "{}",
+        desk.copied
+    );
     assert_eq!(desk.on_disk(NAME), FILE);
 }

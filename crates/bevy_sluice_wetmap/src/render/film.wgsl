@@ -6,6 +6,8 @@
 @group(#{MATERIAL_BIND_GROUP}) @binding(202) var finish_texture: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(203) var mask_texture: texture_2d<f32>;
 
+// The side of a texel of the coarsest mip that any canvas has, as in `mips.rs`.
+const MIP_ALIGNMENT: u32 = 32u;
 // The cover at which a film ends.
 const EDGE: f32 = 0.42;
 // Brings the cover of a trail, which is about 0.8, to 1.
@@ -44,7 +46,10 @@ fn is_opaque(alpha: f32) -> f32 {
 
 fn island_of(bounds: vec4<f32>) -> Island {
     let sides = vec4<u32>(round(bounds));
-    let level = min(countTrailingZeros(sides.x | sides.y | sides.z | sides.w), textureNumLevels(albedo_texture) - 1u);
+    let size = textureDimensions(albedo_texture);
+    let bits = sides.x | sides.y | sides.z | sides.w | size.x | size.y | MIP_ALIGNMENT;
+    // WebGL2 cannot count trailing zeros, so this reads the exponent of the lowest bit that is set.
+    let level = (bitcast<u32>(f32(bits & (~bits + 1u))) >> 23u) - 127u;
     return Island(vec2<f32>(sides.xy), vec2<f32>(sides.zw), f32(level));
 }
 

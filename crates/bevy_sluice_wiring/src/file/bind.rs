@@ -97,6 +97,14 @@ impl Binder<'_, '_> {
             self.commands.entity(root).try_insert(duplicate);
             FileError::new(&file.name, cause)
         })?;
+        for (entity, index) in found.near_misses {
+            let (element, file) = (&expanded.elements[index].name, &file.name);
+            let cause = format!(
+                "it is not the element `{element}` of {file}, since their names differ in case"
+            );
+            self.commands.warn_once(entity, cause);
+        }
+        let found = found.entities;
         let mut cloned: EntityHashMap<Entity> = (found.iter().flatten())
             .filter_map(|&entity| Some((self.elements.get(entity).ok()?.1?.known_as, entity)))
             .collect();

@@ -32,13 +32,16 @@ pub(super) struct Level<'w, 's> {
     >,
 }
 
+pub(super) struct Found {
+    /// The entity of each element that has one.
+    pub entities: Vec<Option<Entity>>,
+    /// Each entity whose name, but for its case, is that of an element with no entity. It has that element's index.
+    pub near_misses: Vec<(Entity, usize)>,
+}
+
 impl Level<'_, '_> {
-    /// The entity of each element that has one. `bit0/lamp` is an entity of that name, or a `lamp` under a `bit0`.
-    pub fn find_elements(
-        &self,
-        root: Entity,
-        file: &Expanded,
-    ) -> Result<Vec<Option<Entity>>, DuplicateName> {
+    /// `bit0/lamp` is an entity of that name, or a `lamp` under a `bit0`.
+    pub fn find_elements(&self, root: Entity, file: &Expanded) -> Result<Found, DuplicateName> {
         let indices: HashMap<&str, usize> = file
             .elements
             .iter()
@@ -46,6 +49,7 @@ impl Level<'_, '_> {
             .map(|(element, index)| (element.name.as_str(), index))
             .collect();
         let (mut authored, mut stand_ins) = (vec![None; indices.len()], vec![None; indices.len()]);
+        let mut unused = HashMap::new();
         let mut parents = vec![(root, Rc::<str>::from(""))];
         while let Some((parent, prefix)) = parents.pop() {
             for &child in self.children.get(parent).into_iter().flatten() {
@@ -78,6 +82,9 @@ impl Level<'_, '_> {
                     .get(full_name.as_str())
                     .or_else(|| indices.get(name.as_str()))
                 else {
+                    if !self.spawned.contains(child) && !file.circuits.contains(&full_name) {
+                        unused.insert(full_name.to_lowercase(), child);
+                    }
                     continue;
                 };
                 if self.spawned.contains(child) {
@@ -92,10 +99,24 @@ impl Level<'_, '_> {
                 }
             }
         }
+        let missing =
+            (0..authored.len()).filter(|&index| authored[index].is_none() && !unused.is_empty());
+        let near_misses = missing
+            .filter_map(|index| {
+                Some((
+                    *unused.get(&file.elements[index].name.to_lowercase())?,
+                    index,
+                ))
+            })
+            .collect();
         // An entity that has turned up since the last binding takes over from a spawned one.
         let found = authored.into_iter().zip(stand_ins);
-        Ok(found
+        let entities = found
             .map(|(authored, stand_in)| authored.map(|(entity, _)| entity).or(stand_in))
-            .collect())
+            .collect();
+        Ok(Found {
+            entities,
+            near_misses,
+        })
     }
 }

@@ -38,6 +38,16 @@ fn elements_bind_by_name_and_one_file_serves_many_levels() {
 }
 
 #[test]
+fn an_entity_whose_name_differs_from_an_element_s_only_in_case_gets_a_warning() {
+    let (mut app, _folder) = app_with(FILE);
+    let logged = warnings(|| _ = level(&mut app, &["lever.001", "dimmer", "Dimmer"]));
+    assert!(
+        matches!(&logged[..], [line] if line.contains("lever.001") && line.contains("`Lever.001`")),
+        "{logged:?}"
+    );
+}
+
+#[test]
 fn an_edit_takes_effect_and_a_bad_one_leaves_the_circuit_running() {
     let (mut app, folder) = app_with(FILE);
     let root = level(&mut app, &[]);

@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use avian3d::prelude::*;
 use bevy::{prelude::*, time::TimeUpdateStrategy};
-use bevy_sluice::{core::testing::*, prelude::*};
+use bevy_sluice::{
+    core::{Checkpoint, state_digest, testing::*},
+    prelude::*,
+};
 
 use crate::yard::place;
 
@@ -79,6 +82,52 @@ fn an_avian_that_comes_after_rapier_was_chosen_runs_on_and_gets_the_line_to_writ
         height < -100.0 && matches!(&logged[..], [line] if line.contains("with_avian()")),
         "{logged:?}"
     );
+}
+
+#[test]
+fn bodies_of_avian_s_in_an_app_that_has_chosen_rapier_get_the_line_to_write_once() {
+    let (height, _, logged) = play([UNTOLD, |_| {}]);
+    assert!(
+        height == 1.0 && matches!(&logged[..], [line] if line.contains("with_avian()")),
+        "{logged:?}"
+    );
+}
+
+#[test]
+fn avian_s_own_interpolation_changes_no_save_and_no_replay() {
+    let easings: [fn(&mut EntityWorldMut); 3] = [
+        |_| {},
+        |ball| _ = ball.insert(TransformInterpolation),
+        |ball| _ = ball.insert(TransformExtrapolation),
+    ];
+    let outcomes = easings.map(|ease| {
+        let mut app = app((THEIRS, UNTOLD));
+        let ball = (Name::new("ball"), RigidBody::Dynamic, Collider::sphere(0.5));
+        ease(&mut app.world_mut().spawn((
+            ball,
+            LinearVelocity(Vec3::X * 5.0),
+            AngularVelocity(Vec3::Y),
+        )));
+        // Every frame ends between two ticks.
+        app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(5)))
+            .update();
+        run_ticks(&mut app, 10);
+        let (checkpoint, snapshot) = (
+            Checkpoint::capture(app.world_mut()),
+            Snapshot::capture(app.world_mut()).unwrap(),
+        );
+        let go_on = |app: &mut App| {
+            run_ticks(app, 20);
+            state_digest(app.world_mut())
+        };
+        let first = go_on(&mut app);
+        checkpoint.restore(app.world_mut());
+        assert_eq!(go_on(&mut app), first);
+        snapshot.restore(app.world_mut()).unwrap();
+        (first, go_on(&mut app), snapshot)
+    });
+    assert_eq!(outcomes[1], outcomes[0]);
+    assert_eq!(outcomes[2], outcomes[0]);
 }
 
 #[test]

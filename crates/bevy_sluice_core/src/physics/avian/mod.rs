@@ -4,6 +4,7 @@ mod bodies;
 mod checkpoint;
 mod colliders;
 mod contacts;
+pub(super) mod easing;
 mod movers;
 mod origin;
 mod plugin;
@@ -32,6 +33,8 @@ use super::{
 use crate::lineage;
 
 pub use colliders::{Placed, PlacedItem};
+#[cfg(feature = "rapier")]
+pub(super) use plugin::warn_of_strays;
 pub(super) use plugin::{finish, has_avian};
 pub use sleep::Waker;
 

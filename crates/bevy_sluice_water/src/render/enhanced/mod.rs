@@ -31,7 +31,7 @@ use bevy::{
 
 use bevy_sluice_core::warn_of_webgl2;
 
-use super::shared::{has_renderer, is_webgl2, tier::UpperTiers};
+use super::shared::{extract::VisibleWater, has_renderer, is_webgl2, tier::UpperTiers};
 use crate::WaterQuality;
 use crate::systems::{SeaState, is_set};
 pub use {heights::WaterHeightMap, look::WaterLookPlugin, mirror::WaterMirror};
@@ -52,7 +52,12 @@ impl Plugin for EnhancedWaterPlugin {
         }
         // WebGL2 cannot read the scene's depth, which every lane starts from.
         if app.world().get_resource().is_some_and(is_webgl2) {
-            let wants_more = |quality: Res<WaterQuality>| *quality > WaterQuality::Classic;
+            let wants_more =
+                |quality: Res<WaterQuality>, water: VisibleWater, cameras: Query<&Camera>| {
+                    *quality > WaterQuality::Classic
+                        && water.bodies().next().is_some()
+                        && cameras.iter().any(|camera| camera.is_active)
+                };
             app.add_systems(Last, warn_of_webgl2.run_if(wants_more));
         } else {
             app.insert_resource(UpperTiers {

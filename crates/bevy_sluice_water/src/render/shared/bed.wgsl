@@ -53,6 +53,8 @@ struct Found {
 fn find(table: vec3<u32>, rest: vec2<f32>, first_layer: u32, last_layer: u32) -> Found {
     let place = bed.eye_within + rest;
     var layer = first_layer;
+    // The table's side is a power of two. WebGL2 cannot count its zeros, so this reads its exponent.
+    let row_bits = (bitcast<u32>(f32(max(table.z, 1u))) >> 23u) - 127u;
     var tries = 0u;
     var entry: vec4<u32>;
     var within: vec2<f32>;
@@ -63,7 +65,7 @@ fn find(table: vec3<u32>, rest: vec2<f32>, first_layer: u32, last_layer: u32) ->
         let square = bitcast<vec2<u32>>(bed.eye_region * i32(REGION / side) + vec2<i32>(squares));
         let key = vec2(square.x, (square.y << 2u) | layer);
         let slot = (((key.x * 0x9e3779b1u) ^ (key.y * 0x85ebca77u)) >> 10u) + tries;
-        entry = textureLoad(atlas, table.xy + (vec2(slot, slot >> countTrailingZeros(max(table.z, 1u))) & vec2(max(table.z, 1u) - 1u)), 0);
+        entry = textureLoad(atlas, table.xy + (vec2(slot, slot >> row_bits) & vec2(max(table.z, 1u) - 1u)), 0);
         entry.w = select(entry.w, 0u, table.z == 0u);
         let is_free = entry.w == 0u;
         if select(all(entry.xy == key), layer == last_layer, is_free) {

@@ -70,11 +70,17 @@ impl Conditions<'_> {
 }
 
 pub(super) fn lay_stains(mut levels: Query<&mut WetLevel>, shared: Conditions) {
-    for mut level in levels.iter_mut().filter(|level| level.link.is_loaded) {
-        level
-            .bypass_change_detection()
-            .model
-            .follow_scenery(&shared.get());
+    let conditions = shared.get();
+    for mut level in &mut levels {
+        let WetLevel { model, link, .. } = level.bypass_change_detection();
+        // A restore runs this too, so an app that has yet to tick goes on as one that has.
+        link.water_span = shared.span_of(Liquid::WATER).into();
+        if link.liquids != *conditions.liquids {
+            link.liquids = conditions.liquids.clone();
+        }
+        if link.is_loaded {
+            model.follow_scenery(&conditions);
+        }
     }
 }
 
@@ -121,10 +127,6 @@ pub(super) fn tick_levels(
             commands.warn_once(entity, format!("a Paint was skipped: {cause}"))
         };
         link.warning.take().inspect(|fault| skip(fault));
-        link.water_span = shared.span_of(Liquid::WATER).into();
-        if link.liquids != *conditions.liquids {
-            link.liquids = conditions.liquids.clone();
-        }
         if !link.is_loaded {
             continue;
         }

@@ -183,3 +183,20 @@ fn stains_keep_their_places_when_the_origin_shifts() {
         [255, 0, 255]
     );
 }
+
+#[test]
+fn a_water_mark_sinks_alike_after_a_restore_into_an_app_that_has_never_ticked() {
+    let mut flooded = stage();
+    flooded.level().mark_water(|_| Some(1.0));
+    flooded.run(30);
+    let snapshot = Snapshot::capture(flooded.world_mut()).unwrap();
+    let mut fresh = Yard::new(default());
+    fresh.wall();
+    fresh.update();
+    let [ticked, fresh] = [flooded, fresh].map(|mut yard| {
+        snapshot.restore(yard.world_mut()).unwrap();
+        yard.level().mark_water(|_| None);
+        yard.level().to_bytes()
+    });
+    assert!(ticked == fresh && ticked != stage().level().to_bytes());
+}

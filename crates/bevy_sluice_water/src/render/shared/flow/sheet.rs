@@ -251,6 +251,10 @@ pub(super) fn build(
         };
         node.damp =
             blurred(at) * (1.0 - smoothstep(DAMP_DEPTHS_M[0], DAMP_DEPTHS_M[1], window.depth[at]));
+        // Past the body's border there is no ground, and damp would be stretched from there to the entity's height.
+        if !window.bed[at].is_finite() {
+            node.damp = 0.0;
+        }
         // The first cells reach out to the body's border.
         node.shift = Vec2::select(cell.cmpeq(IVec2::ZERO), Vec2::splat(-0.51), Vec2::ZERO);
         if has_sea {
