@@ -63,7 +63,10 @@ macro_rules! play_tutorial {
             // The ring is 2 m across for a puck, so a player has half a second to let go in.
             assert_eq!([play(112).0, play(132).0], [[1.0]; 2]);
             let (scores, at) = play(150);
-            assert!(scores.is_empty() && at.z < -5.0, "one that slides through: {scores:?} {at}");
+            assert!(
+                scores.is_empty() && at.z < -5.0,
+                "one that slides through: {scores:?} {at}"
+            );
             let (scores, at) = play(240);
             assert!(
                 scores.is_empty() && at.z < -7.0 && (at.y + 1.0).abs() < 0.5,

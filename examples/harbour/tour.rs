@@ -48,7 +48,7 @@ enum Shot {
     Following(Vec3, Vec3),
 }
 
-const OPENING: Shot = Shot::Fixed(vec3(-9.0, 9.0, 12.5), vec3(2.0, 2.6, -6.0));
+const OPENING: Shot = Shot::Fixed(vec3(-5.0, 9.6, 16.5), vec3(2.0, 3.6, -5.0));
 const OVER_THE_LOCK: Shot = Shot::Fixed(vec3(-3.5, 8.4, 0.5), vec3(6.0, 1.2, -4.4));
 
 const SCRIPT: &[Step] = {

@@ -11,7 +11,11 @@ use bevy_sluice::prelude::SluiceTick;
 use clap::Parser;
 use sluice_examples::Flags;
 
-use crate::{combinations::is_exhaustive, programs::*, stage::assert_in};
+use crate::{
+    combinations::is_exhaustive,
+    programs::*,
+    stage::{WHOLE, assert_in},
+};
 
 /// Metres from under the derrick to the chute's foot.
 const CHUTE: f32 = 2.7;
@@ -115,7 +119,33 @@ fn the_paint_slides_down_only_on_the_wet_crates_own_water() {
 }
 
 #[test]
-fn the_trail_darkens_the_chute_the_paint_covers_the_beacon_and_the_salute_stains_the_wall() {}
+fn the_trail_darkens_the_chute_the_paint_covers_the_beacon_and_the_salute_stains_the_wall() {
+    let trail = &TOUR.earlier[&SLID];
+    let [wet, dry] = [
+        Rect::new(0.51, 0.545, 0.535, 0.575),
+        Rect::new(0.473, 0.548, 0.492, 0.565),
+    ];
+    assert_in(0.3..0.75, trail.mean(wet).x / trail.mean(dry).x);
+
+    let at_sea = &TOUR.earlier[&AT_THE_BEACON];
+    let is_blue = |colour: Vec3| colour.z > 1.5 * colour.x;
+    assert_in(
+        0.03..0.3,
+        at_sea.share(Rect::new(0.505, 0.25, 0.6, 0.48), is_blue),
+    );
+    // The fair sky has clouded over.
+    assert_in(..0.05, at_sea.share(Rect::new(0.0, 0.0, 0.4, 0.2), is_blue));
+
+    let (end, wall) = (&TOUR.picture, Rect::new(0.52, 0.17, 0.75, 0.4));
+    assert_in(0.04..0.3, end.share(wall, is_blue));
+    assert_in(
+        0.02..0.2,
+        end.share(wall, |colour| colour.x > 8.0 * colour.y),
+    );
+    // It is lit by lamps alone.
+    let light = end.mean(WHOLE);
+    assert!(light.x < 0.2 && light.x > 2.0 * light.z, "{light}");
+}
 
 #[test]
 fn whatever_moves_is_drawn_moving_between_ticks_too() {

@@ -89,6 +89,9 @@ impl Store {
     }
 
     pub fn put(&mut self, address: Address, words: impl IntoIterator<Item = u32>) {
+        if self.most_slots == 0 {
+            return bevy_sluice_core::warn_of_webgl2();
+        }
         let bucket = bucket_of(address);
         let chain = self.chains.get(&bucket).map_or(&[][..], Vec::as_slice);
         if let Some(&(_, slot)) = chain.iter().find(|known| known.0 == address) {
