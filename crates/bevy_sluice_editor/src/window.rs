@@ -206,16 +206,6 @@ impl Window {
             ) {
                 self.status.report(file.revert(world));
             }
-            if button(
-                ui,
-                file.text.is_ok(),
-                "Copy",
-                "Copy the file's text, to keep it where it cannot be saved",
-            ) && let Ok(text) = &file.text
-            {
-                ui.ctx().copy_text(text.text().to_owned());
-                self.status.tell(format!("Copied {}", self.current));
-            }
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 if ui.button("Close").clicked() {
                     world.resource_mut::<Editor>().is_open = false;
@@ -289,7 +279,22 @@ impl Window {
                 RichText::new("Edits take effect at once. Save writes them to the file.").weak()
             }
         };
-        ui.add(egui::Label::new(text).truncate());
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            self.copy_button(ui);
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                ui.add(egui::Label::new(text).truncate());
+            });
+        });
+    }
+
+    fn copy_button(&mut self, ui: &mut Ui) {
+        let help = "Copy the file's text, to keep it where it cannot be saved";
+        if let Some(Ok(text)) = self.files.open(&self.current).map(|file| &file.text)
+            && ui.small_button("Copy").on_hover_text(help).clicked()
+        {
+            ui.ctx().copy_text(text.text().to_owned());
+            self.status.tell(format!("Copied {}", self.current));
+        }
     }
 
     fn body(&mut self, ui: &mut Ui, world: &mut World) {

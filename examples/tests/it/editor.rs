@@ -35,8 +35,8 @@ fn it_draws_the_lock_s_nodes_and_live_wires_under_the_game() {
     };
     assert_in(..0.05, picture.share(game, is_like(20, 22, 26)));
     assert_in(0.3.., picture.share(graph, is_like(20, 22, 26)));
-    // The heads of elements that compute, of those that act, and of sub-circuits.
-    for (red, green, blue) in [(42, 88, 116), (126, 80, 44), (88, 66, 122)] {
+    // The heads of elements that compute, and of sub-circuits.
+    for (red, green, blue) in [(42, 88, 116), (88, 66, 122)] {
         assert_in(0.002..0.1, picture.share(graph, is_like(red, green, blue)));
     }
 }

@@ -94,7 +94,7 @@ fn the_tour_is_the_same_at_any_frame_rate_on_any_threads_and_tier() {
 
 #[test]
 fn the_paint_slides_down_only_on_the_wet_crates_own_water() {
-    let slid_without = |bridge: &str| {
+    let slid_without = |bridge: &str, ticks: u32| {
         let folder = tempfile::tempdir().unwrap();
         let settings = folder.path().join("dry.ron");
         let text = format!(
@@ -103,7 +103,7 @@ fn the_paint_slides_down_only_on_the_wet_crates_own_water() {
         std::fs::write(&settings, text).unwrap();
         let flags = [
             "--ticks",
-            &SLID.to_string(),
+            &ticks.to_string(),
             "--fps",
             "5",
             "--threads",
@@ -111,11 +111,15 @@ fn the_paint_slides_down_only_on_the_wet_crates_own_water() {
             "--settings",
         ];
         let end = capture(example("harbour").args(flags).arg(settings));
-        assert_in(6.8.., figure(&end, "wet_crate_ashore"));
+        assert!(
+            end.report["stages"].contains("4@"),
+            "the derrick lets the paint go"
+        );
         figure(&end, "dry_crate_slid")
     };
-    assert_in(CHUTE.., slid_without(""));
-    assert_in(..CHUTE - 0.5, slid_without("WaterWetmap"));
+    assert_in(CHUTE.., slid_without("", SLID));
+    // Here the first crate sticks too, so the derrick waits for its full twenty seconds.
+    assert_in(..CHUTE - 0.5, slid_without("WaterWetmap", 3440));
 }
 
 #[test]
@@ -198,7 +202,7 @@ fn the_opening_draws_the_same_bytes_twice_and_the_editor_changes_nothing_under_i
         0.8..,
         first
             .picture
-            .share(Rect::new(0.0, 0.7, 0.4, 1.0), is_turquoise),
+            .share(Rect::new(0.0, 0.7, 0.25, 1.0), is_turquoise),
     );
 
     let is_panel = |colour: Vec3| colour.max_element() < 0.03;

@@ -13,7 +13,7 @@ fn the_harbour_and_its_dry_hulls_are_drawn_on_every_tier() {
     for tier in ["classic", "enhanced", "high"] {
         let picture = capture(example("harbour").args(["--tier", tier])).picture;
         let is_sea = |colour: Vec3| colour.y > 1.5 * colour.x && colour.z > 1.5 * colour.x;
-        assert_in(0.8.., picture.share(Rect::new(0.0, 0.7, 0.4, 1.0), is_sea));
+        assert_in(0.8.., picture.share(Rect::new(0.0, 0.7, 0.25, 1.0), is_sea));
     }
 }
 

@@ -101,7 +101,7 @@ fn avian_s_own_interpolation_changes_no_save_and_no_replay() {
         |ball| _ = ball.insert(TransformExtrapolation),
     ];
     let outcomes = easings.map(|ease| {
-        let mut app = app((THEIRS, UNTOLD));
+        let mut app = app(|app: &mut App| [THEIRS, UNTOLD].iter().for_each(|add| add(app)));
         let ball = (Name::new("ball"), RigidBody::Dynamic, Collider::sphere(0.5));
         ease(&mut app.world_mut().spawn((
             ball,
