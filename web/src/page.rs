@@ -18,7 +18,7 @@ pub fn plugin(app: &mut App) {
         Last,
         (
             tell_stage,
-            (|world: &mut World| report(&Report::lines(world))).run_if(|| wants_report()),
+            (|world: &mut World| report(&Report::lines(world))).run_if(wants_report),
         ),
     );
 }
