@@ -40,7 +40,8 @@ pub fn build(world: &mut World) {
         kit.pole(
             (Finish::Soil, vec3(0.7, 0.55, 0.33)),
             RING,
-            RING + Vec3::Y * 0.01,
+            // Any thinner, and a coarse rasteriser draws the huge floor over it.
+            RING + Vec3::Y * 0.05,
             [RADIUS; 2],
         );
         for stone in 0..40 {
