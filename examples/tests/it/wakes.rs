@@ -1,6 +1,9 @@
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
-use bevy_sluice::prelude::*;
+use bevy_sluice::{
+    prelude::*,
+    water::{FlowBarrier, FlowPump},
+};
 
 use crate::stage::*;
 
@@ -101,4 +104,34 @@ fn a_splash_makes_rings_and_foam_that_outlast_the_body_and_then_go() {
     assert_in(0.01.., picture.contrast(round));
     stage.run_ticks(400).unwrap();
     assert_in(..0.001, stage.shoot().contrast(WHOLE));
+}
+
+#[test]
+fn the_wake_of_a_post_in_a_current_does_not_drift_through_a_shut_gate() {
+    let mut stage = Stage::new(Vec3::Y * 30.0, Vec3::ZERO);
+    stage.edit_camera().insert(orthographic(24.0));
+    stage.sky(1.5);
+    let size = vec2(24.0, 3.0);
+    let canal = stage.water(WaterKind::Canal, WaterShape::Rectangle(size), |profile| {
+        black(profile);
+        profile.depth = 1.0;
+    });
+    stage.edit(canal).insert(FlowingWater::new(0.25));
+    // A pump drives 1.5 m/s past the post, and takes the water out again before the gate.
+    let at = |x| Transform::from_xyz(x, 0.0, 0.0);
+    let outfall = stage.spawn(at(-10.5));
+    stage.spawn((FlowPump::new(outfall, 4.5, 1.0), at(0.0)));
+    stage.spawn((FlowBarrier::new(vec3(0.2, 6.0, 4.0)), at(1.2)));
+    let post = (RigidBody::KinematicVelocityBased, Collider::ball(0.5));
+    stage.spawn((post, at(-2.0)));
+    stage.load().unwrap();
+    stage.run_ticks(1200).unwrap();
+
+    let [on, off] = stage.on_and_off(WaterLane::Wakes);
+    let [before, beyond] = [-1.5, 2.5].map(|x| {
+        let stretch = stage.between(vec3(x, 0.0, -1.0), vec3(x + 2.0, 0.0, 1.0));
+        on.average(stretch, |pixel| on.at(pixel).y - off.at(pixel).y)
+    });
+    assert_in(0.02.., before);
+    assert_in(-0.002..0.002, beyond);
 }

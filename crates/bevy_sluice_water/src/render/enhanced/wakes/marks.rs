@@ -39,19 +39,25 @@ const FASTEST: f32 = 60.0;
 /// A longer step of the clock is a restored snapshot, which leaves no mark either.
 const LONGEST_STEP_S: f64 = 1.0;
 
+/// A drifting mark takes up the current under it this often, so that it follows a bend and stops at a gate.
+const DRIFT_STEP_S: f64 = 0.1;
+
 /// A short push on the surface, as `wake_field.wgsl` takes it.
 #[derive(Clone, Copy)]
 pub(crate) struct Mark {
     pub water: Entity,
     pub lane: WaterLane,
+    /// Where it was at the time `placed`, and the current there.
     place: Vec2,
     flow: Vec2,
+    placed: f64,
+    /// When it was made.
     seconds: f64,
     pub breadth: f32,
     pub push: f32,
     pub foam: f32,
     pub foam_radius: f32,
-    /// The land round it, and the middle of that from where the mark was left.
+    /// The land round it, and the middle of that from `place`.
     fence: Option<(Vec2, Fence)>,
 }
 
@@ -65,7 +71,22 @@ impl Mark {
     }
 
     pub fn place(&self, seconds: f64) -> Vec2 {
-        self.place + self.flow * self.age(seconds)
+        self.place + self.flow * (seconds - self.placed) as f32
+    }
+
+    fn drift(&mut self, water: &WaterQuery) {
+        let seconds = water.seconds();
+        if self.flow == Vec2::ZERO || seconds - self.placed < DRIFT_STEP_S {
+            return;
+        }
+        let place = self.place(seconds);
+        if let Some((offset, _)) = &mut self.fence {
+            *offset += self.place - place;
+        }
+        (self.place, self.placed) = (place, seconds);
+        if let Some(surface) = water.sample_body(self.water, place) {
+            self.flow = surface.flow;
+        }
     }
 
     pub fn fence(&self) -> Option<(Vec2, Fence)> {
@@ -142,6 +163,7 @@ impl Wakes {
                 lane: source.lane,
                 place: centre.xz(),
                 flow,
+                placed: seconds,
                 seconds,
                 breadth,
                 push,
@@ -189,6 +211,7 @@ impl Wakes {
                 self.marks.push_back(Mark {
                     place,
                     fence: fence_from(place),
+                    placed: due,
                     seconds: due,
                     breadth,
                     push: 5.5
@@ -234,6 +257,7 @@ pub(crate) fn add_systems(app: &mut App) {
         #[cfg(feature = "_physics")]
         follow_bodies,
         forget,
+        drift,
     );
     app.init_resource::<Wakes>()
         .add_observer(follow_origin)
@@ -344,4 +368,8 @@ fn forget(mut wakes: ResMut<Wakes>, water: WaterQuery) {
     tracks.retain(|_, track| track.seconds == water.seconds());
     marks.retain(|mark| (0.0..mark.lifetime()).contains(&mark.age(water.seconds())));
     marks.drain(..marks.len().saturating_sub(MOST_MARKS));
+}
+
+fn drift(mut wakes: ResMut<Wakes>, water: WaterQuery) {
+    wakes.marks.iter_mut().for_each(|mark| mark.drift(&water));
 }
