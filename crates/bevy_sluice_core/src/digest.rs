@@ -25,10 +25,12 @@ pub(crate) struct Contributors(pub BTreeMap<&'static str, fn(&mut World, &mut Di
 pub fn state_digest(world: &mut World) -> u64 {
     let mut digest = Digest::new();
     digest.integer(world.resource::<SluiceTick>().0);
-    for (name, write) in world.resource::<Contributors>().0.clone() {
-        digest.bytes(name.as_bytes());
-        with_true_poses(world, |world| write(world, &mut digest));
-    }
+    with_true_poses(world, |world| {
+        for (name, write) in world.resource::<Contributors>().0.clone() {
+            digest.bytes(name.as_bytes());
+            write(world, &mut digest);
+        }
+    });
     digest.hash
 }
 
@@ -69,13 +71,17 @@ pub struct Difference {
 impl DigestDetails {
     /// Takes the digests of a world.
     pub fn of(world: &mut World) -> Self {
+        with_true_poses(world, Self::of_true_poses)
+    }
+
+    fn of_true_poses(world: &mut World) -> Self {
         let mut parts = BTreeMap::new();
         for (name, write) in world.resource::<Contributors>().0.clone() {
             let mut digest = Digest {
                 entities: Some(Vec::new()),
                 ..Digest::new()
             };
-            with_true_poses(world, |world| write(world, &mut digest));
+            write(world, &mut digest);
             let mut entities = digest.entities.unwrap_or_default();
             entities.sort_unstable();
             parts.insert(

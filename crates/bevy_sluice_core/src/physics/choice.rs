@@ -51,6 +51,8 @@ pub(crate) fn build(_app: &mut App) {
         || cfg!(not(feature = "rapier"))
     {
         super::avian::build(_app.insert_resource(EngineKind::Avian));
+        #[cfg(feature = "rapier")]
+        super::rapier::warn_of_strays(_app);
     }
     #[cfg(feature = "rapier")]
     if chosen_engine(_app).is_none() {

@@ -1,6 +1,6 @@
 //! Finds a file's elements among the entities of a level, by `Name`.
 
-use std::rc::Rc;
+use std::{cell::LazyCell, rc::Rc};
 
 use bevy::{
     ecs::{entity_disabling::Disabled, query::Allow, system::SystemParam},
@@ -49,7 +49,7 @@ impl Level<'_, '_> {
             .map(|(element, index)| (element.name.as_str(), index))
             .collect();
         let (mut authored, mut stand_ins) = (vec![None; indices.len()], vec![None; indices.len()]);
-        let mut unused = HashMap::new();
+        let mut unused = Vec::new();
         let mut parents = vec![(root, Rc::<str>::from(""))];
         while let Some((parent, prefix)) = parents.pop() {
             for &child in self.children.get(parent).into_iter().flatten() {
@@ -83,7 +83,7 @@ impl Level<'_, '_> {
                     .or_else(|| indices.get(name.as_str()))
                 else {
                     if !self.spawned.contains(child) && !file.circuits.contains(&full_name) {
-                        unused.insert(full_name.to_lowercase(), child);
+                        unused.push((full_name, child));
                     }
                     continue;
                 };
@@ -101,6 +101,10 @@ impl Level<'_, '_> {
         }
         let missing =
             (0..authored.len()).filter(|&index| authored[index].is_none() && !unused.is_empty());
+        let unused = LazyCell::new(|| {
+            let lowered = (unused.iter()).map(|(name, entity)| (name.to_lowercase(), *entity));
+            lowered.collect::<HashMap<_, _>>()
+        });
         let near_misses = missing
             .filter_map(|index| {
                 Some((

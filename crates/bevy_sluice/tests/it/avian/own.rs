@@ -94,6 +94,19 @@ fn bodies_of_avian_s_in_an_app_that_has_chosen_rapier_get_the_line_to_write_once
 }
 
 #[test]
+fn bodies_of_rapier_s_in_an_app_that_has_chosen_avian_get_one_warning() {
+    let strays: Setup = |app| {
+        let bodies = [bevy_rapier3d::prelude::RigidBody::Dynamic; 2];
+        app.world_mut().spawn_batch(bodies);
+    };
+    let (_, _, logged) = play([OURS, strays]);
+    assert!(
+        matches!(&logged[..], [line] if line.contains("a body of Rapier's does not move")),
+        "{logged:?}"
+    );
+}
+
+#[test]
 fn avian_s_own_interpolation_changes_no_save_and_no_replay() {
     let easings: [fn(&mut EntityWorldMut); 3] = [
         |_| {},

@@ -32,6 +32,8 @@ use super::{
 };
 pub use contacts::{ContactGraph, Manifold, Pair};
 pub(crate) use plugin::finish;
+#[cfg(feature = "avian")]
+pub(super) use plugin::warn_of_strays;
 pub use plugin::{RapierTickPlugin, has_rapier, request_rapier};
 
 /// Rapier, through `bevy_rapier3d`.
