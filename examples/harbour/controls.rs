@@ -27,6 +27,16 @@ pub struct Orbit {
     distance: f32,
 }
 
+impl Default for Orbit {
+    fn default() -> Self {
+        Self {
+            yaw: 0.0,
+            pitch: -0.35,
+            distance: CAMERA_DISTANCES[0],
+        }
+    }
+}
+
 /// The line at the top of the window.
 #[derive(Component)]
 struct Banner;
@@ -39,14 +49,14 @@ impl Notice {
     pub fn new(line: String) -> Self {
         Self(line, 0.0)
     }
+
+    pub fn shows(&self, line: &str) -> bool {
+        self.0 == line && self.1 < NOTICE_SECONDS
+    }
 }
 
 pub fn start(world: &mut World) {
-    world.insert_resource(Orbit {
-        yaw: 0.0,
-        pitch: -0.35,
-        distance: CAMERA_DISTANCES[0],
-    });
+    world.init_resource::<Orbit>();
     Report::add(world, "banner", |world| {
         let mut banner = world.query_filtered::<&Text, With<Banner>>();
         banner

@@ -58,7 +58,7 @@ pub fn build(world: &mut World, level: Entity) {
     world
         .entity_mut(launch)
         .insert((
-            Launch,
+            (Launch, Bilge::default().with_pump(PUMP)),
             pose,
             body,
             SolverGroups::new(HULL_GROUP, Group::ALL),
@@ -113,7 +113,7 @@ fn steer(
         Single<&mut Foil, With<Rudder>>,
         Single<(&mut Propeller, &mut Transform)>,
     ),
-    (mut bilge, gun): (Single<&mut Bilge, With<Launch>>, Single<Entity, With<Gun>>),
+    gun: Single<Entity, With<Gun>>,
     time: Res<Time<Fixed>>,
 ) {
     let is_manned = player.place == Place::Aboard;
@@ -132,7 +132,6 @@ fn steer(
     motor.throttle.smooth_nudge(&throttle, 3.0, seconds);
     let push = Quat::from_rotation_y(rudder.angle * MOTOR_ANGLE / RUDDER_ANGLE) * Vec3::X;
     mount.look_to(push, Vec3::Y);
-    bilge.pump = PUMP;
     if std::mem::take(&mut intent.fires) && is_manned {
         commands.trigger(Interact::with(*gun));
     }

@@ -17,6 +17,9 @@ use super::{
 
 const FILE: &str = "harbour.snapshot";
 
+/// R lies beside E and F, so one press may be a slip.
+const ASK_AGAIN: &str = "Press R again to go back to the start";
+
 /// The state once the first tick has run.
 #[derive(Resource)]
 struct Beginning(Snapshot);
@@ -77,6 +80,7 @@ fn follow_keys(world: &mut World) {
 
 /// Gives the line to show, if the key is one of these.
 fn act(world: &mut World, key: KeyCode) -> Result<Option<String>, SnapshotError> {
+    let has_asked = (world.get_resource::<Notice>()).is_some_and(|notice| notice.shows(ASK_AGAIN));
     Ok(Some(match key {
         KeyCode::F5 => {
             let snapshot = Snapshot::capture(world)?;
@@ -94,9 +98,11 @@ fn act(world: &mut World, key: KeyCode) -> Result<Option<String>, SnapshotError>
             restore(world, &kept.map_or_else(|| Snapshot::load(FILE), Ok)?)?;
             "Loaded".to_owned()
         }
+        KeyCode::KeyR if !has_asked => ASK_AGAIN.to_owned(),
         KeyCode::KeyR => {
             let beginning = world.resource::<Beginning>().0.clone();
             restore(world, &beginning)?;
+            world.insert_resource(Orbit::default());
             "Back at the start".to_owned()
         }
         _ => return Ok(None),

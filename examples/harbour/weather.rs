@@ -169,6 +169,9 @@ fn move_shower(
     } else {
         Visibility::Hidden
     });
+    if !is_seen {
+        return;
+    }
     let seconds =
         ((tick.0 % 36_000) as f32 + time.overstep_fraction()) * time.timestep().as_secs_f32();
     let fallen = vec3(SLANT.x, -1.0, SLANT.y) * FALL_SPEED * seconds;

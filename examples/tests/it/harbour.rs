@@ -2,7 +2,7 @@
 
 #[path = "../../harbour/main.rs"]
 #[expect(dead_code, reason = "the harbour has a `main` of its own")]
-mod game;
+pub mod game;
 
 use std::{path::Path, sync::LazyLock, time::Duration};
 

@@ -12,6 +12,7 @@ mod editor;
 mod flow;
 mod foam;
 mod harbour;
+mod harbour_keys;
 mod lava;
 mod levels;
 mod light;
