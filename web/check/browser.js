@@ -17,16 +17,14 @@ export const SIZE = { width: 320, height: 180 };
 export async function serve(folder, { hasWebGpu }) {
   const server = createServer(sirv(folder, { dev: true })).listen(0, "127.0.0.1");
   await once(server, "listening");
-  const browser = await chromium.launch({
+  const options = {
     executablePath: process.env.CHROMIUM,
     args: [...SOFTWARE_WEBGL, ...(hasWebGpu ? SOFTWARE_WEBGPU : [])],
-  });
+  };
   return {
-    open: (path, size = SIZE) => Tab.open(browser, `http://127.0.0.1:${server.address().port}/${path}`, size),
-    async close() {
-      await browser.close();
-      server.close();
-    },
+    // A browser compiles shaders on one thread, so each tab has a browser of its own.
+    open: async (path, size = SIZE) => Tab.open(await chromium.launch(options), `http://127.0.0.1:${server.address().port}/${path}`, size),
+    close: () => void server.close(),
   };
 }
 
@@ -36,6 +34,7 @@ class Tab {
 
   static async open(browser, address, viewport) {
     const tab = new Tab();
+    tab.browser = browser;
     tab.page = await browser.newPage({ viewport });
     tab.page.setDefaultTimeout(PATIENCE_MS);
     tab.page.on("pageerror", (error) => tab.errors.push(error.message));
@@ -77,7 +76,7 @@ class Tab {
   }
 
   close() {
-    return this.page.close();
+    return this.browser.close();
   }
 }
 

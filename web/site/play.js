@@ -44,7 +44,7 @@ const page = (globalThis.page = {
   scenes,
 });
 
-// The file is gzip under a plain name, so that it is small on any host and no host unpacks it first.
+// The file is xz under a plain name, so that it is small on any host and no host unpacks it first.
 async function download() {
   const response = await fetch("gallery.bin");
   if (!response.ok) throw new Error(`The program could not be downloaded: HTTP ${response.status}`);
@@ -58,7 +58,7 @@ async function download() {
     },
     flush: () => show("Building the scene"),
   });
-  const wasm = response.body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
+  const wasm = new globalThis["xz-decompress"].XzReadableStream(response.body.pipeThrough(counter));
   return new Response(wasm, { headers: { "Content-Type": "application/wasm" } });
 }
 
