@@ -22,7 +22,7 @@ export async function serve(folder, { hasWebGpu }) {
     args: [...SOFTWARE_WEBGL, ...(hasWebGpu ? SOFTWARE_WEBGPU : [])],
   };
   return {
-    // A browser compiles shaders on one thread, so each tab has a browser of its own.
+    // Each tab has a browser of its own, so that two scenes never wait for one GPU process.
     open: async (path, size = SIZE) => Tab.open(await chromium.launch(options), `http://127.0.0.1:${server.address().port}/${path}`, size),
     close: () => void server.close(),
   };

@@ -44,6 +44,7 @@ test("without WebGPU the page says so, and downloads no program", async (t) => {
   const old = await serve(SITE, { hasWebGpu: false });
   t.after(old.close);
   const tab = await old.open("play.html");
+  t.after(() => tab.close());
   await assert.rejects(tab.settle(), /no WebGPU/);
   assert.match(await tab.page.innerText("#cover"), /no WebGPU/);
   const fetched = await tab.page.evaluate(() => performance.getEntriesByType("resource").map((entry) => entry.name));
