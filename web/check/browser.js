@@ -17,14 +17,16 @@ export const SIZE = { width: 320, height: 180 };
 export async function serve(folder, { hasWebGpu }) {
   const server = createServer(sirv(folder, { dev: true })).listen(0, "127.0.0.1");
   await once(server, "listening");
-  const options = {
+  const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM,
     args: [...SOFTWARE_WEBGL, ...(hasWebGpu ? SOFTWARE_WEBGPU : [])],
-  };
+  });
   return {
-    // Each tab has a browser of its own, so that two scenes never wait for one GPU process.
-    open: async (path, size = SIZE) => Tab.open(await chromium.launch(options), `http://127.0.0.1:${server.address().port}/${path}`, size),
-    close: () => void server.close(),
+    open: (path, size = SIZE) => Tab.open(browser, `http://127.0.0.1:${server.address().port}/${path}`, size),
+    async close() {
+      await browser.close();
+      server.close();
+    },
   };
 }
 
@@ -34,7 +36,6 @@ class Tab {
 
   static async open(browser, address, viewport) {
     const tab = new Tab();
-    tab.browser = browser;
     tab.page = await browser.newPage({ viewport });
     tab.page.setDefaultTimeout(PATIENCE_MS);
     tab.page.on("pageerror", (error) => tab.errors.push(error.message));
@@ -76,7 +77,7 @@ class Tab {
   }
 
   close() {
-    return this.browser.close();
+    return this.page.close();
   }
 }
 

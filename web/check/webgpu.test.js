@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { after, describe, test } from "node:test";
+import { after, test } from "node:test";
 
 import { serve } from "./browser.js";
 import { TARGET, capture, distance, keep } from "./native.js";
@@ -44,7 +44,6 @@ test("without WebGPU the page says so, and downloads no program", async (t) => {
   const old = await serve(SITE, { hasWebGpu: false });
   t.after(old.close);
   const tab = await old.open("play.html");
-  t.after(() => tab.close());
   await assert.rejects(tab.settle(), /no WebGPU/);
   assert.match(await tab.page.innerText("#cover"), /no WebGPU/);
   const fetched = await tab.page.evaluate(() => performance.getEntriesByType("resource").map((entry) => entry.name));
@@ -71,38 +70,36 @@ test("keys walk to the lock's lever and work it, and a save to a path gives an e
   assert.deepEqual(tab.errors, []);
 });
 
-async function checkScene(t, name) {
-  const [example, scene] = name.split("/");
-  const wanted = { example, scene, tier: "high", ticks: TICKS };
-  const native = await capture(wanted);
-  const tab = await open(t, `play.html?${new URLSearchParams(wanted)}`);
-  await tab.settle();
-  const [picture, report] = [await tab.picture(), await tab.report()];
-  keep(`${example}-${scene}-high`, picture);
-
-  const others = [];
-  for (const [key, tier] of [["2", "enhanced"], ["1", "classic"]]) {
-    await tab.page.keyboard.press(key);
+for (const name of names) {
+  test(`${name} draws on every tier, as it does natively`, async (t) => {
+    const [example, scene] = name.split("/");
+    const wanted = { example, scene, tier: "high", ticks: TICKS };
+    const native = await capture(wanted);
+    const tab = await open(t, `play.html?${new URLSearchParams(wanted)}`);
     await tab.settle();
-    others.push(await tab.picture());
-    keep(`${example}-${scene}-${tier}`, others.at(-1));
-  }
-  const isExact = report.digest === native.report.digest && report.surface === native.report.surface;
-  t.diagnostic(`${name}: ${distance(picture, native.picture).toFixed(2)} from native, ${report.rapier_bodies} bodies, ${isExact ? "same" : "other"} digest`);
+    const [picture, report] = [await tab.picture(), await tab.report()];
+    keep(`${example}-${scene}-high`, picture);
 
-  assert.deepEqual(tab.errors, []);
-  assert.deepEqual(tab.warnings.filter((warning) => warning.includes("sluice")), []);
-  assert.ok(distance(picture, native.picture) < CLOSE);
-  if (Object.values(EXACT).includes(name)) assert.equal(report.rapier_bodies, "0");
-  if (report.rapier_bodies === "0") assert.deepEqual(report, native.report);
-  if (name === "water/dock") {
-    for (const [index, tier] of ["enhanced", "classic"].entries()) {
-      assert.ok(distance(others[index], (await capture({ ...wanted, tier })).picture) < CLOSE, tier);
+    const others = [];
+    for (const [key, tier] of [["2", "enhanced"], ["1", "classic"]]) {
+      await tab.page.keyboard.press(key);
+      await tab.settle();
+      others.push(await tab.picture());
+      keep(`${example}-${scene}-${tier}`, others.at(-1));
     }
-    assert.ok(distance(others[1], picture) > CLOSE, "the keys change the tier");
-  }
-}
+    const isExact = report.digest === native.report.digest && report.surface === native.report.surface;
+    t.diagnostic(`${name}: ${distance(picture, native.picture).toFixed(2)} from native, ${report.rapier_bodies} bodies, ${isExact ? "same" : "other"} digest`);
 
-describe("every scene", { concurrency: 2 }, () => {
-  for (const name of names) test(`${name} draws on every tier, as it does natively`, (t) => checkScene(t, name));
-});
+    assert.deepEqual(tab.errors, []);
+    assert.deepEqual(tab.warnings.filter((warning) => warning.includes("sluice")), []);
+    assert.ok(distance(picture, native.picture) < CLOSE);
+    if (Object.values(EXACT).includes(name)) assert.equal(report.rapier_bodies, "0");
+    if (report.rapier_bodies === "0") assert.deepEqual(report, native.report);
+    if (name === "water/dock") {
+      for (const [index, tier] of ["enhanced", "classic"].entries()) {
+        assert.ok(distance(others[index], (await capture({ ...wanted, tier })).picture) < CLOSE, tier);
+      }
+      assert.ok(distance(others[1], picture) > CLOSE, "the keys change the tier");
+    }
+  });
+}
