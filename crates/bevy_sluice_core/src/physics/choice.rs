@@ -62,6 +62,21 @@ pub(crate) fn build(_app: &mut App) {
     }
 }
 
+/// Warns once when a `Body` is added to an app that lacks `Engine`, a resource of the engine that would move it.
+#[cfg(all(feature = "rapier", feature = "avian"))]
+pub(super) fn warn_without<Body: Component, Engine: Resource>(
+    app: &mut App,
+    warning: &'static str,
+) {
+    app.add_observer(
+        move |_: On<Add, Body>, engine: Option<Res<Engine>>, mut is_told: Local<bool>| {
+            if engine.is_none() && !std::mem::replace(&mut *is_told, true) {
+                warn!("{warning}");
+            }
+        },
+    );
+}
+
 pub(crate) fn finish(_app: &mut App) {
     #[cfg(feature = "avian")]
     super::avian::finish(_app);

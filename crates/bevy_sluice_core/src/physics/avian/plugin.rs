@@ -43,11 +43,10 @@ pub(in crate::physics) fn has_avian(app: &App) -> bool {
 /// For an app that runs on Rapier. If it has Avian too, [`finish`] has told it what is wrong.
 #[cfg(feature = "rapier")]
 pub(in crate::physics) fn warn_of_strays(app: &mut App) {
-    app.add_observer(|_: On<Add, RigidBody>, graph: Option<Res<ContactGraph>>, mut is_told: Local<bool>| {
-        if graph.is_none() && !std::mem::replace(&mut *is_told, true) {
-            warn!("a body of Avian's does not move, because bevy_sluice has chosen Rapier: write `SluicePlugins::default().with_avian()`");
-        }
-    });
+    crate::physics::choice::warn_without::<RigidBody, ContactGraph>(
+        app,
+        "a body of Avian's does not move, because bevy_sluice has chosen Rapier: write `SluicePlugins::default().with_avian()`",
+    );
 }
 
 pub(in crate::physics) fn finish(app: &mut App) {

@@ -71,11 +71,10 @@ pub fn has_rapier(app: &App) -> bool {
 /// For an app that runs on Avian. A Rapier of the game's own moves its bodies, and needs no warning.
 #[cfg(feature = "avian")]
 pub(in crate::physics) fn warn_of_strays(app: &mut App) {
-    app.add_observer(|_: On<Add, RigidBody>, mode: Option<Res<TimestepMode>>, mut is_told: Local<bool>| {
-        if mode.is_none() && !std::mem::replace(&mut *is_told, true) {
-            warn!("a body of Rapier's does not move, because bevy_sluice has chosen Avian: use Avian's `RigidBody` and `Collider`");
-        }
-    });
+    crate::physics::choice::warn_without::<RigidBody, TimestepMode>(
+        app,
+        "a body of Rapier's does not move, because bevy_sluice has chosen Avian: use Avian's `RigidBody` and `Collider`",
+    );
 }
 
 #[derive(Resource)]
