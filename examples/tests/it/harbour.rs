@@ -29,9 +29,10 @@ fn tour(ticks: u32, flags: &str) -> Capture {
     )
 }
 
-/// The ticks on which the dry crate has slid, the launch lies loaded in the lock, it is at the beacon, and all is over.
+/// The ticks on which the dry crate has slid, the launch lies loaded in the lock, it is at sea, it is at the beacon, and all is over.
 const SLID: u32 = 2860;
 const LOADED: u32 = 3300;
+const AT_SEA: u32 = 5600;
 const AT_THE_BEACON: u32 = 8100;
 const END: u32 = 14_250;
 
@@ -157,8 +158,8 @@ fn whatever_moves_is_drawn_moving_between_ticks_too() {
     let flags = Flags::parse_from(["harbour"]);
     let mut studio = game::EXAMPLE.in_studio(&flags, default()).unwrap();
     studio.load().unwrap();
-    // The player walks, the gates swing, the belts run, and the paint is carried.
-    for tick in [170, 330, 2400, 3060] {
+    // The player walks, the gates swing, the belts run, the paint is carried, and the launch is at sea.
+    for tick in [170, 330, 2400, 3060, AT_SEA] {
         let now = studio.world().resource::<SluiceTick>().0 as u32;
         studio.run_ticks(tick - now).unwrap();
         studio.insert_resource(TimeUpdateStrategy::ManualDuration(
@@ -190,6 +191,13 @@ fn whatever_moves_is_drawn_moving_between_ticks_too() {
             );
         }
     }
+    let world = studio.world_mut();
+    let mut named = world.query::<(&Name, &GlobalTransform)>();
+    let launch = named
+        .iter(world)
+        .find(|(name, _)| name.as_str() == "launch");
+    // The quay ends at an X of 0.
+    assert_in(..-5.0, launch.unwrap().1.translation().x);
 }
 
 #[test]
