@@ -50,8 +50,9 @@ impl Notice {
         Self(line, 0.0)
     }
 
-    pub fn shows(&self, line: &str) -> bool {
-        self.0 == line && self.1 < NOTICE_SECONDS
+    /// Its line, until its time is up.
+    pub fn shown(&self) -> Option<&str> {
+        (self.1 < NOTICE_SECONDS).then_some(&self.0)
     }
 }
 
@@ -161,12 +162,11 @@ fn show_lines(
     (notice, time): (Option<ResMut<Notice>>, Res<Time>),
 ) {
     let line = lines.read().last().map(|line| line.name.to_string());
-    let notice = notice
-        .filter(|notice| notice.1 < NOTICE_SECONDS)
-        .map(|mut notice| {
-            notice.1 += time.delta_secs();
-            notice.0.clone()
-        });
+    let notice = notice.and_then(|mut notice| {
+        let shown = notice.shown()?.to_owned();
+        notice.1 += time.delta_secs();
+        Some(shown)
+    });
     if let Some(line) = notice.or(line) {
         banner.into_inner().set_if_neq(Text(line));
     }

@@ -80,7 +80,7 @@ fn follow_keys(world: &mut World) {
 
 /// Gives the line to show, if the key is one of these.
 fn act(world: &mut World, key: KeyCode) -> Result<Option<String>, SnapshotError> {
-    let has_asked = (world.get_resource::<Notice>()).is_some_and(|notice| notice.shows(ASK_AGAIN));
+    let has_asked = world.get_resource().and_then(Notice::shown) == Some(ASK_AGAIN);
     Ok(Some(match key {
         KeyCode::F5 => {
             let snapshot = Snapshot::capture(world)?;

@@ -28,7 +28,6 @@ const FAIRWAY: f32 = -4.5;
 
 struct Player {
     studio: Studio,
-    held: Vec<KeyCode>,
 }
 
 impl Player {
@@ -37,15 +36,17 @@ impl Player {
         let mut studio = game::EXAMPLE.in_studio(&flags, default()).unwrap();
         studio.insert_resource(Played);
         studio.load().unwrap();
-        Self {
-            studio,
-            held: Vec::new(),
-        }
+        Self { studio }
+    }
+
+    fn held(&self) -> Vec<KeyCode> {
+        let keys = self.studio.world().resource::<ButtonInput<KeyCode>>();
+        keys.get_pressed().copied().collect()
     }
 
     /// One frame with just these keys down.
     fn hold(&mut self, keys: &[KeyCode]) {
-        let held = std::mem::replace(&mut self.held, keys.to_vec());
+        let held = self.held();
         let changes = [
             (&held[..], keys, ButtonState::Released),
             (keys, &held[..], ButtonState::Pressed),
@@ -191,7 +192,7 @@ fn paint_the_beacon_and_come_home(player: &mut Player) {
     player.play(|player| {
         let range = player.place("launch").distance(beacon);
         let (mut keys, bearing) = player.keys_to_steer(beacon, 0.3 * (range - 12.0));
-        if bearing.abs() < 0.12 && range < 17.0 && !player.held.contains(&KeyF) {
+        if bearing.abs() < 0.12 && range < 17.0 && !player.held().contains(&KeyF) {
             keys.push(KeyF);
         }
         (!player.reads("beacon is painted")).then_some(keys)
