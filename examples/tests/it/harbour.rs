@@ -20,6 +20,13 @@ use crate::{
 /// Metres from under the derrick to the chute's foot.
 const CHUTE: f32 = 2.7;
 
+/// A component of the entity that has this name.
+pub fn find<C: Component + Copy>(world: &mut World, wanted: &str) -> C {
+    let mut all = world.query::<(&Name, &C)>();
+    let found = all.iter(world).find(|(name, _)| name.as_str() == wanted);
+    *found.unwrap().1
+}
+
 fn tour(ticks: u32, flags: &str) -> Capture {
     let mut command = example("harbour");
     capture(
@@ -191,13 +198,9 @@ fn whatever_moves_is_drawn_moving_between_ticks_too() {
             );
         }
     }
-    let world = studio.world_mut();
-    let mut named = world.query::<(&Name, &GlobalTransform)>();
-    let launch = named
-        .iter(world)
-        .find(|(name, _)| name.as_str() == "launch");
+    let launch: GlobalTransform = find(studio.world_mut(), "launch");
     // The quay ends at an X of 0.
-    assert_in(..-5.0, launch.unwrap().1.translation().x);
+    assert_in(..-5.0, launch.translation().x);
 }
 
 #[test]

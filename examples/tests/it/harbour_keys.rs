@@ -16,7 +16,11 @@ use bevy_sluice::prelude::WaterWind;
 use clap::Parser;
 use sluice_examples::{Directed, Flags, Played, Studio};
 
-use crate::{combinations::is_exhaustive, harbour::game, stage::assert_in};
+use crate::{
+    combinations::is_exhaustive,
+    harbour::{find, game},
+    stage::assert_in,
+};
 
 const TICKS_A_FRAME: u32 = 4;
 
@@ -104,10 +108,7 @@ impl Player {
     }
 
     fn find<C: Component + Copy>(&mut self, wanted: &str) -> C {
-        let world = self.studio.world_mut();
-        let mut all = world.query::<(&Name, &C)>();
-        let found = all.iter(world).find(|(name, _)| name.as_str() == wanted);
-        *found.unwrap().1
+        find(self.studio.world_mut(), wanted)
     }
 
     fn place(&mut self, name: &str) -> Vec2 {
